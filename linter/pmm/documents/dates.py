@@ -1,0 +1,57 @@
+"""Reads dates as people spell them."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
+_YEAR_FIRST = re.compile(r"(?<!\d)(?P<y>\d{4})[-/.年‑–](?P<m>\d\d?)[-/.月‑–](?P<d>\d\d?)(?!\d)日?")
+_OTHER_SPELLINGS = (
+    rf"(?i)\b{_MONTH} {_DAY}(?:[-–]\d\d?)?,? (?P<y>\d{{4}})\b",
+    rf"(?i)\b{_DAY}\.?[ -](?:of )?{_MONTH},?[ -](?P<y>\d{{4}})\b",
+    r"(?<![\d.])(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})\b",
+)
+_EITHER_ORDER = r"\b(\d\d?)[/-](\d\d?)[/-](\d{4})\b"
+
+
+class FoundDate(NamedTuple):
+    day: date | None
+    start: int
+    end: int
+    fault: str = ""  # why there is no day
+
+
+def find_date(text: str) -> FoundDate | None:
+    text = text[:500]
+    match = _YEAR_FIRST.search(text)
+    if not match and not re.search(r"\d{4}", text):
+        return None
+    match = match or next(filter(None, (re.search(p, text) for p in _OTHER_SPELLINGS)), None)
+    if match:
+        month = (
+            int(match["m"]) if match["m"].isdigit() else _MONTHS.index(match["m"][:3].lower()) + 1
+        )
+        return _checked(match, int(match["y"]), month, int(match["d"]))
+    if match := re.search(_EITHER_ORDER, text):
+        month, day = sorted((int(match[1]), int(match[2])))
+        if month < day <= 12:
+            return FoundDate(None, *match.span(), f"{match[0]} could be day first or month first")
+        return _checked(match, int(match[3]), month, day)
+    return None
+
+
+def _checked(match: re.Match[str], year: int, month: int, day: int) -> FoundDate:
+    try:
+        return FoundDate(date(year, month, day), *match.span())
+    except ValueError:
+        return FoundDate(None, *match.span(), f"{match[0]} is not a day in the calendar")
+
+
+def read_date(text: str) -> date | None:
+    found = find_date(text)
+    return found.day if found else None

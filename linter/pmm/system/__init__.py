@@ -1,0 +1,1 @@
+"""The world outside the package: the file tree, git, and the user's cache folder."""

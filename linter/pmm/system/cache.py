@@ -1,0 +1,22 @@
+"""The user's cache folder. Imports next to nothing: run.py and the fastest hook both need it."""
+
+import os
+import sys
+
+
+def cache_path(*parts: str) -> str:
+    usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual)
+    return os.path.join(base, "cookiecutter-pmm", *parts)
+
+
+def folder_name(key: str) -> str:
+    """A short, stable file name for any string."""
+    from zlib import adler32, crc32
+
+    data = os.fsencode(key)
+    return f"{crc32(data):08x}{adler32(data):08x}"
+
+
+def project_cache(root: str, *parts: str) -> str:
+    return cache_path("projects", folder_name(os.path.realpath(root)), *parts)

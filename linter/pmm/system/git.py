@@ -1,0 +1,85 @@
+"""Asks git questions. Where there is no git or no repository, every answer is empty."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+
+def repository_top(folder: str) -> str | None:
+    while not os.path.exists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+class Git:
+    """Paths, given and returned, are relative to `root`, which may be below the repository's top."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.top = repository_top(root)
+
+    def run(self, *arguments: str, stdin: str = "") -> bytes | None:
+        """Git's output, or None when it fails."""
+        if self.top is None:
+            return None
+        import subprocess
+
+        try:
+            result = subprocess.run(
+                ["git", "--no-optional-locks", *arguments],
+                cwd=self.root,
+                input=os.fsencode(stdin),
+                capture_output=True,
+                check=False,
+            )
+        except OSError:
+            return None
+        return None if result.returncode else result.stdout
+
+    def text(self, *arguments: str) -> str:
+        return (self.run(*arguments) or b"").decode(errors="replace").strip()
+
+    def paths(self, command: str, *arguments: str, stdin: str = "") -> list[str]:
+        output = self.run(command, "-z", *arguments, stdin=stdin) or b""
+        return os.fsdecode(output).split("\0")[:-1]
+
+    def commit(self, name: str) -> str | None:
+        return (
+            self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
+            or None
+        )
+
+    @cached_property
+    def head(self) -> str | None:
+        return self.commit("HEAD")
+
+    def changed_since(self, commit: str, *places: str) -> list[str] | None:
+        """Files that differ between `commit` and the working tree, or None without that commit."""
+        options = ("-z", "--name-only", "--no-renames", "--relative")
+        output = self.run("diff-index", *options, commit, "--", *places)
+        return None if output is None else os.fsdecode(output).split("\0")[:-1]
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        # A rule such as `build/` only matches a missing folder when it is asked with its slash.
+        asked = "".join(f"./{path}\0./{path}/\0" for path in paths)
+        found = self.paths("check-ignore", "--stdin", stdin=asked) if asked else []
+        return {path[2:].rstrip("/") for path in found}
+
+    def files_at(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """The content that `paths` have at a commit, or at an index stage such as `:2`."""
+        asked = [path for path in paths if "\n" not in path]
+        names = "".join(f"{revision}:./{path}\n" for path in asked)
+        output = self.run("cat-file", "--batch", stdin=names) if asked else None
+        files, position = {}, 0
+        for path in asked if output else ():
+            assert output is not None
+            end = output.index(b"\n", position)
+            *_, kind, size = output[position:end].split()
+            position = end + 1
+            if size.isdigit():
+                if kind == b"blob":
+                    files[path] = output[position : position + int(size)]
+                position += int(size) + 1
+        return files
