@@ -1,0 +1,55 @@
+"""Diary entries: one private file per session, with seven sections."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+
+from pmm.documents.dates import read_date
+from pmm.documents.document import Document
+from pmm.memory.layout import DIARY
+
+SECTIONS = (
+    "Task Summary",
+    "Work Done",
+    "Design Decisions",
+    "Challenges Encountered",
+    "Solutions Applied",
+    "User Preferences Observed",
+    "Context",
+)
+EMPTY_SECTION = "None noted."
+IGNORE_FILE = f"{DIARY}/.gitignore"
+IGNORE_RULES = (
+    "# The diary is private: git ignores everything here but this file.\n*\n!.gitignore\n"
+)
+
+
+def diary_path(day: date, number: int) -> str:
+    return f"{DIARY}/{day}-session-{number}.md"
+
+
+def read_name(path: str) -> tuple[date, int] | None:
+    """The day and the session number in an entry's file name."""
+    match = re.search(r"(?i)/(\d{4}-\d\d-\d\d)-session-(\d{1,9})\.md$", path)
+    return (day, int(match[2])) if match and (day := read_date(match[1])) else None
+
+
+def section_key(section: str) -> str:
+    return section.lower().replace(" ", "_")
+
+
+def format_sections(sections: Mapping[str, str]) -> str:
+    return "\n".join(
+        f"## {name}\n\n{sections.get(section_key(name)) or EMPTY_SECTION}\n" for name in SECTIONS
+    )
+
+
+def read_sections(document: Document) -> dict[str, str]:
+    """Each section's text by its snake_case name. Headings and bold labels both count."""
+    label = rf"(?im)^(?:#+ |\*\*)[\W\d]{{0,9}}?({'|'.join(SECTIONS)})[*: \t]*(?:$|(?<=[*:] ))"
+    parts = re.split(label, document.text)
+    sections: dict[str, str] = {}
+    for name, text in zip(parts[1::2], parts[2::2], strict=True):
+        key = section_key(name)
+        sections[key] = f"{sections.get(key, '')}\n{text.strip()}".strip()
+    return sections

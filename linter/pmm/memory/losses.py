@@ -1,0 +1,139 @@
+"""Compares memory with an earlier commit, and finds the records that are now nowhere."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from pmm.documents.document import Document
+from pmm.memory.archive import shelf_documents, shelf_of
+from pmm.memory.ids import all_threads
+from pmm.memory.items import gist, read_decisions
+from pmm.memory.layout import CONFIG, Role, usual_role
+from pmm.memory.log import read_entries
+from pmm.memory.project import Project
+from pmm.memory.threads import REMOVED, Thread, read_threads
+from pmm.system.tree import UnreadableError, decode
+
+Kind = Literal["thread", "log entry", "decision"]
+_KINDS: dict[Role | str | None, Kind] = {
+    Role.THREADS: "thread",
+    Role.LOG: "log entry",
+    Role.DECISIONS: "decision",
+    "threads": "thread",
+    "log": "log entry",
+}
+
+
+class Record(NamedTuple):
+    """It survives if its name or its body does."""
+
+    kind: Kind
+    name: str
+    body: str
+    path: str
+    line: int
+    text: str
+    thread: Thread | None = None
+
+
+def changed_files(project: Project) -> list[str] | None:
+    """What differs from the base, or None where there is nothing to compare with."""
+    places = dict.fromkeys(["memory", CONFIG, *project.core.values()])
+    return project.git.changed_since(project.base, *places) if project.base else None
+
+
+def lost_records(project: Project) -> list[Record]:
+    if not project.config.present or not project.base:
+        return []
+    changed = [
+        path
+        for path in project.derive(changed_files) or ()
+        # A file that is missing or unreadable has had its one finding.
+        if _kind_of(path)
+        and not project.is_private(path)
+        and (project.document(path) or not (project.is_ours(path) or path in project.unreadable))
+    ]
+    lost = _absent(project, _records_at(project, project.base, changed))
+    reverted = set(_reverted(project, changed)) if lost else set()
+    return [record for record in lost if record[:3] not in reverted]
+
+
+def _kind_of(path: str) -> Kind | None:
+    role = usual_role(path)
+    if role is Role.ARCHIVE:
+        return "decision" if path.lower().endswith("decisions.md") else _KINDS.get(shelf_of(path))
+    return _KINDS.get(role)
+
+
+def _records(document: Document) -> Iterator[Record]:
+    path, kind = document.path, _kind_of(document.path)
+    if kind == "thread":
+        for t in document.read_as(read_threads):
+            yield Record(kind, t.id, t.title, path, t.line, document.line(t.line), t)
+    elif kind == "log entry":
+        for entry in document.read_as(read_entries):
+            yield Record(kind, entry.heading, entry.body, path, entry.line, entry.text)
+    elif kind:
+        for item in document.read_as(read_decisions):
+            yield Record(kind, item.title, item.text.partition("\n")[2], path, item.line, item.text)
+
+
+def _records_at(project: Project, commit: str, paths: Sequence[str]) -> list[Record]:
+    records: list[Record] = []
+    for path, data in project.git.files_at(commit, paths).items():
+        with contextlib.suppress(UnreadableError):
+            now, then = project.document(path), Document(path, decode(data))
+            if not (now and now.text.startswith(then.text)):
+                records += _records(then)
+    return records
+
+
+def _absent(project: Project, records: list[Record]) -> list[Record]:
+    homes = (project.document(path) for path in {record.path for record in records})
+    unmoved = {record[:2] for home in homes if home for record in _records(home)}
+    return [r for r in records if r[:2] not in unmoved and not _survives(project, r)]
+
+
+def _survives(project: Project, record: Record) -> bool:
+    if record.kind == "thread":
+        return bool({record.name, gist(record.body)} & project.derive(_thread_names) - {""})
+    words = project.derive(_log_words if record.kind == "log entry" else _note_words)
+    if any(gist(part) and f" {gist(part)} " in words for part in (record.name, record.body)):
+        return True
+    return record.kind == "decision" and not record.body and _was_reworded(project, record)
+
+
+def _thread_names(project: Project) -> set[str]:
+    return {name for t in project.derive(all_threads) for name in (t.id, gist(t.title))}
+
+
+def _log_words(project: Project) -> str:
+    logs = [*project.documents(Role.LOG), *shelf_documents(project, "log")]
+    return "".join(f" {gist(log.text)} " for log in logs)
+
+
+def _note_words(project: Project) -> str:
+    """Everywhere that a decision may move to. The log only mentions decisions, so not there."""
+    places = project.documents(Role.DECISIONS, Role.NOTE, Role.LESSONS, Role.ARCHIVE)
+    notes = (d for d in places if _kind_of(d.path) in (None, "decision"))
+    return "".join(f" {gist(note.text)} " for note in notes)
+
+
+def _was_reworded(project: Project, record: Record) -> bool:
+    """A one-line decision has no body to vouch for it, so a new line much like it must do."""
+    from difflib import get_close_matches
+
+    home = project.document(record.path)
+    assert project.base
+    old = {r.name for r in _records_at(project, project.base, [record.path])}
+    new = [r.name for r in _records(home) if r.name not in old] if home else []
+    return any(REMOVED in name for name in new) or bool(get_close_matches(record.name, new, 1, 0.7))
+
+
+def _reverted(project: Project, paths: Sequence[str]) -> Iterator[tuple[Kind, str, str]]:
+    """The records that were added by a commit which has since been reverted."""
+    messages = project.git.text("log", "--format=%B", f"{project.base}..HEAD")
+    for commit in [*re.findall(r"This reverts commit ([0-9a-f]{7,64})", messages), "REVERT_HEAD"]:
+        before = {record[:3] for record in _records_at(project, f"{commit}^", paths)}
+        yield from {record[:3] for record in _records_at(project, commit, paths)} - before

@@ -1,0 +1,22 @@
+"""Mentions of an ID in running text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+THREAD_PREFIX = "OT"
+
+
+class Mention(NamedTuple):
+    number: int
+    start: int
+    end: int
+
+
+def find_mentions(text: str, prefix: str = THREAD_PREFIX, hyphen: str = "-") -> Iterator[Mention]:
+    if prefix + hyphen not in text:
+        return
+    # The literal comes first and the look-behind after it: that is many times faster.
+    pattern = rf"{prefix}(?<![A-Za-z0-9]{prefix})(?<![A-Za-z]-{prefix}){hyphen}(\d{{1,15}})"
+    for match in re.finditer(rf"{pattern}(?![A-Za-z0-9]|\.\d|-[a-z\d])", text):
+        yield Mention(int(match[1]), *match.span())
