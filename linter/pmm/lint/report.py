@@ -1,0 +1,96 @@
+"""Findings as text, JSON, GitHub annotations and SARIF."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pmm import __version__
+from pmm.lint.engine import Finding
+from pmm.rules import RULES
+from pmm.rules.rule import ERROR
+from pmm.wording import count
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding]
+    files_checked: int
+    note: str = ""
+    prefix: str = ""  # from the repository's top to the project, for tools that start at the top
+
+    @property
+    def summary(self) -> str:
+        errors = sum(finding.severity == ERROR for finding in self.findings)
+        tally = f"{count(errors, 'error')}, {count(len(self.findings) - errors, 'warning')}"
+        verdict = tally if self.findings else "all clear"
+        return f"Checked {count(self.files_checked, 'file')}: {verdict}. {self.note}".strip()
+
+
+def describe(finding: Finding) -> str:
+    rule, severity, path, line, message, how, source = finding
+    shown = f"{line:>5} | {source}\n" if source.strip() else ""
+    return f"{path}:{line}: {severity}[{rule}] {message}\n{shown}  help: {how}\n"
+
+
+def as_text(report: Report) -> str:
+    return "\n".join([*map(describe, report.findings), report.summary])
+
+
+def as_json(report: Report) -> str:
+    findings = [
+        {key: value for key, value in finding._asdict().items() if key != "source"}
+        for finding in report.findings
+    ]
+    return json.dumps({"files_checked": report.files_checked, "findings": findings}, indent=2)
+
+
+def as_github(report: Report) -> str:
+    data = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+    field = data | str.maketrans({":": "%3A", ",": "%2C"})
+    lines = [
+        f"::{f.severity} file={(report.prefix + f.path).translate(field)},line={f.line},"
+        f"title={f.rule}::{f.message.translate(data)}%0Ahelp: {f.help.translate(data)}"
+        for f in report.findings
+    ]
+    return "\n".join([*lines, report.summary])
+
+
+def as_sarif(report: Report) -> str:
+    from urllib.parse import quote
+
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.manual, "markdown": rule.manual},
+            "defaultConfiguration": {"level": rule.severity},
+        }
+        for rule in RULES.values()
+    ]
+    results = [
+        {
+            "ruleId": f.rule,
+            "level": f.severity,
+            "message": {"text": f"{f.message}\nhelp: {f.help}"},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {
+                            "uri": quote(report.prefix + f.path, errors="replace")
+                        },
+                        "region": {"startLine": f.line},
+                    }
+                }
+            ],
+        }
+        for f in report.findings
+    ]
+    run = {"tool": {"driver": {"name": "pmm", "version": __version__, "rules": rules}}}
+    return json.dumps({"version": "2.1.0", "runs": [run | {"results": results}]}, indent=2)
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "github": as_github,
+    "sarif": as_sarif,
+}

@@ -1,0 +1,18 @@
+"""Every rule, by family. A rule is a generator of problems whose docstring is its manual."""
+
+from pmm.rules import budgets, history, ids, log, references, safety, structure
+from pmm.rules.rule import Rule
+
+FAMILIES: dict[str, list[Rule]] = {
+    title: [value for value in vars(module).values() if isinstance(value, Rule)]
+    for title, module in {
+        "Structure": structure,
+        "Budgets": budgets,
+        "IDs": ids,
+        "Log": log,
+        "References": references,
+        "History": history,
+        "Safety": safety,
+    }.items()
+}
+RULES = {rule.name: rule for family in FAMILIES.values() for rule in family}

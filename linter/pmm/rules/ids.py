@@ -1,0 +1,226 @@
+"""Threads and decisions can only be referred to while each ID means exactly one thing."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pmm.documents.document import Document
+from pmm.documents.tables import read_tables
+from pmm.memory.archive import live_entries
+from pmm.memory.ids import (
+    Definition,
+    Series,
+    other_series,
+    thread_documents,
+    thread_series,
+)
+from pmm.memory.layout import Role
+from pmm.memory.log import quick_ref_section, quick_ref_table
+from pmm.memory.mentions import THREAD_PREFIX, find_mentions
+from pmm.memory.project import Project
+from pmm.memory.threads import quick_reference, read_threads, thread_id, thread_tables
+from pmm.rules.rule import ERROR, WARNING, Problem, rule
+
+
+def _all_series(project: Project) -> list[Series]:
+    return [project.derive(thread_series), *project.derive(other_series)]
+
+
+def _is_complete(project: Project, series: Series) -> bool:
+    """Whether every place that defines this series could be read."""
+    if series.prefix != THREAD_PREFIX:
+        return True
+    readable = project.derive(thread_documents)
+    unread = any("thread" in path.lower() for path in project.unreadable)
+    return bool(readable) and not unread
+
+
+@rule(ERROR)
+def duplicate_id(project: Project) -> Iterator[Problem]:
+    """Two threads or decisions have one ID.
+
+    Every mention of it is now a guess. Threads share one series with their archive; each decision
+    file (`D-001`, `ADR-0003`) may number its own.
+
+    Example: two branches each added an OT-004.
+
+    Instead: `thread renumber OT-004` gives one of them the next free ID and lists the mentions.
+    """
+    for series in _all_series(project):
+        first: dict[tuple[str, int], Definition] = {}
+        for this in series.definitions:
+            scope = this.path
+            if series.prefix == THREAD_PREFIX:
+                scope = posixpath.dirname(scope).removesuffix("archive").rstrip("/")
+            other = first.setdefault((scope, this.number), this)
+            if other is not this:
+                place = "on line " if other.path == this.path else f"at {other.path}:"
+                message = f"{series.spell(this.number)} is also defined {place}{other.line}"
+                how = f"give one of them the next free ID, {series.spell(series.next_number)}"
+                yield Problem(this.path, this.line, message, how)
+
+
+@rule(ERROR)
+def id_gap(project: Project) -> Iterator[Problem]:
+    """A number is missing from a series.
+
+    A gap usually means that a row was deleted. Active, Closed and the archive count together.
+    Outside our layouts a series may start anywhere, and a gap in it is only a warning if the file
+    doesn't say where its old entries go.
+
+    Example: OT-001, OT-002, OT-004.
+
+    Instead: bring OT-003 back. To erase one on purpose, keep its ID and write `[removed]`.
+    """
+    for series in _all_series(project):
+        by_number = {definition.number: definition for definition in series.definitions}
+        from_one = series.prefix == THREAD_PREFIX and project.layout == "full"
+        numbers = sorted(by_number.keys() | ({0} if from_one else set()))
+        for before, after in pairwise(numbers) if _is_complete(project, series) else ():
+            if after - before > 1:
+                gap = series.spell(before + 1)
+                gap += f" to {series.spell(after - 1)} are" if after - before > 2 else " is"
+                how = "restore it from git, or keep the ID in place with `[removed]` as its text"
+                place = by_number[after]
+                message = f"{gap} missing before {series.spell(after)}"
+                yield Problem(place.path, place.line, message, how)
+
+
+@rule(ERROR)
+def malformed_id(project: Project) -> Iterator[Problem]:
+    """A thread's ID is absent or misspelled.
+
+    A search for the ID won't find the row. A thread table in which no ID is recognised is reported
+    too, so that it never passes unchecked.
+
+    Example: `OT-7`, `ot-007`, or an empty ID cell.
+
+    Instead: `OT-007`. `lint --fix` pads the ones that it can read.
+    """
+    series = project.derive(thread_series)
+    for document in project.derive(thread_documents):
+        threads = document.read_as(read_threads)
+        claimed = project.layout == "full" or any(
+            thread("id") == thread.id and thread.number for thread in threads
+        )
+        if not any(definition.path == document.path for definition in series.definitions):
+            yield from _unrecognised(project, document)
+        for thread in threads if claimed else ():
+            written = thread("id")
+            if not thread.number:
+                message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
+                how = f"the next free ID is {thread_id(series.next_number)}"
+                yield Problem(thread.path, thread.line, message, how)
+            elif written != thread.id and not re.match(rf"[*_`~\[]*{thread.id}(?!\d)", written):
+                message = f"'{written}' should be spelled {thread.id}"
+                yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
+
+
+def _unrecognised(project: Project, document: Document) -> Iterator[Problem]:
+    known = [found.table for found in document.read_as(thread_tables)]
+    checked_by_row = project.layout == "full"
+    for table in document.read_as(read_tables):
+        has_rows = table.rows and (table not in known or document.read_as(read_threads))
+        if has_rows and not (checked_by_row and table in known):
+            message = "no thread ID is recognised in this table, so its rows went unchecked"
+            how = "give it an ID column that runs OT-001, OT-002, …"
+            yield Problem(
+                document.path, table.line, message, how, not project.is_ours(document.path)
+            )
+            return
+
+
+@rule(ERROR)
+def unknown_id(project: Project) -> Iterator[Problem]:
+    """An ID is mentioned but never defined.
+
+    The reader is sent to a thread or decision that isn't there. IDs in code are left alone.
+
+    Example: NOW.md says "continue OT-012", and the highest thread is OT-009.
+
+    Instead: correct the number, add the thread, or put an example ID in backticks.
+    """
+    for series in _all_series(project):
+        is_threads = series.prefix == THREAD_PREFIX
+        known = {definition.number for definition in series.definitions}
+        if not _is_complete(project, series) or not (known or project.layout == "full"):
+            continue
+        homes = {definition.path for definition in series.definitions}
+        highest = max(known, default=0)
+        for document in project.live_documents():
+            path = document.path
+            # `D1` is too common a word to be an ID anywhere but at home.
+            if not series.hyphen and path not in homes:
+                continue
+            # With private sharing, shared files may name a teammate's threads.
+            if is_threads and project.config.private and not project.is_private(path):
+                continue
+            for number, start, end in find_mentions(document.text, series.prefix, series.hyphen):
+                written = document.text[start:end]
+                in_style = is_threads or written == series.spell(number)
+                # A number below the highest is id-gap's to report.
+                if number > highest and in_style and _is_a_mention(document, start):
+                    how = "correct it, define it, or put it in backticks if it is only an example"
+                    message = f"{written} is not defined anywhere"
+                    yield Problem(path, document.line_at(start), message, how)
+
+
+def _is_a_mention(document: Document, start: int) -> bool:
+    before = document.text[max(0, start - 40) : start].rpartition("\n")[2]
+    announced = r"(?i)next (?:free |available )?(?:id|number|thread id)|e\.g\.|for example"
+    return document.is_plain(start) and not re.search(announced, before)
+
+
+@rule(ERROR)
+def thread_state(project: Project) -> Iterator[Problem]:
+    """The log last closed a thread that is still Active.
+
+    The next session would pick up finished work.
+
+    Example: an entry says `Threads closed: OT-002`, and OT-002 is under Active Threads.
+
+    Instead: close it. If it really is open again, add `Reopened DATE` to its Context.
+    """
+    threads = project.core_document(Role.THREADS)
+    active = {t.number: t for t in threads.read_as(read_threads) if t.is_open} if threads else {}
+    for entry in live_entries(project):
+        for number in entry.thread_numbers("Threads closed"):
+            thread = active.pop(number, None)
+            if thread and not (thread.reopened and entry.day and thread.reopened >= entry.day):
+                message = f"{thread.id} is Active, but the log closed it on {entry.day}"
+                how = "move it to Closed Threads, or add `Reopened YYYY-MM-DD` to its Context"
+                yield Problem(thread.path, thread.line, message, how)
+        for number in entry.thread_numbers("Open threads created"):
+            active.pop(number, None)
+
+
+@rule(WARNING)
+def stale_quick_ref(project: Project) -> Iterator[Problem]:
+    """The log's quick reference doesn't match the high-priority threads.
+
+    It is the first thing read at start, so it shouldn't point at finished work.
+
+    Example: it lists OT-003, which was closed yesterday.
+
+    Instead: run `lint --fix`, or copy the rows from Active Threads.
+    """
+    log, threads = project.core_document(Role.LOG), project.core_document(Role.THREADS)
+    if not log or not threads or not (section := quick_ref_section(log)):
+        return
+    table = quick_ref_table(log)
+    wanted = {thread.number: thread for thread in quick_reference(threads.read_as(read_threads))}
+    how = "run `lint --fix` to refresh it"
+    for row in table.threads if table else ():
+        thread = wanted.pop(row.number, None)
+        if thread is None:
+            message = f"{row.id or 'this'} is not an active high-priority thread"
+            yield Problem(log.path, row.line, message, how)
+        elif any(
+            row(name) != thread(name) for name in ("thread", "next action") if name in row.cells
+        ):
+            yield Problem(log.path, row.line, f"{row.id} reads differently in {threads.path}", how)
+    for thread in wanted.values():
+        yield Problem(
+            log.path, section.line, f"{thread.id} has high priority and isn't listed", how
+        )

@@ -1,0 +1,150 @@
+"""The session log and the diary."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pmm.documents.dates import find_date
+from pmm.documents.document import Document
+from pmm.memory import diary
+from pmm.memory.layout import Role
+from pmm.memory.log import (
+    FULL_FIELDS,
+    TWO_FILE_FIELDS,
+    Entry,
+    history_section,
+    last_updated,
+    read_entries,
+)
+from pmm.memory.project import Project
+from pmm.memory.threads import read_threads
+from pmm.rules.rule import ERROR, WARNING, Problem, rule
+
+
+@rule(ERROR)
+def log_order(project: Project) -> Iterator[Problem]:
+    """Log entries are out of order.
+
+    A reader takes the entry at one end for the latest. The `full` layout is newest first and
+    `two-file` oldest first; any other log may run either way, but not both. Several entries on one
+    day are fine.
+
+    Example: 2026-03-04, 2026-03-01, 2026-03-05.
+
+    Instead: move the entry to its place, or run `lint --fix`.
+    """
+    for log in project.documents(Role.LOG):
+        dated = [(entry.day, entry.line) for entry in log.read_as(read_entries) if entry.day]
+        steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
+        newest_first = project.layout == "full"
+        if not project.is_ours(log.path):
+            newest_first = 2 * sum(one > other for one, other, _ in steps) >= len(steps)
+        for one, other, line in steps:
+            if (one > other) != newest_first:
+                order = "newest" if newest_first else "oldest"
+                message = f"{other} comes after {one} in a log that runs {order} first"
+                yield Problem(log.path, line, message, "move the entry to its place by date")
+                break
+
+
+@rule(ERROR)
+def log_entry(project: Project) -> Iterator[Problem]:
+    """A log entry has no date, an impossible date, or lacks a field.
+
+    It can't be ordered, archived or trusted. Fields are only asked of a log that uses ours. A log
+    with text but no entry that can be recognised is reported too, so that it never passes unchecked.
+
+    Example: `### 2026-02-30 | Pricing`, or an entry without "Threads closed".
+
+    Instead: `### YYYY-MM-DD | Title` and every field, with "none" where there is nothing to say.
+    """
+    for log in project.documents(Role.LOG):
+        entries = log.read_as(read_entries)
+        fields = _claimed_fields(project, log, entries)
+        if not any(entry.found for entry in entries) and not (fields and entries):
+            yield from _nothing_recognised(log, claimed=bool(fields))
+            continue
+        for entry in entries:
+            if entry.found and entry.found.fault:
+                ambiguous = not fields and "could be" in entry.found.fault
+                yield Problem(
+                    log.path, entry.line, entry.found.fault, "write YYYY-MM-DD", ambiguous
+                )
+            elif fields and not entry.found:
+                yield Problem(log.path, entry.line, "this entry has no date", "add one: YYYY-MM-DD")
+            absent = [label for label in fields if entry.field(label) is None]
+            if absent and not re.search(r"\[removed\]\W*$", entry.text):
+                how = f"add `- **{absent[0]}:** none`"
+                yield Problem(log.path, entry.line, f"this entry lacks {', '.join(absent)}", how)
+
+
+def _claimed_fields(project: Project, log: Document, entries: list[Entry]) -> tuple[str, ...]:
+    if project.is_ours(log.path):
+        return FULL_FIELDS if project.layout == "full" else TWO_FILE_FIELDS
+    for fields in (FULL_FIELDS, TWO_FILE_FIELDS):
+        complete = sum(all(e.field(label) is not None for label in fields) for e in entries[:20])
+        if complete and 2 * complete >= len(entries[:20]):
+            return fields
+    return ()
+
+
+def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
+    history = history_section(log)
+    first = history.line + 1 if history else 1
+    lines = log.prose_lines[first - 1 : history.end if history else None]
+    filled = [
+        (number, line)
+        for number, line in enumerate(lines, first)
+        if re.search(r"\w", line)
+        and not re.match(r"(?i)# |\W*(?:last updated|no(?:ne| \w+) yet)", line)
+    ]
+    if filled and (claimed or not any(find_date(line) for _, line in filled)):
+        message = "no dated entry is recognised in this log, so it went unchecked"
+        how = "start each entry with a heading that holds its date"
+        yield Problem(log.path, filled[0][0], message, how, not claimed)
+
+
+@rule(WARNING)
+def stale_date(project: Project) -> Iterator[Problem]:
+    """`Last updated` is older than what the file holds.
+
+    A reader uses it to judge whether the file is current. Today's date plays no part.
+
+    Example: `Last updated: 2026-03-01` above an entry of 2026-03-04.
+
+    Instead: update the line, or run `lint --fix`.
+    """
+    for document in project.documents(Role.LOG, Role.THREADS):
+        line, stated = last_updated(document) or (0, None)
+        if project.files[document.path] is Role.LOG:
+            days = [entry.day for entry in document.read_as(read_entries)]
+        else:
+            days = [day for t in document.read_as(read_threads) for day in (t.opened, t.closed)]
+        newest = max(filter(None, days), default=None)
+        if stated and stated.fault:
+            yield Problem(document.path, line, stated.fault, "write YYYY-MM-DD")
+        elif stated and stated.day and newest and stated.day < newest:
+            message = f"this says {stated.day}, but the file goes up to {newest}"
+            yield Problem(document.path, line, message, "update the date, or run `lint --fix`")
+
+
+@rule(WARNING, whole_file=True)
+def diary_entry(project: Project) -> Iterator[Problem]:
+    """A diary entry is misnamed or lacks a section.
+
+    `reflect` picks entries by the date in their name, and reads them by section.
+
+    Example: `memory/diary/tuesday.md`.
+
+    Instead: `memory/diary/2026-03-03-session-12.md`, with all seven sections.
+    """
+    for entry in project.documents(Role.DIARY) if project.layout == "full" else ():
+        if entry.path.lower().endswith("/readme.md"):
+            continue
+        if not diary.read_name(entry.path):
+            how = "name it YYYY-MM-DD-session-N.md"
+            yield Problem(entry.path, 1, "this name doesn't give a date and a session", how)
+        lower = entry.text.lower()
+        if absent := [name for name in diary.SECTIONS if name.lower() not in lower]:
+            how = f"add `## {absent[0]}`, even if there is nothing to say"
+            yield Problem(entry.path, 1, f"this entry lacks {', '.join(absent)}", how)

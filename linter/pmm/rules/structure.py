@@ -1,0 +1,182 @@
+"""Files, sections and tables that everything else relies on."""
+
+import re
+from collections.abc import Iterator
+
+from pmm.documents.document import Document
+from pmm.documents.tables import Table, may_have_broken_table, read_tables
+from pmm.memory.client_settings import settings_fault
+from pmm.memory.ignores import ignore_comments
+from pmm.memory.layout import SETTINGS, Role
+from pmm.memory.log import history_section
+from pmm.memory.project import Project
+from pmm.memory.routes import routing_tables
+from pmm.memory.startup import all_routes, loaded_at_start, startup_tables
+from pmm.memory.threads import active_section, closed_section, thread_tables
+from pmm.rules.rule import ERROR, WARNING, Problem, rule
+
+
+@rule(ERROR, whole_file=True)
+def missing_file(project: Project) -> Iterator[Problem]:
+    """A file that the project's layout needs is gone.
+
+    Claude Code skips a missing file without a word, so the next session starts with less than you
+    think. A git-ignored file is never missing.
+
+    Example: the layout is `full`, and there is no `NOW.md`.
+
+    Instead: bring it back from git, or create it again.
+    """
+    for path in sorted(project.missing(project.core.values())) if project.config.present else ():
+        message = f"the {project.layout} layout needs this file"
+        yield Problem(path, 1, message, f"bring it back with `git restore {path}`, or create it")
+
+
+@rule(ERROR, whole_file=True)
+def missing_section(project: Project) -> Iterator[Problem]:
+    """A section that the protocols rely on is gone.
+
+    These are the routing table, its universal row and both protocols, in CLAUDE.md or a file that
+    it imports, and the Active Threads, Closed Threads and Session History headings.
+
+    Example: a tidy-up of CLAUDE.md dropped `## Capture Protocol`, so nothing gets written down.
+
+    Instead: put the section back. Its wording is yours.
+    """
+    if not project.config.present:
+        return
+    if instructions := project.core_document(Role.INSTRUCTIONS):
+        for what, how in _missing_instructions(project):
+            yield Problem(instructions.path, 1, f"there is no {what}", how)
+    if project.layout != "full":
+        return
+    for role, find, title in (
+        (Role.THREADS, active_section, "Active Threads"),
+        (Role.THREADS, closed_section, "Closed Threads"),
+        (Role.LOG, history_section, "Session History"),
+    ):
+        if (document := project.core_document(role)) and not find(document):
+            how = f"put back the heading `## {title}`"
+            yield Problem(document.path, 1, f"there is no {title} section", how)
+
+
+def _missing_instructions(project: Project) -> Iterator[tuple[str, str]]:
+    loaded = project.derive(loaded_at_start)
+    for name in ("Startup Protocol", "Capture Protocol"):
+        if not any(document.section(name.replace("Startup", "start.?up")) for document in loaded):
+            yield name, f"put back `## {name}` from git, or run `pmm upgrade`"
+    if project.layout != "full":
+        return
+    if not project.derive(startup_tables):
+        yield "routing table", "add a table headed `| Task Type | Workspace | Load Path |`"
+        return
+    universal = " ".join(p for r in all_routes(project) if r.is_universal for p in r.paths).lower()
+    needed = [project.core[Role.LOG], project.core[Role.THREADS]]
+    if not all(path.rpartition("/")[2].lower() in universal for path in needed):
+        yield (
+            "universal row in the routing table",
+            (f"add the row: | Every session start | sessions | `{needed[0]}` + `{needed[1]}` |"),
+        )
+
+
+@rule(ERROR)
+def broken_table(project: Project) -> Iterator[Problem]:
+    """A table has a ragged row, no header, or rows stranded by a blank line.
+
+    A reader puts such a row's cells under the wrong headings, or doesn't see the row at all. The
+    other rows are still checked. Without a pmm.toml, only thread and routing tables are held to it.
+
+    Example: ``| OT-004 | Try `a | b` | ... |``, where the pipe splits the title in two.
+
+    Instead: write a pipe in a cell as `\\|`, in backticks too, and keep the rows together.
+    """
+    for document in project.live_documents():
+        if may_have_broken_table(document):
+            for table in _tables_that_matter(project, document):
+                yield from table_problems(document.path, table)
+
+
+def _tables_that_matter(project: Project, document: Document) -> list[Table]:
+    if project.config.present:
+        return document.read_as(read_tables)
+    if project.files[document.path] is Role.THREADS:
+        return [found.table for found in document.read_as(thread_tables)]
+    if project.files[document.path] is Role.INSTRUCTIONS:
+        return [found.table for found in document.read_as(routing_tables)]
+    return []
+
+
+def table_problems(path: str, table: Table) -> Iterator[Problem]:
+    if table.header is None:
+        how = "start it with a row of column names and a `|---|---|` row, or join it to its table"
+        yield Problem(path, table.line, "this table has no header", how)
+        return
+    width = len(table.header.cells)
+    if table.rule_width != width:
+        message = f"the row of dashes has {table.rule_width} cells, and the header has {width}"
+        yield Problem(path, table.line + 1, message, "give it one `---` per column")
+    for row in table.rows:
+        if len(row.cells) != width:
+            how = "write a pipe inside a cell as `\\|`, in backticks too"
+            how = how if len(row.cells) > width else "add the missing cells; they may be empty"
+            message = f"this row has {len(row.cells)} cells, and the header has {width}"
+            yield Problem(path, row.line, message, how)
+    if stranded := [row for row in table.rows if row.stranded]:
+        more = f" and the {len(stranded) - 1} after it" if len(stranded) > 1 else ""
+        message = f"a blank line cuts this row{more} off from the table"
+        yield Problem(path, stranded[0].line, message, "remove the blank line, or run `lint --fix`")
+
+
+@rule(ERROR, whole_file=True)
+def unreadable_file(project: Project) -> Iterator[Problem]:
+    """A memory file can't be read as text.
+
+    It is binary, not UTF-8, over 10 MB, or a link that leads nowhere or out of the project. Nothing
+    in it is checked, and every other file still is.
+
+    Example: `NOW.md` was saved as "Unicode" (UTF-16) in Notepad.
+
+    Instead: save it as UTF-8.
+    """
+    for path in project.checked_paths():
+        if project.document(path) is None and (cause := project.unreadable.get(path)):
+            how = "keep it in the project as a plain UTF-8 text file under 10 MB"
+            shared_by_design = "leaves the project" in cause and not project.is_ours(path)
+            yield Problem(path, 1, f"this file {cause}", how, shared_by_design)
+
+
+@rule(ERROR, whole_file=True)
+def invalid_settings(project: Project) -> Iterator[Problem]:
+    """Claude Code would drop `.claude/settings.json` whole.
+
+    One syntax error or wrongly typed value switches off every hook and permission in the file, and
+    a headless run doesn't mention it.
+
+    Example: `"allow": "Bash(ls)"`, or a comma after the last item.
+
+    Instead: `"allow": ["Bash(ls)"]`.
+    """
+    for path in (SETTINGS, SETTINGS.replace(".json", ".local.json")):
+        if (document := project.document(path)) and (fault := settings_fault(document.text)):
+            how = "correct it: until then Claude Code ignores the whole file"
+            yield Problem(path, fault.line, fault.cause, how)
+        elif cause := project.unreadable.get(path):
+            yield Problem(path, 1, f"this file {cause}", "save it as UTF-8", "leaves" in cause)
+
+
+@rule(WARNING)
+def unused_ignore(project: Project) -> Iterator[Problem]:
+    """An ignore comment silences nothing.
+
+    Left in place, it would hide the next real fault on that line.
+
+    Example: `<!-- pmm: ignore broken-link -->` beside a link that has since been mended.
+
+    Instead: remove the comment.
+    """
+    # Every comment is a suspect. The linter clears those that silenced a finding.
+    for document in project.live_documents():
+        for comment in document.read_as(ignore_comments):
+            name = re.sub(r"\W", "-", comment.rule)
+            message = f"nothing here breaks {name}" if name else "this comment names no rule"
+            yield Problem(document.path, comment.line, message, "remove it, or check the name")
