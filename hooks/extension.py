@@ -1,0 +1,70 @@
+"""The Jinja extension through which the template reaches the `pmm` package.
+
+Only `__file__` finds the package by every route: a path, a git URL, a zip, the wheel.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+from jinja2.ext import Extension
+
+TEMPLATE = Path(__file__).resolve().parents[1]
+# In the wheel, the template sits inside the package.
+PACKAGE_HOME = TEMPLATE / "linter" if (TEMPLATE / "linter").is_dir() else TEMPLATE.parents[1]
+if str(PACKAGE_HOME) not in sys.path:
+    sys.path.insert(0, str(PACKAGE_HOME))
+
+from pmm import COMMAND, FORMAT_VERSION  # noqa: E402
+from pmm.errors import PmmError  # noqa: E402
+from pmm.memory import config, diary, layout, wrap_up_form  # noqa: E402
+from pmm.memory.free_text import FreeText  # noqa: E402
+from pmm.scaffold import answers, generation, starters, workspace  # noqa: E402
+
+
+def _in_one_line(check: Callable[[Any], object]) -> Callable[[Any], str]:
+    """A filter that refuses a bad answer without cookiecutter's traceback."""
+
+    def checked(answer: Any) -> str:
+        try:
+            check(answer)
+        except PmmError as error:
+            raise SystemExit(f"Error: {error}") from None
+        return ""
+
+    return checked
+
+
+def _starter(role: str, chosen: generation.Answers) -> str:
+    window = int(chosen["session_window"])
+    return starters.starter(layout.Role(role), chosen["layout"], window).rstrip()
+
+
+class Pmm(Extension):
+    def __init__(self, environment: Environment) -> None:
+        super().__init__(environment)
+        environment.filters.update(
+            slug=answers.slugify,
+            as_text=FreeText().inline,
+            toml=lambda value: json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f"),
+            check_text=_in_one_line(answers.check_text),
+            check_slug=_in_one_line(answers.check_slug),
+            check_routes=_in_one_line(generation.routes_of),
+            check_window=_in_one_line(answers.check_window),
+        )
+        environment.globals["pmm"] = {
+            "paths": [str(PACKAGE_HOME), str(TEMPLATE)],
+            "command": COMMAND,
+            "format": FORMAT_VERSION,
+            "presets": answers.PRESETS,
+            "budgets": config.DEFAULT_BUDGETS,
+            "diary_sections": diary.SECTIONS,
+            "diary_ignore": diary.IGNORE_RULES.rstrip(),
+            "private_paths": layout.private_paths,
+            "wrap_up_form": wrap_up_form.example,
+            "starter": _starter,
+            "route_rows": lambda chosen: map(workspace.route_row, generation.routes_of(chosen)),
+        }

@@ -1,0 +1,92 @@
+"""What cookiecutter's hooks do: guard the folder before, and finish the project after."""
+
+import contextlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pmm.errors import RefusedError
+from pmm.memory.layout import CONFIG, LAYOUTS, SETTINGS
+from pmm.scaffold.answers import NewRoute, check_slug, check_text, check_window, parse_routes
+from pmm.scaffold.bundle import bundle_files
+from pmm.scaffold.manifest import GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of
+from pmm.scaffold.workspace import workspace_files
+from pmm.wording import some_of
+
+Answers = Mapping[str, Any]
+
+PROJECT_FOLDER = "{{cookiecutter.project_slug}}"
+
+
+def check_answers(answers: Answers) -> None:
+    check_text(f"{answers['project_name']} {answers['description']}")
+    check_slug(answers["project_slug"])
+    check_window(answers["session_window"])
+    routes_of(answers)
+
+
+def routes_of(answers: Answers) -> list[NewRoute]:
+    return parse_routes(answers["routes"]) if answers["layout"] == "full" else []
+
+
+def files_in(folder: Path) -> list[str]:
+    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
+
+
+def _is_wanted(path: str, answers: Answers) -> bool:
+    """Whether these answers call for a file of the template."""
+    switched = {
+        "AGENTS.md": answers["agents_md"],
+        ".gitignore": answers["sharing"] == "private",
+        GITHUB_WORKFLOW: answers["ci"] == "github",
+        GITLAB_PIPELINE: answers["ci"] == "gitlab",
+    }
+    if path in switched:
+        return bool(switched[path])
+    if path in (CONFIG, SETTINGS, "README.md", *LAYOUTS[answers["layout"]].values()):
+        return True
+    if path.startswith(("memory/", "planning/", ".claude/skills/reflect-diary/")):
+        return bool(answers["layout"] == "full")
+    return path.startswith(".claude/skills/")
+
+
+def _extra_files(answers: Answers) -> dict[str, str]:
+    """What a template can't hold: a folder per route, and Python files."""
+    files = bundle_files()
+    for route in routes_of(answers):
+        files |= workspace_files(route)
+    return files
+
+
+def guard(template: Path, project: Path, answers: Answers) -> None:
+    """Replayed answers skip the prompts' checks, and `cookiecutter -f` overwrites in silence."""
+    check_answers(answers)
+    paths = [*files_in(template / PROJECT_FOLDER), *_extra_files(answers), MANIFEST]
+    folders = {folder.as_posix() for path in paths for folder in Path(path).parents[:-1]}
+    in_the_way = [path for path in paths if os.path.lexists(project / path)]
+    in_the_way += [
+        f for f in sorted(folders) if (project / f).is_symlink() or (project / f).is_file()
+    ]
+    if in_the_way:
+        raise RefusedError(
+            f"{project.name} already holds {some_of(in_the_way, 3)}, so nothing was changed. "
+            "To add memory to an existing project, run `pmm init .` in it"
+        )
+
+
+def finish(template: Path, project: Path, answers: Answers) -> None:
+    files = {}
+    for path in files_in(template / PROJECT_FOLDER):
+        if _is_wanted(path, answers):
+            files[path] = (project / path).read_text("utf-8")
+            continue
+        (project / path).unlink()
+        for folder in Path(path).parents[:-1]:
+            with contextlib.suppress(OSError):  # it still holds something
+                (project / folder).rmdir()
+    extra = _extra_files(answers)
+    extra[MANIFEST] = manifest_of(files | extra).dumps()
+    for path, text in extra.items():
+        (project / path).parent.mkdir(parents=True, exist_ok=True)
+        (project / path).write_bytes(text.encode())

@@ -1,0 +1,80 @@
+"""What the tool owns in a project, and the record by which it later knows a user's edits."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pmm import __version__
+from pmm.documents.document import Document
+from pmm.memory.layout import SETTINGS
+
+MANIFEST = ".pmm/manifest.json"
+BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"
+GITHUB_WORKFLOW = ".github/workflows/memory.yml"
+GITLAB_PIPELINE = ".gitlab-ci.yml"
+
+# Where a value sits in settings.json, and the value. A list's items are entries one by one.
+Entry = tuple[str, Any]
+
+
+class Manifest(NamedTuple):
+    version: str
+    files: dict[str, str]  # path: fingerprint
+    protocols: str
+    settings: list[Entry]
+
+    def dumps(self) -> str:
+        return json.dumps(self._asdict(), indent=1, ensure_ascii=False) + "\n"
+
+
+def is_owned(path: str) -> bool:
+    in_our_folders = path.startswith((".pmm/", ".claude/skills/")) and path != MANIFEST
+    return in_our_folders or path in (GITHUB_WORKFLOW, GITLAB_PIPELINE)
+
+
+def fingerprint(text: str) -> str:
+    """Line endings don't count, since git may convert them."""
+    return hashlib.sha256(Document("", text).text.encode()).hexdigest()[:16]
+
+
+def marked_block(document: Document) -> range | None:
+    """The lines from our opening marker to our closing one."""
+    lines = [line.strip() for line in document.lines]
+    if BEGIN in lines and END in lines[lines.index(BEGIN) :]:
+        first = lines.index(BEGIN)
+        return range(first + 1, lines.index(END, first) + 2)
+    return None
+
+
+def protocol_lines(document: Document) -> range | None:
+    """The part of the marked block that the tool owns. Routes and imports stand above it."""
+    if not (block := marked_block(document)):
+        return None
+    starts = (h.line for h in document.headings if h.line in block and "Protocol" in h.title)
+    return range(next(starts, block[-1]), block[-1])
+
+
+def protocols(document: Document) -> str:
+    lines = protocol_lines(document)
+    return document.between(lines[0], lines[-1]) if lines else ""
+
+
+def settings_entries(settings: Mapping[str, Any], prefix: str = "") -> Iterator[Entry]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from settings_entries(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            yield from ((f"{prefix}{key}[]", item) for item in value)
+        else:
+            yield prefix + key, value
+
+
+def manifest_of(files: Mapping[str, str]) -> Manifest:
+    """The manifest of a freshly generated project."""
+    return Manifest(
+        __version__,
+        {path: fingerprint(files[path]) for path in sorted(files) if is_owned(path)},
+        fingerprint(protocols(Document("", files["CLAUDE.md"]))),
+        list(settings_entries(json.loads(files[SETTINGS]))),
+    )

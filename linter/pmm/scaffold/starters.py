@@ -1,0 +1,79 @@
+"""Blank memory files. The template renders them, and commands create them when they are absent."""
+
+from datetime import date
+
+from pmm.documents.tables import format_header
+from pmm.memory.layout import ARCHIVE, Role
+from pmm.memory.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
+
+_HANDOFF = """\
+<!-- The handoff: where I was, the next step, the open question. Replaced at each wrap-up. Under 15 lines. -->
+Nothing in progress yet.
+"""
+_STATE = """\
+<!-- What is being built, the key decisions and why, the open questions. Replaced at each wrap-up. Under 60 lines. -->
+Nothing in progress yet.
+"""
+_LESSONS = """\
+# Memory
+
+<!-- One line per lesson that cost time once. Detail goes in memory/topics/, with a link here. Under 200 lines. -->
+"""
+_PROFILE = """\
+# Profile
+
+<!-- The user's standing preferences. Change this file only with their approval. -->
+
+- Put the point first, one idea at a time. Be concrete and warm; no guilt.
+"""
+_TWO_FILE_LOG = """\
+# Session Log
+
+<!-- Oldest first; only ever add to the end. Each entry is "## YYYY-MM-DD — Summary" with the bullets What happened, What changed, What's next. -->
+"""
+
+
+def starter(role: Role, layout: str, window: int = 10) -> str:
+    if layout == "two-file":
+        return _STATE if role is Role.HANDOFF else _TWO_FILE_LOG
+    if role is Role.LOG:
+        return _rolling_log(window)
+    if role is Role.THREADS:
+        return _threads()
+    return {Role.HANDOFF: _HANDOFF, Role.LESSONS: _LESSONS, Role.PROFILE: _PROFILE}[role]
+
+
+def _rolling_log(window: int) -> str:
+    return f"""\
+# Session Log
+
+Last updated: {date.today()}
+
+## Open Threads (Quick Ref)
+
+<!-- The high-priority threads, copied from open-threads.md. -->
+
+{format_header(QUICK_REF_COLUMNS)}
+
+## Session History (Last {window} | Rolling)
+
+<!-- Newest first. Older entries move to {ARCHIVE}/. -->
+"""
+
+
+def _threads() -> str:
+    return f"""\
+# Open Threads
+
+Last updated: {date.today()}
+
+<!-- IDs run OT-001, OT-002 and so on, and are never reused. Priority is high, medium or low. -->
+
+## Active Threads
+
+{format_header(ACTIVE_COLUMNS)}
+
+## Closed Threads (Last 20)
+
+{format_header(CLOSED_COLUMNS)}
+"""
