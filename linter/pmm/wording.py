@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pmm.secrets import mask
+
 
 def count(number: int, noun: str) -> str:
     if number == 1:
@@ -10,6 +12,7 @@ def count(number: int, noun: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
+    text = mask(text)  # half a secret would no longer be recognised
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 

@@ -113,12 +113,14 @@ def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> F
     lines = document.read_as(_masked_lines) if document and shown else []
     source = lines[line - 1] if line <= len(lines) else ""
     return Finding(
-        rule.name, severity, path, line, _safe(message, 300), _safe(how, 300), _visible(source, 160)
+        rule.name,
+        severity,
+        path,
+        line,
+        _visible(message, 300),
+        _visible(how, 300),
+        _visible(source, 160),
     )
-
-
-def _safe(text: str, limit: int) -> str:
-    return _visible(mask(text), limit)
 
 
 def _visible(text: str, limit: int) -> str:

@@ -59,7 +59,7 @@ def _wrong_types(
     elif isinstance(shape, list):
         for item in value:
             yield from _wrong_types(item, shape[0], keys)
-    elif isinstance(shape, dict):
+    elif isinstance(shape, dict) and isinstance(value, dict):
         for key, item in value.items():
             if inner := shape.get(key, shape.get("*")):
                 yield from _wrong_types(item, inner, (*keys, key))

@@ -44,10 +44,19 @@ def format_sections(sections: Mapping[str, str]) -> str:
     )
 
 
+def text_before_sections(document: Document) -> str:
+    return _split(document)[0].strip()
+
+
+def _split(document: Document) -> list[str]:
+    names = "|".join(SECTIONS)
+    label = rf"(?im)^(?:#+ |\*\*)[^a-z\n]{{0,9}}?({names})(?:[*: \t]*$|:?\*\*:? |: )"
+    return re.split(label, document.text)
+
+
 def read_sections(document: Document) -> dict[str, str]:
     """Each section's text by its snake_case name. Headings and bold labels both count."""
-    label = rf"(?im)^(?:#+ |\*\*)[\W\d]{{0,9}}?({'|'.join(SECTIONS)})[*: \t]*(?:$|(?<=[*:] ))"
-    parts = re.split(label, document.text)
+    parts = _split(document)
     sections: dict[str, str] = {}
     for name, text in zip(parts[1::2], parts[2::2], strict=True):
         key = section_key(name)

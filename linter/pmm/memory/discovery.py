@@ -1,47 +1,26 @@
-"""Finds a project's root, and the memory files under it."""
+"""Finds the memory files under a project's root."""
 
-import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pmm.memory.config import Config
-from pmm.memory.layout import ARCHIVE, CONFIG, DRAFTS, LAYOUTS, PLANS, Role, usual_role
+from pmm.memory.layout import ARCHIVE, DRAFTS, LAYOUTS, PLANS, Role, usual_role
 from pmm.system.tree import Tree
 
 _OTHER_PEOPLES_FILES = frozenset(
-    "node_modules vendor third_party site-packages venv dist build target __pycache__ "
-    "fixtures __fixtures__ testdata test tests examples example templates template".split()
+    ["node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target", "__pycache__", "fixtures", "__fixtures__", "testdata", "test", "tests", "examples", "example", "templates", "template"]
 )
 _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
 _CLIENT_FOLDERS = (".claude/skills", ".claude/commands", ".claude/agents", ".claude/worktrees")
-
-
-def find_root(start: str) -> str:
-    """The nearest folder with a pmm.toml, else with instructions, else the repository's top."""
-    folders = list(_up_to_repository_top(os.path.realpath(start)))
-    for markers in ((CONFIG,), ("CLAUDE.md", "AGENTS.md"), (".git",)):
-        for folder in folders:
-            shared = folder != folders[0] and folder == os.path.expanduser("~")
-            if shared or os.path.basename(folder) == ".claude":
-                continue
-            if any(os.path.lexists(os.path.join(folder, marker)) for marker in markers):
-                return folder
-    return folders[0]
-
-
-def _up_to_repository_top(folder: str) -> Iterator[str]:
-    yield folder
-    while not os.path.exists(os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)
-        yield folder
 
 
 def find_core(tree: Tree, config: Config) -> tuple[str | None, dict[Role, str]]:
     """The layout and the path of each of its roles. Without a pmm.toml, the layout that fits."""
     for layout in [config.layout] if config.present else LAYOUTS:
         core = {role: tree.spelling(path) or path for role, path in LAYOUTS[layout].items()}
-        if not tree.exists(core[Role.INSTRUCTIONS]):
-            core[Role.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or "CLAUDE.md"
+        at_root = core[Role.INSTRUCTIONS]
+        if not tree.exists(at_root) or tree.links_outside(at_root):
+            core[Role.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root
         telling = (Role.LOG, Role.THREADS) if Role.THREADS in core else core
         if config.present or all(tree.exists(core[role]) for role in telling):
             return layout, core

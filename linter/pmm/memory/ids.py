@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 

@@ -53,7 +53,7 @@ def follow_imports(
             if not tree.exists(target):
                 if means_a_file(written):
                     imports.absent.append(found)
-            elif tree.is_folder(target) or leaves_project(tree.target(target)):
+            elif tree.is_folder(target) or tree.links_outside(target):
                 continue
             elif imports.reached[source] == MAX_HOPS:
                 imports.too_deep.append(found)

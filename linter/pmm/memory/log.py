@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from pmm.documents.dates import FoundDate, find_date
 from pmm.documents.document import Document, Heading
-from pmm.memory.threads import ThreadTable, thread_tables
+from pmm.memory.layout import Role
+from pmm.memory.threads import ThreadTable, read_threads, thread_tables
 
 FULL_FIELDS = (
     "Worked on",
@@ -90,6 +91,15 @@ def last_updated(document: Document) -> tuple[int, FoundDate | None] | None:
         if re.match(r"(?i)\W{0,9}_?last updated\b", line):
             return number, find_date(line)
     return None
+
+
+def newest_day(document: Document, role: Role) -> date | None:
+    """The latest day in a log or a thread file, which `Last updated` should have reached."""
+    if role is Role.LOG:
+        days = [entry.day for entry in document.read_as(read_entries)]
+    else:
+        days = [day for t in document.read_as(read_threads) for day in (t.opened, t.closed)]
+    return max(filter(None, days), default=None)
 
 
 def read_entries(document: Document) -> list[Entry]:

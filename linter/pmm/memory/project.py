@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from pmm.documents.document import Document, Reading, Splice
+from pmm.errors import CannotRunError
 from pmm.memory.config import Config, load_config
 from pmm.memory.discovery import find_core, find_files
 from pmm.memory.imports import Imports, follow_imports
@@ -105,6 +106,11 @@ class Project:
         }
         return absent - self.git.ignored(absent)
 
+    def saved_text(self, path: str) -> str:
+        """The file as it is on disk, without unsaved edits."""
+        on_disk = Tree(self.tree.root)
+        return Document(path, on_disk.read(path)).text if on_disk.exists(path) else ""
+
     def write(self, path: str, text: str) -> None:
         """Edits stay in memory until the store saves them."""
         current = self.document(path)
@@ -126,3 +132,11 @@ class Project:
         self._derived.clear()
         for view in ("imports", "files", *["named_files"] * moved):
             self.__dict__.pop(view, None)
+
+
+def open_project(root: str, base: str | None = "HEAD") -> Project:
+    """A project in one of our layouts, which every command but `lint` needs."""
+    project = Project(Tree(root), base)
+    if project.layout is None:
+        raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
+    return project

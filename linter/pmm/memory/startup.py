@@ -49,8 +49,9 @@ def route_documents(project: Project, routes: Iterable[Route]) -> list[Document]
     return [document for path in files if (document := project.document(path))]
 
 
-def startup_sizes(project: Project) -> dict[str, int]:
-    """Characters per file, counting the universal row."""
+def startup_documents(project: Project) -> list[Document]:
+    """Everything read at start, counting the universal row."""
     universal = [route for route in all_routes(project) if route.is_universal]
-    documents = project.derive(loaded_at_start) + route_documents(project, universal)
-    return {document.path: len(document.loaded_text) for document in documents}
+    return list(
+        dict.fromkeys(project.derive(loaded_at_start) + route_documents(project, universal))
+    )

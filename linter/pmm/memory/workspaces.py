@@ -2,6 +2,7 @@
 
 from pmm.memory.layout import RESERVED_FOLDERS, WORKSPACE_INDEX
 from pmm.memory.project import Project
+from pmm.memory.startup import all_routes
 
 
 def workspaces(project: Project) -> dict[str, str]:
@@ -14,3 +15,15 @@ def workspaces(project: Project) -> dict[str, str]:
             if is_index and name.lower() not in RESERVED_FOLDERS:
                 found[name] = path
     return found
+
+
+def routed_workspaces(project: Project) -> set[str]:
+    """The lower-case names of the folders that some route leads to."""
+    routed = set()
+    for route in all_routes(project):
+        routed.add(route.workspace.lower())
+        places = (
+            place.lower().split("/") for path in route.paths for place in route.places(path)[:2]
+        )
+        routed.update(parts[1] for parts in places if parts[0] == "memory" and len(parts) > 1)
+    return routed

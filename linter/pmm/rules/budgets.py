@@ -7,7 +7,7 @@ from pmm.memory.budgets import Budget, budget_for
 from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.log import read_entries
 from pmm.memory.project import Project
-from pmm.memory.startup import loaded_at_start, startup_sizes
+from pmm.memory.startup import loaded_at_start, startup_documents
 from pmm.memory.threads import closed_section, read_threads
 from pmm.memory.windows import closed_window_of, log_window_of
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
@@ -78,7 +78,8 @@ def startup_budget(project: Project) -> Iterator[Problem]:
 
     Instead: give that file a route, so that only the tasks that need it load it.
     """
-    sizes, limit = startup_sizes(project), project.config.budgets["startup_characters"]
+    sizes = {document.path: len(document.loaded_text) for document in startup_documents(project)}
+    limit = project.config.budgets["startup_characters"]
     if (total := sum(sizes.values())) > limit:
         largest = max(sizes, key=sizes.__getitem__)
         message = f"{total:,} characters load at every start; the limit is {limit:,}"

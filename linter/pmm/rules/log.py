@@ -14,10 +14,10 @@ from pmm.memory.log import (
     Entry,
     history_section,
     last_updated,
+    newest_day,
     read_entries,
 )
 from pmm.memory.project import Project
-from pmm.memory.threads import read_threads
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 
@@ -116,11 +116,7 @@ def stale_date(project: Project) -> Iterator[Problem]:
     """
     for document in project.documents(Role.LOG, Role.THREADS):
         line, stated = last_updated(document) or (0, None)
-        if project.files[document.path] is Role.LOG:
-            days = [entry.day for entry in document.read_as(read_entries)]
-        else:
-            days = [day for t in document.read_as(read_threads) for day in (t.opened, t.closed)]
-        newest = max(filter(None, days), default=None)
+        newest = newest_day(document, project.files[document.path])
         if stated and stated.fault:
             yield Problem(document.path, line, stated.fault, "write YYYY-MM-DD")
         elif stated and stated.day and newest and stated.day < newest:

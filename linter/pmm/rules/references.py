@@ -12,8 +12,8 @@ from pmm.memory.links import leads_nowhere, local_links, unindexed_files
 from pmm.memory.log import read_entries
 from pmm.memory.project import Project
 from pmm.memory.routes import routing_tables
-from pmm.memory.startup import all_routes, loaded_at_start, startup_tables
-from pmm.memory.workspaces import workspaces
+from pmm.memory.startup import loaded_at_start, startup_tables
+from pmm.memory.workspaces import routed_workspaces, workspaces
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 # Claude Code names plans adjective-gerund-noun, sometimes after a few words of the prompt.
@@ -94,13 +94,7 @@ def unrouted_workspace(project: Project) -> Iterator[Problem]:
     """
     if not project.derive(startup_tables):
         return
-    routed = set()
-    for route in all_routes(project):
-        routed.add(route.workspace.lower())
-        places = (
-            place.lower().split("/") for path in route.paths for place in route.places(path)[:2]
-        )
-        routed.update(parts[1] for parts in places if parts[0] == "memory" and len(parts) > 1)
+    routed = routed_workspaces(project)
     for name, index in workspaces(project).items():
         if name.lower() not in routed:
             how = f"add a row that loads `{index}` to the routing table"

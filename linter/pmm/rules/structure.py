@@ -64,7 +64,7 @@ def _missing_instructions(project: Project) -> Iterator[tuple[str, str]]:
     loaded = project.derive(loaded_at_start)
     for name in ("Startup Protocol", "Capture Protocol"):
         if not any(document.section(name.replace("Startup", "start.?up")) for document in loaded):
-            yield name, f"put back `## {name}` from git, or run `pmm upgrade`"
+            yield name, f"put back `## {name}` from git"
     if project.layout != "full":
         return
     if not project.derive(startup_tables):

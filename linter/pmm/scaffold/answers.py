@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
 from pmm.memory.damage import hidden_runs
 from pmm.memory.free_text import one_line
 from pmm.memory.layout import RESERVED_FOLDERS
-from pmm.secrets import find_secrets, mask
+from pmm.secrets import find_secrets
 from pmm.wording import shorten
 
 PRESETS = {
@@ -91,6 +92,11 @@ def parse_route(name: str, tasks_and_files: str) -> NewRoute:
     return NewRoute(slug, one_line(tasks), list(dict.fromkeys(names)))
 
 
+def format_routes(routes: Iterable[NewRoute]) -> str:
+    parts = (f"{r.name}: {r.tasks} -> {', '.join(r.files)}".removesuffix(" -> ") for r in routes)
+    return "; ".join(parts)
+
+
 def _file_name(route: str, typed: str) -> str:
     stem = re.sub(r"(?i)\.md$", "", typed)
     name = f"{slugify(stem)}.md"
@@ -100,5 +106,5 @@ def _file_name(route: str, typed: str) -> str:
 
 
 def _bad_route(name: str, fault: str) -> RefusedError:
-    shown = shorten(mask(name.strip()), 40)
+    shown = shorten(name.strip(), 40)
     return RefusedError(f"route {shown!r} {fault}; write routes like this: {_ROUTE_FORM}")

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pmm import __version__
 from pmm.documents.document import Document
 from pmm.memory.layout import SETTINGS
 
@@ -19,7 +18,6 @@ Entry = tuple[str, Any]
 
 
 class Manifest(NamedTuple):
-    version: str
     files: dict[str, str]  # path: fingerprint
     protocols: str
     settings: list[Entry]
@@ -73,7 +71,6 @@ def settings_entries(settings: Mapping[str, Any], prefix: str = "") -> Iterator[
 def manifest_of(files: Mapping[str, str]) -> Manifest:
     """The manifest of a freshly generated project."""
     return Manifest(
-        __version__,
         {path: fingerprint(files[path]) for path in sorted(files) if is_owned(path)},
         fingerprint(protocols(Document("", files["CLAUDE.md"]))),
         list(settings_entries(json.loads(files[SETTINGS]))),

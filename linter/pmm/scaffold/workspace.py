@@ -42,7 +42,7 @@ def route_row(route: NewRoute) -> str:
 
 
 def workspace_files(route: NewRoute) -> dict[str, str]:
-    files = {name: _starter(name) for name in (*_SKELETON, *_own_files(route))}
+    files = {name: workspace_starter(name) for name in (*_SKELETON, *_own_files(route))}
     always = [name for name in files if name in ALWAYS_READ or name in route.files]
     files[WORKSPACE_INDEX] = (
         f"# {_title(route.name)}\n\nFor: {FreeText().inline(route.tasks)}\n\n"
@@ -65,7 +65,7 @@ def _index(names: list[str]) -> str:
     return "".join(f"- [{name}]({name}): {_purpose(name).partition('.')[0]}\n" for name in names)
 
 
-def _starter(name: str) -> str:
+def workspace_starter(name: str) -> str:
     shape = _STARTERS.get(name, ("", ""))[1]
     parts = [f"# {_title(name)}", f"<!-- {_purpose(name)}. -->"]
     if "|" in shape:

@@ -79,6 +79,9 @@ class Tree:
                 return True
         return False
 
+    def links_outside(self, path: str) -> bool:
+        return self.is_link(path) and leaves_project(self.target(path))
+
     def walk(self, folder: str, enter: Callable[[str], bool] = bool) -> Iterator[str]:
         """Files below `folder`. Symlinked folders are passed over, so loops end."""
         pending = [folder]
@@ -96,7 +99,7 @@ class Tree:
     def read_bytes(self, path: str) -> bytes:
         if (changed := self.changes.get(path)) is not None:
             return changed
-        if self.is_link(path) and leaves_project(self.target(path)):
+        if self.links_outside(path):
             raise UnreadableError("is a link that leaves the project")
         try:
             # Without O_NONBLOCK, opening a named pipe would wait for ever.

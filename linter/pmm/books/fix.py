@@ -1,0 +1,143 @@
+"""`lint --fix`: the repairs that have exactly one right answer."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+
+from pmm.books import thread_file
+from pmm.books.archiving import archive_text, archive_threads
+from pmm.books.editable import append, editable
+from pmm.books.lessons import make_room
+from pmm.books.log_file import apply_log_window, order_log, refresh_quick_ref, stamp
+from pmm.documents.document import Document, Splice
+from pmm.documents.references import seen_from
+from pmm.documents.tables import read_tables
+from pmm.errors import RefusedError
+from pmm.lint.engine import Finding, check
+from pmm.memory.ids import thread_series
+from pmm.memory.layout import Role
+from pmm.memory.links import unindexed_files
+from pmm.memory.log import newest_day
+from pmm.memory.losses import lost_records
+from pmm.memory.project import Project
+from pmm.memory.threads import Thread, read_threads
+from pmm.rules import RULES
+
+Fixer = Callable[[Project, list[Finding]], object]
+
+
+def fix(project: Project) -> None:
+    """Repairs only what is reported, so a rule that is off or ignored changes nothing."""
+    for name, fixer in _FIXERS:
+        if findings := check(project, [RULES[name]]):
+            # A file that can't be edited safely keeps its finding.
+            with contextlib.suppress(RefusedError):
+                fixer(project, findings)
+
+
+def _editable_files(project: Project, findings: list[Finding]) -> Iterator[Document]:
+    for path in dict.fromkeys(finding.path for finding in findings):
+        with contextlib.suppress(RefusedError):
+            yield editable(project, path)
+
+
+def _for_core(role: Role, repair: Callable[[Project], object]) -> Fixer:
+    def fixer(project: Project, findings: list[Finding]) -> None:
+        if any(finding.path == project.core.get(role) for finding in findings):
+            repair(project)
+
+    return fixer
+
+
+def _rejoin_rows(project: Project, findings: list[Finding]) -> None:
+    for document in _editable_files(project, findings):
+        gaps = [
+            Splice(number, 1)
+            for table in document.read_as(read_tables)
+            if table.header
+            and all(len(row.cells) == len(table.header.cells) for row in table.rows if row.stranded)
+            for number in table.lines
+            if not document.line(number).strip()
+        ]
+        project.splice(document, *gaps)
+
+
+def _pad_ids(project: Project, findings: list[Finding]) -> None:
+    reported = {(finding.path, finding.line) for finding in findings}
+    for document in _editable_files(project, findings):
+        padded = [
+            Splice(t.line, 1, [re.sub(r"(?i)OT[-‑– _]?\d+", t.id, document.line(t.line), count=1)])
+            for t in document.read_as(read_threads)
+            if t.number and (t.path, t.line) in reported
+        ]
+        project.splice(document, *padded)
+
+
+def _restore(project: Project, findings: list[Finding]) -> None:
+    reported = {finding.path for finding in findings}
+    for record in lost_records(project):
+        if record.path not in reported:
+            continue
+        if record.thread:
+            _restore_thread(project, record.thread)
+        else:
+            archive_text(
+                project, "log" if record.kind == "log entry" else "notes", None, record.text
+            )
+
+
+def _restore_thread(project: Project, thread: Thread) -> None:
+    if thread.is_open:
+        cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
+        thread = thread_file.moved(thread, ["id", "thread", "opened"], cells, spill="resolution")
+        names = ("id", "thread", "opened", "closed", "resolution")
+        thread = thread._replace(cells={name: thread(name) for name in names})
+    if (thread.number or 0) >= project.derive(thread_series).next_number:
+        thread_file.insert(project, thread)  # the highest ID is never archived
+    else:
+        archive_threads(project, [thread])
+
+
+def _index_files(project: Project, findings: list[Finding]) -> None:
+    reported = {finding.path for finding in findings}
+    for path, listed_in in list(unindexed_files(project)):
+        if path in reported:
+            index = editable(project, listed_in.path)
+            name = re.sub(r"[\[\]`<@]", "", path.rpartition("/")[2][:-3])
+            link = re.sub(
+                r"[\s()<>#?%]", lambda m: f"%{ord(m[0]):02X}", seen_from(index.path, path)
+            )
+            section = index.section("when needed|topics")
+            append(project, index, f"- [{name}]({link})", section.end if section else None)
+            if index.path == project.core[Role.LESSONS]:
+                make_room(project)
+
+
+def _refresh_dates(project: Project, findings: list[Finding]) -> None:
+    for role in (Role.LOG, Role.THREADS):
+        if any(finding.path == project.core.get(role) for finding in findings):
+            document = editable(project, project.core[role])
+            if day := newest_day(document, role):
+                stamp(project, role, day)
+
+
+def _refresh_quick_ref(project: Project) -> None:
+    thread_file.threads_file(project)
+    refresh_quick_ref(project)
+
+
+# In order: each repair may rely on those above it.
+_FIXERS: list[tuple[str, Fixer]] = [
+    ("broken-table", _rejoin_rows),
+    ("malformed-id", _pad_ids),
+    ("lost-entry", _restore),
+    ("log-order", _for_core(Role.LOG, order_log)),
+    ("log-window", _for_core(Role.LOG, apply_log_window)),
+    ("closed-window", _for_core(Role.THREADS, thread_file.apply_closed_window)),
+    ("line-budget", _for_core(Role.LESSONS, make_room)),
+    ("size-budget", _for_core(Role.LESSONS, make_room)),
+    ("unindexed-file", _index_files),
+    ("stale-quick-ref", _for_core(Role.LOG, _refresh_quick_ref)),
+    ("stale-date", _refresh_dates),
+]

@@ -1,0 +1,118 @@
+"""Edits to session-log.md, and the lines that are derived from other files."""
+
+from datetime import date
+
+from pmm.books.archiving import archive_text
+from pmm.books.editable import append, editable_core
+from pmm.documents.document import Document, Splice
+from pmm.documents.tables import format_header
+from pmm.errors import RefusedError
+from pmm.memory.layout import Role
+from pmm.memory.log import (
+    history_section,
+    in_order,
+    last_updated,
+    quick_ref_section,
+    quick_ref_table,
+    read_entries,
+)
+from pmm.memory.project import Project
+from pmm.memory.threads import QUICK_REF_COLUMNS, column_names, quick_reference, read_threads
+from pmm.memory.windows import log_window_of
+
+
+def log_file(project: Project) -> Document:
+    """The log, if it is in a form that we can add to."""
+    log = editable_core(project, Role.LOG)
+    days = [entry.day for entry in log.read_as(read_entries) if entry.day]
+    cause = ""
+    if project.layout == "two-file":
+        if days and days[0] > days[-1] and days == sorted(days, reverse=True):
+            cause = "runs newest first, and this layout adds to the end"
+    elif not history_section(log):
+        cause = "has no `## Session History` heading"
+    if cause:
+        raise RefusedError(
+            f"{log.path} {cause}, so pmm can't write to it. Nothing was written; "
+            "wrap up by hand, or give the file that form"
+        )
+    return log
+
+
+def add_entry(project: Project, text: str) -> None:
+    """Puts today's entry in its place by date: a teammate's clock may be a day ahead."""
+    log, today = log_file(project), date.today()
+    newest_first = project.layout != "two-file"
+    entries, history = log.read_as(read_entries), history_section(log)
+    following = (e for e in entries if (not e.day or e.day <= today) == newest_first)
+    if entry := next(following, None):
+        project.splice(log, log.paragraph_after(log.last_filled_line(0, entry.line - 1), text))
+    elif newest_first and history:
+        append(project, log, text, after=entries[-1].end if entries else history.end)
+    else:
+        append(project, log, text)
+
+
+def apply_log_window(project: Project) -> int:
+    """Archives the oldest entries, and returns how many."""
+    log = log_file(project)
+    entries = in_order(log.read_as(read_entries), newest_first=True)
+    leaving = entries[window:] if (window := log_window_of(project, log)) else []
+    for entry in reversed(leaving):
+        archive_text(project, "log", entry.day, entry.text)
+    starts = [log.last_filled_line(0, entry.line - 1) + 1 for entry in leaving]
+    project.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
+    return len(leaving)
+
+
+def order_log(project: Project) -> None:
+    log = editable_core(project, Role.LOG)
+    entries = log.read_as(read_entries)
+    newest_first = project.layout != "two-file"
+    days = [entry.day for entry in entries if entry.day]
+    # In a log that runs wholly the wrong way, entries of one day do too.
+    backwards = len(set(days)) > 1 and days == sorted(days, reverse=not newest_first)
+    ordered = in_order(entries[::-1] if backwards else entries, newest_first)
+    moves = ((slot, entry) for slot, entry in zip(entries, ordered, strict=True) if slot != entry)
+    project.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
+
+
+def refresh_quick_ref(project: Project) -> None:
+    log = editable_core(project, Role.LOG)
+    threads, section = project.core_document(Role.THREADS), quick_ref_section(log)
+    if not threads or not section:
+        return
+    everything = threads.read_as(read_threads)
+    found = quick_ref_table(log)
+    columns = found.columns if found else column_names(QUICK_REF_COLUMNS)
+    rows = [thread.row(columns) for thread in quick_reference(everything)]
+    if not found:
+        if rows:
+            append(project, log, "\n".join([format_header(QUICK_REF_COLUMNS), *rows]), section.end)
+    elif found.table.header and rows != [log.line(row.line) for row in found.table.rows]:
+        _keep_hand_written(project, log)
+        first = found.table.line + 2
+        project.splice(log, Splice(first, found.table.end - first + 1, rows))
+
+
+def _keep_hand_written(project: Project, log: Document) -> None:
+    """Words that someone typed into the quick reference alone must outlive the refresh."""
+    found, threads = quick_ref_table(log), project.core_document(Role.THREADS)
+    assert found and threads
+    for row in found.threads:
+        texts = (text for column, text in row.cells.items() if column not in ("id", "priority"))
+        if any(text.replace("|", "\\|") not in threads.text for text in texts):
+            archive_text(
+                project, "notes", None, f"- Quick reference: {' · '.join(row.cells.values())}"
+            )
+
+
+def stamp(project: Project, role: Role, day: date) -> None:
+    """Moves a file's `Last updated` line forward to `day`."""
+    document = project.core_document(role)
+    line, found = (last_updated(document) if document else None) or (0, None)
+    if document and found and (found.day is None or found.day < day):
+        text = document.line(line)
+        project.splice(
+            document, Splice(line, 1, [f"{text[: found.start]}{day}{text[found.end :]}"])
+        )

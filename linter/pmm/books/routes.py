@@ -1,0 +1,68 @@
+"""Adds and removes routes."""
+
+from datetime import date
+
+from pmm.books.archiving import archive_text
+from pmm.books.editable import editable
+from pmm.documents.document import Splice
+from pmm.errors import RefusedError, suggestion
+from pmm.memory.layout import ARCHIVE, RESERVED_FOLDERS
+from pmm.memory.project import Project
+from pmm.memory.routes import Route
+from pmm.memory.startup import all_routes, startup_tables
+from pmm.memory.workspaces import workspaces
+from pmm.scaffold.answers import NewRoute, slugify
+from pmm.scaffold.workspace import route_row, workspace_files
+
+
+def _routes_to(project: Project, name: str) -> list[Route]:
+    if project.layout != "full":
+        raise RefusedError(f"the {project.layout} layout has no routes")
+    return [route for route in all_routes(project) if slugify(route.workspace) == name]
+
+
+def add_route(project: Project, route: NewRoute) -> list[str]:
+    """Returns the files that it created. A folder that is there already keeps what it has."""
+    if existing := _routes_to(project, route.name):
+        raise RefusedError(
+            f"{existing[0].source}:{existing[0].line} routes to {route.name} already"
+        )
+    ours = [table for table in project.derive(startup_tables) if table.has_our_columns]
+    if not ours:
+        raise RefusedError("CLAUDE.md has no table headed `| Task Type | Workspace | Load Path |`")
+    folder = next((name for name in workspaces(project) if slugify(name) == route.name), None)
+    files = workspace_files(route := route._replace(name=folder or route.name))
+    if folder:  # its own CONTEXT.md doesn't list our skeleton
+        files = {path: text for path, text in files.items() if path.endswith(tuple(route.files))}
+    created = [path for path in files if not project.tree.spelling(path)]
+    for path in created:
+        project.write(path, files[path])
+    source, table, _ = ours[-1]
+    project.splice(editable(project, source), Splice(table.end + 1, 0, [route_row(route)]))
+    return created
+
+
+def remove_route(project: Project, typed: str) -> str | None:
+    """Returns the place in the archive where the workspace's folder now is."""
+    name = slugify(typed)
+    routes = _routes_to(project, name)
+    if name in RESERVED_FOLDERS or any(route.is_universal for route in routes):
+        raise RefusedError(f"every session start needs the {name} row, so it stays")
+    if not name or not routes:
+        known = [route.workspace for route in all_routes(project) if not route.is_universal]
+        raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
+    for route in reversed(routes):
+        document = editable(project, route.source)
+        archive_text(
+            project, "notes", None, f"- {date.today()}, route: {document.line(route.line)}"
+        )
+        project.splice(document, Splice(route.line, 1))
+    folder = next((f"memory/{n}" for n in project.tree.listing("memory") if slugify(n) == name), "")
+    paths = list(project.tree.walk(folder)) if folder else []
+    shelf, copy = f"{ARCHIVE}/workspaces/{name}", 1
+    while project.tree.exists(shelf):
+        copy += 1
+        shelf = f"{ARCHIVE}/workspaces/{name}-{copy}"
+    for path in paths:
+        project.move(path, shelf + path.removeprefix(folder))
+    return shelf if paths else None

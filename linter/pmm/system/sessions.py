@@ -1,0 +1,71 @@
+"""Notes on Claude Code's sessions, kept in the cache folder and so never in git."""
+
+import os
+
+from pmm.system.cache import folder_name, project_cache
+
+ANONYMOUS = "terminal"
+
+
+def current_session_id() -> str:
+    return os.environ.get("CLAUDE_CODE_SESSION_ID") or ANONYMOUS
+
+
+class Notes:
+    """One list of lines per session. Losing a note only costs a reminder, so nothing here fails."""
+
+    def __init__(self, root: str, kind: str) -> None:
+        self.folder = project_cache(root, kind)
+
+    def path(self, session: str) -> str:
+        return os.path.join(self.folder, folder_name(session))
+
+    def add(self, session: str, line: str) -> None:
+        self.write(session, [line], mode="a")
+
+    def write(self, session: str, lines: list[str], mode: str = "w") -> None:
+        try:
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            with open(self.path(session), mode, encoding="utf-8", errors="replace") as file:
+                file.writelines(f"{line}\n" for line in lines)
+        except OSError:
+            pass
+
+    def read(self, session: str) -> list[str]:
+        return _lines(self.path(session))
+
+    def take(self, session: str) -> list[str]:
+        return _lines(self.path(session), remove=True)
+
+    def everyones(self, remove: bool = False) -> list[list[str]]:
+        names = sorted(os.listdir(self.folder)) if os.path.isdir(self.folder) else []
+        return [_lines(os.path.join(self.folder, name), remove) for name in names]
+
+
+def _lines(path: str, remove: bool = False) -> list[str]:
+    try:
+        with open(path, encoding="utf-8") as file:
+            lines = file.read().split("\n")[:-1]
+        if remove:
+            os.unlink(path)
+    except OSError:
+        return []
+    return lines
+
+
+def edited_files(root: str) -> Notes:
+    """The files that each running session has edited since its last wrap-up."""
+    return Notes(root, "edited")
+
+
+def seen_handoffs(root: str) -> Notes:
+    """The handoff that each session last saw."""
+    return Notes(root, "seen")
+
+
+def start_times(root: str) -> Notes:
+    return Notes(root, "started")
+
+
+def forgotten_wrap_ups(root: str) -> Notes:
+    return Notes(root, "forgotten")
