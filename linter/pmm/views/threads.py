@@ -1,0 +1,40 @@
+"""Threads as lines and as JSON."""
+
+from datetime import date
+
+from pmm.memory.layout import Role
+from pmm.memory.project import Project
+from pmm.memory.threads import PRIORITIES, Thread, read_threads
+from pmm.wording import count, shorten
+
+
+def open_threads(project: Project) -> list[Thread]:
+    """By priority, then oldest first."""
+    document = project.core_document(Role.THREADS)
+    threads = [t for t in document.read_as(read_threads) if t.is_open] if document else []
+    return sorted(threads, key=lambda t: (PRIORITIES.index(t.priority), t.opened or date.max))
+
+
+def age_in_days(thread: Thread) -> int | None:
+    since = thread.reopened or thread.opened
+    return max(0, (date.today() - since).days) if since else None
+
+
+def thread_line(thread: Thread, width: int = 10_000) -> str:
+    if not thread.is_open:
+        state, detail = f"closed {thread('closed')}".strip(), thread("resolution")
+    else:
+        age = age_in_days(thread)
+        state = f"{thread.priority}, {count(age, 'day')}" if age else thread.priority
+        detail = f"next: {thread('next action')}" if thread("next action") else thread("context")
+    line = f"{thread.id} [{state}] {shorten(thread.title, width // 2)}"
+    return shorten(f"{line} — {detail}" if detail else line, width)
+
+
+def thread_data(thread: Thread) -> dict[str, object]:
+    cells = {column.replace(" ", "_"): text for column, text in thread.cells.items()}
+    place = {"path": thread.path, "line": thread.line}
+    if not thread.is_open:
+        return {**cells, "id": thread.id, "state": "closed", **place}
+    facts = {"priority": thread.priority, "age_days": age_in_days(thread)}
+    return {**cells, "id": thread.id, "state": "open", **facts, **place}

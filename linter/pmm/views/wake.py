@@ -1,0 +1,24 @@
+"""Wakes a session: the briefing, with what it has now seen and what the last one forgot."""
+
+from pmm.memory.handoff import handoff_fingerprint
+from pmm.memory.project import Project
+from pmm.system import sessions
+from pmm.views.briefing import briefing
+from pmm.wording import count, shorten
+
+
+def wake(project: Project, session: str, task: str = "", hook: bool = False) -> str:
+    root = project.tree.root
+    seen = sessions.seen_handoffs(root)
+    # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
+    earlier = seen.read(session)[-7:] if session == sessions.ANONYMOUS else []
+    seen.write(session, [*earlier, handoff_fingerprint(project)])
+    forgotten = sorted(
+        note for notes in sessions.forgotten_wrap_ups(root).everyones(True) for note in notes
+    )
+    notices = [shorten(note, 1000 // len(forgotten[-3:])) for note in forgotten[-3:]]
+    if len(forgotten) > 3:
+        notices.append(f"So did {count(len(forgotten) - 3, 'earlier session')}; see `git status`.")
+    if notices:
+        notices.append("That happens. The entry can still be written, now or with this session's.")
+    return briefing(project, task, ["\n".join(notices)] if notices else [], hook)
