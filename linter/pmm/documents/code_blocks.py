@@ -30,7 +30,7 @@ def code_lines(text: str) -> set[int]:
         rules.remove("ref_link")
     parser.parse(state)
 
-    found = set()
+    found: set[int] = set()
     for block in _code_tokens(state.tokens):
         tagged = block.get("attrs", {}).get("info", "") + "\n" + block["raw"]
         if numbers := re.findall(r"\0(\d+)", tagged):

@@ -1,0 +1,121 @@
+"""`lint` and `explain`."""
+
+import os
+import sys
+
+import click
+
+from pmm.cli.terminal import say
+from pmm.errors import CannotRunError, suggestion
+from pmm.lint.engine import check
+from pmm.lint.report import FORMATS, Report
+from pmm.memory.losses import changed_files
+from pmm.memory.project import Project
+from pmm.memory.root import find_root
+from pmm.rules import RULES
+from pmm.rules.rule import ERROR
+from pmm.system.tree import Tree
+from pmm.wording import some_of
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(exists=True))
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(list(FORMATS)),
+    help="Default: text, or github in GitHub Actions.",
+)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--base", metavar="REF", help="Look for entries lost since the merge base with REF.")
+@click.option("--fix", is_flag=True, help="Make the repairs that are safe.")
+@click.option("--diff", is_flag=True, help="Show those repairs, and change nothing.")
+@click.option("--auto-memory", is_flag=True, help="Check Claude Code's own memory of this project.")
+def lint(
+    folder: str,
+    output: str | None,
+    strict: bool,
+    base: str | None,
+    fix: bool,
+    diff: bool,
+    auto_memory: bool,
+) -> None:
+    """Check the memory files."""
+    project = Project(
+        Tree(find_root(folder if os.path.isdir(folder) else os.path.dirname(folder) or "."))
+    )
+    if base is not None:
+        from pmm.lint.base import merge_base
+
+        project.base = merge_base(project.git, base)
+    if auto_memory:
+        if fix or diff:
+            raise click.UsageError("--auto-memory only checks; leave out --fix and --diff")
+        report = _auto_memory_report(project)
+    else:
+        if not project.files and not project.config.present:
+            raise CannotRunError(
+                f"nothing to check: {project.tree.root} has no CLAUDE.md or other memory file"
+            )
+        if diff:
+            _show_repairs(project)
+        report = _report(_repaired(project) if fix else project)
+    say(
+        FORMATS[output or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")](
+            report
+        )
+    )
+    sys.exit(any(strict or finding.severity == ERROR for finding in report.findings))
+
+
+def _report(project: Project) -> Report:
+    findings, top = check(project), project.git.top
+    note = ""
+    if not top:
+        note = "No git repository here, so the history rules were skipped."
+    elif project.config.present and project.derive(changed_files) is None:
+        note = "No git commit to compare with, so the history rules were skipped."
+    prefix = os.path.relpath(project.tree.root, top).replace(os.sep, "/") + "/" if top else ""
+    return Report(findings, len(project.files), note, prefix.removeprefix("./"))
+
+
+def _auto_memory_report(project: Project) -> Report:
+    from pmm.lint.auto_memory import auto_memory_folder, check_auto_memory, open_auto_memory
+
+    memory = open_auto_memory(auto_memory_folder(project))
+    return Report(check_auto_memory(memory), len(memory.files), f"They are in {memory.tree.root}")
+
+
+def _repaired(project: Project) -> Project:
+    from pmm.books.fix import fix
+    from pmm.books.transaction import editing
+
+    with editing(project.tree.root, project.base, any_layout=True) as edited:
+        fix(edited)
+    if edited.tree.changes:
+        say(f"Repaired {some_of(list(edited.tree.changes), 20)}", err=True)
+    return Project(Tree(project.tree.root), project.base)
+
+
+def _show_repairs(project: Project) -> None:
+    from pmm.books.fix import fix
+    from pmm.views.diff import unsaved_changes
+
+    fix(project)
+    say(unsaved_changes(project) or "There is nothing that --fix would change.")
+    sys.exit(bool(project.tree.changes))
+
+
+@click.command()
+@click.argument("rule", required=False)
+@click.option("--markdown", is_flag=True, hidden=True)
+def explain(rule: str | None, markdown: bool) -> None:
+    """Explain a rule, or list them all."""
+    from pmm.lint.manual import rule_list, rule_page, rules_markdown
+
+    if rule is None:
+        say(rules_markdown() if markdown else rule_list())
+    elif rule.lower() in RULES:
+        say(rule_page(RULES[rule.lower()]))
+    else:
+        raise CannotRunError(f"there is no rule '{rule}'; {suggestion(rule, RULES)}")

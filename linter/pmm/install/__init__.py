@@ -1,0 +1,1 @@
+"""Puts the tool into a project, keeps it current, and takes it out."""

@@ -1,0 +1,139 @@
+"""`init`: adds what a folder lacks, and replaces nothing. A new folder lacks everything."""
+
+import json
+import os
+from typing import NamedTuple
+
+from pmm.books.editable import editable
+from pmm.documents.document import Document
+from pmm.errors import RefusedError
+from pmm.install.instructions import fitted_lines
+from pmm.install.owned import Outcome, add_block, subfolder, update_owned
+from pmm.install.template import render
+from pmm.lint.engine import Finding, errors
+from pmm.memory.layout import CONFIG, SETTINGS, Role
+from pmm.memory.project import Project
+from pmm.scaffold.generation import Answers, check_answers
+from pmm.scaffold.manifest import BEGIN, MANIFEST, is_owned, marked_block
+from pmm.system.store import locked, save
+from pmm.system.tree import Tree
+
+
+class Adoption(NamedTuple):
+    project: Project
+    outcome: Outcome
+    notes: list[str]
+    was_empty: bool
+
+
+def adopt(root: str, answers: Answers, dry_run: bool) -> Adoption:
+    check_answers(answers)
+    with locked(root):
+        tree = Tree(root)
+        if tree.exists(CONFIG):
+            raise RefusedError(f"{root} has its memory already")
+        was_empty = not tree.listing("").keys() - {".git"}
+        generated = render(answers, subfolder(Project(tree)))
+        tree.change(CONFIG, generated[CONFIG].encode())
+        if tree.links_outside("CLAUDE.md") and not tree.exists(".claude/CLAUDE.md"):
+            tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
+        project, notes = Project(tree, base=None), list[str]()
+        outcome = _add_instructions(project, generated, notes)
+        outcome |= _add_memory(project, generated)
+        outcome |= update_owned(project, generated)
+        if inherited := errors(Project(tree, base=None)):
+            project.write(CONFIG, generated[CONFIG] + _as_warnings(inherited))
+            rules = ", ".join(sorted({finding.rule for finding in inherited}))
+            notes.append(
+                f"Your files already break some rules ({rules}). pmm.toml records those as "
+                "warnings, so CI starts green; `pmm lint` shows them."
+            )
+        if not dry_run:
+            # pmm.toml comes last: until it is there, running `init` again finishes the job.
+            save(tree, sorted(tree.changes, key=CONFIG.__eq__), project.git.top)
+    return Adoption(project, outcome | {CONFIG: "created"}, notes, was_empty)
+
+
+def _add_instructions(project: Project, generated: dict[str, str], notes: list[str]) -> Outcome:
+    path, ours = project.core[Role.INSTRUCTIONS], Document("CLAUDE.md", generated["CLAUDE.md"])
+    block = marked_block(ours)
+    assert block
+    agents = project.tree.spelling("AGENTS.md")
+    if project.tree.exists(path):
+        theirs = editable(project, path)
+        outcome = {
+            path: "kept" if marked_block(theirs) else "extended" if theirs.text else "created"
+        }
+        if not marked_block(theirs):
+            add_block(project, theirs, "\n".join(fitted_lines(project, ours, block, notes)))
+    else:
+        text = "\n".join(fitted_lines(project, ours, range(1, len(ours.lines) + 1), notes)) + "\n"
+        # Claude Code stops reading AGENTS.md once there is a CLAUDE.md.
+        project.write(path, text.replace(BEGIN, f"@{agents}\n\n{BEGIN}") if agents else text)
+        outcome = {path: "created"}
+    if (
+        agents
+        and "AGENTS.md" in generated
+        and project.tree.target(agents) != project.tree.target(path)
+    ):
+        theirs, pointer = editable(project, agents), generated["AGENTS.md"]
+        outcome[agents] = "kept" if marked_block(theirs) else "extended"
+        if not marked_block(theirs):
+            add_block(
+                project,
+                theirs,
+                pointer[pointer.rindex(BEGIN) :].rstrip().replace("(CLAUDE.md)", f"({path})"),
+            )
+    return outcome
+
+
+def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:
+    tree, outcome = project.tree, Outcome()
+    readme = next((name for name in tree.listing("") if name.lower().startswith("readme")), None)
+    for usual, text in generated.items():
+        path = readme if usual == "README.md" else tree.spelling(usual)
+        if (
+            is_owned(usual)
+            or usual in ("CLAUDE.md", CONFIG, SETTINGS, MANIFEST)
+            or (path and usual == "AGENTS.md")
+        ):
+            continue
+        if usual.endswith(".gitkeep") and tree.exists(os.path.dirname(usual)):
+            continue
+        if not path:
+            project.write(
+                usual,
+                text.replace("(CLAUDE.md)", f"({project.core[Role.INSTRUCTIONS]})")
+                if usual == "AGENTS.md"
+                else text,
+            )
+            outcome[usual] = "created"
+        elif usual == ".gitignore":
+            outcome[path] = _extend_gitignore(project, text)
+        else:
+            outcome[path] = "kept"
+    return outcome
+
+
+def _extend_gitignore(project: Project, ours: str) -> str:
+    theirs = editable(project, ".gitignore")
+    spelled = (
+        f"/{project.tree.spelling(line[1:]) or line[1:]}" if line[0] == "/" else line
+        for line in ours.splitlines()
+    )
+    if missing := [line for line in spelled if line not in theirs.lines]:
+        add_block(project, theirs, "\n".join(missing))
+    return "extended" if missing else "kept"
+
+
+def _as_warnings(findings: list[Finding]) -> str:
+    by_path: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        by_path.setdefault(finding.path, {})[f'{finding.rule} = "warning"\n'] = None
+    tables = (
+        f"[per-path.{json.dumps(p, ensure_ascii=False)}]\n{''.join(lines)}"
+        for p, lines in by_path.items()
+    )
+    return "\n# Broken before pmm came. Remove each line once its file is mended.\n" + "\n".join(
+        tables
+    )

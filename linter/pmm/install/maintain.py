@@ -1,0 +1,79 @@
+"""`upgrade` and `uninstall`."""
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+
+from pmm import __version__
+from pmm.documents.document import Splice
+from pmm.errors import CannotRunError, RefusedError
+from pmm.install.owned import Outcome, subfolder, update_owned
+from pmm.install.questions import Questions
+from pmm.install.template import render
+from pmm.memory.layout import CONFIG, Role
+from pmm.memory.project import Project, open_project
+from pmm.scaffold.manifest import MANIFEST, marked_block
+from pmm.system.store import locked, save
+
+
+@contextlib.contextmanager
+def _maintaining(root: str) -> Iterator[Project]:
+    with locked(root):
+        project = open_project(root)
+        if not project.config.present:
+            raise CannotRunError(
+                f"there is no {CONFIG} in {root}; `pmm init .` sets the project up"
+            )
+        yield project
+        # The manifest comes last: until it changes, the command can be run again.
+        save(project.tree, sorted(project.tree.changes, key=MANIFEST.__eq__), project.git.top)
+
+
+def upgrade(root: str) -> Outcome:
+    with _maintaining(root) as project:
+        bundled = project.document(".pmm/pmm/__init__.py")
+        found = re.search(r'__version__ = "(.*)"', bundled.text) if bundled else None
+        if found and _numbers(found[1]) > _numbers(__version__):
+            raise RefusedError(
+                f"this project has pmm {found[1]}, and you are running {__version__}; "
+                "install a newer cookiecutter-pmm. Nothing was changed"
+            )
+        # Routes are memory, and the slug only names a scratch folder here.
+        recorded = project.config.answers | {
+            "routes": "",
+            "project_slug": "project",
+            "layout": project.layout,
+        }
+        return update_owned(
+            project, render(Questions(root, recorded).answers(), subfolder(project))
+        )
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
+
+
+def uninstall(root: str) -> Outcome:
+    with _maintaining(root) as project:
+        if not project.tree.exists(MANIFEST):
+            raise RefusedError(f"there is no {MANIFEST}, so nothing here is known to be pmm's")
+        outcome = update_owned(project, {})
+        agents = project.document("AGENTS.md")
+        is_separate = project.tree.target("AGENTS.md") != project.tree.target(
+            project.core[Role.INSTRUCTIONS]
+        )
+        if agents and is_separate and (block := marked_block(agents)) and len(block) == 3:
+            project.splice(agents, Splice(block[0], len(block)))
+            outcome[agents.path] = "pointer removed"
+    _clear_bytecode(os.path.join(root, ".pmm"))
+    return outcome
+
+
+def _clear_bytecode(bundle: str) -> None:
+    for folder, _, _ in os.walk(bundle, topdown=False):
+        if os.path.basename(folder) == "__pycache__":
+            shutil.rmtree(folder, ignore_errors=True)
+        with contextlib.suppress(OSError):  # it holds a file that the user has edited
+            os.rmdir(folder)

@@ -1,0 +1,52 @@
+"""What `init`, `upgrade` and `uninstall` say."""
+
+import os
+import shlex
+
+from pmm import COMMAND
+from pmm.install.adopt import Adoption
+from pmm.install.owned import Outcome
+from pmm.memory.layout import private_paths
+
+
+def outcome_lines(outcome: Outcome) -> list[str]:
+    """A line per file, with the many files of the bundle as one."""
+    lines: dict[str, None] = {}
+    for path, what in sorted(outcome.items()):
+        verb, comma, reason = what.partition(",")
+        shown = ".pmm/" if path.startswith(".pmm/") and verb != "kept" else path
+        lines[f"  {verb:<9} {shown}{comma}{reason}"] = None
+    return list(lines)
+
+
+def init_summary(adoption: Adoption, dry_run: bool) -> str:
+    project, outcome, notes, was_empty = adoption
+    config, folder = project.config, os.path.relpath(project.tree.root)
+    folder = project.tree.root if folder.startswith("..") else folder
+    if dry_run:
+        blocks = [
+            "\n".join(
+                ["A dry run: nothing was changed. It would go like this:", *outcome_lines(outcome)]
+            )
+        ]
+    elif was_empty:
+        blocks = [f"Created {config.answers['project_name']} in {folder}"]
+    else:
+        blocks = ["\n".join(outcome_lines(outcome))]
+    blocks += notes
+    for path, what in outcome.items():
+        if ".gitlab/" in path and what == "created":
+            blocks.append(
+                f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
+            )
+    private = [*(private_paths(config.layout) if config.private else ())]
+    private += ["the diary", "plan drafts"] if config.layout == "full" else []
+    blocks.append(
+        "What git will commit: all of it" + (f", except {', '.join(private)}." if private else ".")
+    )
+    if not dry_run:
+        steps = [f"cd {shlex.quote(folder)}"] if folder != "." else []
+        steps += [f"{COMMAND} wake    # sets itself up, once", "claude"]
+        blocks.append("\n  ".join(["Next:", *steps]))
+        blocks.append('Say what you want to work on. When you are done, say "let\'s wrap up".')
+    return "\n\n".join(blocks)

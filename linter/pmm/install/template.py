@@ -1,0 +1,36 @@
+"""Runs the template into memory, so that nothing touches a project until all is decided."""
+
+import json
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pmm.scaffold.generation import Answers, files_in, finish
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# In the wheel the template is inside the package; in a checkout it is around it.
+TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
+
+
+@cache
+def prompts() -> dict[str, Any]:
+    return dict(json.loads((TEMPLATE / "cookiecutter.json").read_text("utf-8")))
+
+
+def render(answers: Answers, subfolder: str) -> dict[str, str]:
+    from cookiecutter.generate import generate_files
+
+    # Handed over this way, answers are never taken for Jinja.
+    context = {**answers, "_subfolder": subfolder, "_extensions": prompts()["_extensions"]}
+    sys.path.insert(0, str(TEMPLATE))
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            project = Path(
+                generate_files(TEMPLATE, {"cookiecutter": context}, scratch, accept_hooks=False)
+            )
+            finish(TEMPLATE, project, answers)
+            return {path: (project / path).read_text("utf-8") for path in files_in(project)}
+    finally:
+        sys.path.remove(str(TEMPLATE))
