@@ -4,12 +4,13 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import partial
 
 from pmm.books import thread_file
 from pmm.books.archiving import archive_text, archive_threads
 from pmm.books.editable import append, editable
 from pmm.books.lessons import make_room
-from pmm.books.log_file import apply_log_window, order_log, refresh_quick_ref, stamp
+from pmm.books.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
 from pmm.documents.document import Document, Splice
 from pmm.documents.references import seen_from
 from pmm.documents.tables import read_tables
@@ -18,7 +19,6 @@ from pmm.lint.engine import Finding, check
 from pmm.memory.ids import thread_series
 from pmm.memory.layout import Role
 from pmm.memory.links import unindexed_files
-from pmm.memory.log import newest_day
 from pmm.memory.losses import lost_records
 from pmm.memory.project import Project
 from pmm.memory.threads import Thread, read_threads
@@ -114,14 +114,6 @@ def _index_files(project: Project, findings: list[Finding]) -> None:
                 make_room(project)
 
 
-def _refresh_dates(project: Project, findings: list[Finding]) -> None:
-    for role in (Role.LOG, Role.THREADS):
-        if any(finding.path == project.core.get(role) for finding in findings):
-            document = editable(project, project.core[role])
-            if day := newest_day(document, role):
-                stamp(project, role, day)
-
-
 def _refresh_quick_ref(project: Project) -> None:
     thread_file.threads_file(project)
     refresh_quick_ref(project)
@@ -139,5 +131,6 @@ _FIXERS: list[tuple[str, Fixer]] = [
     ("size-budget", _for_core(Role.LESSONS, make_room)),
     ("unindexed-file", _index_files),
     ("stale-quick-ref", _for_core(Role.LOG, _refresh_quick_ref)),
-    ("stale-date", _refresh_dates),
+    ("stale-date", _for_core(Role.LOG, partial(stamp_with_newest_day, role=Role.LOG))),
+    ("stale-date", _for_core(Role.THREADS, partial(stamp_with_newest_day, role=Role.THREADS))),
 ]

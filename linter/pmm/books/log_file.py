@@ -12,6 +12,7 @@ from pmm.memory.log import (
     history_section,
     in_order,
     last_updated,
+    newest_day,
     quick_ref_section,
     quick_ref_table,
     read_entries,
@@ -39,12 +40,12 @@ def log_file(project: Project) -> Document:
     return log
 
 
-def add_entry(project: Project, text: str) -> None:
-    """Puts today's entry in its place by date: a teammate's clock may be a day ahead."""
-    log, today = log_file(project), date.today()
+def add_entry(project: Project, text: str, day: date | None = None) -> None:
+    """Puts an entry in its place by date. Even today's may not be first: clocks differ."""
+    log, day = log_file(project), day or date.today()
     newest_first = project.layout != "two-file"
     entries, history = log.read_as(read_entries), history_section(log)
-    following = (e for e in entries if (not e.day or e.day <= today) == newest_first)
+    following = (e for e in entries if (not e.day or e.day <= day) == newest_first)
     if entry := next(following, None):
         project.splice(log, log.paragraph_after(log.last_filled_line(0, entry.line - 1), text))
     elif newest_first and history:
@@ -77,7 +78,7 @@ def order_log(project: Project) -> None:
     project.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
 
 
-def refresh_quick_ref(project: Project) -> None:
+def refresh_quick_ref(project: Project, keep_wording: bool = True) -> None:
     log = editable_core(project, Role.LOG)
     threads, section = project.core_document(Role.THREADS), quick_ref_section(log)
     if not threads or not section:
@@ -90,7 +91,8 @@ def refresh_quick_ref(project: Project) -> None:
         if rows:
             append(project, log, "\n".join([format_header(QUICK_REF_COLUMNS), *rows]), section.end)
     elif found.table.header and rows != [log.line(row.line) for row in found.table.rows]:
-        _keep_hand_written(project, log)
+        if keep_wording:
+            _keep_hand_written(project, log)
         first = found.table.line + 2
         project.splice(log, Splice(first, found.table.end - first + 1, rows))
 
@@ -116,3 +118,8 @@ def stamp(project: Project, role: Role, day: date) -> None:
         project.splice(
             document, Splice(line, 1, [f"{text[: found.start]}{day}{text[found.end :]}"])
         )
+
+
+def stamp_with_newest_day(project: Project, role: Role) -> None:
+    if day := newest_day(editable_core(project, role), role):
+        stamp(project, role, day)

@@ -81,8 +81,20 @@ def reopen_thread(project: Project, typed_id: str) -> Thread:
     if active:
         return active
     columns = thread_file.table_for(project, is_open=True).columns
-    cells = {"context": f"Reopened {date.today()}", "priority": "medium"}
-    thread = thread_file.moved(thread_file.only_one(closed), columns, cells, spill="context")
+    thread = thread_file.only_one(closed)
+    # What closing folded into the resolution goes back to its own column.
+    cells = {"priority": "medium"}
+    rest: list[str] = []
+    for part in thread("resolution").split(" · "):
+        label, _, text = part.partition(": ")
+        if label in ("Priority", "Next action") and label.lower() not in thread.cells and rest:
+            thread = thread.changed({label.lower(): text})
+            cells.pop(label.lower(), None)
+        else:
+            rest.append(part)
+    thread = thread.changed({"resolution": " · ".join(rest)})
+    cells["context"] = f"Reopened {date.today()}"
+    thread = thread_file.moved(thread, columns, cells, spill="context")
     thread_file.insert(project, thread)
     return _settled(project, thread, "context")
 

@@ -8,7 +8,26 @@ from pmm.memory.layout import ARCHIVE, DRAFTS, LAYOUTS, PLANS, Role, usual_role
 from pmm.system.tree import Tree
 
 _OTHER_PEOPLES_FILES = frozenset(
-    ["node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target", "__pycache__", "fixtures", "__fixtures__", "testdata", "test", "tests", "examples", "example", "templates", "template"]
+    [
+        "node_modules",
+        "vendor",
+        "third_party",
+        "site-packages",
+        "venv",
+        "dist",
+        "build",
+        "target",
+        "__pycache__",
+        "fixtures",
+        "__fixtures__",
+        "testdata",
+        "test",
+        "tests",
+        "examples",
+        "example",
+        "templates",
+        "template",
+    ]
 )
 _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
 _CLIENT_FOLDERS = (".claude/skills", ".claude/commands", ".claude/agents", ".claude/worktrees")

@@ -11,6 +11,7 @@ from pmm.memory.ids import all_threads
 from pmm.memory.items import gist, read_decisions
 from pmm.memory.layout import CONFIG, Role, usual_role
 from pmm.memory.log import read_entries
+from pmm.memory.mentions import without_numbers
 from pmm.memory.project import Project
 from pmm.memory.threads import REMOVED, Thread, read_threads
 from pmm.system.tree import UnreadableError, decode
@@ -95,29 +96,33 @@ def _absent(project: Project, records: list[Record]) -> list[Record]:
     return [r for r in records if r[:2] not in unmoved and not _survives(project, r)]
 
 
+def _words(text: str) -> str:
+    return gist(without_numbers(text))
+
+
 def _survives(project: Project, record: Record) -> bool:
     if record.kind == "thread":
-        return bool({record.name, gist(record.body)} & project.derive(_thread_names) - {""})
+        return bool({record.name, _words(record.body)} & project.derive(_thread_names) - {""})
     words = project.derive(_log_words if record.kind == "log entry" else _note_words)
-    if any(gist(part) and f" {gist(part)} " in words for part in (record.name, record.body)):
+    if any(_words(part) and f" {_words(part)} " in words for part in (record.name, record.body)):
         return True
     return record.kind == "decision" and not record.body and _was_reworded(project, record)
 
 
 def _thread_names(project: Project) -> set[str]:
-    return {name for t in project.derive(all_threads) for name in (t.id, gist(t.title))}
+    return {name for t in project.derive(all_threads) for name in (t.id, _words(t.title))}
 
 
 def _log_words(project: Project) -> str:
     logs = [*project.documents(Role.LOG), *shelf_documents(project, "log")]
-    return "".join(f" {gist(log.text)} " for log in logs)
+    return "".join(f" {_words(log.text)} " for log in logs)
 
 
 def _note_words(project: Project) -> str:
     """Everywhere that a decision may move to. The log only mentions decisions, so not there."""
     places = project.documents(Role.DECISIONS, Role.NOTE, Role.LESSONS, Role.ARCHIVE)
     notes = (d for d in places if _kind_of(d.path) in (None, "decision"))
-    return "".join(f" {gist(note.text)} " for note in notes)
+    return "".join(f" {_words(note.text)} " for note in notes)
 
 
 def _was_reworded(project: Project, record: Record) -> bool:

@@ -20,3 +20,8 @@ def find_mentions(text: str, prefix: str = THREAD_PREFIX, hyphen: str = "-") -> 
     pattern = rf"{prefix}(?<![A-Za-z0-9]{prefix})(?<![A-Za-z]-{prefix}){hyphen}(\d{{1,15}})"
     for match in re.finditer(rf"{pattern}(?![A-Za-z0-9]|\.\d|-[a-z\d])", text):
         yield Mention(int(match[1]), *match.span())
+
+
+def without_numbers(text: str) -> str:
+    """Text to compare across a renumbering."""
+    return re.sub(rf"{THREAD_PREFIX}-\d+", THREAD_PREFIX, text)

@@ -1,0 +1,1 @@
+"""`resolve`: merges memory by entry where git stopped on lines."""

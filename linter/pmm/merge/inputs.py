@@ -1,0 +1,79 @@
+"""Decides which files `resolve` merges, and from which versions."""
+
+from typing import NamedTuple
+
+from pmm.documents.document import Document
+from pmm.memory.archive import shelf_of
+from pmm.memory.damage import conflict_lines
+from pmm.memory.layout import ARCHIVE, PLANS, Role, usual_role
+from pmm.memory.project import Project
+from pmm.merge.stop import Files, Sides, Stop
+
+_GIT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+class Inputs(NamedTuple):
+    files: Sides[Files]
+    records: dict[str, list[str]]  # the session files of each kind, the live one last
+    notes: list[str]  # other memory files that git stopped on
+    in_hand: list[str]  # files that someone is halfway through settling
+
+
+def is_memory(project: Project, path: str) -> bool:
+    is_plan = path.startswith(f"{PLANS}/") and path.lower().endswith(".md")
+    return (
+        bool(usual_role(path))
+        or path in project.core.values()
+        or (is_plan and project.layout == "full")
+    )
+
+
+def gather(project: Project, stop: Stop) -> Inputs:
+    live = {"threads": Role.THREADS, "log": Role.LOG, "handoffs": Role.HANDOFF}
+    tracked = stop.paths_under(ARCHIVE, *project.core.values())
+    shelves = sorted(path for path in tracked if path.rpartition("/")[0] == ARCHIVE)
+    records = {
+        kind: [*(path for path in shelves if shelf_of(path) == kind), project.core[role]]
+        for kind, role in live.items()
+        if project.core.get(role) in tracked
+    }
+    sessions = {path for paths in records.values() for path in paths}
+    notes = sorted(path for path in stop.unmerged - sessions if is_memory(project, path))
+    files = stop.files(
+        [*sessions, *notes, *(path for path in shelves if shelf_of(path) == "notes")]
+    )
+    settled = {line.partition("\t")[2] for line in stop.git.paths("ls-files", "--resolve-undo")}
+    in_hand = []
+    for path in [*sessions, *notes]:
+        document = project.document(path)
+        if document is None:
+            in_hand += [path] if path in project.unreadable else []
+            continue
+        marked = bool(conflict_lines(document))
+        two_sided = path in files.ours and path in files.theirs
+        if marked and _has_new_lines(document, files):
+            in_hand.append(path)
+        elif not marked and (path in settled or (two_sided and path in stop.unmerged)):
+            _take_as_it_is(document, files)
+        elif not marked and _has_new_lines(document, files):
+            _take_as_ours(document, files)
+    return Inputs(files, records, notes, in_hand)
+
+
+def _has_new_lines(document: Document, files: Sides[Files]) -> bool:
+    known = {line for side in files if document.path in side for line in side[document.path].lines}
+    return any(line not in known and not line.startswith(_GIT_MARKERS) for line in document.lines)
+
+
+def _take_as_it_is(document: Document, files: Sides[Files]) -> None:
+    for side in files:
+        side[document.path] = document
+
+
+def _take_as_ours(document: Document, files: Sides[Files]) -> None:
+    """Uncommitted work. If the other side changed this file too, it is in there already."""
+    base, theirs = files.base.get(document.path), files.theirs.get(document.path)
+    if (base and base.raw) == (theirs and theirs.raw):
+        files.ours[document.path] = document
+    else:
+        _take_as_it_is(document, files)

@@ -1,0 +1,94 @@
+"""Merges threads row by row."""
+
+from pmm.books import thread_file
+from pmm.documents.document import Document
+from pmm.memory.ids import all_threads
+from pmm.memory.layout import Role
+from pmm.memory.project import Project
+from pmm.memory.threads import PRIORITIES, Thread, thread_id, thread_tables
+from pmm.merge.identity import Versions, threads_in
+from pmm.merge.stop import Files, Sides
+from pmm.merge.text import Clash, merge_sentences
+
+_BOOKKEEPING = ("id", "opened", "closed", "priority")
+
+
+def thread_lines(document: Document) -> list[int]:
+    return [row.line for found in document.read_as(thread_tables) for row in found.table.rows]
+
+
+def merge_threads(
+    project: Project,
+    files: Sides[Files],
+    groups: list[Versions],
+    final: list[int | None],
+    clashes: list[Clash],
+) -> None:
+    """The project holds our rows. `files` use the final IDs; `groups` point into them by line."""
+    live = project.core[Role.THREADS]
+    rows = [{(t.path, t.line): t for t in threads_in(side, live)} for side in files]
+    for group, number in zip(groups, final, strict=True):
+        base, ours, theirs = (
+            t and side[t.path, t.line] for t, side in zip(group, rows, strict=True)
+        )
+        merged = _merge_row(base, ours, theirs, clashes) if ours and theirs else ours or theirs
+        assert merged
+        if number and merged.number != number:
+            merged = merged._replace(number=number).changed({"id": thread_id(number)})
+        if ours and merged.cells == ours.cells:
+            continue
+        current = next(
+            (t for t in project.derive(all_threads) if ours and t.cells == ours.cells), None
+        )
+        if current and current.is_open == merged.is_open:
+            thread_file.rewrite(project, current.changed({c: merged(c) for c in current.cells}))
+            continue
+        if current:
+            thread_file.remove(project, current)
+        thread_file.insert(project, merged)
+    highest = max(project.derive(all_threads), key=lambda thread: thread.number or 0, default=None)
+    if highest and highest.path != live:  # the highest ID is never archived
+        thread_file.remove(project, highest)
+        thread_file.insert(project, highest)
+
+
+def _merge_row(base: Thread | None, ours: Thread, theirs: Thread, clashes: list[Clash]) -> Thread:
+    if theirs.cells == ours.cells or (base and theirs.cells == base.cells):
+        return ours
+    if base and ours.cells == base.cells:
+        return theirs
+    if base and base.is_open == ours.is_open == theirs.is_open:
+        return _merge_cells(base, ours, theirs, clashes)
+    winner, other = (theirs, ours) if ours.is_open and not theirs.is_open else (ours, theirs)
+    if base and winner.title == base.title:
+        winner = winner.changed({"thread": other.title})
+    return _absorb(winner, other, base)
+
+
+def _merge_cells(base: Thread, ours: Thread, theirs: Thread, clashes: list[Clash]) -> Thread:
+    cells, disputed = {}, {}
+    for column in ours.cells:
+        merged = merge_sentences(base(column), ours(column), theirs(column))
+        cells[column] = ours(column) if merged is None else merged
+        if merged is None and column == "priority":
+            cells[column] = min(ours.priority, theirs.priority, key=PRIORITIES.index)
+        elif merged is None and column not in _BOOKKEEPING:
+            disputed[column] = theirs(column)
+    row = ours.changed(cells)
+    if disputed:
+        clashes.append(Clash(row.row(list(cells)), row.changed(disputed).row(list(cells))))
+    return row
+
+
+def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
+    """The winning row, with whatever only the other one says added to its longest-lived cell."""
+    known = " ".join([*winner.cells.values(), *(base.cells.values() if base else ())])
+    spill = "context" if winner.is_open else "resolution"
+    parts = (
+        part if column == spill or ": " in part else f"{column.capitalize()}: {part}"
+        for column, text in other.cells.items()
+        if column not in _BOOKKEEPING
+        for part in text.split(" · ")
+        if part not in known
+    )
+    return winner.changed({spill: " · ".join(filter(None, [winner(spill), *parts]))})
