@@ -16,7 +16,7 @@ _DECISION_PREFIXES = "D|ADR|DEC|DR|DL"
 _LEAD = r"(?m)^(?:(#{1,6}) +[^\w\n]{0,9}|(\|) *|([-*+]|\d+\.) +(?:\[.\] +)?|(?=\*\*))[*_`~\[]{0,5}"
 # A heading such as `D-004 (amended)` comes back to a decision and defines nothing new.
 _REVISITS = (
-    r"(?i)[*_`\]]*(?:['’]s|\s*[/,&+]| and\b|[\s:—–(\[-]*"
+    r"(?i)(?:\]\([^()]*\))?[*_`\]]*(?:['’]s|\s*[/,&+]| and\b|[\s:—–(\[-]*"
     r"(?:amend|addend|updat|revis|rev\b|follow|correct|clarif|cont|supplement|status|v\d))"
 )
 
@@ -118,7 +118,7 @@ def _definitions(document: Document, prefixes: str) -> dict[str, list[Definition
     for match in re.finditer(pattern, document.prose):
         heading, row, item, written, prefix, digits = match.groups()
         rank = len(heading) if heading else 8 if row else 9 if item else 7
-        rank += 10 * bool(re.match(_REVISITS, document.prose[match.end() : match.end() + 40]))
+        rank += 10 * bool(re.match(_REVISITS, document.prose[match.end() : match.end() + 120]))
         key = prefix, int(digits)
         definition = Definition(key[1], written, document.path, document.line_at(match.start()))
         if key not in best or rank < best[key][0]:

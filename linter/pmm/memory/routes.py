@@ -14,6 +14,8 @@ _TASK_COLUMN = (
     r"\b(?:tasks?|when|if|working|need|trigger|intent|question|situation|scenario|topic)\b"
 )
 _PATH_COLUMN = r"\b(?:load|read|consult|see|go|look|open|route|context|docs?|files?|paths?|where)\b"
+# Without a folder in front, `Node.js` is as likely a name as a file.
+_FILE_OR_FOLDER = r"/[^/]*\w\.[A-Za-z]{1,5}$|\w/$|\w\.(?i:md|txt|csv|json|toml|ya?ml)$"
 _PIECE = r"\[[^\[\]]{0,200}\]\(([^()\s]{1,500})\)|`([^`]+)`|(?<![^\s+,(])@?([\w./-]{1,300}\.md)\b"
 
 
@@ -93,7 +95,7 @@ def _paths(source: str, text: str) -> Iterator[str]:
                 yield beside(source, target)
             continue
         path = re.split("[§#]", code or bare)[0].strip().removeprefix("@")
-        is_file_or_folder = re.search(r"\w\.[A-Za-z]{1,5}$|\w/$", path) and path[0] != "/"
+        is_file_or_folder = re.search(_FILE_OR_FOLDER, path) and path[0] != "/"
         is_command = " " in path.partition("/")[0] or "(" in path
         if is_file_or_folder and not is_command and names_a_file(path):
             yield path.replace("\\", "/")

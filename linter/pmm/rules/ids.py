@@ -66,8 +66,7 @@ def id_gap(project: Project) -> Iterator[Problem]:
     """A number is missing from a series.
 
     A gap usually means that a row was deleted. Active, Closed and the archive count together.
-    Outside our layouts a series may start anywhere, and a gap in it is only a warning if the file
-    doesn't say where its old entries go.
+    Threads in the `full` layout start at OT-001; any other series may start anywhere.
 
     Example: OT-001, OT-002, OT-004.
 

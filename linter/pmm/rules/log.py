@@ -98,7 +98,9 @@ def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
         if re.search(r"\w", line)
         and not re.match(r"(?i)# |\W*(?:last updated|no(?:ne| \w+) yet)", line)
     ]
-    if filled and (claimed or not any(find_date(line) for _, line in filled)):
+    # A few words of introduction above a rule are a log that is still waiting for its first entry.
+    is_blank_form = len(filled) < 4 and log.prose.rstrip().endswith("\n---")
+    if filled and not is_blank_form and (claimed or not any(find_date(line) for _, line in filled)):
         message = "no dated entry is recognised in this log, so it went unchecked"
         how = "start each entry with a heading that holds its date"
         yield Problem(log.path, filled[0][0], message, how, not claimed)

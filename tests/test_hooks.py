@@ -1,0 +1,116 @@
+"""`pmm hook`, given events as the client sends them."""
+
+import json
+import time
+from datetime import date
+
+import pytest
+
+from support import PMM, TOKEN, run
+
+DIARY = f"memory/diary/{date.today()}-session-"
+
+
+def hook(project, name, session="s1", **payload):
+    event = {"hook_event_name": name, "session_id": session, "cwd": str(project.path), **payload}
+    result = run(*PMM, "hook", cwd=project.path, input=json.dumps(event))
+    assert result.stderr == ""
+    return (
+        json.loads(result.stdout)["hookSpecificOutput"]["additionalContext"]
+        if result.stdout.startswith("{")
+        else result.stdout
+    )
+
+
+def edit(project, name, text, session="s1"):
+    project.write(name, text)
+    return hook(project, "PostToolUse", session, tool_input={"file_path": str(project.path / name)})
+
+
+def test_the_briefing_does_not_repeat_an_import(project):
+    project.close("Earlier work", "The handoff")
+    briefing = hook(project, "SessionStart", source="compact")
+    assert "Earlier work" in briefing and "The handoff" not in briefing
+    assert "The handoff" in hook(project.replace("CLAUDE.md", "@NOW.md", ""), "SessionStart")
+
+
+def test_feedback_is_about_the_edited_memory_file_alone(project):
+    project.append("MEMORY.md", "[a](gone.md)")
+    feedback = edit(project, "NOW.md", "x\n" * 30)
+    assert "30 lines" in feedback and "gone.md" not in feedback
+    assert (
+        edit(project, "NOW.md", "x\n")
+        == edit(project, "src/a.py", TOKEN)
+        == edit(project, "docs/a.md", "[a](b.md)")
+        == ""
+    )
+    assert "not valid TOML" in edit(project, "pmm.toml", "[")
+
+
+def test_compaction_writes_the_diary_and_overwrites_nothing(project):
+    reply = f"<analysis>a <diary> is due</analysis><summary>S\n<diary>\n## Task Summary\nPricing {TOKEN}\n**Context:** Shop\n</diary></summary>"
+    hook(project.commit(), "PostCompact", compact_summary=reply)
+    hook(project, "PostCompact", compact_summary="<summary>Only a summary</summary>")
+    hook(project, "PostCompact", compact_summary="A subagent's", agent_id="a1")
+    assert "## Task Summary\n\nPricing [secret]\n" in project.read(f"{DIARY}1.md") and project.read(
+        f"{DIARY}1.md"
+    ).endswith("\nShop\n")
+    assert "Only a summary" in project.read(f"{DIARY}2.md") and "subagent" not in project.all_text()
+    assert project.rules() == [] and project.git("status", "--porcelain").stdout == ""
+
+
+@pytest.mark.parametrize("through_a_shell", [False, True])
+@pytest.mark.parametrize("in_git", [False, True])
+def test_a_forgotten_wrap_up_is_mentioned_once(project, through_a_shell, in_git):
+    hook(project.commit() if in_git else project, "SessionStart")
+    project.write("offer.txt", "x") if through_a_shell else edit(project, "offer.txt", "x")
+    assert "wrap-up" not in hook(project, "SessionStart", "still-running")
+    before = project.snapshot()
+    hook(project, "SessionEnd")
+    assert project.snapshot() == before
+    assert "without a wrap-up. It changed offer.txt." in hook(project, "SessionStart", "s2")
+    assert "offer.txt" not in project.ok("wake")
+
+
+@pytest.mark.parametrize("how", ["command", "terminal", "by hand", "changed nothing"])
+def test_other_sessions_are_never_reported(project, how):
+    hook(project.commit().write("dirty.txt", "x"), "SessionStart")
+    if how == "changed nothing":
+        edit(project, "offer.txt", "x", session="another")
+    else:
+        edit(project, "offer.txt", "x")
+        edit(project, "NOW.md", "Next") if how == "by hand" else project.close(
+            session="s1" if how == "command" else None,
+            decisions=[{"text": "x", "workspace": "sales"}],
+        )
+    time.sleep(0.01)
+    hook(project, "SessionEnd")
+    assert "without a wrap-up" not in project.ok("wake")
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        "",
+        "[]",
+        "null",
+        "{",
+        '{"hook_event_name": "beforeShell"}',
+        '{"hook_event_name": "PostToolUse", "tool_input": 3}',
+        '{"hook_event_name": "PostCompact"}',
+    ],
+)
+def test_an_unfamiliar_payload_is_passed_over(project, payload):
+    result = run(*PMM, "hook", cwd=project.path, input=payload)
+    assert result.stdout == result.stderr == ""
+
+
+def test_broken_settings_are_said_once_at_start(project):
+    project.append("pmm.toml", "[")
+    assert "pmm.toml: not valid TOML" in hook(project, "SessionStart", source="startup")
+    assert (
+        hook(project, "SessionStart", source="compact")
+        == edit(project, "NOW.md", "x")
+        == hook(project, "SessionEnd")
+        == ""
+    )

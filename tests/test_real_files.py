@@ -1,0 +1,259 @@
+"""Memory as people really keep it: in other shapes, without a pmm.toml, and damaged."""
+
+import os
+import re
+
+import pytest
+
+from support import ARCHIVE, LOG, PMM, THREADS, TOKEN, active, entry, run
+
+PLANTED = {
+    "duplicate-id", "id-gap", "line-budget", "log-window", "dead-route", "broken-import",
+    "broken-link", "conflict-marker", "secret", "thread-state",
+}  # fmt: skip
+
+
+def plant_faults(project):
+    project.add_active(
+        active("OT-001"), active("OT-002"), active("OT-002", "Other"), active("OT-004")
+    )
+    project.append(LOG, "".join(entry(f"2020-01-{d}", closed="OT-001") for d in range(24, 12, -1)))
+    project.write("NOW.md", "x\n" * 20).append(
+        "MEMORY.md", "- x\n" * 200 + f"[a](gone.md) {TOKEN}\n"
+    )
+    project.replace("CLAUDE.md", "sales/terms.md", "sales/gone.md").append(
+        "CLAUDE.md", "\n@gone.md\n"
+    )
+    return project.append("memory/sales/rules.md", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n")
+
+
+@pytest.mark.parametrize("configured", [True, False])
+def test_all_eleven_planted_faults_are_errors(project, configured):
+    findings = plant_faults(project if configured else project.remove("pmm.toml")).findings()
+    assert len(findings) == 11
+    assert {finding["rule"] for finding in findings if finding["severity"] == "error"} == PLANTED
+
+
+def redated(form):
+    return lambda text: re.sub(r"2020-01-(\d\d)", form, text)
+
+
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "bom": lambda text: "\ufeff" + text,
+    "no final newline": str.rstrip,
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "upper-case headings": lambda text: re.sub(
+        r"(?m)^#.*|^\| ID .*|\*\*.*\*\*", lambda m: m[0].upper(), text
+    ),
+    "emoji headings": lambda text: re.sub(r"(?m)^(#+) ", r"\1 🧵 ", text),
+    "month first": redated(r"January \1, 2020"),
+    "day first": redated(r"\1 Jan 2020"),
+    "slashes": redated(r"2020/1/\1"),
+    "dots": redated(r"\1.01.2020"),
+    "unambiguous": redated(r"01/\1/2020"),
+}
+
+
+@pytest.mark.parametrize("faulty", [False, True])
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_the_way_a_file_is_saved_changes_nothing(project, form, faulty):
+    if faulty:
+        plant_faults(project)
+    else:
+        project.add_active(active("OT-001", opened="2020-01-13")).append(
+            LOG, entry("2020-01-14") + entry("2020-01-13")
+        )
+    expected = [(f["rule"], f["path"], f["line"]) for f in project.findings()]
+    for name in project.snapshot():
+        if name.endswith((".md", ".toml", ".json")):
+            project.write(
+                name,
+                SAVED_AS[form](project.read(name))
+                if name.endswith(".md") or form in ("crlf", "bom")
+                else project.read(name),
+            )
+    assert [(f["rule"], f["path"], f["line"]) for f in project.findings()] == expected
+    assert bool(expected) == faulty
+
+
+def test_file_names_may_have_any_case(project):
+    (project.path / LOG).rename(project.path / "memory/sessions/SESSION-LOG.md")
+    for name in ("CLAUDE.md", "memory/sessions/CONTEXT.md"):
+        project.replace(name, "session-log.md", "SESSION-LOG.md")
+    project.close("Found it")
+    assert "Found it" in project.read("memory/sessions/SESSION-LOG.md") and project.rules() == []
+
+
+def test_a_locale_that_is_not_utf8_changes_nothing(project):
+    project.write("NOW.md", "\ufeff# 🎯 Now\r\n語 [a](gone.md)\r\n")
+    env = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert (
+        run(*PMM, "lint", cwd=project.path, env=env, check=False).stdout
+        == project.pmm("lint").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "## Session 4 — 2026-02-{} — x",
+        "## 2026-02-{} 17:30 — x",
+        "## [2026-02-{}] x",
+        "### Session: May {}, 2026",
+    ],
+)
+def test_other_peoples_logs(empty, heading):
+    def log(*days):
+        body = "\n```\n# 2020-01-01\n```\n<!-- ## 2030-01-01 -->\n"
+        return empty.write(
+            "docs/SESSION_LOG.md",
+            "# Log\n\n## How to use\n\n" + "".join(heading.format(d) + body for d in days),
+        )
+
+    assert log(*range(10, 25)).rules() == log(14, 12, 12, 11).rules() == []
+    assert log(11, 12, 13, 10).rules() == ["log-order"]
+
+
+@pytest.mark.parametrize(
+    "form", ["## {}: Title\n", "- **{}** Title\n", "- [ ] {} Title\n", "| {} | Title |\n"]
+)
+def test_other_peoples_threads(empty, form):
+    def threads(*numbers):
+        header = "| ID | Topic |\n|--|--|\n" if "|" in form else ""
+        return empty.write(
+            "open-threads.md",
+            "# Open\n\n" + header + "".join(form.format(f"OT-00{n}") for n in numbers),
+        )
+
+    assert threads(3, 4, 5).rules() == []
+    assert threads(1, 1, 3).rules() == ["duplicate-id", "id-gap"]
+
+
+@pytest.mark.parametrize("name", ["D{}", "D-000{}", "**ADR-00{}**", "`DEC-00{}`", "[ADR-00{}](#a)"])
+def test_decision_series(empty, name):
+    def decisions(*numbers):
+        index = "".join(f"- {name.format(n)} in the index\n" for n in numbers)
+        entries = "".join(
+            f"\n## {name.format(n)} — Choice\n\nSupersedes {name.format(1)}.\n" for n in numbers
+        )
+        return empty.write("DECISIONS.md", index + entries + f"\n## {name.format(1)} (amended)\n")
+
+    assert decisions(1, 2).rules() == []
+    assert decisions(1, 1, 3).rules() == ["duplicate-id", "id-gap"]
+
+
+def test_a_declared_series(project):
+    project.append("pmm.toml", '[[series]]\nprefix = "RISK"\nfiles = ["docs/risk*.md"]\n')
+    project.write("docs/risks.md", "## RISK-01\n## RISK-03\n").write("NOW.md", "RISK-03, RISK-09\n")
+    assert project.rules() == ["unknown-id", "id-gap"]
+
+
+def test_what_is_not_understood_is_reported(empty):
+    empty.write("session-log.md", "# Log\n\n## Monday\nThings.\n").write(
+        "open-threads.md", "| What | Who |\n|-|-|\n| a | b |\n"
+    )
+    assert empty.rules() == ["malformed-id", "log-entry"]
+    assert (
+        empty.remove("open-threads.md")
+        .write("session-log.md", "# Log\n\nNewest last.\n\n---\n")
+        .rules()
+        == []
+    )
+
+
+def test_checks_that_cry_wolf_stay_quiet(empty):
+    empty.write("docs/api/auth.md", "").write("src/db/schema.sql", "").write(
+        ".gitignore", "build/\nlocal.md\n"
+    )
+    empty.write(
+        "CLAUDE.md",
+        "Paths are under `docs/api/`.\n\n| Task | Read |\n|---|---|\n"
+        "| Login | see `auth.md` § Tokens, then [this](docs/api/auth.md) |\n"
+        "| Data | `src/db/` (`schema.sql`), `~/notes.md`, `docs/<name>.md`, `docs/*.md` |\n"
+        "| Build | `npm run build`, `build/out.md`, `Node.js` |\n\n"
+        "`gone/old.py` TODO YYYY-MM-DD {{ x }} due 2999-01-01 UTF-8 GPT-4 SLOT-001\n"
+        "a@b.com @scope/pkg.js @someone @pytest.fixture @example.com @local.md [out](build/a.html)\n",
+    )
+    assert empty.commit().findings() == []
+
+
+def test_an_import_starts_from_its_own_file(empty):
+    [finding] = (
+        empty.write("memory/a.md", "").write(".claude/CLAUDE.md", "@memory/a.md\n").findings()
+    )
+    assert finding["rule"] == "broken-import" and "@../memory/a.md" in finding["help"]
+
+
+def test_four_hops_load_and_cycles_are_harmless(empty):
+    empty.write("CLAUDE.md", "| @a\\ 1.md#top |\n|--|\n").write("a 1.md", "@2.md @CLAUDE.md").write(
+        "2.md", "@3.md."
+    )
+    empty.write("3.md", "@4.md").write("4.md", "@2.md @5.md").write("5.md", "@gone.md")
+    assert [(f["path"], f["message"][:13]) for f in empty.findings()] == [("4.md", "@5.md is more")]
+
+
+def test_letter_case_counts_in_a_link(project):
+    [finding] = project.append("MEMORY.md", "[a](now.md)").findings()
+    assert finding["rule"] == "broken-link" and "NOW.md" in finding["help"]
+
+
+def test_links_in_history_are_not_blamed(project):
+    project.append(LOG, entry("2020-01-01", "[a](gone.md)")).append(
+        "memory/sales/decisions.md", "[a](gone.md)"
+    )
+    assert (
+        project.write(f"{ARCHIVE}/log-2019-01.md", "### 2019-02-30 [a](gone.md) OT-099").rules()
+        == []
+    )
+
+
+def test_bad_files_are_named_and_stop_nothing(project, tmp_path):
+    (tmp_path / "outside.md").write_text(f"PRIVATE [a](gone.md) {TOKEN}")
+    project.write("memory/huge.md", "x" * 10_000_001).write("memory/binary.md", b"\x89PNG\0").write(
+        "memory/latin.md", b"caf\xe9"
+    )
+    (project.path / "memory/loop.md").symlink_to("loop.md")
+    (project.path / "memory/up").symlink_to("..")
+    (project.path / "memory/out.md").symlink_to(tmp_path / "outside.md")
+    os.mkfifo(project.path / "memory/pipe.md")
+    project.append("CLAUDE.md", "\n@../outside.md @memory/out.md\n").write("NOW.md", "x\n" * 15)
+    assert project.rules() == ["line-budget", *["unreadable-file"] * 5]
+    assert "PRIVATE" not in project.pmm("lint").output + project.ok("search", "private")
+
+
+def test_a_secret_is_never_printed(project):
+    key = (
+        "-----BEGIN RSA PRIVATE KEY-----\n"
+        + "MIIEowIBAAKCAQEAu1SU1LfVLPHCozMxH2Mo4lgOEePzNm0tRgeLezV6ffAt0gun\n" * 2
+    )
+    project.write(
+        "NOW.md",
+        f"9fceb02d0ae598e95dc970b74767f19372d61af8 {'x ' * 48}{TOKEN} [a]({TOKEN}.md)\n{key}",
+    )
+    project.add_active(active("OT-001", f"{'y' * 80} {TOKEN}"))
+    commands = [("lint", f"--format={name}") for name in ("text", "json", "github", "sarif")]
+    commands += [
+        ("wake",),
+        ("status",),
+        ("status", "--format=json"),
+        ("thread", "list"),
+        ("search", "ghp", "MIIE"),
+    ]
+    output = "".join(project.pmm(*command).output for command in commands)
+    assert TOKEN[:8] not in output and "MIIEow" not in output and "9fceb02d0ae598e9" in output
+
+
+def test_nothing_to_check_is_a_failure(empty):
+    assert "nothing to check" in empty.write("README.md", "# Hi").refused("lint", code=2)
+
+
+def test_a_duplicate_names_both_places_and_fix_does_not_guess(project):
+    project.add_active(active("OT-001"), active("OT-001", "Other")).append(
+        LOG, entry("2020-01-01", "OT-001")
+    )
+    assert project.refused("lint", "--fix").startswith(
+        f"{THREADS}:12: error[duplicate-id] OT-001 is also defined on line 11\n"
+        "   12 | | OT-001 | Other |  | 2020-01-01 | medium | Call |\n"
+        "  help: give one of them the next free ID, OT-002\n"
+    )
