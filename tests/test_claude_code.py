@@ -125,10 +125,6 @@ def test_a_fresh_project_adds_little_to_the_first_request(tmp_path):
     requests = [
         run_session(tmp_path / name, ["Hello"]).requests[0] for name in ("an-empty-f", "my-project")
     ]
-    # The client names each loaded file by its full path, whose length is not ours to choose.
-    texts = [
-        (text_of(r["system"]) + text_of(r["messages"])).replace(str(tmp_path), "/home/user/code")
-        for r in requests
-    ]
+    texts = [text_of(r["system"]) + text_of(r["messages"]) for r in requests]
     print("added characters:", len(texts[1]) - len(texts[0]))
     assert "Capture Protocol" in texts[1] and len(texts[1]) - len(texts[0]) <= 4500

@@ -10,14 +10,18 @@ import pytest
 
 from support import ARCHIVE, LOG, PMM, THREADS, active, closed, entry, run, wrap_up
 
-# Dies without any clean-up at the Nth time that a file is flushed or renamed.
+# Dies without any clean-up at the Nth time that a file is flushed, renamed or removed.
 KILLED_AT = """
 import itertools, os, sys
 from pmm.__main__ import main
 last, calls = int(sys.argv.pop(1)), itertools.count()
 def fatal(call):
     return lambda *arguments: os._exit(9) if next(calls) == last else call(*arguments)
-os.replace, os.fsync = fatal(os.replace), fatal(os.fsync)
+from pmm.system import store
+store.os = type(os)("os")
+vars(store.os).update(vars(os))
+for name in ("fsync", "replace", "unlink"):
+    setattr(store.os, name, fatal(getattr(os, name)))
 main()
 """
 WRAP_UP = wrap_up(

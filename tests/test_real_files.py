@@ -143,6 +143,18 @@ def test_decision_series(empty, name):
     assert decisions(1, 1, 3).rules() == ["duplicate-id", "id-gap"]
 
 
+def test_decisions_defined_by_a_range_or_a_file(empty):
+    empty.write("DECISIONS.md", "## ADR-001 .. ADR-003\n## ADR-004\n## ADR-006\nSee ADR-007.\n")
+    assert empty.rules() == ["id-gap", "unknown-id"]
+    assert empty.write("docs/adr/0005-a.md", "").write("docs/ADR-007.md", "").rules() == []
+
+
+def test_a_submodule_that_is_not_checked_out(empty):
+    empty.write("CLAUDE.md", "@lib/rules.md [a](build/a.md)").write(".gitignore", "build/").commit()
+    empty.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")
+    assert empty.rules() == []
+
+
 def test_a_declared_series(project):
     project.append("pmm.toml", '[[series]]\nprefix = "RISK"\nfiles = ["docs/risk*.md"]\n')
     project.write("docs/risks.md", "## RISK-01\n## RISK-03\n").write("NOW.md", "RISK-03, RISK-09\n")
@@ -173,6 +185,7 @@ def test_checks_that_cry_wolf_stay_quiet(empty):
         "| Data | `src/db/` (`schema.sql`), `~/notes.md`, `docs/<name>.md`, `docs/*.md` |\n"
         "| Build | `npm run build`, `build/out.md`, `Node.js` |\n\n"
         "`gone/old.py` TODO YYYY-MM-DD {{ x }} due 2999-01-01 UTF-8 GPT-4 SLOT-001\n"
+        "postgres://admin:s3cret123@db.example.com\n"
         "a@b.com @scope/pkg.js @someone @pytest.fixture @example.com @local.md [out](build/a.html)\n",
     )
     assert empty.commit().findings() == []

@@ -92,10 +92,7 @@ def test_fix_repairs_everything_once(project):
     lines = set(project.all_text().split("\n"))
     assert "+| OT-001 |" in project.refused("lint", "--diff")
     project.ok("lint", "--fix", "--strict")
-    assert {line[:12] for line in lines - set(project.all_text().split("\n"))} == {
-        "| ot-1 | Boo",
-        "Last updated",
-    }
+    assert {line[:12] for line in lines - set(project.all_text().split("\n"))} == {"| ot-1 | Boo"}
     once = project.snapshot()
     project.ok("lint", "--fix"), project.ok("lint", "--diff")
     assert project.snapshot() == once

@@ -26,7 +26,11 @@ _KINDS = (
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)+(?:[\w-]+: .{1,80}\s+){0,3}"
         r"([A-Za-z0-9+/]{20}(?:[A-Za-z0-9+/=]|\s+(?=[A-Za-z0-9+/]{16}|\S+\s+-----END)|\\n)*)",
     ),
-    ("@", "password in a URL", r"://[\w.%-]{0,64}:([^\s@/<>{}$*`\[\]]{8,128})@(?!localhost|127\.)"),
+    (
+        "@",
+        "password in a URL",
+        r"://[\w.%-]{0,64}:([^\s@/<>{}$*`\[\]]{8,128})@(?!localhost|127\.|[\w.-]{0,60}\bexample\b)",
+    ),
 )
 _PLACEHOLDER = r"(?i)example|x{6}|your|placeholder|redacted|changeme|password|\.\.\."
 

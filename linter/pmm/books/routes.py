@@ -13,6 +13,7 @@ from pmm.memory.startup import all_routes, startup_tables
 from pmm.memory.workspaces import workspaces
 from pmm.scaffold.answers import NewRoute, slugify
 from pmm.scaffold.workspace import route_row, workspace_files
+from pmm.system.tree import UnreadableError
 
 
 def _routes_to(project: Project, name: str) -> list[Route]:
@@ -48,21 +49,35 @@ def remove_route(project: Project, typed: str) -> str | None:
     routes = _routes_to(project, name)
     if name in RESERVED_FOLDERS or any(route.is_universal for route in routes):
         raise RefusedError(f"every session start needs the {name} row, so it stays")
-    if not name or not routes:
+    folder = next((f"memory/{n}" for n in project.tree.listing("memory") if slugify(n) == name), "")
+    paths = list(project.tree.walk(folder)) if folder else []
+    if not name or not (routes or paths):
         known = [route.workspace for route in all_routes(project) if not route.is_universal]
         raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
     for route in reversed(routes):
         document = editable(project, route.source)
-        archive_text(
-            project, "notes", None, f"- {date.today()}, route: {document.line(route.line)}"
-        )
+        row = document.line(route.line)
+        archive_text(project, "notes", None, f"- {date.today()}, route: {row}")
         project.splice(document, Splice(route.line, 1))
-    folder = next((f"memory/{n}" for n in project.tree.listing("memory") if slugify(n) == name), "")
-    paths = list(project.tree.walk(folder)) if folder else []
-    shelf, copy = f"{ARCHIVE}/workspaces/{name}", 1
-    while project.tree.exists(shelf):
+    return (
+        _archive_folder(project, folder, paths, f"{ARCHIVE}/workspaces/{name}") if paths else None
+    )
+
+
+def _archive_folder(project: Project, folder: str, paths: list[str], place: str) -> str:
+    """Moves the files to `place`, or to `place-2` and so on if they would overwrite anything."""
+    tree = project.tree
+    try:
+        contents = {path.removeprefix(folder): tree.read_bytes(path) for path in paths}
+    except UnreadableError as error:
+        raise RefusedError(f"a file in {folder} {error}; move it out first") from None
+    shelf, copy = place, 1
+    while any(
+        tree.exists(shelf + n) and tree.read_bytes(shelf + n) != d for n, d in contents.items()
+    ):
         copy += 1
-        shelf = f"{ARCHIVE}/workspaces/{name}-{copy}"
-    for path in paths:
-        project.move(path, shelf + path.removeprefix(folder))
-    return shelf if paths else None
+        shelf = f"{place}-{copy}"
+    for name, data in contents.items():
+        tree.change(shelf + name, data)
+        tree.change(folder + name, None)
+    return shelf

@@ -86,6 +86,7 @@ def live_entries(project: Project) -> list[Entry]:
 def session_number(project: Project) -> int:
     if Role.LOG not in project.core:
         return len(archived_handoffs(project)) + 1
-    # Counting headings is enough here, and stays quick when there are thousands.
+    # Counting headings stays quick when there are thousands. A crash can leave an entry in both.
     archived = "".join(f"\n{document.text}" for document in shelf_documents(project, "log"))
-    return len(live_entries(project)) + len(re.findall(r"\n##+ .{0,40}\d{4}", archived)) + 1
+    live = sum(f"\n{entry.text}\n" not in archived for entry in live_entries(project))
+    return live + len(re.findall(r"\n##+ .{0,40}\d{4}", archived)) + 1

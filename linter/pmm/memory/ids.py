@@ -9,7 +9,7 @@ from pmm.documents.document import Document
 from pmm.memory.archive import shelf_documents
 from pmm.memory.layout import Role
 from pmm.memory.mentions import THREAD_PREFIX
-from pmm.memory.project import Project
+from pmm.memory.project import Project, every_path
 from pmm.memory.threads import Thread, read_threads, thread_id
 
 _DECISION_PREFIXES = "D|ADR|DEC|DR|DL"
@@ -97,6 +97,12 @@ def other_series(project: Project) -> list[Series]:
         for prefix, definitions in _definitions(document, prefixes).items():
             by_prefix.setdefault(prefix, {}).update(dict.fromkeys(definitions))
     return [_series(prefix, list(found)) for prefix, found in by_prefix.items()]
+
+
+def numbers_in_file_names(project: Project) -> set[int]:
+    """Decisions that have a file of their own, such as `docs/adr/0003-use-postgres.md`."""
+    pattern = r"(?i)/(?:(?:adrs?|decisions?)/(?:[a-z]{1,3}-?)?|(?:adr|dec)-)(\d{1,9})[^/\n]*\.md/"
+    return {int(number) for number in re.findall(pattern, project.derive(every_path))}
 
 
 def _series(prefix: str, definitions: list[Definition]) -> Series:

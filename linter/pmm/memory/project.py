@@ -104,6 +104,10 @@ class Project:
             and not self.is_private(path)
             and not self.tree.is_link(path)
         }
+        # A submodule's files are another repository's business, and often aren't checked out.
+        folders = {path.partition("/")[0] for path in absent if "/" in path}
+        submodules = self.git.submodules(folders) if folders else ()
+        absent = {path for path in absent if not path.startswith(submodules)}
         return absent - self.git.ignored(absent)
 
     def saved_text(self, path: str) -> str:
@@ -116,22 +120,19 @@ class Project:
         current = self.document(path)
         if current is None or current.raw != text:
             self.tree.change(path, text.encode())
-            self._forget(path, moved=current is None)
+            self._documents[path] = Document(path, text)
+            self._derived.clear()
+            for view in ("imports", "files", *["named_files"] * (current is None)):
+                self.__dict__.pop(view, None)
 
     def splice(self, document: Document, *splices: Splice) -> None:
         self.write(document.path, document.spliced(splices))
 
-    def move(self, source: str, target: str) -> None:
-        self.tree.change(target, self.tree.read_bytes(source))
-        self.tree.change(source, None)
-        self._documents.pop(source, None)
-        self._forget(target, moved=True)
 
-    def _forget(self, path: str, moved: bool) -> None:
-        self._documents.pop(path, None)
-        self._derived.clear()
-        for view in ("imports", "files", *["named_files"] * moved):
-            self.__dict__.pop(view, None)
+def every_path(project: Project) -> str:
+    """All files, memory or not, as lines like `/src/app.py/`. Only for confirming a suspect."""
+    paths = project.tree.walk("", lambda folder: not folder.endswith((".git", "node_modules")))
+    return "".join(f"/{path}/\n" for path in paths)
 
 
 def open_project(root: str, base: str | None = "HEAD") -> Project:

@@ -100,7 +100,7 @@ def thread_tables(document: Document) -> list[ThreadTable]:
         if "id" not in columns and "thread" not in columns and read_thread_id(first[0]) is None:
             continue
         in_closed = closed is not None and closed.line < table.line <= closed.end
-        is_open = not in_closed and "closed" not in columns
+        is_open = not in_closed and "closed" not in columns and "/archive/" not in document.path
         columns = columns or column_names(ACTIVE_COLUMNS if is_open else CLOSED_COLUMNS)
         threads = [_thread(document.path, row, columns, is_open) for row in table.rows]
         found.append(ThreadTable(table, columns, is_open, list(filter(_says_something, threads))))

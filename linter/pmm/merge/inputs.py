@@ -51,16 +51,16 @@ def gather(project: Project, stop: Stop) -> Inputs:
             continue
         marked = bool(conflict_lines(document))
         two_sided = path in files.ours and path in files.theirs
-        if marked and _has_new_lines(document, files):
+        if marked and has_new_lines(document, files):
             in_hand.append(path)
         elif not marked and (path in settled or (two_sided and path in stop.unmerged)):
             _take_as_it_is(document, files)
-        elif not marked and _has_new_lines(document, files):
+        elif not marked and has_new_lines(document, files):
             _take_as_ours(document, files)
     return Inputs(files, records, notes, in_hand)
 
 
-def _has_new_lines(document: Document, files: Sides[Files]) -> bool:
+def has_new_lines(document: Document, files: Sides[Files]) -> bool:
     known = {line for side in files if document.path in side for line in side[document.path].lines}
     return any(line not in known and not line.startswith(_GIT_MARKERS) for line in document.lines)
 

@@ -8,15 +8,16 @@ from pmm.books.thread_file import apply_closed_window
 from pmm.books.transaction import editing
 from pmm.documents.document import Splice
 from pmm.errors import CannotRunError, RefusedError
+from pmm.memory.damage import conflict_lines
 from pmm.memory.layout import Role
 from pmm.memory.mentions import find_mentions
 from pmm.memory.project import Project
 from pmm.memory.threads import thread_id
 from pmm.merge import numbering
-from pmm.merge.files import merge_file, merge_frame
+from pmm.merge.files import merge_file, merge_frame, versions
 from pmm.merge.handoff import merge_handoff, merge_handoff_archive
 from pmm.merge.identity import Versions, match_threads, threads_in
-from pmm.merge.inputs import Inputs, gather, is_memory
+from pmm.merge.inputs import Inputs, gather, has_new_lines, is_memory
 from pmm.merge.log import log_lines, merge_log
 from pmm.merge.numbering import Renumbering
 from pmm.merge.stop import Sides, Stop, find_stop, read_files
@@ -50,7 +51,7 @@ def resolve(root: str) -> Resolution:
     staged = sorted({*ours_to_settle, *project.tree.changes} - disputed - unstaged)
     if staged and git.run("--literal-pathspecs", "add", "--force", "--", *staged) is None:
         raise CannotRunError("the files are merged, but `git add` failed; stage them yourself")
-    return Resolution(staged, notes, sorted(disputed), others)
+    return Resolution(staged, notes, sorted(disputed), [p for p in others if p not in staged])
 
 
 def _has_run(project: Project, unmerged: list[str]) -> bool:
@@ -74,7 +75,7 @@ def _merge(project: Project, stop: Stop, inputs: Inputs, clashes: list[Clash]) -
     )
     numbers = numbering.renumberings(groups, final)
     _refuse_if_mentioned_later(stop, numbers.theirs)
-    _renumber_clean_files(project, stop, inputs, numbers)
+    _renumber_other_files(project, stop, inputs, numbers)
     files = numbering.renumbered_files(inputs.files, numbers)
     notes = [
         f"{thread.id} ({thread.title}) is now {thread_id(number)}, in its side's mentions too."
@@ -144,7 +145,7 @@ def _refuse_if_mentioned_later(stop: Stop, renumbered: Renumbering) -> None:
             )
 
 
-def _renumber_clean_files(
+def _renumber_other_files(
     project: Project, stop: Stop, inputs: Inputs, numbers: Sides[Renumbering]
 ) -> None:
     if not any(numbers):
@@ -152,11 +153,22 @@ def _renumber_clean_files(
     mentioning = stop.git.paths(
         "grep", "-l", "-I", "-F", "OT-", "--", ".", ":!.pmm", ":!.claude/skills"
     )
-    merged_here = {path for paths in inputs.records.values() for path in paths} | stop.unmerged
-    paths = set(mentioning) - merged_here
+    merged_by_entry = {path for paths in inputs.records.values() for path in paths}
+    paths = set(mentioning) - merged_by_entry - set(inputs.notes)
     files = stop.files(paths)
+    renumbered = numbering.renumbered_files(files, numbers)
     for document in filter(None, map(project.document, sorted(paths))):
-        project.write(document.path, numbering.renumbered_merge(document, files, numbers))
+        if document.path not in stop.unmerged:
+            project.write(document.path, numbering.renumbered_merge(document, files, numbers))
+            continue
+        # Not memory, but if the sides only differ in IDs, the conflict is of our own making.
+        _, ours, theirs = versions(renumbered, document.path)
+        if (
+            ours.raw == theirs.raw
+            and conflict_lines(document)
+            and not has_new_lines(document, files)
+        ):
+            project.write(document.path, ours.raw)
 
 
 def _mark(project: Project, clashes: list[Clash], paths: set[str]) -> set[str]:

@@ -11,6 +11,7 @@ from pmm.memory.archive import live_entries
 from pmm.memory.ids import (
     Definition,
     Series,
+    numbers_in_file_names,
     other_series,
     thread_documents,
     thread_series,
@@ -77,13 +78,34 @@ def id_gap(project: Project) -> Iterator[Problem]:
         from_one = series.prefix == THREAD_PREFIX and project.layout == "full"
         numbers = sorted(by_number.keys() | ({0} if from_one else set()))
         for before, after in pairwise(numbers) if _is_complete(project, series) else ():
-            if after - before > 1:
+            if after - before > 1 and not _gap_is_covered(
+                project, series, by_number.get(before), after
+            ):
                 gap = series.spell(before + 1)
                 gap += f" to {series.spell(after - 1)} are" if after - before > 2 else " is"
                 how = "restore it from git, or keep the ID in place with `[removed]` as its text"
                 place = by_number[after]
                 message = f"{gap} missing before {series.spell(after)}"
                 yield Problem(place.path, place.line, message, how)
+
+
+def _has_a_file(project: Project, series: Series, number: int) -> bool:
+    return series.prefix != THREAD_PREFIX and number in project.derive(numbers_in_file_names)
+
+
+def _gap_is_covered(
+    project: Project, series: Series, before: Definition | None, after: int
+) -> bool:
+    """By files of their own, or by a heading for a range such as `ADR-001 to ADR-009`."""
+    document = project.document(before.path) if before and series.prefix != THREAD_PREFIX else None
+    if not before or not document:
+        return False
+    is_range = re.search(
+        rf"(?:\.\.|…|–|to) ?{series.spell(after - 1)}\b", document.line(before.line)
+    )
+    return bool(is_range) or all(
+        _has_a_file(project, series, n) for n in range(before.number + 1, after)
+    )
 
 
 @rule(ERROR)
@@ -159,7 +181,9 @@ def unknown_id(project: Project) -> Iterator[Problem]:
                 written = document.text[start:end]
                 in_style = is_threads or written == series.spell(number)
                 # A number below the highest is id-gap's to report.
-                if number > highest and in_style and _is_a_mention(document, start):
+                if number <= highest or not in_style or not _is_a_mention(document, start):
+                    continue
+                if not _has_a_file(project, series, number):
                     how = "correct it, define it, or put it in backticks if it is only an example"
                     message = f"{written} is not defined anywhere"
                     yield Problem(path, document.line_at(start), message, how)

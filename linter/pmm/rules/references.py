@@ -10,7 +10,7 @@ from pmm.memory.items import gist
 from pmm.memory.layout import Role
 from pmm.memory.links import leads_nowhere, local_links, unindexed_files
 from pmm.memory.log import read_entries
-from pmm.memory.project import Project
+from pmm.memory.project import Project, every_path
 from pmm.memory.routes import routing_tables
 from pmm.memory.startup import loaded_at_start, startup_tables
 from pmm.memory.workspaces import routed_workspaces, workspaces
@@ -72,14 +72,9 @@ def dead_route(project: Project) -> Iterator[Problem]:
             )
 
 
-def _every_path(project: Project) -> str:
-    paths = project.tree.walk("", lambda folder: not folder.endswith((".git", "node_modules")))
-    return "".join(f"/{path}/\n" for path in paths)
-
-
 def _is_elsewhere(project: Project, path: str) -> bool:
     """Free-form tables often leave out a parent folder that the text has made clear."""
-    return f"/{path.strip('./')}/" in project.derive(_every_path)
+    return f"/{path.strip('./')}/" in project.derive(every_path)
 
 
 @rule(ERROR, whole_file=True)

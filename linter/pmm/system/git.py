@@ -1,7 +1,7 @@
 """Asks git questions. Where there is no git or no repository, every answer is empty."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 
@@ -66,6 +66,13 @@ class Git:
         asked = "".join(f"./{path}\0./{path}/\0" for path in paths)
         found = self.paths("check-ignore", "--stdin", stdin=asked) if asked else []
         return {path[2:].rstrip("/") for path in found}
+
+    def submodules(self, folders: Collection[str]) -> tuple[str, ...]:
+        """The submodules in these folders, each with a closing slash."""
+        listed = self.paths("ls-files", "--stage", "--", *(f":(literal){f}" for f in folders))
+        return tuple(
+            f"{line.partition(chr(9))[2]}/" for line in listed if line.startswith("160000")
+        )
 
     def files_at(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
         """The content that `paths` have at a commit, or at an index stage such as `:2`."""

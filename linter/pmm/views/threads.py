@@ -12,7 +12,9 @@ def open_threads(project: Project) -> list[Thread]:
     """By priority, then oldest first."""
     document = project.core_document(Role.THREADS)
     threads = [t for t in document.read_as(read_threads) if t.is_open] if document else []
-    return sorted(threads, key=lambda t: (PRIORITIES.index(t.priority), t.opened or date.max))
+    return sorted(
+        threads, key=lambda t: (PRIORITIES.index(t.priority), t.opened or date.max, t.number or 0)
+    )
 
 
 def age_in_days(thread: Thread) -> int | None:

@@ -1,0 +1,256 @@
+import random
+import re
+
+import pytest
+
+from support import LOG, THREADS, Folder
+
+DECISIONS = "memory/sales/decisions.md"
+
+
+def work(project, name, commit=True):
+    """An ordinary wrap-up that opens a thread and mentions it."""
+    number = max((int(thread["id"][3:]) for thread in project.threads()), default=0) + 1
+    mention = f"OT-{number:03} means {name}"
+    project.close(
+        f"Job {name}",
+        f"Handoff {name}: {mention}",
+        lessons=[f"Lesson {name}: {mention}"],
+        decisions=[{"text": f"Choice {name}", "why": "The same reason", "workspace": "sales"}],
+        open_threads=[{"thread": name, "priority": "high"}],
+    )
+    project.write(f"notes/{name}.txt", f"{mention}\n")
+    return project.commit(name) if commit else project
+
+
+def assert_mentions_hold(project):
+    titles = {thread["id"]: thread["thread"] for thread in project.threads()}
+    text = "\n".join(data.decode() for data in project.snapshot().values())
+    mentions = re.findall(r"(OT-\d+) (?:means |\()(\w+)", text)
+    assert (
+        mentions and [(name, meant) for name, meant in mentions if titles.get(name) != meant] == []
+    )
+
+
+@pytest.fixture
+def diverged(project):
+    project.commit().git("branch", "feature")
+    work(project, "alpha").git("switch", "feature")
+    return work(project, "beta")
+
+
+@pytest.mark.parametrize(
+    ("on", "command"),
+    [
+        ("main", "merge feature"),
+        ("feature", "merge main"),
+        ("main", "merge --squash feature"),
+        ("feature", "merge --squash main"),
+        ("feature", "rebase main"),
+        ("feature", "rebase --apply main"),
+        ("main", "cherry-pick feature"),
+    ],
+)
+def test_two_ordinary_wrap_ups(diverged, on, command):
+    diverged.git("switch", on)
+    assert diverged.git(*command.split(), check=False).returncode
+    assert "conflict-marker" in diverged.rules() and "run.py resolve" in diverged.pmm("lint").output
+    assert "OT-001 (beta) is now OT-002" in diverged.ok("resolve")
+    assert diverged.git("diff", "--name-only").stdout == ""
+    assert [thread["thread"] for thread in diverged.threads()] == ["alpha", "beta"]
+    assert_mentions_hold(diverged)
+    assert diverged.read(DECISIONS).count("Why: The same reason") == 2
+    assert all(f"Handoff {name}" in diverged.ok("wake") for name in ("alpha", "beta"))
+    assert diverged.ok("wake").startswith("Session 3\n") and diverged.rules() == []
+    assert "No memory file" in diverged.refused("resolve", code=0)
+
+
+def test_stash_pop(project):
+    work(project.commit(), "beta", commit=False).git("stash", "-u")
+    work(project, "alpha").git("stash", "pop", check=False)
+    project.ok("resolve")
+    assert [thread["thread"] for thread in project.threads()] == ["alpha", "beta"]
+    assert "OT-002 means beta" in project.read("MEMORY.md") and project.rules() == []
+
+
+def test_the_newer_handoff_wins(diverged):
+    diverged.write("NOW.md", re.sub(r"of \d{4}", "of 2001", diverged.read("NOW.md"))).commit()
+    diverged.git("merge", "main", check=False), diverged.ok("resolve")
+    assert "Handoff alpha" in diverged.read("NOW.md")
+
+
+def test_after_a_squash_it_is_the_same_thread_and_closed_wins(diverged):
+    diverged.git("switch", "main"), diverged.git("merge", "--squash", "feature", check=False)
+    diverged.ok("resolve"), diverged.commit().git("switch", "feature")
+    diverged.close(
+        "Finished", "OT-001 means beta", close_threads=[{"id": 1, "resolution": "Shipped"}]
+    )
+    diverged.commit().git("merge", "main", check=False), diverged.ok("resolve")
+    assert [(t["id"], t["thread"], t["state"]) for t in diverged.threads()] == [
+        ("OT-001", "alpha", "open"),
+        ("OT-002", "beta", "closed"),
+    ]
+    assert (
+        diverged.read(LOG).count("| Job beta")
+        == diverged.read("MEMORY.md").count("Lesson beta")
+        == 1
+    )
+    assert_mentions_hold(diverged)
+
+
+def test_a_later_commit_that_mentions_the_id_means_merge_instead(diverged):
+    diverged.write("notes/later.txt", "OT-001").commit().git("rebase", "main", check=False)
+    assert "merge instead" in diverged.refused("resolve")
+
+
+def test_only_a_true_conflict_is_left(project):
+    rules = "memory/sales/rules.md"
+    project.append(rules, "\n- Net 30.\n- No refunds. No calls.\n").write("app.py", "0").ok(
+        "thread", "add", "A", "--next=Wait"
+    )
+    project.commit().git("branch", "feature")
+    for branch, days, old, new in (
+        ("main", "14", "No refunds", "Refunds"),
+        ("feature", "60", "No calls", "Calls"),
+    ):
+        project.git("switch", branch)
+        project.replace(rules, "30", days).replace(rules, old, new).write("app.py", days)
+        (
+            project.ok("route", "add", branch, "tasks"),
+            project.ok("thread", "edit", "1", f"--next=Wait {days}"),
+            project.commit(),
+        )
+    project.git("merge", "main", check=False)
+    code = project.read("app.py")
+    result = project.pmm("resolve")
+    assert result.exit_code == 1 and f"Still in conflict: {rules}" in result.output
+    assert re.search(
+        r"<<<<<<< .*\n- Net 60.\n=======\n- Net 14.\n>>>>>>> .*\n- Refunds. Calls.\n$",
+        project.read(rules),
+    )
+    assert project.git("diff", "--name-only", "--diff-filter=U").stdout.split() == [
+        "app.py",
+        rules,
+        THREADS,
+    ]
+    assert project.read("app.py") == code and all(
+        f"| {name} |" in project.read("CLAUDE.md") for name in ("main", "feature")
+    )
+    project.refused("resolve")
+
+
+def test_uncommitted_work_is_neither_lost_nor_staged(diverged):
+    diverged.append("memory/marketing/rules.md", "- OT-001 means beta\n").git(
+        "merge", "main", check=False
+    )
+    diverged.write("NOW.md", "Settled by hand\n").ok("resolve")
+    assert diverged.git("diff", "--name-only").stdout.split() == ["memory/marketing/rules.md"]
+    assert diverged.read("NOW.md") == "Settled by hand\n"
+    assert_mentions_hold(diverged)
+
+
+@pytest.mark.parametrize("layout", ["handoff", "two-file"])
+def test_the_small_layouts_in_a_subfolder(make, layout):
+    project = make(f"layout={layout}")
+    Folder(project.path.parent).commit().git("branch", "feature")
+    for branch in ("main", "feature"):
+        project.git("switch", branch), project.close(f"Job {branch}", f"Handoff {branch}")
+        Folder(project.path.parent).commit()
+    project.git("merge", "main", check=False), project.ok("resolve")
+    briefing = project.ok("wake")
+    assert (
+        briefing.startswith("Session 3\n")
+        and "Handoff main" in briefing
+        and "Handoff feature" in briefing
+    )
+    assert project.rules() == []
+
+
+class Team:
+    """Branches that work at random, and join in every way."""
+
+    def __init__(self, project, seed):
+        self.project, self.random = project, random.Random(seed)
+        project.replace("pmm.toml", "# closed_threads = 20", "closed_threads = 1")
+        project.replace("pmm.toml", "# memory_lines = 200", "memory_lines = 12")
+
+    def word(self):
+        return f"w{self.random.getrandbits(40):x}z"
+
+    def work(self, branch):
+        project, choice = self.project, self.random.choice
+        project.git("switch", branch)
+        threads = project.threads()
+        opened = [thread for thread in threads if thread["state"] == "open"]
+        mention = "{id} means {thread}".format(**choice(threads))
+        match choice(["wrap-up", "wrap-up", "quiet", "add", "close", "reopen", "hand", "edit"]):
+            case "wrap-up":
+                work(project, self.word(), commit=False)
+            case "add":
+                project.ok("thread", "add", self.word(), f"--context={mention}")
+            case "close" if opened:
+                project.close(
+                    self.word(),
+                    mention,
+                    close_threads=[{"id": choice(opened)["id"], "resolution": self.word()}],
+                )
+            case "reopen" if len(opened) < len(threads):
+                project.ok(
+                    "thread", "reopen", choice([t for t in threads if t not in opened])["id"]
+                )
+            case "edit" if opened:
+                project.ok(
+                    "thread", "edit", choice(opened)["id"], f"--priority={choice(['high', 'low'])}"
+                )
+            case "hand":
+                project.append(
+                    choice(["memory/sales/rules.md", "memory/sales/lessons.md"]),
+                    f"- {self.word()} {mention}\n",
+                )
+            case _:
+                project.close(self.word(), self.word())
+        project.commit()
+
+    def join(self, into, other, how):
+        project = self.project
+        project.git("switch", other)
+        words = self.all_words()
+        project.git("switch", into)
+        words |= self.all_words()
+        parents = project.git("rev-parse", into, other).stdout.split()
+        result = project.git(*how.split(), other, check=False)
+        while how == "rebase" and result.returncode:
+            resolved = project.pmm("resolve")
+            if "merge instead" in resolved.output:
+                project.git("rebase", "--abort")
+                return self.join(into, other, "merge --no-commit")
+            assert resolved.exit_code == 0, resolved.output
+            result = project.git("rebase", "--continue", check=False)
+        if how != "rebase":
+            project.ok("resolve")
+            project.git("commit", "--allow-empty", "-m", how)
+        assert project.git("status", "--porcelain").stdout == ""
+        for parent in parents:
+            assert [f for f in project.findings("--base", parent) if f["severity"] == "error"] == []
+        assert words - self.all_words() == set()
+        titles = [thread["thread"] for thread in project.threads()]
+        assert len(titles) == len(set(titles))
+        return assert_mentions_hold(project)
+
+    def all_words(self):
+        return set(re.findall(r"w[0-9a-f]+z", self.project.all_text()))
+
+
+@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N",24))))
+def test_random_teams_lose_nothing(make, seed):
+    team = Team(make("session_window=3"), seed)
+    work(team.project.commit(), team.word())
+    branches = ["main", "one", "two"][: 2 + seed % 2]
+    for branch in branches[1:]:
+        team.project.git("branch", branch)
+    for _ in range(3):
+        for _ in range(team.random.randint(3, 7)):
+            team.work(team.random.choice(branches))
+        into, other = team.random.sample(branches, 2)
+        how = team.random.choice(["merge --no-commit", "merge --squash", "rebase"])
+        team.join(into, other, "merge --no-commit" if (into, how) == ("main", "rebase") else how)
