@@ -101,4 +101,9 @@ def match_threads(files: Sides[Files], live: str, shared_history: list[Thread]) 
         groups[id(old)].theirs = new
     both = [Versions(None, *pair) for pair in _same_threads(ours, theirs, keys.ours, keys.theirs)]
     alone = [Versions(None, t, None) for t in ours] + [Versions(None, None, t) for t in theirs]
-    return [*groups.values(), *both, *alone]
+    # Git may have replayed a commit cleanly onto a taken ID. Listed last, that thread is the one to move.
+    def was_replayed(group: Versions) -> bool:
+        return bool(group.base and identity(group.base) not in established)
+
+    established = set(map(identity, shared_history))
+    return sorted([*groups.values(), *both, *alone], key=was_replayed)

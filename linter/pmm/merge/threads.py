@@ -57,7 +57,7 @@ def _merge_row(base: Thread | None, ours: Thread, theirs: Thread, clashes: list[
         return ours
     if base and ours.cells == base.cells:
         return theirs
-    if base and base.is_open == ours.is_open == theirs.is_open:
+    if base and base.is_open and ours.is_open and theirs.is_open:
         return _merge_cells(base, ours, theirs, clashes)
     winner, other = (theirs, ours) if ours.is_open and not theirs.is_open else (ours, theirs)
     if base and winner.title == base.title:
@@ -72,12 +72,16 @@ def _merge_cells(base: Thread, ours: Thread, theirs: Thread, clashes: list[Clash
         cells[column] = ours(column) if merged is None else merged
         if merged is None and column == "priority":
             cells[column] = min(ours.priority, theirs.priority, key=PRIORITIES.index)
-        elif merged is None and column not in _BOOKKEEPING:
+        elif merged is None and column not in _BOOKKEEPING and _unsaid(theirs(column), ours(column)):
             disputed[column] = theirs(column)
     row = ours.changed(cells)
     if disputed:
         clashes.append(Clash(row.row(list(cells)), row.changed(disputed).row(list(cells))))
     return row
+
+
+def _unsaid(text: str, known: str) -> list[str]:
+    return [part for part in text.split(" · ") if part not in known]
 
 
 def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
@@ -88,7 +92,6 @@ def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
         part if column == spill or ": " in part else f"{column.capitalize()}: {part}"
         for column, text in other.cells.items()
         if column not in _BOOKKEEPING
-        for part in text.split(" · ")
-        if part not in known
+        for part in _unsaid(text, known)
     )
     return winner.changed({spill: " · ".join(filter(None, [winner(spill), *parts]))})

@@ -67,7 +67,7 @@ def _threads() -> str:
 
 Last updated: {date.today()}
 
-<!-- IDs run OT-001, OT-002 and so on, and are never reused. Priority is high, medium or low. -->
+<!-- An ID is OT- and the next number, in three digits from 001. Priority is high, medium or low. -->
 
 ## Active Threads
 
