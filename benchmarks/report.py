@@ -41,7 +41,12 @@ def _verdict(value: float, target: float | None) -> str:
 
 
 def table(results: dict[str, Measurement], setting: str) -> str:
-    lines = ["# Results", "", f"Written by `run.py`: {setting}. [The method](../docs/benchmarks.md).", ""]
+    lines = [
+        "# Results",
+        "",
+        f"Written by `run.py`: {setting}. [The method](../docs/benchmarks.md).",
+        "",
+    ]
     lines += ["| Timed | Against | Ratio | Target | |", "|---|---|--:|--:|---|"]
     for timed, against, target in RATIOS:
         ratio = results[timed].seconds / results[against].seconds
@@ -55,7 +60,9 @@ def chart(results: dict[str, Measurement]) -> str:
     ours = results["lint, 2,000 files"].seconds
     ratios = {peer: results[f"{peer}, 2,000 files"].seconds / ours for peer in PEERS} | {"pmm": 1}
     scale = 400 / math.ceil(max(ratios.values()))
-    parts = ['<text x="10" y="22" font-weight="bold">Time to lint 2,000 files, as a multiple of pmm</text>']
+    parts = [
+        '<text x="10" y="22" font-weight="bold">Time to lint 2,000 files, as a multiple of pmm</text>'
+    ]
     for row, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda pair: pair[1])):
         top, width = 38 + 26 * row, max(2, ratio * scale)
         label = f"{name} (Rust)" if name in ("rumdl", "agnix") else name
@@ -66,5 +73,7 @@ def chart(results: dict[str, Measurement]) -> str:
             f'<text x="{121 + width:.0f}" y="{top + 14}">{ratio:.1f}×</text>',
         ]
     size = 'width="580" height="200"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14">'
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14">'
+    )
     return "\n".join([opening, f'<rect {size} fill="white"/>', *parts, "</svg>\n"])

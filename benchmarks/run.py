@@ -49,18 +49,24 @@ def jobs() -> dict[str, Job]:
     bundle = [f"{WORK}/bare/bin/python", ".pmm/run.py"]
 
     def event(name: str, edited: str = "") -> str:
-        return json.dumps({"hook_event_name": name, "session_id": "1", "tool_input": {"file_path": edited}})
+        return json.dumps(
+            {"hook_event_name": name, "session_id": "1", "tool_input": {"file_path": edited}}
+        )
 
     found = {
         "python": Job("fresh", [python, "-c", "pass"]),
         "click, mistune": Job("fresh", [python, "-c", "import click, mistune"]),
-        "click, mistune, jsonschema": Job("fresh", [python, "-c", "import click, mistune, jsonschema"]),
+        "click, mistune, jsonschema": Job(
+            "fresh", [python, "-c", "import click, mistune, jsonschema"]
+        ),
         "run.py lint": Job("fresh", [*bundle, "lint"]),
         "SessionStart": Job("fresh", [*bundle, "hook"], event("SessionStart")),
         "PostToolUse, memory": Job("fresh", [*bundle, "hook"], event("PostToolUse", "NOW.md")),
         "PostToolUse, other": Job("fresh", [*bundle, "hook"], event("PostToolUse", "src/a.py")),
         "import cookiecutter": Job("fresh", [python, "-c", "import cookiecutter.cli"]),
-        "cookiecutter": Job("fresh", [python, "-m", "cookiecutter", str(HERE.parent), "--no-input"], writes=True),
+        "cookiecutter": Job(
+            "fresh", [python, "-m", "cookiecutter", str(HERE.parent), "--no-input"], writes=True
+        ),
         "init": Job("fresh", [pmm, "init", "new", "--no-input"], writes=True),
     }
     for project in (path.name for path in sorted((WORK / "projects").iterdir())):
@@ -82,7 +88,9 @@ def jobs() -> dict[str, Job]:
 def measure(job: Job) -> Measurement:
     folder, quiet = WORK / "projects" / job.project, subprocess.DEVNULL
     start = time.perf_counter()
-    with subprocess.Popen(job.command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as process:
+    with subprocess.Popen(
+        job.command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+    ) as process:
         assert process.stdin
         process.stdin.write(job.stdin.encode())
         process.stdin.close()

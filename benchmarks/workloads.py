@@ -24,7 +24,11 @@ WORDS = VOCABULARY.split()
 class Builder:
     def __init__(self, root: Path, seed: int) -> None:
         self.root, self.random = root, random.Random(seed)
-        subprocess.run([sys.executable, "-m", "pmm", "init", root, "--no-input"], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, "-m", "pmm", "init", root, "--no-input"],
+            check=True,
+            capture_output=True,
+        )
 
     def run(self, *command: str) -> None:
         subprocess.run(command, cwd=self.root, check=True, capture_output=True)
@@ -40,7 +44,10 @@ class Builder:
     def notes(self, number: int) -> None:
         """Notes of about 2 KB with links, tables, lists and code, a hundred to a workspace."""
         for first in range(0, number, 100):
-            area, names = f"area-{first // 100}", [f"note-{n}.md" for n in range(first, min(number, first + 100))]
+            area, names = (
+                f"area-{first // 100}",
+                [f"note-{n}.md" for n in range(first, min(number, first + 100))],
+            )
             index = "".join(f"- [{name}]({name}): {self.words(4)}\n" for name in names)
             self.append(f"memory/{area}/CONTEXT.md", f"# {area}\n\n{index}")
             for name in names:
@@ -50,9 +57,15 @@ class Builder:
         self.append("CLAUDE.md", f"\n| Task Type | Workspace | Load Path |\n|---|---|---|\n{rows}")
 
     def note(self, neighbours: list[str]) -> str:
-        parts = [f"# {self.words(3)}", f"{self.words(75)}. See `src/{self.random.choice(WORDS)}.py`."]
+        parts = [
+            f"# {self.words(3)}",
+            f"{self.words(75)}. See `src/{self.random.choice(WORDS)}.py`.",
+        ]
         for _ in range(2):
-            links = (f"- {self.words(7)}: [{self.words(2)}]({self.random.choice(neighbours)})" for _ in range(2))
+            links = (
+                f"- {self.words(7)}: [{self.words(2)}]({self.random.choice(neighbours)})"
+                for _ in range(2)
+            )
             items = (f"- {self.words(9)}" for _ in range(3))
             parts += [f"## {self.words(2)}", f"{self.words(40)}.", "\n".join([*links, *items])]
         rows = (format_row([self.words(2), self.words(4), str(n)]) for n in range(4))
@@ -73,12 +86,17 @@ class Builder:
             shelves["log", month].append(f"\n{format_entry('full', day, self.words(3), fields)}\n")
             handoff = ArchivedHandoff(str(day), False, f"{self.words(20)}\nNext: {self.words(8)}")
             shelves["handoffs", month].append(f"\n{format_handoff(handoff)}\n")
-            shelves["threads", month].append(format_row([name, self.words(4), str(day), str(day), self.words(14)]) + "\n")
+            shelves["threads", month].append(
+                format_row([name, self.words(4), str(day), str(day), self.words(14)]) + "\n"
+            )
             sections = {diary.section_key(section): self.words(10) for section in diary.SECTIONS}
             self.append(diary.diary_path(day, number), diary.format_sections(sections))
             self.append("memory/topics/older-lessons.md", f"- {self.words(12)}\n" * (number % 2))
             if number % 5 == 0:
-                self.append("memory/code/decisions.md", f"\n{format_decision(day, self.words(5), self.words(10))}\n")
+                self.append(
+                    "memory/code/decisions.md",
+                    f"\n{format_decision(day, self.words(5), self.words(10))}\n",
+                )
         for (shelf, month), texts in shelves.items():
             header = f"\n{format_header(CLOSED_COLUMNS)}\n" if shelf == "threads" else ""
             text = f"# {shelf}\n{header}{''.join(texts)}"
@@ -89,12 +107,25 @@ class Builder:
         for number in range(wrap_ups - 29, wrap_ups + 1):
             closing = ["--close", str(number), self.words(9)] if number % 6 else []
             given = ["--title", self.words(3), "--now", self.words(30), "--open", self.words(5)]
-            self.run(sys.executable, "-m", "pmm", "close", *given, "--lesson", self.words(12), *closing)
+            self.run(
+                sys.executable, "-m", "pmm", "close", *given, "--lesson", self.words(12), *closing
+            )
 
     def commit(self) -> None:
         self.run("git", "init")
         self.run("git", "add", "-A")
-        self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "gc.auto=0", "commit", "-m", "Start")
+        self.run(
+            "git",
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "gc.auto=0",
+            "commit",
+            "-m",
+            "Start",
+        )
         self.run(sys.executable, "-m", "pmm", "lint")
 
 

@@ -1,10 +1,12 @@
 """The entry point of both `pmm` and `.pmm/run.py`."""
 
+import gc
 import io
 import sys
 
 
 def main(libraries_ready: bool = True) -> None:
+    gc.disable()  # the process is short, and on big projects the collector only slows it
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

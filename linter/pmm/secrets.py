@@ -8,17 +8,17 @@ MASK = "[secret]"
 
 # (a literal that every match holds, kind, pattern). The literal spares most files the pattern.
 _KINDS = (
-    ("gh", "GitHub token", r"gh[pousr]_[A-Za-z0-9]{30,}"),
+    ("_", "GitHub token", r"gh[pousr]_[A-Za-z0-9]{30,}"),
     ("_pat_", "GitHub token", r"github_pat_\w{40,}"),
     ("glpat-", "GitLab token", r"glpat-[\w-]{20,}"),
     ("sk-", "API key", r"sk-(?:(?:ant|proj|or|svcacct|admin)-[\w-]{24,}|[A-Za-z0-9]{32,})"),
     ("k_live_", "Stripe key", r"[sr]k_live_[A-Za-z0-9]{20,}"),
-    ("AKIA", "AWS access key", r"AKIA[A-Z0-9]{16}\b"),
-    ("AIza", "Google API key", r"AIza[\w-]{35}"),
+    ("AK", "AWS access key", r"AKIA[A-Z0-9]{16}\b"),
+    ("AIz", "Google API key", r"AIza[\w-]{35}"),
     ("xox", "Slack token", r"xox[abprs]-\d[A-Za-z0-9-]{20,}"),
-    ("hooks.slack", "Slack webhook", r"hooks\.slack\.com/services/T\w+/B\w+/(\w{20,})"),
+    ("/services/T", "Slack webhook", r"hooks\.slack\.com/services/T\w+/B\w+/(\w{20,})"),
     ("npm_", "npm token", r"npm_[A-Za-z0-9]{36}"),
-    ("pypi-Ag", "PyPI token", r"pypi-Ag[\w-]{50,}"),
+    ("pypi-A", "PyPI token", r"pypi-Ag[\w-]{50,}"),
     ("hf_", "Hugging Face token", r"hf_[A-Za-z0-9]{34,}"),
     (
         "PRIVATE KEY",
@@ -43,7 +43,7 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str) -> Iterator[Secret]:
     for literal, kind, pattern in _KINDS:
-        if literal not in text:
+        if literal[-1] not in text or literal not in text:  # one character is found far faster
             continue
         for match in re.finditer(pattern, text):
             start, end = match.span(match.lastindex or 0)

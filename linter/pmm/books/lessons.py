@@ -5,12 +5,11 @@ from itertools import groupby
 
 from pmm.books.editable import append, editable, editable_core, free_text, holds
 from pmm.documents.document import Document, Splice
-from pmm.documents.references import seen_from
+from pmm.documents.references import find_links, link_path, seen_from
 from pmm.memory.budgets import budget_for
 from pmm.memory.imports import imports_in
 from pmm.memory.items import Item, format_decision, format_lesson, read_bullets
 from pmm.memory.layout import TOPICS, Role
-from pmm.memory.links import local_links
 from pmm.memory.project import Project
 from pmm.scaffold.workspace import workspace_starter
 
@@ -116,8 +115,9 @@ def _relinked(memory: Document, item: Item) -> str:
     """The item's text, with its links leading to the same files from the topics folder."""
     text, offset = item.text, memory.line_start(item.line)
     to_root = seen_from(OLDER_LESSONS, ".")
-    for link, _ in reversed(memory.read_as(local_links)):
-        start = link.start - offset
-        if 0 <= start < len(item.text) and link.target[0] != "/" and memory.is_plain(link.start):
-            text = text[:start] + text[start:].replace(link.target, f"{to_root}/{link.target}", 1)
+    for link in sorted(find_links(memory), key=lambda link: -link.start):
+        start, relative = link.start - offset, link_path(link.target)[:1] not in ("", "/")
+        if 0 <= start < len(item.text) and relative and memory.is_plain(link.start):
+            target = link.target.strip("<>")
+            text = text[:start] + text[start:].replace(target, f"{to_root}/{target}", 1)
     return text

@@ -81,7 +81,7 @@ class Document:
         return match.end() if match else 0
 
     @cached_property
-    def _without_code_blocks(self) -> str:
+    def without_code_blocks(self) -> str:
         end = self.front_matter_end
         text = blank(self.text, [Span("code", 0, end)]) if end else self.text
         if not (code := code_lines(re.sub(".+", "", text[:end]) + text[end:])):
@@ -91,7 +91,7 @@ class Document:
 
     @cached_property
     def spans(self) -> list[Span]:
-        return list(find_spans(self._without_code_blocks))
+        return list(find_spans(self.without_code_blocks))
 
     @cached_property
     def comments(self) -> list[Span]:
@@ -100,7 +100,7 @@ class Document:
     @cached_property
     def prose(self) -> str:
         """The text with front matter, code blocks and comments blanked out."""
-        return blank(self._without_code_blocks, self.comments)
+        return blank(self.without_code_blocks, self.comments)
 
     @cached_property
     def prose_lines(self) -> list[str]:

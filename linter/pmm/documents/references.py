@@ -8,11 +8,12 @@ from typing import NamedTuple
 from pmm.documents.document import Document
 
 _INLINE_LINK = re.compile(
-    r"""\]\([ \t]*(?:<([^<>\n]{1,999})>|([^\s()<]{1,999}(?:\([^\s()]{0,99}\)[^\s()]{0,999})?))"""
-    r"""(?:[ \t]+["'][^\n"']{0,999}["'])?[ \t]*\)"""
+    r"\]\([ \t]{0,9}(<[^<>\n]{1,999}>|[^\s()<]{1,999}(?:\([^\s()]{0,99}\)[^\s()]{0,999})?)"
+    r"""(?:[ \t]{1,9}["'][^\n"']{0,999}["'])?[ \t]{0,9}\)"""
 )
 _LINK_DEFINITION = r"""(?m)^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+<?([^\s<>]+\.\w+)>?(?:[ \t]+".*")?$"""
 _IMPORT = r"(?<![^\s*_|])@((?:\\ |[^\s\\*|`])+)"
+_SIMPLE_PATH = re.compile(r"(?:\.\./)*[a-z0-9][a-z0-9_/-]*\.md")
 _NOT_A_FILE = re.compile(r"^(?:[a-zA-Z][\w+.-]*:|//|~|www\.)|[{}<>$*|\[\]…]|\.\.\.|YYYY")
 
 
@@ -22,11 +23,20 @@ class Reference(NamedTuple):
     end: int
 
 
+def _link_patterns(document: Document) -> list[re.Pattern[str]]:
+    return (
+        [_INLINE_LINK, re.compile(_LINK_DEFINITION)] if "]: " in document.text else [_INLINE_LINK]
+    )
+
+
+def link_targets(document: Document) -> set[str]:
+    """Much quicker than `find_links`, for when positions don't matter yet."""
+    return {t for pattern in _link_patterns(document) for t in pattern.findall(document.text)}
+
+
 def find_links(document: Document) -> Iterator[Reference]:
-    for match in _INLINE_LINK.finditer(document.text):
-        yield Reference(match[1] or match[2], *match.span())
-    if "]: " in document.text:
-        for match in re.finditer(_LINK_DEFINITION, document.text):
+    for pattern in _link_patterns(document):
+        for match in pattern.finditer(document.text):
             yield Reference(match[1], match.start() + match[0].index("]"), match.end())
 
 
@@ -56,6 +66,9 @@ def names_a_file(target: str) -> bool:
 
 def link_path(target: str) -> str:
     """The file part of a link's target, or nothing if it has none."""
+    if _SIMPLE_PATH.fullmatch(target):
+        return target
+    target = target[1:-1] if target.startswith("<") else target
     target = target.partition("#")[0].partition("?")[0]
     if ":" in target:
         target = re.sub(r"(?<=\w):\d+(?:[:-]\d+)?$", "", target)  # an editor's line number
@@ -70,7 +83,10 @@ def link_path(target: str) -> str:
 
 def beside(path: str, target: str) -> str:
     """The root-relative path of a target that is written in the file at `path`."""
-    return posixpath.normpath(posixpath.join(path.rpartition("/")[0], target))
+    folder = path[: path.rfind("/") + 1]
+    if "/" not in target and target[:1] != ".":
+        return folder + target
+    return posixpath.normpath(posixpath.join(folder, target))
 
 
 def seen_from(path: str, target: str) -> str:

@@ -11,7 +11,8 @@ from pmm.documents.document import Document
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE_CHARACTERS = " \t|:-"
-_PIPE_LINES = re.compile(r"\n[ \t]*\|.*(?:\n[ \t]*\|.*)*")
+# A run of lines that start with a pipe, or with a rule that lacks its outer pipes, and the next line.
+_PIPE_LINES = re.compile(r"(\n[ \t:-]*\|.*(?:\n[ \t]*\|.*)*)(?=\n?(.*))")
 
 
 class Row(NamedTuple):
@@ -109,16 +110,13 @@ def may_have_broken_table(document: Document) -> bool:
     """A cheap test that clears most files without parsing them."""
     if "|" not in document.text:
         return False
-    pipes = 0
     text = "\n" + document.text.replace("\\|", "")
-    for block in _PIPE_LINES.findall(text):
+    for block, following in _PIPE_LINES.findall(text):
         lines = block[1:].split("\n")
         width = lines[0].count("|")
-        if len(lines) < 2 or not _is_rule(lines[1]):
+        if len(lines) < 2 or not _is_rule(lines[1]) or "|" in following:
             return True
         for line in lines:
-            if line.count("|") != width or line[-1] != "|":
+            if line.count("|") != width or line[0] != "|" or line[-1] != "|":
                 return True
-        pipes += width * len(lines)
-    # Pipes elsewhere may belong to a table without outer pipes.
-    return pipes != text.count("|") and bool(re.search(r"- ?\||\| ?:?-", text))
+    return False

@@ -1,9 +1,7 @@
 """`upgrade` and `uninstall`."""
 
 import contextlib
-import os
 import re
-import shutil
 from collections.abc import Iterator
 
 from pmm import __version__
@@ -67,13 +65,4 @@ def uninstall(root: str) -> Outcome:
         if agents and is_separate and (block := marked_block(agents)) and len(block) == 3:
             project.splice(agents, Splice(block[0], len(block)))
             outcome[agents.path] = "pointer removed"
-    _clear_bytecode(os.path.join(root, ".pmm"))
     return outcome
-
-
-def _clear_bytecode(bundle: str) -> None:
-    for folder, _, _ in os.walk(bundle, topdown=False):
-        if os.path.basename(folder) == "__pycache__":
-            shutil.rmtree(folder, ignore_errors=True)
-        with contextlib.suppress(OSError):  # it holds a file that the user has edited
-            os.rmdir(folder)

@@ -8,7 +8,7 @@ from pmm.errors import CannotRunError
 from pmm.lint.engine import Finding, check
 from pmm.memory.client_settings import settings_fault
 from pmm.memory.layout import SETTINGS, Role
-from pmm.memory.links import local_links
+from pmm.memory.links import linked_files
 from pmm.memory.project import Project
 from pmm.rules import FAMILIES, budgets, references, structure
 from pmm.rules.rule import WARNING
@@ -57,7 +57,7 @@ def check_auto_memory(memory: Project) -> list[Finding]:
         message = f"Claude Code cuts the index from line {cut.line}: it loads 200 lines or 25,000 characters"
         found.append(cut._replace(message=message))
     index = memory.document(INDEX)
-    linked = {link.target for link in local_links(index)} if index else set()
+    linked = linked_files(index) if index else set()
     for path in memory.files:
         if index and path != INDEX and path not in linked and path not in index.text:
             message, how = (

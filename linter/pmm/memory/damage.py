@@ -5,17 +5,15 @@ from collections.abc import Iterator
 
 from pmm.documents.document import Document
 
-_THE_REST = (
-    r"(?:rest|remainder|remaining|previous|earlier|existing|other|older|prior|everything|same)\b"
-)
-_LEFT_OUT = (
-    r"(?:unchanged|omitted|truncated|elided|as before|as above|the same|remains?|here|preserved)"
-)
+_THE_REST = "rest|remainder|remaining|previous|earlier|existing|other|older|prior|everything|same"
+_LEFT_OUT = "unchanged|omitted|truncated|elided|as before|as above|the same|remains?|here|preserved"
 _ELISION = (
-    rf"(?im)^[ \t>*_-]{{0,9}}(?:[\[(]|<!--|\.\.\.|…)[\[( .…]{{0,9}}(?:the |all |keep )?{_THE_REST}"
-    rf"(?:[\w ,'-]{{0,60}}\b{_LEFT_OUT}[ .…]{{0,9}}|[\w ]{{0,40}}(?:\.\.\.|…) ?)(?:[\])]|-->)?[ .…*_]{{0,9}}$"
-    r"|^[ \t*_]{0,9}(?:the )?rest (?:of (?:the |this )?\w+ )?(?:is |remains )?unchanged[.*_]{0,4}$"
+    rf"(?i)(?:[\[(]|<!--|\.\.\.|…)[\[( .…]{{0,9}}(?:the |all |keep )?(?:{_THE_REST})\b"
+    rf"(?:[\w ,'-]{{0,60}}\b(?:{_LEFT_OUT})[ .…]{{0,9}}|[\w ]{{0,40}}(?:\.\.\.|…) ?)"
+    r"(?:[\])]|-->)?[ .…*_]{0,9}"
+    r"|(?:the )?rest (?:of (?:the |this )?\w+ )?(?:is |remains )?unchanged[.*_ ]{0,4}"
 )
+_MAY_BE_ELISION = re.compile(r"\n[ \t>*_-]{0,9}((?:[\[(<.…]|[Tt]he rest |[Rr]est ).{0,150})(?!.)")
 # Bidi overrides, and tag characters other than those that spell a flag such as Scotland's.
 _HIDDEN = (
     "\U0001f3f4[\U000e0061-\U000e007a\U000e0030-\U000e0039]{3,7}\U000e007f"
@@ -38,23 +36,20 @@ def conflict_lines(document: Document) -> list[int]:
 
 
 def _is_real(document: Document, position: int) -> bool:
-    """In a code block, a marker may be an example. In a comment, git put it there."""
-    in_comment = any(start <= position < end for _, start, end in document.comments)
-    return in_comment or document.prose[position] != " "
+    """In a code block it may be an example. In a comment it is as real as anywhere."""
+    return document.without_code_blocks[position] != " "
 
 
 def elision_lines(document: Document) -> Iterator[int]:
-    text = document.text
-    if not any(
-        word in text for word in ("...", "…", "nchanged", "mitted", "as before", "the same")
-    ):
-        return
-    for match in re.finditer(_ELISION, text):
-        start = match.end() - len(match[0].lstrip())
-        if _is_real(document, start):
+    for suspect in _MAY_BE_ELISION.finditer(f"\n{document.text}"):
+        start = suspect.start(1) - 1
+        if re.fullmatch(_ELISION, suspect[1]) and _is_real(document, start):
             yield document.line_at(start)
 
 
-def hidden_runs(text: str) -> Iterator[re.Match[str]]:
-    if not text.isascii():
-        yield from (match for match in re.finditer(_HIDDEN, text) if match[1])
+def hidden_runs(text: str) -> list[re.Match[str]]:
+    if text.isascii():
+        return []
+    has_tags = b"\xf3" in text.encode(errors="surrogatepass")  # how their UTF-8 starts
+    suspect = has_tags or "\u202d" in text or "\u202e" in text
+    return [match for match in re.finditer(_HIDDEN, text) if match[1]] if suspect else []

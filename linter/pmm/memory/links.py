@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm.documents.document import Document
-from pmm.documents.references import Reference, beside, find_links, link_path
+from pmm.documents.references import (
+    Reference,
+    beside,
+    find_links,
+    link_opening,
+    link_path,
+    link_targets,
+)
 from pmm.memory.layout import TOPICS, Role
 from pmm.memory.project import Project
 from pmm.memory.workspaces import workspaces
@@ -16,20 +23,31 @@ class Link(NamedTuple):
     target: str  # from the root
 
 
-def local_links(document: Document) -> list[Link]:
-    links = []
-    for reference in find_links(document):
-        if path := link_path(reference.target):
-            source = "" if path[0] == "/" else document.path
-            links.append(Link(reference, beside(source, path.lstrip("/"))))
-    return links
+def _local_targets(document: Document) -> dict[str, str]:
+    """From each target as it is written to its path from the root."""
+    return {
+        written: beside("" if path[0] == "/" else document.path, path.lstrip("/"))
+        for written in link_targets(document)
+        if (path := link_path(written))
+    }
 
 
-def leads_nowhere(tree: Tree, link: Link) -> bool:
-    if tree.exists(link.target) or leaves_project(link.target):
-        return False
-    # `/docs/a.md` starts at the root. `/Users/me/a.md` and `/pricing` are not ours to judge.
-    return link.reference.target[0] != "/" or tree.exists(link.target.partition("/")[0])
+def linked_files(document: Document) -> set[str]:
+    return set(_local_targets(document).values())
+
+
+def dead_links(tree: Tree, document: Document) -> list[Link]:
+    dead = {
+        written: path
+        for written, path in _local_targets(document).items()
+        if not tree.exists(path) and not leaves_project(path)
+        # `/docs/a.md` starts at the root. `/Users/me/a.md` and `/pricing` are not ours to judge.
+        if written[0] != "/" or tree.exists(path.partition("/")[0])
+    }
+    found = (link for link in find_links(document) if link.target in dead) if dead else ()
+    return [
+        Link(link, dead[link.target]) for link in found if link_opening(document, link) is not None
+    ]
 
 
 def unindexed_files(project: Project) -> Iterator[tuple[str, Document]]:
@@ -52,17 +70,13 @@ def unindexed_files(project: Project) -> Iterator[tuple[str, Document]]:
             yield path, index
 
 
-def _targets(document: Document) -> set[str]:
-    return {link.target for link in document.read_as(local_links)}
-
-
 def _named(document: Document) -> set[str]:
     words = document.text.translate(str.maketrans("`[]()|*,:", " " * 9)).lower().split()
     return {word.rstrip(".").rpartition("/")[2] for word in words if ".md" in word}
 
 
 def _lists(index: Document, path: str) -> bool:
-    targets = index.read_as(_targets)
+    targets = index.read_as(linked_files)
     folder, _, name = path.rpartition("/")
     if path in targets or (folder in targets and folder != index.path.rpartition("/")[0]):
         return True
@@ -72,7 +86,7 @@ def _lists(index: Document, path: str) -> bool:
 def _topic_targets(project: Project) -> set[str]:
     topics = (d for d in project.documents(Role.NOTE) if d.path.startswith(f"{TOPICS}/"))
     return {
-        target for topic in topics for target in topic.read_as(_targets) if target != topic.path
+        target for topic in topics for target in topic.read_as(linked_files) if target != topic.path
     }
 
 

@@ -72,7 +72,9 @@ def _merge_cells(base: Thread, ours: Thread, theirs: Thread, clashes: list[Clash
         cells[column] = ours(column) if merged is None else merged
         if merged is None and column == "priority":
             cells[column] = min(ours.priority, theirs.priority, key=PRIORITIES.index)
-        elif merged is None and column not in _BOOKKEEPING and _unsaid(theirs(column), ours(column)):
+        elif (
+            merged is None and column not in _BOOKKEEPING and _unsaid(theirs(column), ours(column))
+        ):
             disputed[column] = theirs(column)
     row = ours.changed(cells)
     if disputed:

@@ -1,6 +1,5 @@
 """Threads and decisions can only be referred to while each ID means exactly one thing."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -53,7 +52,7 @@ def duplicate_id(project: Project) -> Iterator[Problem]:
         for this in series.definitions:
             scope = this.path
             if series.prefix == THREAD_PREFIX:
-                scope = posixpath.dirname(scope).removesuffix("archive").rstrip("/")
+                scope = scope.rpartition("/")[0].removesuffix("archive").rstrip("/")
             other = first.setdefault((scope, this.number), this)
             if other is not this:
                 place = "on line " if other.path == this.path else f"at {other.path}:"
@@ -121,6 +120,8 @@ def malformed_id(project: Project) -> Iterator[Problem]:
     """
     series = project.derive(thread_series)
     for document in project.derive(thread_documents):
+        if project.focus is not None and document.path not in project.focus:
+            continue
         threads = document.read_as(read_threads)
         claimed = project.layout == "full" or any(
             thread("id") == thread.id and thread.number for thread in threads

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from pmm.documents.document import Document
-from pmm.documents.references import beside, link_opening, link_path, seen_from
+from pmm.documents.references import beside, link_path, seen_from
 from pmm.memory.imports import MAX_HOPS
 from pmm.memory.items import gist
 from pmm.memory.layout import Role
-from pmm.memory.links import leads_nowhere, local_links, unindexed_files
+from pmm.memory.links import dead_links, unindexed_files
 from pmm.memory.log import read_entries
 from pmm.memory.project import Project, every_path
 from pmm.memory.routes import routing_tables
@@ -138,10 +138,8 @@ def broken_link(project: Project) -> Iterator[Problem]:
         (document, link)
         for document in project.live_documents()
         if project.files[document.path] is not Role.DECISIONS
-        for link in document.read_as(local_links)
-        if leads_nowhere(project.tree, link)
-        and link_opening(document, link.reference) is not None
-        and _is_meant_as_a_file(link.reference.target)
+        for link in dead_links(project.tree, document)
+        if _is_meant_as_a_file(link.reference.target)
     ]
     gone = _gone(project, (link.target for _, link in suspects))
     for document, (reference, target) in suspects:

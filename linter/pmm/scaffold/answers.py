@@ -48,7 +48,7 @@ def check_text(text: str) -> str:
     for secret in find_secrets(text):
         raise RefusedError(f"the text holds a secret ({secret.kind}): say where it is kept instead")
     control = re.search(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]", text)
-    if found := control or next(hidden_runs(text), None):
+    if found := control or next(iter(hidden_runs(text)), None):
         raise RefusedError(
             f"the text holds the invisible character U+{ord(found[0][0]):04X}: remove it"
         )

@@ -56,7 +56,7 @@ def main() -> None:
     if sys.version_info < (3, 10):  # noqa: UP036 - the user's python3 can be any age
         sys.exit(f"pmm needs Python 3.10 or newer. {BY_HAND}")
     sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
-    from pmm.__main__ import main as run
+    sys.dont_write_bytecode = True
     from pmm.system.cache import cache_path, folder_name
 
     pins = read_pins()
@@ -70,7 +70,12 @@ def main() -> None:
             print(f"pmm can't install its libraries: {error}. {BY_HAND}", file=sys.stderr)
             sys.exit(2)
         ready = True
-    sys.path.insert(1, folder)
+    if ready:
+        # Compiled code goes to the cache too: the project stays clean, and start-up stays quick.
+        sys.pycache_prefix, sys.dont_write_bytecode = cache_path("bytecode"), False
+        sys.path.insert(1, folder)
+    from pmm.__main__ import main as run
+
     run(ready)
 
 

@@ -30,6 +30,8 @@ class Tree:
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
         self.changes: dict[str, bytes | None] = {}  # None removes the file
+        self._known_folders = {""}
+        self._linked_folders = {"": False}
         self._listings: dict[str, dict[str, os.DirEntry[str] | None]] = {}
 
     def listing(self, folder: str) -> dict[str, "os.DirEntry[str] | None"]:
@@ -45,8 +47,10 @@ class Tree:
     def exists(self, path: str) -> bool:
         """Letter case counts, whatever this file system thinks."""
         folder, _, name = path.rpartition("/")
-        if folder and not self.exists(folder):
-            return False
+        if folder not in self._known_folders:
+            if not self.exists(folder):
+                return False
+            self._known_folders.add(folder)
         return name in self.listing(folder) or name in (".", "..")
 
     def spelling(self, path: str) -> str | None:
@@ -72,12 +76,11 @@ class Tree:
 
     def is_link(self, path: str) -> bool:
         """Whether `path`, or a folder on the way to it, is a symlink."""
-        while path:
-            path, _, name = path.rpartition("/")
-            entry = self.listing(path).get(name)
-            if entry is not None and entry.is_symlink():
-                return True
-        return False
+        folder, _, name = path.rpartition("/")
+        if folder not in self._linked_folders:
+            self._linked_folders[folder] = self.is_link(folder)
+        entry = self.listing(folder).get(name)
+        return self._linked_folders[folder] or (entry is not None and entry.is_symlink())
 
     def links_outside(self, path: str) -> bool:
         return self.is_link(path) and leaves_project(self.target(path))

@@ -3,7 +3,8 @@
 import heapq
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm.documents.dates import read_date
@@ -24,34 +25,52 @@ class Hit(NamedTuple):
     text: str
 
 
+class _Match(NamedTuple):
+    """Among equal words, the whole phrase comes first, then live files, then later ones."""
+
+    has_phrase: bool
+    is_live: bool
+    path: str
+    line: int
+
+
 def search(project: Project, query: str, limit: int) -> tuple[list[Hit], int]:
-    """The best hits, and how many lines match in all."""
+    """The best hits, and how many lines match in all. Rare words count for more."""
+    tally: Counter[tuple[str, ...]] = Counter()
+    best: dict[tuple[str, ...], list[_Match]] = defaultdict(list)
+    for found, match in _matches(project, query):
+        tally[found] += 1
+        keep = heapq.heappush if tally[found] <= limit else heapq.heappushpop
+        keep(best[found], match)
+    total = tally.total()
+
+    def weight(term: str) -> float:
+        return math.log(1 + total / sum(lines for found, lines in tally.items() if term in found))
+
+    ranked = ((sum(map(weight, found)), m, found[0]) for found in best for m in best[found])
+    return [_hit(project, match, term) for _, match, term in heapq.nlargest(limit, ranked)], total
+
+
+def _matches(project: Project, query: str) -> Iterator[tuple[tuple[str, ...], _Match]]:
+    """Each line that holds any of the words, with those words."""
     wanted, phrase = terms(query), fold(query).strip()
     drafts = [path for path in project.tree.walk(DRAFTS) if path.lower().endswith(".md")]
-    matches: list[tuple[Document, int, str, list[str]]] = []
     for document in filter(None, map(project.document, [*project.files, *drafts])):
         folded = fold(document.text)
-        if present := [term for term in wanted if term in folded]:
-            for number, line in enumerate(folded.split("\n"), 1):
-                if found := [term for term in present if term in line and contains(line, term)]:
-                    matches.append((document, number, line, found))
-    lines_with = Counter(term for *_, found in matches for term in found)
-    weights = {term: math.log(1 + len(matches) / lines) for term, lines in lines_with.items()}
-
-    def rank(match: tuple[Document, int, str, list[str]]) -> tuple[float, bool, bool, str]:
-        document, _, line, found = match
-        live = project.files.get(document.path) not in HISTORY
-        return sum(weights[term] for term in found), phrase in line, live, document.path
-
-    best = heapq.nlargest(limit, matches, key=rank)
-    return [_hit(document, number, found[0]) for document, number, _, found in best], len(matches)
+        present = [term for term in wanted if term in folded]
+        is_live = project.files.get(document.path) not in HISTORY
+        for number, line in enumerate(folded.split("\n") if present else (), 1):
+            if found := [term for term in present if term in line and contains(line, term)]:
+                yield tuple(found), _Match(phrase in line, is_live, document.path, number)
 
 
 def _masked(document: Document) -> Document:
     return Document(document.path, mask(document.text))
 
 
-def _hit(document: Document, number: int, term: str) -> Hit:
+def _hit(project: Project, match: _Match, term: str) -> Hit:
+    document, number = project.document(match.path), match.line
+    assert document
     text = document.read_as(_masked).line(number).strip()
     start = max(0, fold(text).find(term) - _EXCERPT // 3) if len(text) > _EXCERPT else 0
     excerpt = (
