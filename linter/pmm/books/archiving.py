@@ -1,12 +1,15 @@
 """Puts things in the archive, each only once."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import groupby
 
-from pmm.books.editable import append, editable, holds
+from pmm.books.editable import append, editable
 from pmm.documents.document import Document, Splice
 from pmm.documents.tables import format_header
 from pmm.memory.archive import (
+    FILE_SIZE,
     ArchivedHandoff,
     Shelf,
     file_with_room,
@@ -15,7 +18,7 @@ from pmm.memory.archive import (
     shelf_documents,
 )
 from pmm.memory.project import Project
-from pmm.memory.threads import CLOSED_COLUMNS, Thread, column_names, read_threads, thread_tables
+from pmm.memory.threads import CLOSED_COLUMNS, Thread, column_names, thread_tables
 
 _TITLES = {
     "log": "Earlier sessions",
@@ -31,9 +34,31 @@ def _open_shelf(project: Project, shelf: Shelf, day: date) -> Document:
     )
 
 
-def archive_text(project: Project, shelf: Shelf, day: date | None, text: str) -> None:
-    if not any(holds(document, text) for document in shelf_documents(project, shelf)):
-        append(project, _open_shelf(project, shelf, day or date.today()), text)
+def _loads(
+    project: Project, shelf: Shelf, dated: Iterable[tuple[date | None, str]]
+) -> Iterator[tuple[Document, list[str]]]:
+    """The texts in as few batches as fit, each with the file of its month that has room."""
+    today = date.today()
+    for month, group in groupby(dated, key=lambda pair: (pair[0] or today).replace(day=1)):
+        waiting = deque(text for _, text in group)
+        while waiting:
+            document, batch = _open_shelf(project, shelf, month), []
+            size = len(document.text)
+            while waiting and size <= FILE_SIZE:
+                batch.append(waiting.popleft())
+                size += len(batch[-1]) + 1
+            yield document, batch
+
+
+def archive_texts(project: Project, shelf: Shelf, dated: Iterable[tuple[date | None, str]]) -> None:
+    there = "".join(f"\n{document.text}\n" for document in shelf_documents(project, shelf))
+    new = [(day, text) for day, text in dated if f"\n{text}\n" not in there]
+    for document, batch in _loads(project, shelf, new):
+        append(project, document, "\n\n".join(batch))
+
+
+def archive_note(project: Project, text: str) -> None:
+    archive_texts(project, "notes", [(None, text)])
 
 
 def archive_handoff(project: Project, text: str, parallel: bool) -> str:
@@ -47,16 +72,14 @@ def archive_handoff(project: Project, text: str, parallel: bool) -> str:
 
 
 def archive_threads(project: Project, threads: Iterable[Thread]) -> None:
-    for thread in threads:
-        shelves = (d for d in shelf_documents(project, "threads") if thread("id") in d.text)
-        if any(thread.cells == other.cells for d in shelves for other in d.read_as(read_threads)):
-            continue
-        shelf = _open_shelf(project, "threads", thread.closed or date.today())
-        columns = list(thread.cells)
-        last = next(reversed(shelf.read_as(thread_tables)), None)
-        if last and last.columns == columns:
-            project.splice(shelf, Splice(last.table.end + 1, 0, [thread.row(columns)]))
-        else:
-            ours = columns == column_names(CLOSED_COLUMNS)
-            header = format_header(CLOSED_COLUMNS if ours else map(str.title, columns))
-            append(project, shelf, f"{header}\n{thread.row(columns)}")
+    archived = {line for shelf in shelf_documents(project, "threads") for line in shelf.lines}
+    for columns, group in groupby(threads, key=lambda thread: list(thread.cells)):
+        ours = columns == column_names(CLOSED_COLUMNS)
+        header = format_header(CLOSED_COLUMNS if ours else map(str.title, columns))
+        rows = [(t.closed, row) for t in group if (row := t.row(columns)) not in archived]
+        for shelf, batch in _loads(project, "threads", rows):
+            last = next(reversed(shelf.read_as(thread_tables)), None)
+            if last and last.columns == columns:
+                project.splice(shelf, Splice(last.table.end + 1, 0, batch))
+            else:
+                append(project, shelf, "\n".join([header, *batch]))

@@ -7,10 +7,11 @@ from datetime import date
 from functools import partial
 
 from pmm.books import thread_file
-from pmm.books.archiving import archive_text, archive_threads
+from pmm.books.archiving import archive_note, archive_texts, archive_threads
 from pmm.books.editable import append, editable
 from pmm.books.lessons import make_room
 from pmm.books.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
+from pmm.documents.dates import read_date
 from pmm.documents.document import Document, Splice
 from pmm.documents.references import seen_from
 from pmm.documents.tables import read_tables
@@ -81,10 +82,10 @@ def _restore(project: Project, findings: list[Finding]) -> None:
             continue
         if record.thread:
             _restore_thread(project, record.thread)
+        elif record.kind == "log entry":
+            archive_texts(project, "log", [(read_date(record.name), record.text)])
         else:
-            archive_text(
-                project, "log" if record.kind == "log entry" else "notes", None, record.text
-            )
+            archive_note(project, record.text)
 
 
 def _restore_thread(project: Project, thread: Thread) -> None:

@@ -1,7 +1,7 @@
 """Adds lessons and decisions, and makes room in a full MEMORY.md."""
 
 from datetime import date
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pmm.books.editable import append, editable, editable_core, free_text, holds
 from pmm.documents.document import Document, Splice
@@ -67,10 +67,10 @@ def make_room(project: Project) -> int:
         lines, characters = lines - len(counted), characters - sum(len(c) + 1 for c in counted)
     if not leaving:
         return 0
-    for item in leaving:
-        topic = editable(project, OLDER_LESSONS, "# Older lessons\n")
-        if not holds(topic, text := _relinked(memory, item)):
-            append(project, topic, text)
+    topic = editable(project, OLDER_LESSONS, "# Older lessons\n")
+    texts = (text for item in leaving if not holds(topic, text := _relinked(item)))
+    if moved := "".join(f"\n{text}" if text.startswith("- ") else f"\n\n{text}" for text in texts):
+        append(project, topic, moved.lstrip("\n"))
     removals = (Splice(item.line, item.end - item.line + 1) for item in leaving)
     project.splice(memory, *removals)
     if pointer:
@@ -98,26 +98,25 @@ def _oldest_first(project: Project, memory: Document) -> list[Item]:
         and not item.text.startswith("<!--")
         and importing.isdisjoint(range(item.line, item.end + 1))
     ]
-    before = project.saved_text(memory.path)
-    return sorted(movable, key=lambda item: (item.text not in before, f"({TOPICS}/" in item.text))
+    old = set(project.saved_text(memory.path).split("\n"))
+    return sorted(movable, key=lambda i: (memory.line(i.line) not in old, f"({TOPICS}/" in i.text))
 
 
 def _is_gap(document: Document, number: int) -> bool:
     """A blank line between paragraphs, as opposed to one inside a code block or a comment."""
     if document.line(number).strip():
         return False
-    prose, filled = document.prose_lines, document.last_filled_line(1, number)
-    closes = document.line(filled).rstrip().endswith(("```", "~~~", "-->"))
-    return bool(prose[filled - 1].strip()) or closes
+    above = document.line(number - 1).rstrip()
+    in_prose = not above or document.prose_lines[number - 2].strip()
+    return bool(in_prose) or above.endswith(("```", "~~~", "-->"))
 
 
-def _relinked(memory: Document, item: Item) -> str:
+def _relinked(item: Item) -> str:
     """The item's text, with its links leading to the same files from the topics folder."""
-    text, offset = item.text, memory.line_start(item.line)
-    to_root = seen_from(OLDER_LESSONS, ".")
-    for link in sorted(find_links(memory), key=lambda link: -link.start):
-        start, relative = link.start - offset, link_path(link.target)[:1] not in ("", "/")
-        if 0 <= start < len(item.text) and relative and memory.is_plain(link.start):
-            target = link.target.strip("<>")
-            text = text[:start] + text[start:].replace(target, f"{to_root}/{target}", 1)
-    return text
+    document, to_root = Document("", item.text), seen_from(OLDER_LESSONS, ".")
+    starts = sorted(
+        item.text.index(link.target.strip("<>"), link.start)
+        for link in find_links(document)
+        if link_path(link.target)[:1] not in ("", "/") and document.is_plain(link.start)
+    )
+    return f"{to_root}/".join(item.text[a:b] for a, b in pairwise([0, *starts, len(item.text)]))

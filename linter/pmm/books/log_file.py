@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pmm.books.archiving import archive_text
+from pmm.books.archiving import archive_note, archive_texts
 from pmm.books.editable import append, editable_core
 from pmm.documents.document import Document, Splice
 from pmm.documents.tables import format_header
@@ -59,8 +59,7 @@ def apply_log_window(project: Project) -> int:
     log = log_file(project)
     entries = in_order(log.read_as(read_entries), newest_first=True)
     leaving = entries[window:] if (window := log_window_of(project, log)) else []
-    for entry in reversed(leaving):
-        archive_text(project, "log", entry.day, entry.text)
+    archive_texts(project, "log", ((entry.day, entry.text) for entry in reversed(leaving)))
     starts = [log.last_filled_line(0, entry.line - 1) + 1 for entry in leaving]
     project.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
     return len(leaving)
@@ -104,9 +103,7 @@ def _keep_hand_written(project: Project, log: Document) -> None:
     for row in found.threads:
         texts = (text for column, text in row.cells.items() if column not in ("id", "priority"))
         if any(text.replace("|", "\\|") not in threads.text for text in texts):
-            archive_text(
-                project, "notes", None, f"- Quick reference: {' · '.join(row.cells.values())}"
-            )
+            archive_note(project, f"- Quick reference: {' · '.join(row.cells.values())}")
 
 
 def stamp(project: Project, role: Role, day: date) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pmm.books.archiving import archive_text
+from pmm.books.archiving import archive_note
 from pmm.books.editable import editable
 from pmm.documents.document import Splice
 from pmm.errors import RefusedError, suggestion
@@ -57,7 +57,7 @@ def remove_route(project: Project, typed: str) -> str | None:
     for route in reversed(routes):
         document = editable(project, route.source)
         row = document.line(route.line)
-        archive_text(project, "notes", None, f"- {date.today()}, route: {row}")
+        archive_note(project, f"- {date.today()}, route: {row}")
         project.splice(document, Splice(route.line, 1))
     return (
         _archive_folder(project, folder, paths, f"{ARCHIVE}/workspaces/{name}") if paths else None

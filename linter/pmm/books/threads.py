@@ -5,7 +5,7 @@ from datetime import date
 
 from pmm import COMMAND
 from pmm.books import thread_file
-from pmm.books.archiving import archive_text
+from pmm.books.archiving import archive_note
 from pmm.books.editable import free_text
 from pmm.errors import RefusedError
 from pmm.memory.free_text import one_line
@@ -125,7 +125,7 @@ def edit_thread(project: Project, typed_id: str, texts: dict[str, str]) -> Threa
     ]
     thread_file.rewrite(project, thread.changed(cells))
     for line in replaced:
-        archive_text(project, "notes", None, line)
+        archive_note(project, line)
     return thread.changed(cells)
 
 

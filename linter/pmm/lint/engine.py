@@ -19,6 +19,7 @@ from pmm.secrets import mask
 from pmm.wording import shorten
 
 OFF = "off"
+_SOURCE_WIDTH = 160
 
 
 class Finding(NamedTuple):
@@ -102,7 +103,7 @@ def _without_used(problems: list[Problem], used: set[tuple[str, Ignore]]) -> lis
 
 
 def _masked_lines(document: Document) -> list[str]:
-    return mask(document.text).split("\n")
+    return [line[: _SOURCE_WIDTH + 1] for line in mask(document.text).split("\n")]
 
 
 def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> Finding:
@@ -119,7 +120,7 @@ def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> F
         line,
         _visible(message, 300),
         _visible(how, 300),
-        _visible(source, 160),
+        _visible(source, _SOURCE_WIDTH),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from unicodedata import normalize
 
 SIZE_LIMIT = 10_000_000
+_DEPTH_LIMIT = 100  # no real path is deeper, and looking one up recurses
 
 
 class UnreadableError(Exception):
@@ -48,7 +49,7 @@ class Tree:
         """Letter case counts, whatever this file system thinks."""
         folder, _, name = path.rpartition("/")
         if folder not in self._known_folders:
-            if not self.exists(folder):
+            if folder.count("/") > _DEPTH_LIMIT or not self.exists(folder):
                 return False
             self._known_folders.add(folder)
         return name in self.listing(folder) or name in (".", "..")
@@ -77,6 +78,8 @@ class Tree:
     def is_link(self, path: str) -> bool:
         """Whether `path`, or a folder on the way to it, is a symlink."""
         folder, _, name = path.rpartition("/")
+        if folder.count("/") > _DEPTH_LIMIT:
+            return False
         if folder not in self._linked_folders:
             self._linked_folders[folder] = self.is_link(folder)
         entry = self.listing(folder).get(name)
