@@ -22,7 +22,7 @@ from pmm.system.tree import Tree
 from pmm.views.briefing import briefing
 from pmm.views.search import search
 
-LIMIT = 30
+LIMIT = 50
 ROUTES = "\n| Task Type | Workspace | Load Path |\n|---|---|---|\n"
 # (what comes once, what repeats)
 SHAPES = [

@@ -60,9 +60,7 @@ def chart(results: dict[str, Measurement]) -> str:
     ours = results["lint, 2,000 files"].seconds
     ratios = {peer: results[f"{peer}, 2,000 files"].seconds / ours for peer in PEERS} | {"pmm": 1}
     scale = 400 / math.ceil(max(ratios.values()))
-    parts = [
-        '<text x="10" y="22" font-weight="bold">Time to lint 2,000 files, as a multiple of pmm</text>'
-    ]
+    parts = ['<text x="10" y="22" font-weight="bold">Time to lint 2,000 files (pmm = 1)</text>']
     for row, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda pair: pair[1])):
         top, width = 38 + 26 * row, max(2, ratio * scale)
         label = f"{name} (Rust)" if name in ("rumdl", "agnix") else name

@@ -19,16 +19,17 @@ from typing import NamedTuple
 from report import Measurement, chart, table
 
 HERE = Path(__file__).resolve().parent
-WORK = HERE / "work"
+WORK = HERE / ".work"
 PEERS = ["rumdl==0.3.5", "agnix==0.59.3", "agsync==0.1.1", "memory-lint==0.1.0", "skillsaw==0.22.0"]
 PEER_SETTINGS = {
     "memory-lint.yaml": "version: 1\ncorpus_root: .\n"
-    "profiles: {all: {include: ['**/*.md'], checks: {links: true, structure: {max_line_length: 9999}}}}\n",
+    "profiles: {all: {include: ['**/*.md'], "
+    "checks: {links: true, structure: {max_line_length: 9999}}}}\n",
     "skillsaw.yaml": "content-paths: ['memory/**/*.md', NOW.md, MEMORY.md]\n",
 }
 ENVIRONMENT = {"DO_NOT_TRACK": "1", "AGNIX_TELEMETRY": "0", "XDG_CACHE_HOME": str(WORK / "cache")}
 WRAP_UP = "title = 'Timed'\nnow = 'Next'\nlessons = ['New']\n[[open_threads]]\nthread = 'New'\n"
-ROUNDS, SLOW_ROUNDS = 5, 1
+ROUNDS, SLOW_ROUNDS = 20, 4
 
 
 class Job(NamedTuple):

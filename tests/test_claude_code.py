@@ -11,7 +11,7 @@ from support import Folder, run
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason=why_unavailable())
 
-DIARY = "<summary>So far.\n<diary>\n## Task Summary\nPriced the offer\n## Context\nShop\n</diary></summary>"
+DIARY = "<summary>So far.\n<diary>\n## Task Summary\nPriced the offer\n</diary></summary>"
 
 
 def ready(project):

@@ -36,7 +36,8 @@ def test_it_does_the_whole_protocol(project):
     assert "Opened OT-002" in output and "Closed OT-001" in output
     assert project.read(LOG).endswith(
         f"\n\n### {TODAY} | Globex proposal\n- **Worked on:** Sections 1 to 3\n"
-        "- **Decisions:** Fixed fee (Why: Capped budget)\n- **Files created:** proposals/globex.md\n"
+        "- **Decisions:** Fixed fee (Why: Capped budget)\n"
+        "- **Files created:** proposals/globex.md\n"
         "- **Contacts:** Globex purchasing\n- **Open threads created:** OT-002 (Pricing | table)\n"
         "- **Threads closed:** OT-001 (Book the room)\n"
     )
@@ -98,7 +99,7 @@ def test_a_handoff_of_fourteen_lines_fits(project):
 @pytest.mark.parametrize(
     ("damage", "name"),
     [
-        (lambda p: p.append("NOW.md", "<<<<<<< HEAD\n"), "NOW.md:3"),
+        (lambda p: p.append("NOW.md", "<<<<<<< HEAD\n"), "NOW.md:4"),
         (lambda p: p.add_active(active("OT-001", "a | b")), f"{THREADS}:11"),
         (lambda p: p.remove(THREADS), THREADS),
         (
@@ -196,7 +197,8 @@ def test_the_two_file_log_only_grows(make):
     for number in range(12):
         project.close(f"Step {number}.", f"State {number}", files=["a.py"], next="Ship")
     assert project.read("session-log.md").endswith(
-        f"## {TODAY} — Step 11.\n- **What happened:** Step 11.\n- **What changed:** a.py\n- **What's next:** Ship\n"
+        f"## {TODAY} — Step 11.\n- **What happened:** Step 11.\n"
+        "- **What changed:** a.py\n- **What's next:** Ship\n"
     )
     assert re.findall(r"- \S+ Step (\d+)", project.ok("wake")) == ["11", "10"]
     assert "has no 'lessons'" in project.refused("close", "-", stdin=wrap_up(lessons=["x"]))

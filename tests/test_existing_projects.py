@@ -21,7 +21,8 @@ THEIR_SETTINGS = {
     "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]},
 }
 THEIRS = {
-    "CLAUDE.md": "\ufeff# Mine\r\n\r\n| Task Type | Workspace | Load Path |\r\n|---|---|---|\r\n| tax | tax | `memory/tax/CONTEXT.md` |",
+    "CLAUDE.md": "\ufeff# Mine\r\n\r\n| Task Type | Workspace | Load Path |\r\n"
+    "|---|---|---|\r\n| tax | tax | `memory/tax/CONTEXT.md` |",
     "README.rst": "Mine",
     "NOW.md": "journal\n" * 40,
     "MEMORY.md": "- [a](gone.md)\n",
@@ -164,7 +165,8 @@ def test_upgrade_refreshes_only_what_the_tool_owns(make, newer_release):
     project.ok("upgrade")
     after = project.snapshot()
     assert {name for name in before if before[name] != after.get(name)} == {
-        WAKE, WORKFLOW, SETTINGS, "CLAUDE.md", ".pmm/run.py", ".pmm/pmm/wording.py", ".pmm/manifest.json"
+        WAKE, WORKFLOW, SETTINGS, "CLAUDE.md",
+        ".pmm/run.py", ".pmm/pmm/wording.py", ".pmm/manifest.json"
     }  # fmt: skip
     assert after["CLAUDE.md"] == before["CLAUDE.md"].replace(b"without asking", b"unasked")
     assert '"timeout": 20' not in project.read(SETTINGS)

@@ -14,11 +14,14 @@ from pmm.scaffold.answers import format_routes, parse_routes
 from support import LOG, THREADS, active, toml
 
 PIECES = [
-    "\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "|", "| a | b |\n", "|---|---|\n", "a | b\n", "-|-\n", "\\", "#", "## ", "### ",
-    "- ", "1. ", "> ", "`", "```\n", "~~~", "<!--", "-->", "---\n", "===\n", "a: b\n", "[", "](", ")", "[a](b.md)", "@", "@a.md",
-    "../", "OT-", "OT-001", "OT-000", "D-2", "9" * 20, "2020-01-01", "2020-13-45", "\ufeff", "\u2028", "\x0c", "語", "ſ", "İ", ":", ";", "->",
-    "Last updated: ", "## Active Threads\n", "## Closed Threads\n", "## Session History\n", "- Threads closed: ",
-    "| Task | Read |\n|-|-|\n", "| ID | Thread |\n|-|-|\n", "<<<<<<< a\n", "<!-- pmm: ignore id-gap -->", "%00", "²",
+    "\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "|", "| a | b |\n", "|---|---|\n", "a | b\n",
+    "-|-\n", "\\", "#", "## ", "### ", "- ", "1. ", "> ", "`", "```\n", "~~~", "<!--", "-->",
+    "---\n", "===\n", "a: b\n", "[", "](", ")", "[a](b.md)", "@", "@a.md", "../", "OT-",
+    "OT-001", "OT-000", "D-2", "99999999999999999999", "2020-01-01", "2020-13-45", "\ufeff",
+    "\u2028", "\f", "語", "ſ", "İ", ":", ";", "->", "Last updated: ", "## Active Threads\n",
+    "## Closed Threads\n", "## Session History\n", "- Threads closed: ",
+    "| Task | Read |\n|-|-|\n", "| ID | Thread |\n|-|-|\n", "<<<<<<< a\n",
+    "<!-- pmm: ignore id-gap -->", "%00", "²",
 ]  # fmt: skip
 markdown = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 FILES = [

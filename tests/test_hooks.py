@@ -48,7 +48,8 @@ def test_feedback_is_about_the_edited_memory_file_alone(project):
 
 
 def test_compaction_writes_the_diary_and_overwrites_nothing(project):
-    reply = f"<analysis>a <diary> is due</analysis><summary>S\n<diary>\n## Task Summary\nPricing {TOKEN}\n**Context:** Shop\n</diary></summary>"
+    reply = "<analysis>a <diary> is due</analysis><summary>S\n<diary>\n"
+    reply += f"## Task Summary\nPricing {TOKEN}\n**Context:** Shop\n</diary></summary>"
     hook(project.commit(), "PostCompact", compact_summary=reply)
     hook(project, "PostCompact", compact_summary="<summary>Only a summary</summary>")
     hook(project, "PostCompact", compact_summary="A subagent's", agent_id="a1")

@@ -13,9 +13,10 @@ from hypothesis.stateful import (
 )
 
 AWKWARD = [
-    "|", " | ", "\\|", "\\", "\n", "\r\n", "\n\n", "#", "\n## ", "\n- ", "<!--", "-->", " @x.md ", "OT-999", " OT-001 ",
-    "[a](gone.md)", "[", "](", ")", "`", "``", "\n```\n", "🎉", " · ", "\n|---|\n", "\n<<<<<<< x\n", "---\n", "    ",
-    "\n[... the rest is unchanged ...]\n", "\n[a]: gone.md\n", "'''", '"', "2020-02-30", "Reopened 2999-01-01",
+    "|", " | ", "\\|", "\\", "\n", "\r\n", "\n\n", "#", "\n## ", "\n- ", "<!--", "-->",
+    " @x.md ", "OT-999", " OT-001 ", "[a](gone.md)", "[", "](", ")", "`", "``", "\n```\n", "🎉",
+    " · ", "\n|---|\n", "\n<<<<<<< x\n", "---\n", "    ", "\n[... the rest is unchanged ...]\n",
+    "\n[a]: gone.md\n", "'''", "\"", "2020-02-30", "Reopened 2999-01-01",
 ]  # fmt: skip
 noise = st.lists(st.sampled_from(AWKWARD), max_size=3).map("".join)
 texts = st.tuples(noise, noise)

@@ -241,7 +241,7 @@ class Team:
         return set(re.findall(r"w[0-9a-f]+z", self.project.all_text()))
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 24))))
+@pytest.mark.parametrize("seed", range(24))
 def test_random_teams_lose_nothing(make, seed):
     team = Team(make("session_window=3"), seed)
     work(team.project.commit(), team.word())

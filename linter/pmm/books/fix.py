@@ -93,7 +93,7 @@ def _restore_thread(project: Project, thread: Thread) -> None:
         cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
         thread = thread_file.moved(thread, ["id", "thread", "opened"], cells, spill="resolution")
         names = ("id", "thread", "opened", "closed", "resolution")
-        thread = thread._replace(cells={name: thread(name) for name in names})
+        thread = thread._replace(cells={name: thread.cell(name) for name in names})
     if (thread.number or 0) >= project.derive(thread_series).next_number:
         thread_file.insert(project, thread)  # the highest ID is never archived
     else:

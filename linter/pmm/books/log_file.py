@@ -7,6 +7,8 @@ from pmm.books.editable import append, editable_core
 from pmm.documents.document import Document, Splice
 from pmm.documents.tables import format_header
 from pmm.errors import RefusedError
+from pmm.memory.archive import shelf_documents
+from pmm.memory.ids import thread_documents
 from pmm.memory.layout import Role
 from pmm.memory.log import (
     history_section,
@@ -77,7 +79,7 @@ def order_log(project: Project) -> None:
     project.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
 
 
-def refresh_quick_ref(project: Project, keep_wording: bool = True) -> None:
+def refresh_quick_ref(project: Project) -> None:
     log = editable_core(project, Role.LOG)
     threads, section = project.core_document(Role.THREADS), quick_ref_section(log)
     if not threads or not section:
@@ -90,19 +92,20 @@ def refresh_quick_ref(project: Project, keep_wording: bool = True) -> None:
         if rows:
             append(project, log, "\n".join([format_header(QUICK_REF_COLUMNS), *rows]), section.end)
     elif found.table.header and rows != [log.line(row.line) for row in found.table.rows]:
-        if keep_wording:
-            _keep_hand_written(project, log)
+        keep_quick_ref_wording(project, log)
         first = found.table.line + 2
         project.splice(log, Splice(first, found.table.end - first + 1, rows))
 
 
-def _keep_hand_written(project: Project, log: Document) -> None:
+def keep_quick_ref_wording(project: Project, log: Document) -> None:
     """Words that someone typed into the quick reference alone must outlive the refresh."""
-    found, threads = quick_ref_table(log), project.core_document(Role.THREADS)
-    assert found and threads
-    for row in found.threads:
-        texts = (text for column, text in row.cells.items() if column not in ("id", "priority"))
-        if any(text.replace("|", "\\|") not in threads.text for text in texts):
+    found = quick_ref_table(log)
+    homes = [*thread_documents(project), *shelf_documents(project, "notes")]
+    known = "".join(document.text for document in homes).replace("\\|", "|")
+    for row in found.threads if found else ():
+        if any(
+            t not in known for column, t in row.cells.items() if column not in ("id", "priority")
+        ):
             archive_note(project, f"- Quick reference: {' · '.join(row.cells.values())}")
 
 

@@ -53,7 +53,7 @@ def open_thread(project: Project, texts: dict[str, str], repeated: bool = False)
 def close_thread(project: Project, typed_id: str | int, resolution: str) -> Thread:
     thread = thread_file.only_one(thread_file.with_id(project, typed_id))
     if not thread.is_open:
-        if _says(thread("resolution"), resolution):
+        if _says(thread.cell("resolution"), resolution):
             return thread
         raise RefusedError(
             f"{thread.id} is closed already; leave it out, or run `{COMMAND} thread reopen "
@@ -85,7 +85,7 @@ def reopen_thread(project: Project, typed_id: str) -> Thread:
     # What closing folded into the resolution goes back to its own column.
     cells = {"priority": "medium"}
     rest: list[str] = []
-    for part in thread("resolution").split(" · "):
+    for part in thread.cell("resolution").split(" · "):
         label, _, text = part.partition(": ")
         if label in ("Priority", "Next action") and label.lower() not in thread.cells and rest:
             thread = thread.changed({label.lower(): text})
@@ -102,7 +102,7 @@ def reopen_thread(project: Project, typed_id: str) -> Thread:
 def _settled(project: Project, thread: Thread, column: str) -> Thread:
     """Texts that were harmless apart may be misread once they share a cell."""
     row = thread_file.with_id(project, thread.id)[0]
-    row = row.changed(_as_cells(project, {column: row(column)}))
+    row = row.changed(_as_cells(project, {column: row.cell(column)}))
     thread_file.rewrite(project, row)
     return row
 
@@ -119,9 +119,9 @@ def edit_thread(project: Project, typed_id: str, texts: dict[str, str]) -> Threa
     if "context" in cells and thread.reopened and not thread.changed(cells).reopened:
         cells["context"] = f"Reopened {thread.reopened} · {cells['context']}"
     replaced = [
-        f"- {date.today()}, {thread.id}, {column}: {thread(column)}"
+        f"- {date.today()}, {thread.id}, {column}: {thread.cell(column)}"
         for column, text in cells.items()
-        if column != "priority" and thread(column) not in text
+        if column != "priority" and thread.cell(column) not in text
     ]
     thread_file.rewrite(project, thread.changed(cells))
     for line in replaced:

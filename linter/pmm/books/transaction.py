@@ -22,7 +22,7 @@ def editing(root: str, base: str | None = None, any_layout: bool = False) -> Ite
 
 
 def _safe_order(project: Project) -> list[str]:
-    """Whatever receives text is saved before whatever gives it up. The log comes last of all."""
+    """Whatever receives text is saved before whatever gives it up. Handoff and log end it."""
     on_disk = Tree(project.tree.root)
 
     def turn(path: str) -> int:
@@ -34,13 +34,13 @@ def _safe_order(project: Project) -> list[str]:
         if path.startswith((ARCHIVE, TOPICS)):
             shrinks = on_disk.exists(path) and len(data) < len(on_disk.read_bytes(path))
             return 3 if shrinks else 1
-        return 4 if path == project.core.get(Role.LOG) else 2
+        return {project.core.get(Role.HANDOFF): 3, project.core.get(Role.LOG): 4}.get(path, 2)
 
     return sorted(project.tree.changes, key=turn)
 
 
 def refuse_new_errors(edited: Project) -> None:
-    """The last guard of a promise: a command never adds a lint error, and old ones never stop it."""
+    """A command never adds a lint error, and old ones never stop it. This is the last guard."""
     touched = edited.tree.changes.keys()
     after = _errors_in(edited, set(touched)) if touched else []
     if not after:

@@ -6,7 +6,8 @@ from pmm.memory.diary import SECTIONS
 
 DIARY_REQUEST = (
     "End the summary with a short <diary></diary> block about this session, in plain text and "
-    f"without secrets. Give it these `## ` headings, a line or two under each: {', '.join(SECTIONS)}."
+    "without secrets. Give it these `## ` headings, a line or two under each: "
+    f"{', '.join(SECTIONS)}."
 )
 
 

@@ -35,9 +35,7 @@ def init(arguments: tuple[str, ...], no_input: bool, dry_run: bool) -> None:
     folder = arguments[0] if arguments and "=" not in arguments[0] else None
     questions = Questions(folder, read_pairs(arguments[bool(folder) :]))
     if questions.is_set_up():
-        say(
-            "This project has its memory already, so nothing was changed. `pmm upgrade` refreshes it."
-        )
+        say("This project is set up already; nothing was changed. `pmm upgrade` refreshes it.")
         return
     if not no_input and sys.stdin.isatty():
         interview(questions)

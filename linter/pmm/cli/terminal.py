@@ -31,6 +31,7 @@ def _masked(value: object) -> object:
 
 def format_option(command: Command) -> Command:
     choice = click.Choice(["text", "json"])
+    command = click.option("--json", "output", flag_value="json", hidden=True)(command)
     return click.option("--format", "output", type=choice, default="text")(command)
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 from pmm.documents.code_blocks import code_lines
-from pmm.documents.spans import Span, blank, find_spans
+from pmm.documents.spans import Span, blank, find_spans, starts_its_line
 
 Reading = TypeVar("Reading")
 
@@ -118,21 +118,16 @@ class Document:
     @cached_property
     def loaded(self) -> list[tuple[int, str]]:
         """The numbered lines that Claude Code would load."""
-        text = blank(self.text, [Span("code", 0, self.front_matter_end)], "\0")
-        own_lines = [
-            comment
-            for comment in self.comments
-            if comment.start - self.line_start(self.line_at(comment.start)) < 4
-            and self.line(self.line_at(comment.start)).lstrip().startswith("<!--")
-        ]
-        dropped = {
-            number
-            for _, start, end in [*own_lines, Span("code", 0, self.front_matter_end)]
-            if end
-            for number in range(self.line_at(start), self.line_at(end - 1) + 1)
-        }
-        lines = blank(text, own_lines, "\0").replace("\0", "").split("\n")
-        kept = [(n, line) for n, line in enumerate(lines, 1) if n not in dropped or line.strip()]
+        unloaded = [Span("code", 0, self.front_matter_end)]
+        unloaded += (c for c in self.comments if starts_its_line(self.text, c.start))
+        # Each line of those is struck out, empty ones too. A line left with nothing else goes.
+        pieces, position = [], 0
+        for _, start, end in unloaded:
+            struck = "\0\n" * self.text.count("\n", start, end) + "\0" * (start < end)
+            pieces += [self.text[position:start], struck]
+            position = end
+        lines = enumerate("".join([*pieces, self.text[position:]]).split("\n"), 1)
+        kept = [(n, t.replace("\0", "")) for n, t in lines if "\0" not in t or t.strip("\0 \t")]
         filled = [index for index, (_, line) in enumerate(kept) if line.strip()]
         return kept[filled[0] : filled[-1] + 1] if filled else []
 

@@ -36,7 +36,7 @@ def find_spans(text: str) -> Iterator[Span]:
         if opener[0] == "<!--":
             end = text.index("-->", start + 2) + 3 if last_comment_end >= start + 2 else 0
             kind: Literal["code", "comment"] = "comment"
-            limit = len(text) if _starts_its_line(text, start) else block_end
+            limit = len(text) if starts_its_line(text, start) else block_end
         else:
             closers = runs[len(opener[0])]
             index = bisect_left(closers, position)
@@ -51,7 +51,7 @@ def find_spans(text: str) -> Iterator[Span]:
             yield Span("unclosed", start, position)
 
 
-def _starts_its_line(text: str, position: int) -> bool:
+def starts_its_line(text: str, position: int) -> bool:
     return not text[max(0, position - 16) : position].rpartition("\n")[2].strip()
 
 

@@ -11,7 +11,7 @@ from pmm.documents.document import Document
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE_CHARACTERS = " \t|:-"
-# A run of lines that start with a pipe, or with a rule that lacks its outer pipes, and the next line.
+# Lines that start with a pipe (the first may be a rule without outer pipes), and the next line.
 _PIPE_LINES = re.compile(r"(\n[ \t:-]*\|.*(?:\n[ \t]*\|.*)*)(?=\n?(.*))")
 
 

@@ -42,7 +42,8 @@ def _import(project: Project, usual: str, notes: list[str]) -> Iterator[str]:
     budget = budget_for(project.config, path, project.files.get(path, Role.NOTE))
     if document and budget and not budget.fits(document):
         notes.append(
-            f"{path} is over its budget, so it isn't imported. Once it fits, add @{path} to CLAUDE.md."
+            f"{path} is over its budget, so it isn't imported. "
+            f"Once it fits, add @{path} to CLAUDE.md."
         )
     elif document is None or document not in project.derive(loaded_at_start):
         yield f"@{seen_from(project.core[Role.INSTRUCTIONS], path)}"

@@ -1,4 +1,4 @@
-"""The template's prompts for `init` and `upgrade`: answers given, and defaults that fit the folder."""
+"""The template's prompts: the answers given, and defaults that fit the folder."""
 
 import os
 import re
@@ -19,6 +19,7 @@ from pmm.scaffold.answers import (
     parse_routes,
     slugify,
 )
+from pmm.system.git import Git
 from pmm.system.tree import Tree
 
 _YES_NO = dict.fromkeys(("y", "yes", "true", "on", "1"), True) | dict.fromkeys(
@@ -110,11 +111,10 @@ class Questions:
             project = self._existing()
             has_its_own = all_routes(project) or workspaces(project)
             return PRESETS[self["preset"]] if self["layout"] == "full" and not has_its_own else ""
-        if key == "sharing" and os.path.isdir(self.root()):
-            git = self._existing().git
+        if key == "sharing" and (git := self._existing().git).top:
             notes = (f":(icase){path}" for path in private_paths(self["layout"]))
             # What is pushed to a remote may be public, so sharing takes a decision.
-            if git.text("remote") and not git.paths("ls-files", "--", *notes):
+            if Git(git.top).text("remote") and not git.paths("ls-files", "--", *notes):
                 return "private"
         default = prompts()[key]
         return default[0] if isinstance(default, list) else default

@@ -7,6 +7,7 @@ from pmm import COMMAND
 from pmm.install.adopt import Adoption
 from pmm.install.owned import Outcome
 from pmm.memory.layout import private_paths
+from pmm.wording import some_of
 
 
 def outcome_lines(outcome: Outcome) -> list[str]:
@@ -39,14 +40,25 @@ def init_summary(adoption: Adoption, dry_run: bool) -> str:
             blocks.append(
                 f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
             )
-    private = [*(private_paths(config.layout) if config.private else ())]
-    private += ["the diary", "plan drafts"] if config.layout == "full" else []
-    blocks.append(
-        "What git will commit: all of it" + (f", except {', '.join(private)}." if private else ".")
-    )
+    blocks.append(_what_git_commits(adoption))
     if not dry_run:
         steps = [f"cd {shlex.quote(folder)}"] if folder != "." else []
         steps += [f"{COMMAND} wake    # sets itself up, once", "claude"]
         blocks.append("\n  ".join(["Next:", *steps]))
         blocks.append('Say what you want to work on. When you are done, say "let\'s wrap up".')
     return "\n\n".join(blocks)
+
+
+def _what_git_commits(adoption: Adoption) -> str:
+    config, git = adoption.project.config, adoption.project.git
+    private = private_paths(config.layout) if config.private else []
+    tracked = git.paths("ls-files", "--", *private) if private else []
+    ours = (path for path in adoption.outcome if not path.startswith(("../", *private)))
+    left_out = [path for path in private if path not in tracked]
+    left_out += ["the diary", "plan drafts"] if config.layout == "full" else []
+    if ignored := sorted({path.partition("/")[0] for path in git.ignored(ours)}):
+        left_out.append(f"what your own ignore rules cover in {', '.join(ignored)}")
+    said = "What git will commit: all of it" + f", except {', '.join(left_out)}" * bool(left_out)
+    if tracked:
+        said += f". It already tracks {some_of(tracked)}: `git rm --cached` makes that private"
+    return f"{said}."

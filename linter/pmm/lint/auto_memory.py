@@ -54,7 +54,7 @@ def check_auto_memory(memory: Project) -> list[Finding]:
     cuts = check(memory, [budgets.line_budget, budgets.size_budget])
     found = check(memory, [structure.unreadable_file, references.broken_link, *FAMILIES["Safety"]])
     for cut in cuts[:1]:
-        message = f"Claude Code cuts the index from line {cut.line}: it loads 200 lines or 25,000 characters"
+        message = f"Claude Code cuts it at line {cut.line}, past 200 lines or 25,000 characters"
         found.append(cut._replace(message=message))
     index = memory.document(INDEX)
     linked = linked_files(index) if index else set()

@@ -17,8 +17,8 @@ def rules_markdown() -> str:
         "# Rules",
         "<!-- Generated from the rules' docstrings: pmm explain --markdown > docs/rules.md -->",
         "`pmm explain RULE` prints any of these. [Configuration](configuration.md) says how to "
-        "change a severity\nor ignore a finding. The archive and the diary get only the safety rules "
-        "and their own, since history\ncan't be corrected. No error depends on today's date.",
+        "change a severity\nor ignore a finding. The archive and the diary get only the safety "
+        "rules and their own, since history\ncan't be corrected. No error depends on today's date.",
     ]
     for family, rules in FAMILIES.items():
         parts.append(f"## {family}")

@@ -84,8 +84,9 @@ def as_sarif(report: Report) -> str:
         }
         for f in report.findings
     ]
+    header = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0"}
     run = {"tool": {"driver": {"name": "pmm", "version": __version__, "rules": rules}}}
-    return json.dumps({"version": "2.1.0", "runs": [run | {"results": results}]}, indent=2)
+    return json.dumps(header | {"runs": [run | {"results": results}]}, indent=2)
 
 
 FORMATS: dict[str, Callable[[Report], str]] = {

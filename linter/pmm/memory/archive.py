@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pmm.documents.document import Document
 from pmm.memory.layout import ARCHIVE, Role
-from pmm.memory.log import Entry, read_entries
+from pmm.memory.log import Entry, latest_first
 from pmm.memory.project import Project
 
 Shelf = Literal["log", "threads", "handoffs", "notes"]
@@ -77,10 +77,7 @@ def archived_handoffs(project: Project) -> list[ArchivedHandoff]:
 def live_entries(project: Project) -> list[Entry]:
     """The log's dated entries, newest first."""
     log = project.core_document(Role.LOG)
-    entries = [entry for entry in log.read_as(read_entries) if entry.day] if log else []
-    if project.layout == "two-file":
-        entries.reverse()
-    return sorted(entries, key=lambda entry: entry.day or date.min, reverse=True)
+    return latest_first(log, oldest_on_top=project.layout == "two-file") if log else []
 
 
 def session_number(project: Project) -> int:

@@ -1,10 +1,10 @@
-"""Claude Code's settings.json: the value types whose breach makes the client drop the file."""
+"""Claude Code's settings.json: the value types that the client insists on."""
 
 import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-# A type, a one-item list for "list of", or a dict in which "*" stands for any key. This runs on
+# A type, a one-item list for "list of", or a dict in which "*" is any event name. This runs on
 # every lint, where importing jsonschema would double the time.
 _HOOK = {"type": str, "command": str, "timeout": (int, float), "args": [str]}
 _SHAPE = {
@@ -18,6 +18,9 @@ _SHAPE = {
     "hooks": {"*": [{"matcher": str, "hooks": [_HOOK]}]},
     "env": dict,
     "model": str,
+    "outputStyle": str,
+    "statusLine": dict,
+    "enabledPlugins": dict,
     "plansDirectory": str,
     "autoMemoryDirectory": str,
     "autoMemoryEnabled": bool,
@@ -32,6 +35,7 @@ _NAMES = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 class Fault(NamedTuple):
     line: int
     cause: str
+    skipped: str = "the whole file"
 
 
 def settings_fault(text: str) -> Fault | None:
@@ -45,8 +49,9 @@ def settings_fault(text: str) -> Fault | None:
         position = 0
         for key in keys:
             position = max(position, text.find(f'"{key}"', position))
+        skipped = "that hook" if keys[:1] == ("hooks",) and keys[1:] else "the whole file"
         name = f"`{'.'.join(keys)}`" if keys else "the top level"
-        return Fault(text.count("\n", 0, position) + 1, f"{name} must be {expected}")
+        return Fault(text.count("\n", 0, position) + 1, f"{name} must be {expected}", skipped)
     return None
 
 
@@ -61,5 +66,5 @@ def _wrong_types(
             yield from _wrong_types(item, shape[0], keys)
     elif isinstance(shape, dict) and isinstance(value, dict):
         for key, item in value.items():
-            if inner := shape.get(key, shape.get("*")):
+            if inner := shape.get(key, shape.get("*") if key[:1].isupper() else None):
                 yield from _wrong_types(item, inner, (*keys, key))

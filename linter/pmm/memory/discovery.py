@@ -7,28 +7,11 @@ from pmm.memory.config import Config
 from pmm.memory.layout import ARCHIVE, DRAFTS, LAYOUTS, PLANS, Role, usual_role
 from pmm.system.tree import Tree
 
-_OTHER_PEOPLES_FILES = frozenset(
-    [
-        "node_modules",
-        "vendor",
-        "third_party",
-        "site-packages",
-        "venv",
-        "dist",
-        "build",
-        "target",
-        "__pycache__",
-        "fixtures",
-        "__fixtures__",
-        "testdata",
-        "test",
-        "tests",
-        "examples",
-        "example",
-        "templates",
-        "template",
-    ]
-)
+_OTHER_PEOPLES_FILES = {
+    "node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target",
+    "__pycache__", "fixtures", "__fixtures__", "testdata", "test", "tests", "examples", "example",
+    "templates", "template",
+}  # fmt: skip
 _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
 _CLIENT_FOLDERS = (".claude/skills", ".claude/commands", ".claude/agents", ".claude/worktrees")
 

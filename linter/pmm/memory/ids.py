@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -43,14 +44,17 @@ class Series(NamedTuple):
 
 
 def thread_documents(project: Project) -> list[Document]:
-    live = [
-        d for d in project.documents(Role.THREADS) if not project.layout or _is_core(project, d)
-    ]
+    core = project.core.get(Role.THREADS)
+    live = [d for d in project.documents(Role.THREADS) if core in (None, d.path)]
     return live + shelf_documents(project, "threads") if live else []
 
 
-def _is_core(project: Project, document: Document) -> bool:
-    return document.path == project.core.get(Role.THREADS)
+def logs_with_threads(project: Project) -> Iterator[tuple[Document, Document]]:
+    """Each log that has a thread file beside it."""
+    for log in project.documents(Role.LOG):
+        for threads in project.documents(Role.THREADS):
+            if log.path.rpartition("/")[0] == threads.path.rpartition("/")[0]:
+                yield log, threads
 
 
 def all_threads(project: Project) -> list[Thread]:
@@ -66,7 +70,7 @@ def thread_series(project: Project) -> Series:
 def _thread_definitions(document: Document) -> list[Definition]:
     rows = [
         Definition(
-            thread.number, thread("id") or thread_id(thread.number), thread.path, thread.line
+            thread.number, thread.cell("id") or thread_id(thread.number), thread.path, thread.line
         )
         for thread in document.read_as(read_threads)
         if thread.number is not None

@@ -136,3 +136,12 @@ def in_order(entries: list[Entry], newest_first: bool) -> list[Entry]:
     for entry in entries:
         days[entry] = day = entry.day or day
     return sorted(entries, key=days.__getitem__, reverse=newest_first)
+
+
+def latest_first(log: Document, oldest_on_top: bool = False) -> list[Entry]:
+    """The dated entries. `oldest_on_top` says how a log runs whose dates don't show it."""
+    entries = [entry for entry in log.read_as(read_entries) if entry.day]
+    days = [entry.day for entry in entries if entry.day]
+    if days and days[0] != days[-1]:
+        oldest_on_top = days[0] < days[-1]
+    return in_order(entries[::-1] if oldest_on_top else entries, newest_first=True)

@@ -36,39 +36,39 @@ class Thread(NamedTuple):
     path: str = ""
     line: int = 0
 
-    def __call__(self, column: str) -> str:
+    def cell(self, column: str) -> str:
         return self.cells.get(column, "")
 
     @property
     def id(self) -> str:
-        return thread_id(self.number) if self.number is not None else self("id")
+        return thread_id(self.number) if self.number is not None else self.cell("id")
 
     @property
     def title(self) -> str:
-        return self("thread")
+        return self.cell("thread")
 
     @property
     def priority(self) -> str:
-        return next((p for p in PRIORITIES if p in self("priority").lower()), "medium")
+        return next((p for p in PRIORITIES if p in self.cell("priority").lower()), "medium")
 
     @property
     def opened(self) -> date | None:
-        return read_date(self("opened"))
+        return read_date(self.cell("opened"))
 
     @property
     def closed(self) -> date | None:
-        return read_date(self("closed"))
+        return read_date(self.cell("closed"))
 
     @property
     def reopened(self) -> date | None:
-        notes = re.findall(r"(?i)re-?opened\b(.{0,30})", self("context"))
+        notes = re.findall(r"(?i)re-?opened\b(.{0,30})", self.cell("context"))
         return max(filter(None, map(read_date, notes)), default=None)
 
     def changed(self, cells: dict[str, str]) -> "Thread":
         return self._replace(cells=self.cells | cells)
 
     def row(self, columns: list[str]) -> str:
-        return format_row(self(column) for column in columns)
+        return format_row(self.cell(column) for column in columns)
 
 
 class ThreadTable(NamedTuple):

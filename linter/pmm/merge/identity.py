@@ -102,7 +102,7 @@ def match_threads(files: Sides[Files], live: str, shared_history: list[Thread]) 
     both = [Versions(None, *pair) for pair in _same_threads(ours, theirs, keys.ours, keys.theirs)]
     alone = [Versions(None, t, None) for t in ours] + [Versions(None, None, t) for t in theirs]
 
-    # Git may have replayed a commit cleanly onto a taken ID. Listed last, that thread is the one to move.
+    # Git may have replayed a commit cleanly onto a taken ID. Listed last, its thread will move.
     def was_replayed(group: Versions) -> bool:
         return bool(group.base and identity(group.base) not in established)
 

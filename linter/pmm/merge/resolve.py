@@ -3,7 +3,12 @@
 from typing import NamedTuple
 
 from pmm.books.lessons import make_room
-from pmm.books.log_file import apply_log_window, refresh_quick_ref, stamp_with_newest_day
+from pmm.books.log_file import (
+    apply_log_window,
+    keep_quick_ref_wording,
+    refresh_quick_ref,
+    stamp_with_newest_day,
+)
 from pmm.books.thread_file import apply_closed_window
 from pmm.books.transaction import editing
 from pmm.documents.document import Splice
@@ -102,7 +107,8 @@ def _merge(project: Project, stop: Stop, inputs: Inputs, clashes: list[Clash]) -
     if "log" in records:
         merge_log(project, files, records["log"], clashes)
         apply_log_window(project)
-        refresh_quick_ref(project, keep_wording=False)
+        refresh_quick_ref(project)
+        keep_quick_ref_wording(project, versions(files, records["log"][-1]).theirs)
         stamp_with_newest_day(project, Role.LOG)
     lessons = project.core_document(Role.LESSONS)
     if (

@@ -41,7 +41,9 @@ def merge_threads(
             (t for t in project.derive(all_threads) if ours and t.cells == ours.cells), None
         )
         if current and current.is_open == merged.is_open:
-            thread_file.rewrite(project, current.changed({c: merged(c) for c in current.cells}))
+            thread_file.rewrite(
+                project, current.changed({c: merged.cell(c) for c in current.cells})
+            )
             continue
         if current:
             thread_file.remove(project, current)
@@ -68,14 +70,16 @@ def _merge_row(base: Thread | None, ours: Thread, theirs: Thread, clashes: list[
 def _merge_cells(base: Thread, ours: Thread, theirs: Thread, clashes: list[Clash]) -> Thread:
     cells, disputed = {}, {}
     for column in ours.cells:
-        merged = merge_sentences(base(column), ours(column), theirs(column))
-        cells[column] = ours(column) if merged is None else merged
+        merged = merge_sentences(base.cell(column), ours.cell(column), theirs.cell(column))
+        cells[column] = ours.cell(column) if merged is None else merged
         if merged is None and column == "priority":
             cells[column] = min(ours.priority, theirs.priority, key=PRIORITIES.index)
         elif (
-            merged is None and column not in _BOOKKEEPING and _unsaid(theirs(column), ours(column))
+            merged is None
+            and column not in _BOOKKEEPING
+            and _unsaid(theirs.cell(column), ours.cell(column))
         ):
-            disputed[column] = theirs(column)
+            disputed[column] = theirs.cell(column)
     row = ours.changed(cells)
     if disputed:
         clashes.append(Clash(row.row(list(cells)), row.changed(disputed).row(list(cells))))
@@ -96,4 +100,4 @@ def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
         if column not in _BOOKKEEPING
         for part in _unsaid(text, known)
     )
-    return winner.changed({spill: " · ".join(filter(None, [winner(spill), *parts]))})
+    return winner.changed({spill: " · ".join(filter(None, [winner.cell(spill), *parts]))})

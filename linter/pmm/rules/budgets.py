@@ -13,7 +13,7 @@ from pmm.memory.windows import closed_window_of, log_window_of
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 _HOW_TO_SHRINK = {
-    Role.HANDOFF: "keep where you are, the next step and the open question; the rest goes elsewhere",
+    Role.HANDOFF: "keep where you are, the next step and the open question; move the rest",
     Role.LESSONS: "move detail to a topic file and link to it",
     Role.INSTRUCTIONS: "move what only some tasks need to a file that is read for those tasks",
 }

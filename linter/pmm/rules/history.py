@@ -24,7 +24,7 @@ def lost_entry(project: Project) -> Iterator[Problem]:
     for record in lost_records(project):
         name = f"{record.name} ({record.body})" if record.thread else f"'{record.name}'"
         message = f"the {record.kind} {shorten(name, 120)} is gone; it was on line {record.line}"
-        how = "`lint --fix` restores it to the archive; to erase it, keep it with the text `[removed]`"
+        how = "`lint --fix` restores it; to erase it, keep it with the text `[removed]`"
         yield Problem(record.path, 1, message, how)
 
 

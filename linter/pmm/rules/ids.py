@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from pmm.documents.document import Document
 from pmm.documents.tables import read_tables
-from pmm.memory.archive import live_entries
 from pmm.memory.ids import (
     Definition,
     Series,
@@ -15,12 +14,10 @@ from pmm.memory.ids import (
     thread_documents,
     thread_series,
 )
-from pmm.memory.layout import Role
-from pmm.memory.log import quick_ref_section, quick_ref_table
 from pmm.memory.mentions import THREAD_PREFIX, find_mentions
 from pmm.memory.project import Project
-from pmm.memory.threads import quick_reference, read_threads, thread_id, thread_tables
-from pmm.rules.rule import ERROR, WARNING, Problem, rule
+from pmm.memory.threads import read_threads, thread_id, thread_tables
+from pmm.rules.rule import ERROR, Problem, rule
 
 
 def _all_series(project: Project) -> list[Series]:
@@ -124,12 +121,12 @@ def malformed_id(project: Project) -> Iterator[Problem]:
             continue
         threads = document.read_as(read_threads)
         claimed = project.layout == "full" or any(
-            thread("id") == thread.id and thread.number for thread in threads
+            thread.cell("id") == thread.id and thread.number for thread in threads
         )
         if not any(definition.path == document.path for definition in series.definitions):
             yield from _unrecognised(project, document)
         for thread in threads if claimed else ():
-            written = thread("id")
+            written = thread.cell("id")
             if not thread.number:
                 message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
                 how = f"the next free ID is {thread_id(series.next_number)}"
@@ -194,57 +191,3 @@ def _is_a_mention(document: Document, start: int) -> bool:
     before = document.text[max(0, start - 40) : start].rpartition("\n")[2]
     announced = r"(?i)next (?:free |available )?(?:id|number|thread id)|e\.g\.|for example"
     return document.is_plain(start) and not re.search(announced, before)
-
-
-@rule(ERROR)
-def thread_state(project: Project) -> Iterator[Problem]:
-    """The log last closed a thread that is still Active.
-
-    The next session would pick up finished work.
-
-    Example: an entry says `Threads closed: OT-002`, and OT-002 is under Active Threads.
-
-    Instead: close it. If it really is open again, add `Reopened DATE` to its Context.
-    """
-    threads = project.core_document(Role.THREADS)
-    active = {t.number: t for t in threads.read_as(read_threads) if t.is_open} if threads else {}
-    for entry in live_entries(project):
-        for number in entry.thread_numbers("Threads closed"):
-            thread = active.pop(number, None)
-            if thread and not (thread.reopened and entry.day and thread.reopened >= entry.day):
-                message = f"{thread.id} is Active, but the log closed it on {entry.day}"
-                how = "move it to Closed Threads, or add `Reopened YYYY-MM-DD` to its Context"
-                yield Problem(thread.path, thread.line, message, how)
-        for number in entry.thread_numbers("Open threads created"):
-            active.pop(number, None)
-
-
-@rule(WARNING)
-def stale_quick_ref(project: Project) -> Iterator[Problem]:
-    """The log's quick reference doesn't match the high-priority threads.
-
-    It is the first thing read at start, so it shouldn't point at finished work.
-
-    Example: it lists OT-003, which was closed yesterday.
-
-    Instead: run `lint --fix`, or copy the rows from Active Threads.
-    """
-    log, threads = project.core_document(Role.LOG), project.core_document(Role.THREADS)
-    if not log or not threads or not (section := quick_ref_section(log)):
-        return
-    table = quick_ref_table(log)
-    wanted = {thread.number: thread for thread in quick_reference(threads.read_as(read_threads))}
-    how = "run `lint --fix` to refresh it"
-    for row in table.threads if table else ():
-        thread = wanted.pop(row.number, None)
-        if thread is None:
-            message = f"{row.id or 'this'} is not an active high-priority thread"
-            yield Problem(log.path, row.line, message, how)
-        elif any(
-            row(name) != thread(name) for name in ("thread", "next action") if name in row.cells
-        ):
-            yield Problem(log.path, row.line, f"{row.id} reads differently in {threads.path}", how)
-    for thread in wanted.values():
-        yield Problem(
-            log.path, section.line, f"{thread.id} has high priority and isn't listed", how
-        )

@@ -52,7 +52,7 @@ def log_entry(project: Project) -> Iterator[Problem]:
     """A log entry has no date, an impossible date, or lacks a field.
 
     It can't be ordered, archived or trusted. Fields are only asked of a log that uses ours. A log
-    with text but no entry that can be recognised is reported too, so that it never passes unchecked.
+    with text but no entry that can be recognised is reported too, so it never passes unchecked.
 
     Example: `### 2026-02-30 | Pricing`, or an entry without "Threads closed".
 

@@ -150,7 +150,8 @@ def invalid_settings(project: Project) -> Iterator[Problem]:
     """Claude Code would drop `.claude/settings.json` whole.
 
     One syntax error or wrongly typed value switches off every hook and permission in the file, and
-    a headless run doesn't mention it.
+    a headless run doesn't mention it. A wrongly typed hook, which costs only that hook, is
+    reported too.
 
     Example: `"allow": "Bash(ls)"`, or a comma after the last item.
 
@@ -158,7 +159,7 @@ def invalid_settings(project: Project) -> Iterator[Problem]:
     """
     for path in (SETTINGS, SETTINGS.replace(".json", ".local.json")):
         if (document := project.document(path)) and (fault := settings_fault(document.text)):
-            how = "correct it: until then Claude Code ignores the whole file"
+            how = f"correct it: until then Claude Code ignores {fault.skipped}"
             yield Problem(path, fault.line, fault.cause, how)
         elif cause := project.unreadable.get(path):
             yield Problem(path, 1, f"this file {cause}", "save it as UTF-8", "leaves" in cause)

@@ -6,9 +6,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _LAUNCHER = _PACKAGE / "scaffold" / "launcher.py"
 _NOT_BUNDLED = ("template", "__pycache__")
 
-# These keep the host project's git status and ruff run as they were.
+# These keep the bundle out of the host project's ruff run, and out of reach of its ignore rules.
 _GOOD_MANNERS = {
-    ".pmm/.gitignore": "__pycache__/\n.ruff_cache/\n",
+    ".pmm/.gitignore": "!*\n__pycache__/\n.ruff_cache/\n",
     ".pmm/.gitattributes": "* linguist-vendored linguist-generated\n",
     ".pmm/ruff.toml": 'exclude = ["*"]\nlint.select = []\nformat.exclude = ["*"]\n',
 }

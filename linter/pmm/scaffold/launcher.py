@@ -13,6 +13,8 @@
 The first run installs the libraries above into your cache folder, and later runs find them there.
 """
 
+from __future__ import annotations
+
 import os
 import sys
 

@@ -7,17 +7,20 @@ from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
 
 _HANDOFF = """\
-<!-- The handoff: where I was, the next step, the open question. Replaced at each wrap-up. Under 15 lines. -->
+<!-- The handoff: where I was, the next step, the open question.
+     Replaced at each wrap-up. Under 15 lines. -->
 Nothing in progress yet.
 """
 _STATE = """\
-<!-- What is being built, the key decisions and why, the open questions. Replaced at each wrap-up. Under 60 lines. -->
+<!-- What is being built, the key decisions and why, the open questions.
+     Replaced at each wrap-up. Under 60 lines. -->
 Nothing in progress yet.
 """
 _LESSONS = """\
 # Memory
 
-<!-- One line per lesson that cost time once. Detail goes in memory/topics/, with a link here. Under 200 lines. -->
+<!-- One line per lesson that cost time once.
+     Detail goes in memory/topics/, with a link here. Under 200 lines. -->
 """
 _PROFILE = """\
 # Profile
@@ -29,7 +32,8 @@ _PROFILE = """\
 _TWO_FILE_LOG = """\
 # Session Log
 
-<!-- Oldest first; only ever add to the end. Each entry is "## YYYY-MM-DD — Summary" with the bullets What happened, What changed, What's next. -->
+<!-- Oldest first; only ever add to the end. Each entry is "## YYYY-MM-DD — Summary"
+     with the bullets What happened, What changed, What's next. -->
 """
 
 
@@ -67,7 +71,7 @@ def _threads() -> str:
 
 Last updated: {date.today()}
 
-<!-- An ID is OT- and the next number, in three digits from 001. Priority is high, medium or low. -->
+<!-- An ID is OT- and the next number, starting at 001. Priority is high, medium or low. -->
 
 ## Active Threads
 

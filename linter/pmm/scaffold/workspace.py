@@ -16,20 +16,32 @@ _SKELETON = {
     "processes.md": "Steps that repeat, written so that they can be followed cold",
 }
 _STARTERS = {
-    "architecture.md": ("The parts of the system and how they fit", "Parts; Data flow; Constraints"),
-    "environments.md": ("Where the code runs. No secrets", "Environment | Address | How to deploy | How to roll back"),
+    "architecture.md": (
+        "The parts of the system and how they fit",
+        "Parts; Data flow; Constraints",
+    ),
+    "environments.md": (
+        "Where the code runs. No secrets",
+        "Environment | Address | How to deploy | How to roll back",
+    ),
     "contacts.md": ("Who is who", "Name | Organisation | Role | Last contact | Notes"),
     "terms.md": ("What you offer and on which terms", "Prices; Payment; Never agree to"),
     "audience.md": ("Who you are talking to", "Who they are; What they need; Where to reach them"),
     "voice.md": ("How the writing should sound", "Sounds like; Never sounds like; Samples"),
     "suppliers.md": ("Who you buy from", "Supplier | What for | Cost | Renews"),
     "outline.md": ("The shape of the whole piece", "Part | What it must do | Status"),
-    "style-sheet.md": ("Choices to keep consistent", "Spelling and names; Numbers and dates; Habits to catch"),
+    "style-sheet.md": (
+        "Choices to keep consistent",
+        "Spelling and names; Numbers and dates; Habits to catch",
+    ),
     "submissions.md": ("What was sent where", "Piece | Sent to | Date | Answer"),
     "sources.md": ("What has been read", "Source | Claim | How strong | Used in"),
-    "datasets.md": ("The data and where it came from", "Dataset | Origin | Version | Known problems"),
+    "datasets.md": (
+        "The data and where it came from",
+        "Dataset | Origin | Version | Known problems",
+    ),
     "results.md": ("What was run, null results included", "Date | Question | Set-up | Result"),
-}  # fmt: skip
+}
 
 
 def _own_files(route: NewRoute) -> list[str]:

@@ -14,7 +14,7 @@ def repository_top(folder: str) -> str | None:
 
 
 class Git:
-    """Paths, given and returned, are relative to `root`, which may be below the repository's top."""
+    """All paths are relative to `root`, which may be below the repository's top."""
 
     def __init__(self, root: str) -> None:
         self.root = root

@@ -4,13 +4,16 @@ import contextlib
 import os
 import shutil
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from pmm.errors import CannotRunError, RefusedError
 from pmm.system.cache import project_cache
 from pmm.system.tree import Tree
 
 STAGING = ".pmm-staging"
+
+Undo = list[Callable[[], None]]
 
 
 @contextlib.contextmanager
@@ -38,7 +41,7 @@ def save(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
         return
     targets = {path: _checked_target(tree, path, boundary or tree.root) for path in paths}
     staging = os.path.join(tree.root, STAGING)
-    undo = contextlib.ExitStack()
+    undo: Undo = []
     path = STAGING
     try:
         _make_folders(tree.root, undo)
@@ -49,17 +52,26 @@ def save(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
         for number, path in enumerate(paths):
             _apply(f"{staging}/{number}", targets[path], tree.changes[path], undo)
     except OSError as error:
-        shutil.rmtree(staging, ignore_errors=True)
-        with contextlib.suppress(OSError):
-            undo.close()
-        raise RefusedError(
-            f"{path} can't be written: {error.strerror}. Nothing was saved"
-        ) from None
+        outcome = "Nothing was saved" if _roll_back(undo, staging) else "Run the command again"
+        raise RefusedError(f"{path} can't be written: {error.strerror}. {outcome}") from None
     shutil.rmtree(staging, ignore_errors=True)
     for path in paths:
         if tree.changes[path] is None:
             with contextlib.suppress(OSError):
                 os.removedirs(os.path.dirname(targets[path]))
+
+
+def _roll_back(undo: Undo, staging: str) -> bool:
+    """Stops at the first failure: going on could remove the only copy of some text."""
+    try:
+        for step in reversed(undo):
+            shutil.rmtree(staging, ignore_errors=True)
+            step()
+    except OSError:
+        return False
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    return True
 
 
 def _checked_target(tree: Tree, path: str, boundary: str) -> str:
@@ -87,11 +99,11 @@ def _make_staging(staging: str) -> None:
         ignore.write("*\n")
 
 
-def _make_folders(folder: str, undo: contextlib.ExitStack) -> None:
+def _make_folders(folder: str, undo: Undo) -> None:
     if not os.path.isdir(folder):
         _make_folders(os.path.dirname(folder), undo)
         os.mkdir(folder)
-        undo.callback(os.rmdir, folder)
+        undo.append(partial(os.rmdir, folder))
 
 
 def _write(path: str, data: bytes) -> None:
@@ -101,24 +113,30 @@ def _write(path: str, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _apply(staged: str, target: str, data: bytes | None, undo: contextlib.ExitStack) -> None:
+def _apply(staged: str, target: str, data: bytes | None, undo: Undo) -> None:
     _make_folders(os.path.dirname(target), undo)
-    before = None
+    way_back: Callable[[], None] = partial(os.unlink, target)
     if os.path.exists(target):
         with open(target, "rb") as file:
-            before = file.read()
+            way_back = partial(_restore, staged, target, file.read())
     if data is None:
         os.unlink(target)
     else:
-        if before is not None:
-            shutil.copymode(target, staged)
-        try:
-            os.replace(staged, target)
-        except PermissionError:
-            # Where nothing may be deleted, nothing may be renamed over. The staged copy stays
-            # whole until this write has finished.
-            _write(target, data)
-    if before is None:
-        undo.callback(os.unlink, target)
-    else:
-        undo.callback(_write, target, before)
+        _put_in_place(staged, target, data)
+    undo.append(way_back)
+
+
+def _restore(staged: str, target: str, data: bytes) -> None:
+    _make_staging(os.path.dirname(staged))
+    _write(staged, data)
+    _put_in_place(staged, target, data)
+
+
+def _put_in_place(staged: str, target: str, data: bytes) -> None:
+    if os.path.exists(target):
+        shutil.copymode(target, staged)
+    try:
+        os.replace(staged, target)
+    except PermissionError:
+        # Where nothing may be deleted, nothing may be renamed over either.
+        _write(target, data)

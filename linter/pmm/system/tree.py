@@ -1,4 +1,4 @@
-"""A project's files by root-relative path, the same on every system, with unsaved changes on top."""
+"""A project's files by relative path, the same on every system, with unsaved changes on top."""
 
 import os
 import posixpath

@@ -91,7 +91,7 @@ def _parallel_handoffs(project: Project) -> list[Document]:
 
 def _thread_lines(threads: list[Thread], task: str) -> list[str]:
     def score(thread: Thread) -> int:
-        details = f"{thread.id} {thread('context')} {thread('next action')}"
+        details = f"{thread.id} {thread.cell('context')} {thread.cell('next action')}"
         return 2 * relevance(task, thread.title) + relevance(task, details) if task else 0
 
     scored = sorted(((score(thread), thread) for thread in threads), key=lambda pair: -pair[0])

@@ -1,70 +1,16 @@
-"""Matches words without regard to case or accents, inside compounds, and in scripts without spaces."""
+"""Matches words whatever their case or accents, inside compounds, and in scripts without spaces."""
 
 import re
 import unicodedata
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_COMMON = frozenset(
-    [
-        "a",
-        "about",
-        "already",
-        "an",
-        "and",
-        "any",
-        "are",
-        "as",
-        "at",
-        "be",
-        "but",
-        "by",
-        "can",
-        "did",
-        "do",
-        "does",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "how",
-        "i",
-        "in",
-        "is",
-        "it",
-        "let",
-        "me",
-        "my",
-        "of",
-        "on",
-        "or",
-        "our",
-        "please",
-        "s",
-        "should",
-        "so",
-        "that",
-        "the",
-        "this",
-        "to",
-        "tried",
-        "try",
-        "us",
-        "was",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "why",
-        "will",
-        "with",
-        "work",
-        "you",
-    ]
-)
+_COMMON = {
+    "a", "about", "already", "an", "and", "any", "are", "as", "at", "be", "but", "by", "can", "did",
+    "do", "does", "for", "from", "had", "has", "have", "how", "i", "in", "is", "it", "let", "me",
+    "my", "of", "on", "or", "our", "please", "s", "should", "so", "that", "the", "this", "to",
+    "tried", "try", "us", "was", "we", "were", "what", "when", "where", "which", "who", "why",
+    "will", "with", "work", "you",
+}  # fmt: skip
 
 
 def fold(text: str) -> str:
@@ -105,7 +51,7 @@ def contains(folded: str, term: str) -> bool:
 
 
 def relevance(task: str, text: str) -> int:
-    """How many words two short texts share. Either one's word may be part of the other's compound."""
+    """How many words two short texts share. A word of one may be inside a word of the other."""
     folded, folded_task = fold(text), fold(task)
     forward = sum(contains(folded, term) for term in terms(task))
     words = re.findall(r"\w{5,40}", folded)

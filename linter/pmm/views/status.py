@@ -38,7 +38,8 @@ class Load(NamedTuple):
     estimated_tokens: int
 
     def __str__(self) -> str:
-        return f"  {self.name:<34}{self.characters:>8,} characters, about {self.estimated_tokens:,} tokens"
+        size = f"{self.characters:>8,} characters, about {self.estimated_tokens:,} tokens"
+        return f"  {self.name:<34}{size}"
 
 
 def _load(name: str, documents: Iterable[Document]) -> Load:

@@ -24,11 +24,15 @@ def age_in_days(thread: Thread) -> int | None:
 
 def thread_line(thread: Thread, width: int = 10_000) -> str:
     if not thread.is_open:
-        state, detail = f"closed {thread('closed')}".strip(), thread("resolution")
+        state, detail = f"closed {thread.cell('closed')}".strip(), thread.cell("resolution")
     else:
         age = age_in_days(thread)
         state = f"{thread.priority}, {count(age, 'day')}" if age else thread.priority
-        detail = f"next: {thread('next action')}" if thread("next action") else thread("context")
+        detail = (
+            f"next: {thread.cell('next action')}"
+            if thread.cell("next action")
+            else thread.cell("context")
+        )
     line = f"{thread.id} [{state}] {shorten(thread.title, width // 2)}"
     return shorten(f"{line} — {detail}" if detail else line, width)
 
