@@ -100,7 +100,8 @@ def _thread_lines(threads: list[Thread], task: str) -> list[str]:
 
 def _entry_text(project: Project, entry: Entry) -> str:
     lines = (line.strip("-*# ").replace("**", "") for line in entry.body.split("\n"))
-    said = "; ".join(line for line in lines if line and not line.endswith(f": {NOTHING}"))
+    idle = (f": {NOTHING}", f": {entry.title}")
+    said = "; ".join(line for line in lines if line and not line.endswith(idle))
     width = 700 if project.layout == "two-file" else 300
     return shorten(f"- {entry.day} {entry.title}. {said}", width)
 
