@@ -19,7 +19,7 @@ EVERYTHING = {
         {
             "thread": "Pricing | table",
             "context": "2027 rates",
-            "priority": "high",
+            "priority": "High",
             "next_action": "Ask",
         }
     ],
@@ -151,6 +151,12 @@ def test_a_full_memory_moves_its_oldest_lessons(project, line):
     assert "Newest" in project.read("MEMORY.md") and "older-lessons.md" in project.read("MEMORY.md")
     assert "Lesson 0" in project.read("memory/topics/older-lessons.md")
     assert len(set(re.findall(r"Lesson \d+", project.all_text()))) == 199 and project.rules() == []
+
+
+def test_moved_lessons_can_be_searched_in_the_handoff_layout(make):
+    project = make("layout=handoff").write("MEMORY.md", "- Redis is slow\n" + "- More\n" * 198)
+    project.close(lessons=["Newest"])
+    assert "older-lessons.md:3" in project.ok("search", "redis")
 
 
 def test_untouched_bytes_stay(project):

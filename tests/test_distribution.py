@@ -165,5 +165,7 @@ def test_the_readmes_first_command_starts_a_project(source, bare, tmp_path):
     source.git("clone", ".", tmp_path / "clone")
     command = re.search(r"```sh\n(.*)\n", source.read("README.md"))[1]
     run("sh", "-c", command, cwd=tmp_path / "clone", env=bare, input="")
-    result = run("python3", ".pmm/run.py", "lint", "--strict", cwd=tmp_path / "my-project", env=bare)
+    result = run(
+        "python3", ".pmm/run.py", "lint", "--strict", cwd=tmp_path / "my-project", env=bare
+    )
     assert "all clear" in result.stdout

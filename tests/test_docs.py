@@ -8,7 +8,10 @@ import pytest
 
 from support import LOG, REPOSITORY, THREADS, Folder, run
 
-PAGES = {page.name: page for page in [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]}
+PAGES = {
+    page.name: page
+    for page in [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+}
 
 
 def blocks(name, language):
@@ -27,14 +30,20 @@ def project(tmp_path):
 
 def shell(project, commands):
     """Each command's output, from one shell."""
-    script = f"PATH='{Path(sys.executable).parent}':$PATH\n" + "".join(f"{{ {c}\n}} || exit\nprintf '\\0'\n" for c in commands)
+    script = f"PATH='{Path(sys.executable).parent}':$PATH\n" + "".join(
+        f"{{ {c}\n}} || exit\nprintf '\\0'\n" for c in commands
+    )
     return run("bash", "-c", script, cwd=project.path, input="").stdout.split("\0")[:-1]
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
 def test_each_command_runs_and_prints_what_is_shown(project, name):
-    steps = [step.partition("\n") for step in re.split(r"(?m)^\$ ", "".join(blocks(name, "console")))[1:]]
-    for (command, _, shown), printed in zip(steps, shell(project, [step[0] for step in steps]), strict=True):
+    steps = [
+        step.partition("\n") for step in re.split(r"(?m)^\$ ", "".join(blocks(name, "console")))[1:]
+    ]
+    for (command, _, shown), printed in zip(
+        steps, shell(project, [step[0] for step in steps]), strict=True
+    ):
         assert not shown or undated(printed) == undated(shown), command
 
 
@@ -60,7 +69,9 @@ def test_links_lead_somewhere(name):
     prose = re.sub(r"(?s)```.*?```|`.*?`", "", PAGES[name].read_text("utf-8"))
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", prose):
         headings = re.findall(r"(?m)^#+ (.*)", (PAGES[name].parent / target).read_text("utf-8"))
-        assert not anchor or anchor in [h.lower().replace("'", "").replace(" ", "-") for h in headings]
+        assert not anchor or anchor in [
+            h.lower().replace("'", "").replace(" ", "-") for h in headings
+        ]
 
 
 def test_imports_go_the_way_that_the_architecture_page_says():

@@ -92,6 +92,21 @@ def test_close_refuses_a_log_that_it_cannot_write(empty):
     assert THREADS in empty.refused("close", "-", stdin=wrap_up())
 
 
+def test_ids_carry_on_from_a_thread_file_elsewhere(empty):
+    table = "| ID | Thread |\n|---|---|\n| OT-001 | Theirs |\n| OT-002 | a | b |\n"
+    empty.write("memory/open-threads.md", table).write("NOW.md", "On OT-001").ok("init", ".")
+    assert "OT-003" in empty.ok("thread", "add", "Ours") and "Theirs" in empty.ok("wake")
+    assert "memory/open-threads.md:4" in empty.refused("thread", "close", "2", "Done")
+    empty.ok("thread", "close", "1", "Done")
+    assert empty.rules() == ["broken-table"]
+
+
+def test_it_says_what_the_hosts_ignore_rules_hide(empty):
+    output = empty.write(".gitignore", ".claude/\nmemory/\n").commit().ok("init", ".")
+    assert "your own ignore rules cover in .claude, memory." in output
+    assert ".pmm/pmm/memory/log.py" in empty.commit().git("ls-files").stdout
+
+
 @pytest.mark.parametrize(("tracked", "sharing"), [("a.py", "private"), ("NOW.md", "shared")])
 def test_with_a_remote_it_defaults_to_private(empty, tracked, sharing):
     empty.write(tracked, "x").write(".gitignore", "*.log").commit().git(

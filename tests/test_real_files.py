@@ -155,6 +155,21 @@ def test_a_submodule_that_is_not_checked_out(empty):
     assert empty.rules() == []
 
 
+def test_a_log_and_threads_side_by_side_are_compared(empty):
+    empty.write("notes/session-log.md", entry("2020-01-02", closed="OT-001"))
+    assert empty.write("notes/open-threads.md", active("OT-001")).rules() == [
+        "broken-table",
+        "thread-state",
+    ]
+
+
+def test_a_gitignore_saved_on_windows_hides_only_what_it_names(empty):
+    empty.write(".gitignore", "build/\r\n\r\n*.log\r\n").write(
+        "CLAUDE.md", "[a](./build) [b](a.log) [c](gone.md) [d](docs/gone)"
+    )
+    assert [f["message"].split()[0] for f in empty.commit().findings()] == ["gone.md", "docs/gone"]
+
+
 def test_a_declared_series(project):
     project.append("pmm.toml", '[[series]]\nprefix = "RISK"\nfiles = ["docs/risk*.md"]\n')
     project.write("docs/risks.md", "## RISK-01\n## RISK-03\n").write("NOW.md", "RISK-03, RISK-09\n")

@@ -73,6 +73,14 @@ def test_stash_pop(project):
     assert "OT-002 means beta" in project.read("MEMORY.md") and project.rules() == []
 
 
+def test_words_typed_into_the_quick_reference_survive(diverged):
+    for branch in ("main", "feature"):
+        diverged.git("switch", branch)
+        diverged.replace(LOG, "| high |  |", f"| high | Ring {branch} |").commit()
+    diverged.git("merge", "main", check=False), diverged.ok("resolve")
+    assert "Ring main" in diverged.all_text() and "Ring feature" in diverged.all_text()
+
+
 def test_the_newer_handoff_wins(diverged):
     diverged.write("NOW.md", re.sub(r"of \d{4}", "of 2001", diverged.read("NOW.md"))).commit()
     diverged.git("merge", "main", check=False), diverged.ok("resolve")

@@ -7,7 +7,7 @@ from pmm import COMMAND
 from pmm.books.archiving import archive_threads
 from pmm.books.editable import editable, editable_core
 from pmm.documents.document import Document, Splice
-from pmm.documents.tables import format_header
+from pmm.documents.tables import format_header, split_row
 from pmm.errors import RefusedError
 from pmm.memory.archive import shelf_of
 from pmm.memory.ids import all_threads, thread_series
@@ -86,13 +86,23 @@ def insert(project: Project, thread: Thread) -> None:
     project.splice(threads_file(project), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
 
 
+def _home(project: Project, thread: Thread) -> Document:
+    document = editable(project, thread.path)
+    if len(split_row(document.prose_lines[thread.line - 1])) != len(thread.cells):
+        raise RefusedError(
+            f"{thread.path}:{thread.line}: this row's cells don't match its header. "
+            "Nothing was written"
+        )
+    return document
+
+
 def rewrite(project: Project, thread: Thread) -> None:
     row = thread.row(list(thread.cells))
-    project.splice(editable(project, thread.path), Splice(thread.line, 1, [row]))
+    project.splice(_home(project, thread), Splice(thread.line, 1, [row]))
 
 
 def remove(project: Project, thread: Thread) -> None:
-    project.splice(editable(project, thread.path), Splice(thread.line, 1))
+    project.splice(_home(project, thread), Splice(thread.line, 1))
 
 
 def with_id(project: Project, typed: str | int) -> list[Thread]:

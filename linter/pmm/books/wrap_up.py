@@ -41,6 +41,9 @@ def read_wrap_up(project: Project, data: Data) -> WrapUp:
             raise InvalidInputError(
                 f"the {layout} layout has no '{key}'; it takes {', '.join(KEYS[layout])}"
             )
+    for thread in data["open_threads"] if isinstance(data.get("open_threads"), list) else ():
+        if isinstance(thread, dict) and "priority" in thread:
+            thread["priority"] = str(thread["priority"]).strip().lower()
     validate(data, "wrap_up")
     for key, text in _texts(data):
         try:

@@ -53,7 +53,11 @@ def _what_git_commits(adoption: Adoption) -> str:
     config, git = adoption.project.config, adoption.project.git
     private = private_paths(config.layout) if config.private else []
     tracked = git.paths("ls-files", "--", *private) if private else []
-    ours = (path for path in adoption.outcome if not path.startswith(("../", *private)))
+    ours = (
+        path
+        for path in adoption.outcome
+        if not path.startswith(("../", ".pmm/pmm/", *private)) and not path.endswith(".gitignore")
+    )
     left_out = [path for path in private if path not in tracked]
     left_out += ["the diary", "plan drafts"] if config.layout == "full" else []
     if ignored := sorted({path.partition("/")[0] for path in git.ignored(ours)}):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pmm.memory.config import Config
-from pmm.memory.layout import ARCHIVE, DRAFTS, LAYOUTS, PLANS, Role, usual_role
+from pmm.memory.layout import ARCHIVE, DRAFTS, LAYOUTS, PLANS, TOPICS, Role, usual_role
 from pmm.system.tree import Tree
 
 _OTHER_PEOPLES_FILES = {
@@ -33,7 +33,7 @@ def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, R
     paths = _our_places(tree, config) if config.present else tree.walk("", _may_hold_memory)
     files = {path: role for path in paths if (role := usual_role(path))}
     if config.present:  # the layout says which files have these roles; namesakes are just notes
-        namesakes = (Role.HANDOFF, Role.LESSONS, Role.LOG, Role.THREADS)
+        namesakes = (Role.HANDOFF, Role.LESSONS, Role.LOG)
         files |= {path: Role.NOTE for path, role in files.items() if role in namesakes}
     if Role.PLAN_INDEX in core:
         plans = tree.walk(PLANS, lambda folder: folder != DRAFTS)
@@ -46,7 +46,8 @@ def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, R
 def _our_places(tree: Tree, config: Config) -> Iterator[str]:
     yield from (name for name in tree.listing("") if not tree.is_folder(name))
     yield from tree.walk(".claude", lambda folder: folder.startswith(".claude/rules"))
-    yield from tree.walk("memory" if config.layout == "full" else ARCHIVE)
+    for folder in ["memory"] if config.layout == "full" else [ARCHIVE, TOPICS]:
+        yield from tree.walk(folder)
 
 
 def _may_hold_memory(folder: str) -> bool:

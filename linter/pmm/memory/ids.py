@@ -44,9 +44,10 @@ class Series(NamedTuple):
 
 
 def thread_documents(project: Project) -> list[Document]:
-    core = project.core.get(Role.THREADS)
-    live = [d for d in project.documents(Role.THREADS) if core in (None, d.path)]
-    return live + shelf_documents(project, "threads") if live else []
+    """A thread file from before `init` counts too, so that its IDs are never given out again."""
+    live = list(project.documents(Role.THREADS))
+    main_file_is_gone = Role.THREADS in project.core and not project.core_document(Role.THREADS)
+    return live + shelf_documents(project, "threads") if live and not main_file_is_gone else []
 
 
 def logs_with_threads(project: Project) -> Iterator[tuple[Document, Document]]:

@@ -9,7 +9,7 @@ from pmm.documents.document import Document
 from pmm.memory.archive import shelf_documents, shelf_of
 from pmm.memory.ids import all_threads
 from pmm.memory.items import gist, read_decisions
-from pmm.memory.layout import CONFIG, Role, usual_role
+from pmm.memory.layout import Role, usual_role
 from pmm.memory.log import read_entries
 from pmm.memory.mentions import without_numbers
 from pmm.memory.project import Project
@@ -40,7 +40,7 @@ class Record(NamedTuple):
 
 def changed_files(project: Project) -> list[str] | None:
     """What differs from the base, or None where there is nothing to compare with."""
-    places = dict.fromkeys(["memory", CONFIG, *project.core.values()])
+    places = dict.fromkeys(["memory", ":(icase)decisions.md", *project.core.values()])
     return project.git.changed_since(project.base, *places) if project.base else None
 
 

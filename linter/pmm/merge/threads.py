@@ -3,7 +3,7 @@
 from pmm.books import thread_file
 from pmm.documents.document import Document
 from pmm.memory.ids import all_threads
-from pmm.memory.layout import Role
+from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.project import Project
 from pmm.memory.threads import PRIORITIES, Thread, thread_id, thread_tables
 from pmm.merge.identity import Versions, threads_in
@@ -49,7 +49,7 @@ def merge_threads(
             thread_file.remove(project, current)
         thread_file.insert(project, merged)
     highest = max(project.derive(all_threads), key=lambda thread: thread.number or 0, default=None)
-    if highest and highest.path != live:  # the highest ID is never archived
+    if highest and highest.path.startswith(ARCHIVE):  # the highest ID is never archived
         thread_file.remove(project, highest)
         thread_file.insert(project, highest)
 

@@ -14,6 +14,7 @@ from pmm.memory.ids import (
     thread_documents,
     thread_series,
 )
+from pmm.memory.layout import SESSIONS
 from pmm.memory.mentions import THREAD_PREFIX, find_mentions
 from pmm.memory.project import Project
 from pmm.memory.threads import read_threads, thread_id, thread_tables
@@ -120,7 +121,7 @@ def malformed_id(project: Project) -> Iterator[Problem]:
         if project.focus is not None and document.path not in project.focus:
             continue
         threads = document.read_as(read_threads)
-        claimed = project.layout == "full" or any(
+        claimed = _is_in_layout(project, document) or any(
             thread.cell("id") == thread.id and thread.number for thread in threads
         )
         if not any(definition.path == document.path for definition in series.definitions):
@@ -136,9 +137,13 @@ def malformed_id(project: Project) -> Iterator[Problem]:
                 yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
 
 
+def _is_in_layout(project: Project, document: Document) -> bool:
+    return project.layout == "full" and document.path.lower().startswith(SESSIONS)
+
+
 def _unrecognised(project: Project, document: Document) -> Iterator[Problem]:
     known = [found.table for found in document.read_as(thread_tables)]
-    checked_by_row = project.layout == "full"
+    checked_by_row = _is_in_layout(project, document)
     for table in document.read_as(read_tables):
         has_rows = table.rows and (table not in known or document.read_as(read_threads))
         if has_rows and not (checked_by_row and table in known):

@@ -96,7 +96,7 @@ def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
         (number, line)
         for number, line in enumerate(lines, first)
         if re.search(r"\w", line)
-        and not re.match(r"(?i)# |\W*(?:last updated|no(?:ne| \w+) yet)", line)
+        and not re.match(r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)", line)
     ]
     # A few words of introduction above a rule are a log that is still waiting for its first entry.
     is_blank_form = len(filled) < 4 and log.prose.rstrip().endswith("\n---")

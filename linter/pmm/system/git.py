@@ -62,10 +62,11 @@ class Git:
         return None if output is None else os.fsdecode(output).split("\0")[:-1]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        # A rule such as `build/` only matches a missing folder when it is asked with its slash.
-        asked = "".join(f"./{path}\0./{path}/\0" for path in paths)
-        found = self.paths("check-ignore", "--stdin", stdin=asked) if asked else []
-        return {path[2:].rstrip("/") for path in found}
+        # A rule such as `build/` can't tell that a missing path is a folder, so ask about a child.
+        asked = {f"./{p}" if os.path.splitext(p)[1] else f"./{p}/x": p for p in paths}
+        names = "".join(f"{name}\0" for name in asked)
+        found = self.paths("check-ignore", "--stdin", stdin=names) if asked else []
+        return {asked[name] for name in found if name in asked}
 
     def submodules(self, folders: Collection[str]) -> tuple[str, ...]:
         """The submodules in these folders, each with a closing slash."""

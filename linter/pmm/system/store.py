@@ -37,10 +37,11 @@ def locked(root: str) -> Iterator[None]:
 
 def save(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
     """Stages every change, then puts them in place in the order of `paths`."""
+    staging = os.path.join(tree.root, STAGING)
     if not paths:
+        shutil.rmtree(staging, ignore_errors=True)  # a crash may have left it
         return
     targets = {path: _checked_target(tree, path, boundary or tree.root) for path in paths}
-    staging = os.path.join(tree.root, STAGING)
     undo: Undo = []
     path = STAGING
     try:

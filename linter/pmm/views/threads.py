@@ -10,8 +10,8 @@ from pmm.wording import count, shorten
 
 def open_threads(project: Project) -> list[Thread]:
     """By priority, then oldest first."""
-    document = project.core_document(Role.THREADS)
-    threads = [t for t in document.read_as(read_threads) if t.is_open] if document else []
+    documents = project.documents(Role.THREADS)
+    threads = [t for document in documents for t in document.read_as(read_threads) if t.is_open]
     return sorted(
         threads, key=lambda t: (PRIORITIES.index(t.priority), t.opened or date.max, t.number or 0)
     )
