@@ -43,7 +43,10 @@ def end_session(root: str, session: str, transcript_path: str) -> None:
     if files := [path for path in changed if not path.startswith(books)]:
         note = f"A session ended at {time.strftime('%Y-%m-%d %H:%M')} without a wrap-up."
         note += f" It changed {shorten(some_of(files, 8), 400)}."
-        for label, text in (("It began with", transcript[0]), ("Its last reply", transcript[1])):
+        for label, text in (
+            ("It began with", transcript.first_request),
+            ("Its last reply", transcript.last_reply),
+        ):
             note += f' {label}: "{shorten(one_line(text), 200)}"' if text else ""
         sessions.forgotten_wrap_ups(root).add(session, note)
 

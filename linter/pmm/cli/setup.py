@@ -47,7 +47,7 @@ def upgrade() -> None:
     """Refresh what the tool owns. Memory, routes and your edits stay."""
     _require_template("upgrade")
     from pmm.install import maintain
-    from pmm.install.summary import outcome_lines
+    from pmm.install.outcome import outcome_lines
 
     say("\n".join(outcome_lines(maintain.upgrade(here()))) or "Everything is up to date.")
 
@@ -56,7 +56,7 @@ def upgrade() -> None:
 def uninstall() -> None:
     """Take out what the tool owns, and leave the memory."""
     from pmm.install import maintain
-    from pmm.install.summary import outcome_lines
+    from pmm.install.outcome import outcome_lines
 
     lines = outcome_lines(maintain.uninstall(here()))
     say(

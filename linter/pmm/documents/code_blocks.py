@@ -16,7 +16,7 @@ def code_lines(text: str) -> set[int]:
     from mistune import BlockParser, BlockState
 
     # mistune keeps no positions, so each line carries its own number through the parser.
-    lines = text.split("\n")
+    lines = [_ends_of(line) for line in text.split("\n")]
     markup_only = re.compile(_MARKUP_ONLY).fullmatch
     state = BlockState()
     state.process(
@@ -39,6 +39,11 @@ def code_lines(text: str) -> set[int]:
         n for n, line in enumerate(lines, 1) if line.lstrip(" \t>").startswith(("```", "~~~"))
     )
     return found.union(n for n in fences if markup_only(lines[n - 1]))
+
+
+def _ends_of(line: str) -> str:
+    """A long line's middle can't start or end a block, and only slows the parser down."""
+    return line if len(line) < 2000 else line[:1000] + line[-1000:]
 
 
 def _code_tokens(tokens: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

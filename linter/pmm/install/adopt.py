@@ -5,16 +5,16 @@ import os
 from typing import NamedTuple
 
 from pmm.books.editable import editable
-from pmm.documents.document import Document
 from pmm.errors import RefusedError
-from pmm.install.instructions import fitted_lines
-from pmm.install.owned import Outcome, add_block, subfolder, update_owned
+from pmm.install.instructions import add_block, add_instructions, add_pointer
+from pmm.install.outcome import Outcome
+from pmm.install.owned import subfolder, update_owned
 from pmm.install.template import render
 from pmm.lint.engine import Finding, errors
-from pmm.memory.layout import CONFIG, SETTINGS, Role
+from pmm.memory.layout import CONFIG, SETTINGS
 from pmm.memory.project import Project
 from pmm.scaffold.generation import Answers, check_answers
-from pmm.scaffold.manifest import BEGIN, MANIFEST, is_owned, marked_block
+from pmm.scaffold.manifest import MANIFEST, is_owned
 from pmm.system.store import locked, save
 from pmm.system.tree import Tree
 
@@ -38,7 +38,9 @@ def adopt(root: str, answers: Answers, dry_run: bool) -> Adoption:
         if tree.links_outside("CLAUDE.md") and not tree.exists(".claude/CLAUDE.md"):
             tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
         project, notes = Project(tree, base=None), list[str]()
-        outcome = _add_instructions(project, generated, notes)
+        outcome = add_instructions(project, generated["CLAUDE.md"], notes)
+        if "AGENTS.md" in generated:
+            outcome |= add_pointer(project, generated["AGENTS.md"])
         outcome |= _add_memory(project, generated)
         outcome |= update_owned(project, generated)
         if inherited := errors(Project(tree, base=None)):
@@ -54,64 +56,19 @@ def adopt(root: str, answers: Answers, dry_run: bool) -> Adoption:
     return Adoption(project, outcome | {CONFIG: "created"}, notes, was_empty)
 
 
-def _add_instructions(project: Project, generated: dict[str, str], notes: list[str]) -> Outcome:
-    path, ours = project.core[Role.INSTRUCTIONS], Document("CLAUDE.md", generated["CLAUDE.md"])
-    block = marked_block(ours)
-    assert block
-    agents = project.tree.spelling("AGENTS.md")
-    if project.tree.exists(path):
-        theirs = editable(project, path)
-        outcome = {
-            path: "kept" if marked_block(theirs) else "extended" if theirs.text else "created"
-        }
-        if not marked_block(theirs):
-            add_block(project, theirs, "\n".join(fitted_lines(project, ours, block, notes)))
-    else:
-        text = "\n".join(fitted_lines(project, ours, range(1, len(ours.lines) + 1), notes)) + "\n"
-        # Claude Code stops reading AGENTS.md once there is a CLAUDE.md.
-        project.write(path, text.replace(BEGIN, f"@{agents}\n\n{BEGIN}") if agents else text)
-        outcome = {path: "created"}
-    if (
-        agents
-        and "AGENTS.md" in generated
-        and project.tree.target(agents) != project.tree.target(path)
-    ):
-        theirs, pointer = editable(project, agents), generated["AGENTS.md"]
-        outcome[agents] = "kept" if marked_block(theirs) else "extended"
-        if not marked_block(theirs):
-            add_block(
-                project,
-                theirs,
-                pointer[pointer.rindex(BEGIN) :].rstrip().replace("(CLAUDE.md)", f"({path})"),
-            )
-    return outcome
-
-
 def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:
     tree, outcome = project.tree, Outcome()
     readme = next((name for name in tree.listing("") if name.lower().startswith("readme")), None)
     for usual, text in generated.items():
-        path = readme if usual == "README.md" else tree.spelling(usual)
-        if (
-            is_owned(usual)
-            or usual in ("CLAUDE.md", CONFIG, SETTINGS, MANIFEST)
-            or (path and usual == "AGENTS.md")
-        ):
+        if is_owned(usual) or usual in ("CLAUDE.md", "AGENTS.md", CONFIG, SETTINGS, MANIFEST):
             continue
         if usual.endswith(".gitkeep") and tree.exists(os.path.dirname(usual)):
             continue
-        if not path:
-            project.write(
-                usual,
-                text.replace("(CLAUDE.md)", f"({project.core[Role.INSTRUCTIONS]})")
-                if usual == "AGENTS.md"
-                else text,
-            )
+        if not (path := readme if usual == "README.md" else tree.spelling(usual)):
+            project.write(usual, text)
             outcome[usual] = "created"
-        elif usual == ".gitignore":
-            outcome[path] = _extend_gitignore(project, text)
         else:
-            outcome[path] = "kept"
+            outcome[path] = _extend_gitignore(project, text) if path == ".gitignore" else "kept"
     return outcome
 
 

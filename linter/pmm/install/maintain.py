@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 
 from pmm import __version__
-from pmm.documents.document import Splice
 from pmm.errors import CannotRunError, RefusedError
-from pmm.install.owned import Outcome, subfolder, update_owned
+from pmm.install.instructions import remove_pointer
+from pmm.install.outcome import Outcome
+from pmm.install.owned import subfolder, update_owned
 from pmm.install.questions import Questions
 from pmm.install.template import render
-from pmm.memory.layout import CONFIG, Role
+from pmm.memory.layout import CONFIG
 from pmm.memory.project import Project, open_project
-from pmm.scaffold.manifest import MANIFEST, marked_block
+from pmm.scaffold.manifest import MANIFEST
 from pmm.system.store import locked, save
 
 
@@ -57,12 +58,4 @@ def uninstall(root: str) -> Outcome:
     with _maintaining(root) as project:
         if not project.tree.exists(MANIFEST):
             raise RefusedError(f"there is no {MANIFEST}, so nothing here is known to be pmm's")
-        outcome = update_owned(project, {})
-        agents = project.document("AGENTS.md")
-        is_separate = project.tree.target("AGENTS.md") != project.tree.target(
-            project.core[Role.INSTRUCTIONS]
-        )
-        if agents and is_separate and (block := marked_block(agents)) and len(block) == 3:
-            project.splice(agents, Splice(block[0], len(block)))
-            outcome[agents.path] = "pointer removed"
-    return outcome
+        return update_owned(project, {}) | remove_pointer(project)

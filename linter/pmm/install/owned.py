@@ -6,20 +6,17 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any
 
-from pmm.books.editable import editable
-from pmm.documents.document import Document, Splice
+from pmm.documents.document import Document
 from pmm.errors import RefusedError
+from pmm.install.instructions import update_protocols
+from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.install.settings import update_settings
-from pmm.memory.layout import SETTINGS, Role
+from pmm.memory.layout import SETTINGS
 from pmm.memory.project import Project
 from pmm.scaffold import manifest
 from pmm.scaffold.manifest import MANIFEST, Manifest, fingerprint
 from pmm.system.tree import Tree, UnreadableError
 
-# What happened to each file, in a word or a few.
-Outcome = dict[str, str]
-
-KEPT_EDITED = "kept, as you have edited it"
 GITLAB_INCLUDE = ".gitlab/memory.yml"
 
 
@@ -87,47 +84,20 @@ def _update_files(
         else:
             outcome[path] = KEPT_EDITED if ours else "kept"
             recorded |= {path: old.files[path]} if ours else {}
-    ci_files = [
-        p for f in (manifest.GITHUB_WORKFLOW, manifest.GITLAB_PIPELINE) for p in _places(project, f)
-    ]
-    for path in old.files.keys() - recorded.keys():
-        removable = path in ci_files or (manifest.is_owned(path) and ".." not in path)
-        if removable and (found := _fingerprint_of(tree, path)):
-            outcome[path] = "removed" if found == old.files[path] else KEPT_EDITED
-            if found == old.files[path]:
-                tree.change(path, None)
     return recorded
 
 
-def _update_protocols(project: Project, old: Manifest, wanted: str, outcome: Outcome) -> str:
-    path = project.core[Role.INSTRUCTIONS]
-    if not wanted and not project.tree.exists(path):
-        return ""
-    document = editable(project, path, "")
-    current, lines = manifest.protocols(document), manifest.protocol_lines(document)
-    if current == wanted:
-        return fingerprint(wanted)
-    # Protocols outside our markers, or changed inside them, are the user's own.
-    if (current and fingerprint(current) != old.protocols) or (
-        lines is None and document.section("Capture Protocol")
-    ):
-        outcome[path] = KEPT_EDITED
-        return old.protocols
-    if lines is None:
-        add_block(project, document, f"{manifest.BEGIN}\n{wanted}\n{manifest.END}")
-    elif wanted:
-        project.splice(document, Splice(lines.start, len(lines), [wanted]))
-    else:
-        block = manifest.marked_block(document)
-        assert block
-        first = document.last_filled_line(block[0], lines.start - 1) + 1
-        project.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
-    outcome[path] = "updated" if wanted else "protocols removed"
-    return fingerprint(wanted)
-
-
-def add_block(project: Project, document: Document, block: str) -> None:
-    project.splice(document, document.paragraph_after(len(document.lines), block))
+def _remove_files(project: Project, unwanted: dict[str, str], outcome: Outcome) -> None:
+    ci_files = _places(project, manifest.GITHUB_WORKFLOW) + _places(
+        project, manifest.GITLAB_PIPELINE
+    )
+    for path, recorded in unwanted.items():
+        # The manifest is a file like any other, so it isn't trusted to name what may be deleted.
+        removable = path in ci_files or (manifest.is_owned(path) and ".." not in path)
+        if removable and (found := _fingerprint_of(project.tree, path)):
+            outcome[path] = "removed" if found == recorded else KEPT_EDITED
+            if found == recorded:
+                project.tree.change(path, None)
 
 
 def update_owned(project: Project, generated: Mapping[str, str]) -> Outcome:
@@ -135,8 +105,9 @@ def update_owned(project: Project, generated: Mapping[str, str]) -> Outcome:
     old, outcome = read_manifest(project.tree), Outcome()
     new = manifest.manifest_of(generated) if generated else Manifest({}, "", [])
     files = _update_files(project, old, {path: generated[path] for path in new.files}, outcome)
+    _remove_files(project, {p: f for p, f in old.files.items() if p not in files}, outcome)
     wanted = manifest.protocols(Document("", generated.get("CLAUDE.md", "")))
-    protocols = _update_protocols(project, old, wanted, outcome)
+    protocols = update_protocols(project, old.protocols, wanted, outcome)
     settings, outcome[SETTINGS] = update_settings(
         project, old.settings, new.settings, generated.get(SETTINGS, "")
     )

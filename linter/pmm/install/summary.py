@@ -1,23 +1,13 @@
-"""What `init`, `upgrade` and `uninstall` say."""
+"""What `init` says."""
 
 import os
 import shlex
 
 from pmm import COMMAND
 from pmm.install.adopt import Adoption
-from pmm.install.owned import Outcome
+from pmm.install.outcome import outcome_lines
 from pmm.memory.layout import private_paths
 from pmm.wording import some_of
-
-
-def outcome_lines(outcome: Outcome) -> list[str]:
-    """A line per file, with the many files of the bundle as one."""
-    lines: dict[str, None] = {}
-    for path, what in sorted(outcome.items()):
-        verb, comma, reason = what.partition(",")
-        shown = ".pmm/" if path.startswith(".pmm/") and verb != "kept" else path
-        lines[f"  {verb:<9} {shown}{comma}{reason}"] = None
-    return list(lines)
 
 
 def init_summary(adoption: Adoption, dry_run: bool) -> str:

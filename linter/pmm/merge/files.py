@@ -18,7 +18,8 @@ def merge_file(project: Project, files: Sides[Files], path: str, clashes: list[C
     # What one side changed outlives the other side's deletion.
     deleted = path not in files.ours or path not in files.theirs
     merged = merge_lines([] if deleted else base.lines, ours.lines, theirs.lines, clashes)
-    _write(project, ours if ours.raw else theirs, merged)
+    if merged or not deleted:
+        _write(project, ours if ours.raw else theirs, merged)
 
 
 def merge_frame(

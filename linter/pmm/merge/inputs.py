@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pmm.documents.document import Document
+from pmm.errors import RefusedError
 from pmm.memory.archive import shelf_of
 from pmm.memory.damage import conflict_lines
 from pmm.memory.layout import ARCHIVE, PLANS, Role, usual_role
@@ -16,7 +17,6 @@ class Inputs(NamedTuple):
     files: Sides[Files]
     records: dict[str, list[str]]  # the session files of each kind, the live one last
     notes: list[str]  # other memory files that git stopped on
-    in_hand: list[str]  # files that someone is halfway through settling
 
 
 def is_memory(project: Project, path: str) -> bool:
@@ -43,21 +43,21 @@ def gather(project: Project, stop: Stop) -> Inputs:
         [*sessions, *notes, *(path for path in shelves if shelf_of(path) == "notes")]
     )
     settled = {line.partition("\t")[2] for line in stop.git.paths("ls-files", "--resolve-undo")}
-    in_hand = []
     for path in [*sessions, *notes]:
         document = project.document(path)
+        if cause := project.unreadable.get(path):
+            raise RefusedError(f"{path} {cause}. Settle it by hand, then run this again")
         if document is None:
-            in_hand += [path] if path in project.unreadable else []
             continue
         marked = bool(conflict_lines(document))
         two_sided = path in files.ours and path in files.theirs
         if marked and has_new_lines(document, files):
-            in_hand.append(path)
-        elif not marked and (path in settled or (two_sided and path in stop.unmerged)):
+            raise RefusedError(f"{path} is half settled by hand. Finish that, then run this again")
+        if not marked and (path in settled or (two_sided and path in stop.unmerged)):
             _take_as_it_is(document, files)
         elif not marked and has_new_lines(document, files):
             _take_as_ours(document, files)
-    return Inputs(files, records, notes, in_hand)
+    return Inputs(files, records, notes)
 
 
 def has_new_lines(document: Document, files: Sides[Files]) -> bool:
