@@ -36,7 +36,7 @@ def line_budget(project: Project) -> Iterator[Problem]:
     NOW.md stays under 15 lines, current-state.md under 60, MEMORY.md under 200. Lines are counted
     as Claude Code loads them: without front matter, block comments and outer blank lines. It is
     only a warning for CLAUDE.md (200), and for a namesake that is neither imported nor part of one
-    of our layouts.
+    of our layouts, other than a MEMORY.md at the root.
 
     Example: NOW.md has grown into a 40-line journal.
 

@@ -154,7 +154,8 @@ def broken_link(project: Project) -> Iterator[Problem]:
             how = f"links start from this file: write {seen_from(document.path, from_root)}"
         how = _advice(project, document.path, target, how)
         advisory = works_from_root and not project.config.present
-        yield Problem(document.path, line, f"{reference.target} doesn't exist", how, advisory)
+        message = f"{reference.target} doesn't exist" + " beside this file" * works_from_root
+        yield Problem(document.path, line, message, how, advisory)
 
 
 def _is_meant_as_a_file(target: str) -> bool:
