@@ -24,11 +24,9 @@ WORDS = VOCABULARY.split()
 class Builder:
     def __init__(self, root: Path, seed: int) -> None:
         self.root, self.random = root, random.Random(seed)
-        subprocess.run(
-            [sys.executable, "-m", "pmm", "init", root, "--no-input"],
-            check=True,
-            capture_output=True,
-        )
+        root.mkdir(parents=True)
+        self.run("git", "init")  # first, or `init` would take this checkout for a monorepo
+        self.run(sys.executable, "-m", "pmm", "init", ".", "--no-input")
 
     def run(self, *command: str) -> None:
         subprocess.run(command, cwd=self.root, check=True, capture_output=True)
@@ -112,7 +110,6 @@ class Builder:
             )
 
     def commit(self) -> None:
-        self.run("git", "init")
         self.run("git", "add", "-A")
         self.run(
             "git",

@@ -3,11 +3,10 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterator
-from datetime import date
 from functools import partial
 
 from pmm.books import thread_file
-from pmm.books.archiving import archive_note, archive_texts, archive_threads
+from pmm.books.archiving import archive_note, archive_texts
 from pmm.books.editable import append, editable
 from pmm.books.lessons import make_room
 from pmm.books.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
@@ -17,12 +16,11 @@ from pmm.documents.references import seen_from
 from pmm.documents.tables import read_tables
 from pmm.errors import RefusedError
 from pmm.lint.engine import Finding, check
-from pmm.memory.ids import thread_series
 from pmm.memory.layout import Role
 from pmm.memory.links import unindexed_files
 from pmm.memory.losses import lost_records
 from pmm.memory.project import Project
-from pmm.memory.threads import Thread, read_threads
+from pmm.memory.threads import read_threads
 from pmm.rules import RULES
 
 Fixer = Callable[[Project, list[Finding]], object]
@@ -81,23 +79,11 @@ def _restore(project: Project, findings: list[Finding]) -> None:
         if record.path not in reported:
             continue
         if record.thread:
-            _restore_thread(project, record.thread)
+            thread_file.restore(project, record.thread)
         elif record.kind == "log entry":
             archive_texts(project, "log", [(read_date(record.name), record.text)])
         else:
             archive_note(project, record.text)
-
-
-def _restore_thread(project: Project, thread: Thread) -> None:
-    if thread.is_open:
-        cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
-        thread = thread_file.moved(thread, ["id", "thread", "opened"], cells, spill="resolution")
-        names = ("id", "thread", "opened", "closed", "resolution")
-        thread = thread._replace(cells={name: thread.cell(name) for name in names})
-    if (thread.number or 0) >= project.derive(thread_series).next_number:
-        thread_file.insert(project, thread)  # the highest ID is never archived
-    else:
-        archive_threads(project, [thread])
 
 
 def _index_files(project: Project, findings: list[Finding]) -> None:

@@ -10,6 +10,7 @@ from pmm.documents.document import Document, Splice
 from pmm.documents.tables import format_header, split_row
 from pmm.errors import RefusedError
 from pmm.memory.archive import shelf_of
+from pmm.memory.committed import documents_at
 from pmm.memory.ids import all_threads, thread_series
 from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.project import Project
@@ -154,3 +155,31 @@ def apply_closed_window(project: Project) -> int:
     archive_threads(project, leaving)
     project.splice(document, *(Splice(thread.line, 1) for thread in leaving))
     return len(leaving)
+
+
+def restore(project: Project, thread: Thread) -> None:
+    """Brings back a thread that went missing, as a closed one."""
+    if thread.is_open:
+        columns = column_names(CLOSED_COLUMNS)
+        cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
+        thread = moved(thread, columns, cells, spill="resolution")
+        thread = thread._replace(cells={name: thread.cell(name) for name in columns})
+    if (thread.number or 0) >= project.derive(thread_series).next_number:
+        insert(project, thread)  # the highest ID is never archived
+    else:
+        archive_threads(project, [thread])
+
+
+def next_number(project: Project) -> int:
+    """If the last rows have been deleted since the last commit, they come back first.
+
+    Their IDs would otherwise be given out again, and no rule could then tell that they were lost.
+    """
+    free = project.derive(thread_series).next_number
+    for document in documents_at(project.git, "HEAD", [project.core[Role.THREADS]]).values():
+        for thread in read_threads(document):
+            if (thread.number or 0) >= free and all(
+                thread.title != other.title for other in project.derive(all_threads)
+            ):
+                restore(project, thread)
+    return project.derive(thread_series).next_number

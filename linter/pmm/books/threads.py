@@ -43,7 +43,7 @@ def open_thread(project: Project, texts: dict[str, str], repeated: bool = False)
             row = " ".join(thread.cells.values())
             if all(_says(row, text) for text in texts.values() if text != "medium"):
                 return thread
-    number = project.derive(thread_series).next_number
+    number = thread_file.next_number(project)
     given = {"id": thread_id(number), "opened": str(date.today()), "priority": "medium"}
     thread = Thread(number, given | _as_cells(project, texts))
     thread_file.insert(project, thread)
@@ -142,7 +142,7 @@ def renumber_thread(project: Project, typed_id: str, title: str | None) -> tuple
         raise RefusedError(f"no thread with {rows[0].id} has '{title}' in its title")
     live = project.core[Role.THREADS]
     chosen = max(named, key=lambda row: (row.path == live, row.opened or date.min, row.line))
-    number = project.derive(thread_series).next_number
+    number = thread_file.next_number(project)
     renumbered = chosen._replace(number=number).changed({"id": thread_id(number)})
     if chosen.path == live:
         thread_file.rewrite(project, renumbered)

@@ -20,6 +20,20 @@ class Row(NamedTuple):
     cells: list[str]
     stranded: bool = False  # a blank line cuts it off from its table
 
+    def fitted(self, width: int) -> list[str]:
+        """At most `width` cells, with no text dropped. A pipe in backticks is the likely extra."""
+        if len(self.cells) <= width:
+            return self.cells
+        groups: list[list[str]] = []
+        in_code = False
+        for cell in self.cells:
+            if in_code or len(groups) == width:
+                groups[-1].append(cell)
+            else:
+                groups.append([cell])
+            in_code ^= cell.count("`") % 2 == 1
+        return ["|".join(group) for group in groups]
+
 
 class Table(NamedTuple):
     header: Row | None

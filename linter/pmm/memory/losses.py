@@ -1,12 +1,12 @@
 """Compares memory with an earlier commit, and finds the records that are now nowhere."""
 
-import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from pmm.documents.document import Document
 from pmm.memory.archive import shelf_documents, shelf_of
+from pmm.memory.committed import documents_at
 from pmm.memory.ids import all_threads
 from pmm.memory.items import gist, read_decisions
 from pmm.memory.layout import Role, usual_role
@@ -14,7 +14,6 @@ from pmm.memory.log import read_entries
 from pmm.memory.mentions import without_numbers
 from pmm.memory.project import Project
 from pmm.memory.threads import REMOVED, Thread, read_threads
-from pmm.system.tree import UnreadableError, decode
 
 Kind = Literal["thread", "log entry", "decision"]
 _KINDS: dict[Role | str | None, Kind] = {
@@ -82,11 +81,10 @@ def _records(document: Document) -> Iterator[Record]:
 
 def _records_at(project: Project, commit: str, paths: Sequence[str]) -> list[Record]:
     records: list[Record] = []
-    for path, data in project.git.files_at(commit, paths).items():
-        with contextlib.suppress(UnreadableError):
-            now, then = project.document(path), Document(path, decode(data))
-            if not (now and now.text.startswith(then.text)):
-                records += _records(then)
+    for path, then in documents_at(project.git, commit, paths).items():
+        now = project.document(path)
+        if not (now and now.text.startswith(then.text)):
+            records += _records(then)
     return records
 
 

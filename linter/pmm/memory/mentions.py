@@ -17,8 +17,10 @@ def find_mentions(text: str, prefix: str = THREAD_PREFIX, hyphen: str = "-") -> 
     if prefix + hyphen not in text:
         return
     # The literal comes first and the look-behind after it: that is many times faster.
-    pattern = rf"{prefix}(?<![A-Za-z0-9]{prefix})(?<![A-Za-z]-{prefix}){hyphen}(\d{{1,15}})"
-    for match in re.finditer(rf"{pattern}(?![A-Za-z0-9]|\.\d|-[a-z\d])", text):
+    # Part of a longer word, a URL or a file name is no mention.
+    start = rf"{prefix}(?<![A-Za-z0-9=]{prefix})(?<![A-Za-z]-{prefix})(?<![a-z.]/{prefix})"
+    end = r"(?![A-Za-z0-9]|[.-][a-z\d])"
+    for match in re.finditer(rf"{start}{hyphen}(\d{{1,15}}){end}", text):
         yield Mention(int(match[1]), *match.span())
 
 

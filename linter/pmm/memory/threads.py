@@ -108,7 +108,7 @@ def thread_tables(document: Document) -> list[ThreadTable]:
 
 
 def _thread(path: str, row: Row, columns: list[str], is_open: bool) -> Thread:
-    cells = dict(zip(columns, row.cells, strict=False))
+    cells = dict(zip(columns, row.fitted(len(columns)), strict=False))
     return Thread(read_thread_id(cells.get("id", row.cells[0])), cells, is_open, path, row.line)
 
 

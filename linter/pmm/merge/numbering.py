@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from pmm.documents.document import Document
+from pmm.memory.committed import documents_at
 from pmm.memory.mentions import find_mentions
 from pmm.memory.threads import Thread, thread_id
 from pmm.merge.identity import Versions, identity, threads_in
-from pmm.merge.stop import Files, Sides, Stop, read_files
+from pmm.merge.stop import Files, Sides, Stop
 
 # From a side's number to the final one, where they differ.
 Renumbering = dict[int, int]
@@ -20,7 +21,7 @@ def theirs_is_published(stop: Stop, groups: list[Versions], paths: list[str], li
     theirs = {(g.theirs.number, identity(g.theirs)) for g in groups if g.theirs}
     contested = {number for number, _ in ours - theirs} & {number for number, _ in theirs - ours}
     for ref in _shared_branches(stop) if contested and not stop.is_rebase else ():
-        threads = threads_in(read_files(stop.git, ref, paths), live)
+        threads = threads_in(documents_at(stop.git, ref, paths), live)
         there = {(t.number, identity(t)) for t in threads if t.number in contested}
         if len(there & ours) != len(there & theirs):
             return len(there & theirs) > len(there & ours)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
+from pmm.memory.committed import documents_at
 from pmm.memory.damage import conflict_lines
 from pmm.memory.mentions import find_mentions
 from pmm.memory.project import Project
@@ -13,7 +14,7 @@ from pmm.merge.files import versions
 from pmm.merge.identity import Versions, match_threads, threads_in
 from pmm.merge.inputs import Inputs, has_new_lines
 from pmm.merge.numbering import Renumbering
-from pmm.merge.stop import Sides, Stop, read_files
+from pmm.merge.stop import Sides, Stop
 
 
 class IdPlan(NamedTuple):
@@ -42,7 +43,7 @@ def plan_ids(stop: Stop, inputs: Inputs) -> IdPlan:
 def _thread_groups(stop: Stop, inputs: Inputs) -> list[Versions]:
     paths = inputs.records["threads"]
     ancestor = stop.git.text("merge-base", "HEAD", stop.commits.theirs) or "HEAD"
-    shared = threads_in(read_files(stop.git, ancestor, paths), paths[-1])
+    shared = threads_in(documents_at(stop.git, ancestor, paths), paths[-1])
     old_lines = {line for document in inputs.files.base.values() for line in document.lines}
     added = "\n".join(
         line for d in inputs.files.theirs.values() for line in d.lines if line not in old_lines

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from pmm.documents.document import Document
+from pmm.memory.committed import documents_at
 from pmm.system.git import Git
-from pmm.system.tree import UnreadableError, decode
 
 Value = TypeVar("Value")
 Files = dict[str, Document]
@@ -55,7 +55,7 @@ class Stop(NamedTuple):
         wanted = set(paths)
         stopped, others = sorted(wanted & self.unmerged), sorted(wanted - self.unmerged)
         versions = (
-            read_files(self.git, commit, others) | read_files(self.git, f":{stage}", stopped)
+            documents_at(self.git, commit, others) | documents_at(self.git, f":{stage}", stopped)
             for stage, commit in enumerate(self.commits, 1)
         )
         return Sides(*versions)
@@ -101,14 +101,6 @@ def _commits(git: Git, folder: str, unmerged: set[str]) -> Sides[str]:
 
 def _is_rebasing(folder: str) -> bool:
     return any(os.path.isdir(f"{folder}/rebase-{kind}") for kind in ("merge", "apply"))
-
-
-def read_files(git: Git, revision: str, paths: list[str]) -> Files:
-    files = {}
-    for path, data in git.files_at(revision, paths).items():
-        with contextlib.suppress(UnreadableError):
-            files[path] = Document(path, decode(data))
-    return files
 
 
 def _read(path: str) -> str:
