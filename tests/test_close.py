@@ -224,3 +224,14 @@ def test_overlapping_sessions(project, first, second):
     assert "Handoff of A" in briefing and "Handoff of B" in briefing
     assert "hadn't seen" not in project.close("C", "Handoff of C", session=first)
     assert "Handoff of A" not in project.ok("wake")
+
+
+def test_a_sessions_own_edit_is_no_overlap(project):
+    for title in ("First", "Second"):
+        project.ok("wake")
+        assert "hadn't seen" not in project.append("NOW.md", "My own note\n").close(title)
+
+
+def test_an_id_in_a_url_is_left_alone(project):
+    project.close(lessons=["See https://example.com/browse/OT-77"])
+    assert "- See https://example.com/browse/OT-77\n" in project.read("MEMORY.md")

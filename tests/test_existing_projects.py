@@ -222,3 +222,16 @@ def test_uninstall_leaves_the_memory(existing):
     assert existing.read(WAKE) == THEIRS[WAKE] and existing.read(WORKFLOW) == THEIRS[WORKFLOW]
     assert "pmm" not in existing.read("CLAUDE.md") and "| travel |" in existing.read("CLAUDE.md")
     existing.ok("upgrade"), existing.ok("lint")
+
+
+def test_instructions_that_end_in_a_code_block_are_named(empty):
+    assert "CLAUDE.md ends inside" in empty.write("CLAUDE.md", "```sh\nmake\n").refused("init", ".")
+
+
+def test_upgrade_switches_on_privacy_and_agents_md(make):
+    project = make(bundle=True).replace("pmm.toml", '"shared"', '"private"')
+    project.replace("pmm.toml", "agents_md = false", "agents_md = true").ok("upgrade")
+    tracked = project.commit().git("ls-files").stdout.split()
+    assert "AGENTS.md" in tracked and "NOW.md" not in tracked
+    assert "up to date" in project.ok("upgrade")
+    project.ok("uninstall"), project.ok("lint", "--strict")

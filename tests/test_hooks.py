@@ -115,3 +115,9 @@ def test_broken_settings_are_said_once_at_start(project):
         == hook(project, "SessionEnd")
         == ""
     )
+
+
+def test_a_handoff_that_another_session_wrote_by_hand_is_unseen(project):
+    hook(project, "SessionStart", "first")
+    edit(project, "NOW.md", "Written by hand", session="second")
+    assert "Written by hand" in project.close(session="first")

@@ -286,3 +286,11 @@ def test_a_duplicate_names_both_places_and_fix_does_not_guess(project):
         "   12 | | OT-001 | Other |  | 2020-01-01 | medium | Call |\n"
         "  help: give one of them the next free ID, OT-002\n"
     )
+
+
+@pytest.mark.parametrize("lead", ["", "> ", "    ", "- "])
+def test_a_private_key_is_masked_however_it_is_quoted(project, lead):
+    body = ["MIIEowIBAAKCAQEAu1SU1LfVLPHCozMxH2Mo4lgOEePzNm0tRgeLezV6ffAt0gun"] * 2 + ["MIIEend="]
+    lines = ["-----BEGIN RSA PRIVATE KEY-----", *body, "-----END RSA PRIVATE KEY-----"]
+    assert project.write("NOW.md", "".join(f"{lead}{t}\n" for t in lines)).rules() == ["secret"]
+    assert "MIIE" not in project.ok("wake") + project.ok("search", "MIIE")

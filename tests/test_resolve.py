@@ -66,10 +66,13 @@ def test_two_ordinary_wrap_ups(diverged, on, command):
 
 
 def test_stash_pop(project):
+    project.close()
     work(project.commit(), "beta", commit=False).git("stash", "-u")
     work(project, "alpha").git("stash", "pop", check=False)
     project.ok("resolve")
     assert [thread["thread"] for thread in project.threads()] == ["alpha", "beta"]
+    assert project.read("notes/beta.txt") == "OT-002 means beta\n"
+    assert "?? notes/beta.txt" in project.git("status", "--porcelain").stdout
     assert "OT-002 means beta" in project.read("MEMORY.md") and project.rules() == []
 
 
@@ -262,3 +265,22 @@ def test_random_teams_lose_nothing(make, seed):
         into, other = team.random.sample(branches, 2)
         how = team.random.choice(["merge --no-commit", "merge --squash", "rebase"])
         team.join(into, other, "merge --no-commit" if (into, how) == ("main", "rebase") else how)
+
+
+def test_an_incoming_ragged_row_and_column_survive(project):
+    project.commit().git("switch", "-c", "feature")
+    project.add_active("| OT-001 | Fix `a|b` | c | 2020-01-01 | low | Tail | Finance |\n")
+    project.replace(THREADS, "Next Action |\n|---|", "Next Action | Owner |\n|---|---|").commit()
+    project.git("switch", "main"), project.ok("thread", "add", "b")
+    project.commit().git("merge", "feature", check=False), project.ok("resolve")
+    assert "| OT-002 | Fix `a\\|b` | c | 2020-01-01 | low | Tail | Finance |" in project.read(
+        THREADS
+    )
+    assert project.rules() == []
+
+
+def test_file_names_and_urls_are_not_renumbered(diverged):
+    line = "- OT-001/OT-001: [plan](OT-001.md), https://example.com/browse/OT-001?id=OT-001\n"
+    diverged.write("planning/OT-001.md", "").append("planning/README.md", line).commit()
+    diverged.git("merge", "main", check=False), diverged.ok("resolve")
+    assert line.replace("OT-001", "OT-002", 2) in diverged.read("planning/README.md")

@@ -110,3 +110,24 @@ def test_fix_keeps_words_typed_into_the_quick_reference(project):
         LOG, "|---|---|---|---|\n", "|---|---|---|---|\n| | Ring the bank | high | |\n"
     ).ok("lint", "--fix", "--strict")
     assert "Ring the bank" in project.all_text()
+
+
+def test_the_id_of_a_deleted_thread_is_not_given_out_again(project):
+    row = active("OT-001", context="Important")
+    project.add_active(row).commit().replace(THREADS, row, "")
+    assert "OT-002" in project.ok("thread", "add", "Other")
+    assert "Important" in project.read(THREADS) and project.rules() == []
+
+
+def test_a_removed_route_stays_in_git_with_private_sharing(make, tmp_path):
+    project = make("sharing=private")
+    project.close(decisions=[{"text": "Fixed fee", "workspace": "sales"}])
+    project.commit().ok("route", "remove", "sales")
+    project.commit().git("clone", ".", tmp_path / "clone")
+    assert Folder(tmp_path / "clone").rules("--base", "HEAD~1") == []
+
+
+@pytest.mark.parametrize("form", ["- [ ] OT-00{}: {}\n", "### OT-00{} — {}\n- A detail\n"])
+def test_threads_outside_a_table_are_shown(project, form):
+    project.write(THREADS, f"# Threads\n{form.format(1, 'Call')}## Closed\n{form.format(2, 'Old')}")
+    assert project.ok("thread", "list") == "OT-001 [medium] Call\n"

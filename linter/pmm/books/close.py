@@ -17,7 +17,7 @@ from pmm.documents.document import Document, Splice
 from pmm.errors import RefusedError
 from pmm.memory.archive import read_handoffs, session_number, shelf_documents
 from pmm.memory.budgets import budget_for
-from pmm.memory.handoff import Handoff, handoff_fingerprint, read_handoff
+from pmm.memory.handoff import Handoff, read_handoff
 from pmm.memory.items import format_lesson
 from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.log import format_entry
@@ -26,9 +26,8 @@ from pmm.memory.threads import Thread
 from pmm.wording import count, shorten
 
 
-def close_session(project: Project, wrap_up: WrapUp, seen: str | None = None) -> list[str]:
-    """Returns what it did. `seen` is the fingerprint of the handoff that this session woke to."""
-    unseen = seen is not None and seen != handoff_fingerprint(project)
+def close_session(project: Project, wrap_up: WrapUp, unseen: bool = False) -> list[str]:
+    """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
     _open_files(project)
     session = session_number(project)
     repeated = _is_recorded(project, _new_handoff(project, wrap_up))

@@ -82,6 +82,8 @@ def _restore(project: Project, findings: list[Finding]) -> None:
             thread_file.restore(project, record.thread)
         elif record.kind == "log entry":
             archive_texts(project, "log", [(read_date(record.name), record.text)])
+        elif project.config.private:  # the archive is then not in git, and decisions are
+            append(project, editable(project, record.path, ""), record.text)
         else:
             archive_note(project, record.text)
 

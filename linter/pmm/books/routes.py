@@ -54,13 +54,15 @@ def remove_route(project: Project, typed: str) -> str | None:
     if not name or not (routes or paths):
         known = [route.workspace for route in all_routes(project) if not route.is_universal]
         raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
+    # The sessions' archive may be private, and a shared folder must not drop out of git.
+    archive = "memory/archive" if project.config.private else ARCHIVE
     for route in reversed(routes):
         document = editable(project, route.source)
         row = document.line(route.line)
         archive_note(project, f"- {date.today()}, route: {row}")
         project.splice(document, Splice(route.line, 1))
     return (
-        _archive_folder(project, folder, paths, f"{ARCHIVE}/workspaces/{name}") if paths else None
+        _archive_folder(project, folder, paths, f"{archive}/workspaces/{name}") if paths else None
     )
 
 

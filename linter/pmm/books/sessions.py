@@ -3,21 +3,20 @@
 from pmm.books.close import close_session
 from pmm.books.transaction import editing, refuse_new_errors
 from pmm.books.wrap_up import read_wrap_up
-from pmm.memory.handoff import handoff_fingerprint
+from pmm.memory.layout import Role
+from pmm.memory.sightings import is_unseen, note_writing
 from pmm.memory.toml_input import Data
 from pmm.system import sessions
 
 
 def wrap_up(root: str, data: Data, session: str) -> list[str]:
-    seen_notes = sessions.seen_handoffs(root)
     with editing(root) as project:
-        seen = seen_notes.read(session)
-        done = close_session(project, read_wrap_up(project, data), seen[-1] if seen else None)
+        done = close_session(project, read_wrap_up(project, data), is_unseen(project, session))
         refuse_new_errors(project)
-    if session == sessions.ANONYMOUS:
-        seen_notes.write(session, seen[:-1])
+    if project.core[Role.HANDOFF] in project.tree.changes:
+        note_writing(project, session)
+    if session == sessions.ANONYMOUS:  # the user has wrapped up for whichever session is running
         sessions.edited_files(root).everyones(remove=True)
     else:
-        seen_notes.write(session, [handoff_fingerprint(project)])
         sessions.edited_files(root).take(session)
     return done

@@ -11,6 +11,7 @@ from pmm import COMMAND
 from pmm.memory.free_text import one_line
 from pmm.memory.layout import ARCHIVE, DIARY, Role
 from pmm.memory.project import Project, open_project
+from pmm.memory.sightings import note_ending
 from pmm.system import sessions
 from pmm.wording import shorten, some_of
 
@@ -33,7 +34,7 @@ def end_session(root: str, session: str, transcript_path: str) -> None:
         by_others = {path for paths in edited.everyones() for path in paths}
         changed |= dict.fromkeys(sorted(set(_changed_after(project, since)) - by_others))
     started.take(session)
-    sessions.seen_handoffs(root).take(session)
+    note_ending(project, session)
     # Keeping the books is no work to be written up.
     books = (
         ARCHIVE,

@@ -3,9 +3,9 @@
 from pmm.errors import CannotRunError
 from pmm.lint.engine import errors
 from pmm.lint.report import describe
-from pmm.memory.handoff import handoff_fingerprint
 from pmm.memory.layout import CONFIG, Role
 from pmm.memory.project import open_project
+from pmm.memory.sightings import note_writing
 from pmm.system import sessions
 from pmm.wording import count
 
@@ -24,7 +24,7 @@ def feedback(root: str, session: str, path: str) -> str:
     except CannotRunError as error:
         return str(error) if path == CONFIG else ""
     if project.core.get(Role.HANDOFF) in paths:  # a wrap-up by hand
-        sessions.seen_handoffs(root).write(session, [handoff_fingerprint(project)])
+        note_writing(project, session)
         sessions.edited_files(root).take(session)
     if not found:
         return ""

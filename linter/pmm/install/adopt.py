@@ -4,11 +4,11 @@ import json
 import os
 from typing import NamedTuple
 
-from pmm.books.editable import editable
 from pmm.errors import RefusedError
-from pmm.install.instructions import add_block, add_instructions, add_pointer
+from pmm.install.instructions import add_instructions
 from pmm.install.outcome import Outcome
 from pmm.install.owned import subfolder, update_owned
+from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.lint.engine import Finding, errors
 from pmm.memory.layout import CONFIG, SETTINGS
@@ -17,6 +17,8 @@ from pmm.scaffold.generation import Answers, check_answers
 from pmm.scaffold.manifest import MANIFEST, is_owned
 from pmm.system.store import locked, save
 from pmm.system.tree import Tree
+
+_ADDED_ELSEWHERE = ("CLAUDE.md", "AGENTS.md", ".gitignore", CONFIG, SETTINGS, MANIFEST)
 
 
 class Adoption(NamedTuple):
@@ -39,8 +41,7 @@ def adopt(root: str, answers: Answers, dry_run: bool) -> Adoption:
             tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
         project, notes = Project(tree, base=None), list[str]()
         outcome = add_instructions(project, generated["CLAUDE.md"], notes)
-        if "AGENTS.md" in generated:
-            outcome |= add_pointer(project, generated["AGENTS.md"])
+        outcome |= add_switched_on(project, generated)
         outcome |= _add_memory(project, generated)
         outcome |= update_owned(project, generated)
         if inherited := errors(Project(tree, base=None)):
@@ -60,7 +61,7 @@ def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:
     tree, outcome = project.tree, Outcome()
     readme = next((name for name in tree.listing("") if name.lower().startswith("readme")), None)
     for usual, text in generated.items():
-        if is_owned(usual) or usual in ("CLAUDE.md", "AGENTS.md", CONFIG, SETTINGS, MANIFEST):
+        if is_owned(usual) or usual in _ADDED_ELSEWHERE:
             continue
         if usual.endswith(".gitkeep") and tree.exists(os.path.dirname(usual)):
             continue
@@ -68,19 +69,8 @@ def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:
             project.write(usual, text)
             outcome[usual] = "created"
         else:
-            outcome[path] = _extend_gitignore(project, text) if path == ".gitignore" else "kept"
+            outcome[path] = "kept"
     return outcome
-
-
-def _extend_gitignore(project: Project, ours: str) -> str:
-    theirs = editable(project, ".gitignore")
-    spelled = (
-        f"/{project.tree.spelling(line[1:]) or line[1:]}" if line[0] == "/" else line
-        for line in ours.splitlines()
-    )
-    if missing := [line for line in spelled if line not in theirs.lines]:
-        add_block(project, theirs, "\n".join(missing))
-    return "extended" if missing else "kept"
 
 
 def _as_warnings(findings: list[Finding]) -> str:

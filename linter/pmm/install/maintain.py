@@ -10,6 +10,7 @@ from pmm.install.instructions import remove_pointer
 from pmm.install.outcome import Outcome
 from pmm.install.owned import subfolder, update_owned
 from pmm.install.questions import Questions
+from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.memory.layout import CONFIG
 from pmm.memory.project import Project, open_project
@@ -45,9 +46,13 @@ def upgrade(root: str) -> Outcome:
             "project_slug": "project",
             "layout": project.layout,
         }
-        return update_owned(
-            project, render(Questions(root, recorded).answers(), subfolder(project))
-        )
+        generated = render(Questions(root, recorded).answers(), subfolder(project))
+        added = {
+            p: what for p, what in add_switched_on(project, generated).items() if what != "kept"
+        }
+        if ".gitignore" in added:
+            added[".gitignore"] += ", but what git tracks already needs `git rm --cached`"
+        return added | update_owned(project, generated)
 
 
 def _numbers(version: str) -> list[int]:

@@ -4,10 +4,6 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
-from pmm.memory.layout import Role
-from pmm.memory.project import Project
-from pmm.system.cache import folder_name
-
 _STAMP = (
     r"<!-- Wrap-up of (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d)(?: at ([0-9a-f]+))?: (.*) -->\n"
 )
@@ -45,8 +41,3 @@ def read_handoff(text: str) -> Handoff:
     if not stamp or not written:
         return Handoff(text.strip("\n"))
     return Handoff(text[stamp.end() :].strip("\n"), stamp[3], written, stamp[2] or "")
-
-
-def handoff_fingerprint(project: Project) -> str:
-    document = project.core_document(Role.HANDOFF)
-    return folder_name(document.text if document else "")

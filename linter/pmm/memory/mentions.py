@@ -16,8 +16,8 @@ class Mention(NamedTuple):
 def find_mentions(text: str, prefix: str = THREAD_PREFIX, hyphen: str = "-") -> Iterator[Mention]:
     if prefix + hyphen not in text:
         return
-    # The literal comes first and the look-behind after it: that is many times faster.
-    # Part of a longer word, a URL or a file name is no mention.
+    # Part of a longer word, a URL or a file name is no mention. With the look-behinds after the
+    # literal, the search is many times faster.
     start = rf"{prefix}(?<![A-Za-z0-9=]{prefix})(?<![A-Za-z]-{prefix})(?<![a-z.]/{prefix})"
     end = r"(?![A-Za-z0-9]|[.-][a-z\d])"
     for match in re.finditer(rf"{start}{hyphen}(\d{{1,15}}){end}", text):

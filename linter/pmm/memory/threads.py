@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pmm.documents.dates import read_date
 from pmm.documents.document import Document, Heading
 from pmm.documents.tables import Row, Table, format_row, read_tables
+from pmm.memory.items import read_bullets
 
 ACTIVE_COLUMNS = ("ID", "Thread", "Context", "Opened", "Priority", "Next Action")
 CLOSED_COLUMNS = ("ID", "Thread", "Opened", "Closed", "Resolution")
@@ -128,3 +129,18 @@ def quick_reference(threads: list[Thread]) -> list[Thread]:
     """The threads that the log's quick reference should list."""
     urgent = (t for t in threads if t.is_open and t.priority == "high" and t.number is not None)
     return sorted(urgent, key=lambda thread: thread.number or 0)
+
+
+def listed_threads(document: Document) -> list[Thread]:
+    """The open threads of a file that keeps them as headings or bullets. We only read these."""
+    lines = [(h.line, h.title) for h in document.headings if read_thread_id(h.title) is not None]
+    lines = lines or [(item.line, item.title) for item in read_bullets(document)]
+    closed, found = closed_section(document), []
+    for line, text in lines:
+        if re.match(r"(?i)\[x\]|~~", text) or (closed and closed.line < line <= closed.end):
+            continue
+        text = text.removeprefix("[ ] ")
+        name = _ID_CELL.match(text)
+        title = text[name.end() :].lstrip("*_`]:—–-. ") if name else text
+        found.append(Thread(read_thread_id(text), {"thread": title}, True, document.path, line))
+    return found

@@ -91,3 +91,6 @@ def renumber_other_files(
             and not has_new_lines(document, files)
         ):
             project.write(document.path, ours.raw)
+    for path, stashed in stop.stashed_untracked().items():
+        if path not in mentioning and (back := project.document(path)) and back.raw == stashed.raw:
+            project.write(path, numbering.renumbered(stashed.raw, numbers.theirs))

@@ -23,7 +23,7 @@ from pmm.merge.numbering import renumbered_files
 from pmm.merge.plan import plan_ids, renumber_other_files
 from pmm.merge.stop import Stop, find_stop
 from pmm.merge.text import Clash
-from pmm.merge.threads import merge_threads, thread_lines
+from pmm.merge.threads import align_columns, merge_threads, thread_lines
 
 _OPENING = "<<<<<<< checked out (pmm resolve)"
 
@@ -46,6 +46,7 @@ def resolve(root: str) -> Resolution:
         if not stop.in_progress or _has_run(project, ours_to_settle):
             return Resolution([], [], ours_to_settle, others)
         unstaged = set(git.paths("diff", "--name-only", "--relative")) - stop.unmerged
+        unstaged |= stop.stashed_untracked().keys() - stop.unmerged
         clashes: list[Clash] = []
         notes = _merge(project, stop, gather(project, stop), clashes)
         disputed = _mark(project, clashes, {*ours_to_settle, *project.tree.changes})
@@ -67,6 +68,8 @@ def _merge(project: Project, stop: Stop, inputs: Inputs, clashes: list[Clash]) -
     plan = plan_ids(stop, inputs)
     renumber_other_files(project, stop, inputs, plan.numbers)
     files, records = renumbered_files(inputs.files, plan.numbers), inputs.records
+    if "threads" in records:
+        align_columns(files, records["threads"][-1])
     notes = list(plan.describe())
     for path in inputs.notes:
         merge_file(project, files, path, clashes)

@@ -60,6 +60,13 @@ class Stop(NamedTuple):
         )
         return Sides(*versions)
 
+    def stashed_untracked(self) -> Files:
+        """The files that `git stash -u` took along, which stay out of the index."""
+        commit = f"{self.commits.theirs}^3"
+        return documents_at(
+            self.git, commit, self.git.paths("ls-tree", "-r", "--name-only", commit)
+        )
+
     def patches_to_come(self) -> Iterator[str]:
         """The lines that the commits still to be replayed add or remove."""
         commits = re.findall(_TODO, _read(f"{self.folder}/rebase-merge/git-rebase-todo"))

@@ -1,7 +1,8 @@
 """Merges threads row by row."""
 
 from pmm.books import thread_file
-from pmm.documents.document import Document
+from pmm.documents.document import Document, Splice
+from pmm.documents.tables import format_header
 from pmm.memory.ids import all_threads
 from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.project import Project
@@ -15,6 +16,24 @@ _BOOKKEEPING = ("id", "opened", "closed", "priority")
 
 def thread_lines(document: Document) -> list[int]:
     return [row.line for found in document.read_as(thread_tables) for row in found.table.rows]
+
+
+def align_columns(files: Sides[Files], path: str) -> None:
+    """Gives every side the columns that any side has added. All rows stay on their lines."""
+    tables = [
+        (side, t) for side in files if path in side for t in side[path].read_as(thread_tables)
+    ]
+    names: dict[bool, dict[str, str]] = {True: {}, False: {}}
+    for _, found in sorted(tables, key=lambda pair: -len(pair[1].columns)):
+        titles = found.table.header.cells if found.table.header else ()
+        for column, title in zip(found.columns, titles, strict=False):
+            names[found.is_open].setdefault(column, title)
+    for side, found in tables:
+        wanted = names[found.is_open]
+        if found.table.header and found.columns != list(wanted):
+            header = Splice(found.table.line, 2, [format_header(wanted.values())])
+            rows = (Splice(t.line, 1, [t.row(list(wanted))]) for t in found.threads)
+            side[path] = Document(path, side[path].spliced([header, *rows]))
 
 
 def merge_threads(

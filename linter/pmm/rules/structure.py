@@ -62,7 +62,8 @@ def missing_section(project: Project) -> Iterator[Problem]:
 
 def _missing_instructions(project: Project) -> Iterator[tuple[str, str]]:
     loaded = project.derive(loaded_at_start)
-    for name in ("Startup Protocol", "Capture Protocol"):
+    installed = project.tree.exists(".pmm") or any("pmm:" in document.text for document in loaded)
+    for name in ("Startup Protocol", "Capture Protocol") if installed else ():
         if not any(document.section(name.replace("Startup", "start.?up")) for document in loaded):
             yield name, f"put back `## {name}` from git"
     if project.layout != "full":

@@ -58,11 +58,6 @@ def edited_files(root: str) -> Notes:
     return Notes(root, "edited")
 
 
-def seen_handoffs(root: str) -> Notes:
-    """The handoff that each session last saw."""
-    return Notes(root, "seen")
-
-
 def start_times(root: str) -> Notes:
     return Notes(root, "started")
 

@@ -4,14 +4,18 @@ from datetime import date
 
 from pmm.memory.layout import Role
 from pmm.memory.project import Project
-from pmm.memory.threads import PRIORITIES, Thread, read_threads
+from pmm.memory.threads import PRIORITIES, Thread, listed_threads, read_threads, thread_tables
 from pmm.wording import count, shorten
 
 
 def open_threads(project: Project) -> list[Thread]:
     """By priority, then oldest first."""
-    documents = project.documents(Role.THREADS)
-    threads = [t for document in documents for t in document.read_as(read_threads) if t.is_open]
+    threads = [
+        thread
+        for d in project.documents(Role.THREADS)
+        for thread in d.read_as(read_threads if d.read_as(thread_tables) else listed_threads)
+        if thread.is_open
+    ]
     return sorted(
         threads, key=lambda t: (PRIORITIES.index(t.priority), t.opened or date.max, t.number or 0)
     )
@@ -33,7 +37,7 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
             if thread.cell("next action")
             else thread.cell("context")
         )
-    line = f"{thread.id} [{state}] {shorten(thread.title, width // 2)}"
+    line = f"{thread.id} [{state}] {shorten(thread.title, width // 2)}".lstrip()
     return shorten(f"{line} — {detail}" if detail else line, width)
 
 

@@ -1,7 +1,7 @@
 """Wakes a session: the briefing, with what it has now seen and what the last one forgot."""
 
-from pmm.memory.handoff import handoff_fingerprint
 from pmm.memory.project import Project
+from pmm.memory.sightings import note_reading
 from pmm.system import sessions
 from pmm.views.briefing import briefing
 from pmm.wording import count, shorten
@@ -9,10 +9,7 @@ from pmm.wording import count, shorten
 
 def wake(project: Project, session: str, task: str = "", hook: bool = False) -> str:
     root = project.tree.root
-    seen = sessions.seen_handoffs(root)
-    # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
-    earlier = seen.read(session)[-7:] if session == sessions.ANONYMOUS else []
-    seen.write(session, [*earlier, handoff_fingerprint(project)])
+    note_reading(project, session)
     forgotten = sorted(
         note for notes in sessions.forgotten_wrap_ups(root).everyones(True) for note in notes
     )

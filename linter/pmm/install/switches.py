@@ -1,0 +1,25 @@
+"""What `agents_md` and `sharing` add to files that belong to the user."""
+
+from pmm.books.editable import editable
+from pmm.install.instructions import add_block, add_pointer
+from pmm.install.outcome import Outcome
+from pmm.memory.project import Project
+
+
+def add_switched_on(project: Project, generated: dict[str, str]) -> Outcome:
+    outcome = add_pointer(project, generated["AGENTS.md"]) if "AGENTS.md" in generated else {}
+    if ".gitignore" in generated:
+        outcome[".gitignore"] = _extend_gitignore(project, generated[".gitignore"])
+    return outcome
+
+
+def _extend_gitignore(project: Project, ours: str) -> str:
+    theirs = editable(project, ".gitignore", "")
+    comment, *patterns = ours.splitlines()
+    # Spelled as on disk, since letter case counts to git.
+    paths = (pattern[1:] for pattern in patterns)
+    spelled = (f"/{project.tree.spelling(path) or path}" for path in paths)
+    if not (missing := [pattern for pattern in spelled if pattern not in theirs.lines]):
+        return "kept"
+    add_block(project, theirs, "\n".join([comment, *missing]))
+    return "extended" if theirs.text else "created"
