@@ -102,6 +102,7 @@ def test_a_handoff_of_fourteen_lines_fits(project):
         (lambda p: p.append("NOW.md", "<<<<<<< HEAD\n"), "NOW.md:4"),
         (lambda p: p.add_active(active("OT-001", "a | b")), f"{THREADS}:11"),
         (lambda p: p.remove(THREADS), THREADS),
+        (lambda p: p.append(THREADS, "\n```\n"), f"{THREADS} ends inside a code block"),
         (
             lambda p: p.replace(
                 THREADS, "## Active Threads\n", "## Active Threads\n\n- OT-001 Listed\n"

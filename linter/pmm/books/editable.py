@@ -34,7 +34,15 @@ def editable_core(project: Project, role: Role) -> Document:
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
     may_start = role not in (Role.LOG, Role.THREADS) or not project.missing([path])
     blank = starter(role, project.layout or "full", project.config.log_window)
-    return editable(project, path, blank if may_start else None)
+    document = editable(project, path, blank if may_start else None)
+    if role in (Role.LOG, Role.THREADS):
+        refuse_open_fence(document)
+    return document
+
+
+def refuse_open_fence(document: Document) -> None:
+    if document.ends_in_code:
+        raise RefusedError(f"{document.path} ends inside a code block; close it first")
 
 
 def append(project: Project, document: Document, text: str, after: int | None = None) -> None:

@@ -60,7 +60,7 @@ def _foreign_format(document: Document, cause: str) -> RefusedError:
     )
 
 
-def table_for(project: Project, is_open: bool) -> ThreadTable:
+def table_for(project: Project, is_open: bool, may_add: bool = True) -> ThreadTable:
     """The table that takes new rows. A section without one gets it."""
     document = threads_file(project)
     section = (active_section if is_open else closed_section)(document)
@@ -73,9 +73,11 @@ def table_for(project: Project, is_open: bool) -> ThreadTable:
                     document, f"has no {absent[0]} column on line {found.table.line}"
                 )
             return found
+    if not may_add:
+        raise _foreign_format(document, f"has no table that can be read under {section.title}")
     end = document.last_filled_line(section.line, section.end)
     project.splice(document, document.paragraph_after(end, format_header(wanted)))
-    return table_for(project, is_open)
+    return table_for(project, is_open, may_add=False)
 
 
 def insert(project: Project, thread: Thread) -> None:

@@ -1,5 +1,6 @@
 """Opening, closing, editing, reopening and renumbering threads."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -64,7 +65,7 @@ def close_thread(project: Project, typed_id: str | int, resolution: str) -> Thre
     cells = {"closed": str(date.today()), "resolution": one_line(resolution)}
     closed = thread_file.moved(thread, columns, cells, spill="resolution")
     thread_file.insert(project, closed)
-    return _settled(project, closed, "resolution")
+    return _settled(project, closed)
 
 
 def reopen_thread(project: Project, typed_id: str) -> Thread:
@@ -81,28 +82,29 @@ def reopen_thread(project: Project, typed_id: str) -> Thread:
     if active:
         return active
     columns = thread_file.table_for(project, is_open=True).columns
-    thread = thread_file.only_one(closed)
-    # What closing folded into the resolution goes back to its own column.
-    cells = {"priority": "medium"}
-    rest: list[str] = []
-    for part in thread.cell("resolution").split(" · "):
-        label, _, text = part.partition(": ")
-        if label in ("Priority", "Next action") and label.lower() not in thread.cells and rest:
-            thread = thread.changed({label.lower(): text})
-            cells.pop(label.lower(), None)
-        else:
-            rest.append(part)
-    thread = thread.changed({"resolution": " · ".join(rest)})
-    cells["context"] = f"Reopened {date.today()}"
-    thread = thread_file.moved(thread, columns, cells, spill="context")
+    thread = _unfolded(thread_file.only_one(closed), columns)
+    thread = thread_file.moved(thread, columns, {"context": f"Reopened {date.today()}"}, "context")
     thread_file.insert(project, thread)
-    return _settled(project, thread, "context")
+    return _settled(project, thread)
 
 
-def _settled(project: Project, thread: Thread, column: str) -> Thread:
-    """Texts that were harmless apart may be misread once they share a cell."""
+def _unfolded(thread: Thread, columns: list[str]) -> Thread:
+    """What closing folded into the resolution goes back to its own column, context aside."""
+    labels = "|".join(re.escape(c.capitalize()) for c in columns if c not in thread.cells)
+    resolution, *parts = re.split(f" · ({labels}): ", thread.cell("resolution"))
+    cells: dict[str, str] = {}
+    for label, text in zip(parts[::2], parts[1::2], strict=True):
+        if label == "Context" or label.lower() in cells:
+            resolution += f" · {label}: {text}"
+        else:
+            cells[label.lower()] = text
+    return thread.changed({"priority": thread.priority, **cells, "resolution": resolution})
+
+
+def _settled(project: Project, thread: Thread) -> Thread:
+    """Text that was harmless may be misread once cells have been joined or split."""
     row = thread_file.with_id(project, thread.id)[0]
-    row = row.changed(_as_cells(project, {column: row.cell(column)}))
+    row = row.changed(_as_cells(project, row.cells))
     thread_file.rewrite(project, row)
     return row
 

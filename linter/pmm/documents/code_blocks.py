@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-_MAY_HOLD_CODE = re.compile(r"\n(?:[ \t>*+\d.)-]{0,99}(?:```|~~~)|[ \t]*\n(?: {4}|\t)[ \t]*\S)")
+_MAY_HOLD_CODE = re.compile(r"\n[ >*+\d.)-]{0,99}?(?:```|~~~| {4}|\t)")
 # Text after one of these (a closing fence, an underline, an empty item) would change its meaning.
 _MARKUP_ONLY = r"[\s`~=*_>+-]*|\s*\d+[.)]\s*"
 
 
 def code_lines(text: str) -> set[int]:
     """Line numbers inside code blocks, and those of the fences around them."""
-    if not _MAY_HOLD_CODE.search(f"\n\n{text}"):
+    if not _MAY_HOLD_CODE.search(f"\n{text}"):
         return set()
     from mistune import BlockParser, BlockState
 

@@ -90,6 +90,12 @@ class Document:
         return "\n".join(" " * len(line) if n in code else line for n, line in numbered)
 
     @cached_property
+    def ends_in_code(self) -> bool:
+        """Whether a fence was left open, so that whatever is added would be hidden."""
+        has_fence = "```" in self.text or "~~~" in self.text
+        return has_fence and self.text.count("\n") + 3 in code_lines(f"{self.text}\n\nx")
+
+    @cached_property
     def spans(self) -> list[Span]:
         return list(find_spans(self.without_code_blocks))
 

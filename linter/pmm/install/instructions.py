@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from pmm.books.editable import editable
+from pmm.books.editable import editable, refuse_open_fence
 from pmm.documents.document import Document, Splice
 from pmm.documents.references import seen_from
-from pmm.errors import RefusedError
 from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.memory.budgets import budget_for
 from pmm.memory.layout import Role
@@ -127,7 +126,5 @@ def update_protocols(project: Project, recorded: str, wanted: str, outcome: Outc
 
 
 def add_block(project: Project, document: Document, block: str) -> None:
+    refuse_open_fence(document)
     project.splice(document, document.paragraph_after(len(document.lines), block))
-    extended = editable(project, document.path)
-    if block.endswith(END) and not extended.without_code_blocks.rstrip().endswith(END):
-        raise RefusedError(f"{document.path} ends inside a code block: close it, and try again")

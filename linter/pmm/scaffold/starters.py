@@ -8,19 +8,19 @@ from pmm.memory.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
 
 _HANDOFF = """\
 <!-- The handoff: where I was, the next step, the open question.
-     Replaced at each wrap-up. Under 15 lines. -->
+Replaced at each wrap-up. Under 15 lines. -->
 Nothing in progress yet.
 """
 _STATE = """\
 <!-- What is being built, the key decisions and why, the open questions.
-     Replaced at each wrap-up. Under 60 lines. -->
+Replaced at each wrap-up. Under 60 lines. -->
 Nothing in progress yet.
 """
 _LESSONS = """\
 # Memory
 
 <!-- One line per lesson that cost time once.
-     Detail goes in memory/topics/, with a link here. Under 200 lines. -->
+Detail goes in memory/topics/, with a link here. Under 200 lines. -->
 """
 _PROFILE = """\
 # Profile
@@ -33,7 +33,7 @@ _TWO_FILE_LOG = """\
 # Session Log
 
 <!-- Oldest first; only ever add to the end. Each entry is "## YYYY-MM-DD — Summary"
-     with the bullets What happened, What changed, What's next. -->
+with the bullets What happened, What changed, What's next. -->
 """
 
 
