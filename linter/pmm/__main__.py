@@ -1,12 +1,15 @@
 """The entry point of both `pmm` and `.pmm/run.py`."""
 
+import atexit
 import gc
 import io
 import sys
 
 
 def main(libraries_ready: bool = True) -> None:
-    gc.disable()  # the process is short, and on big projects the collector only slows it
+    # The process is short. Collecting garbage, on the way or at the end, would only slow it.
+    gc.disable()
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
