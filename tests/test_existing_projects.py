@@ -103,7 +103,7 @@ def test_ids_carry_on_from_a_thread_file_elsewhere(empty):
 
 def test_it_says_what_the_hosts_ignore_rules_hide(empty):
     output = empty.write(".gitignore", ".claude/\nmemory/\n").commit().ok("init", ".")
-    assert "your own ignore rules cover in .claude, memory." in output
+    assert "your own ignore rules cover in .claude and memory." in output
     assert ".pmm/pmm/memory/log.py" in empty.commit().git("ls-files").stdout
 
 
@@ -235,3 +235,7 @@ def test_upgrade_switches_on_privacy_and_agents_md(make):
     assert "AGENTS.md" in tracked and "NOW.md" not in tracked
     assert "up to date" in project.ok("upgrade")
     project.ok("uninstall"), project.ok("lint", "--strict")
+
+
+def test_init_says_what_git_will_leave_out(empty):
+    assert "all of it, except the diary and plan drafts." in empty.ok("init", ".")

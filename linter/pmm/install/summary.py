@@ -7,7 +7,7 @@ from pmm import COMMAND
 from pmm.install.adopt import Adoption
 from pmm.install.outcome import outcome_lines
 from pmm.memory.layout import private_paths
-from pmm.wording import some_of
+from pmm.wording import all_of, some_of
 
 
 def init_summary(adoption: Adoption, dry_run: bool) -> str:
@@ -51,8 +51,8 @@ def _what_git_commits(adoption: Adoption) -> str:
     left_out = [path for path in private if path not in tracked]
     left_out += ["the diary", "plan drafts"] if config.layout == "full" else []
     if ignored := sorted({path.partition("/")[0] for path in git.ignored(ours)}):
-        left_out.append(f"what your own ignore rules cover in {', '.join(ignored)}")
-    said = "What git will commit: all of it" + f", except {', '.join(left_out)}" * bool(left_out)
+        left_out.append(f"what your own ignore rules cover in {all_of(ignored)}")
+    said = "What git will commit: all of it" + f", except {all_of(left_out)}" * bool(left_out)
     if tracked:
         said += f". It already tracks {some_of(tracked)}: `git rm --cached` makes that private"
     return f"{said}."
