@@ -91,20 +91,21 @@ def _records_at(project: Project, commit: str, paths: Sequence[str]) -> list[Rec
 def _absent(project: Project, records: list[Record]) -> list[Record]:
     homes = (project.document(path) for path in {record.path for record in records})
     unmoved = {record[:2] for home in homes if home for record in _records(home)}
-    return [r for r in records if r[:2] not in unmoved and not _survives(project, r)]
+    return [r for r in records if r[:2] not in unmoved and not _survives(project, r, records)]
 
 
 def _words(text: str) -> str:
     return gist(without_numbers(text))
 
 
-def _survives(project: Project, record: Record) -> bool:
+def _survives(project: Project, record: Record, earlier: list[Record]) -> bool:
     if record.kind == "thread":
         return bool({record.name, _words(record.body)} & project.derive(_thread_names) - {""})
     words = project.derive(_log_words if record.kind == "log entry" else _note_words)
     if any(_words(part) and f" {_words(part)} " in words for part in (record.name, record.body)):
         return True
-    return record.kind == "decision" and not record.body and _was_reworded(project, record)
+    is_one_line = record.kind == "decision" and not record.body
+    return is_one_line and _was_reworded(project, record, earlier)
 
 
 def _thread_names(project: Project) -> set[str]:
@@ -123,13 +124,12 @@ def _note_words(project: Project) -> str:
     return "".join(f" {_words(note.text)} " for note in notes)
 
 
-def _was_reworded(project: Project, record: Record) -> bool:
+def _was_reworded(project: Project, record: Record, earlier: list[Record]) -> bool:
     """A one-line decision has no body to vouch for it, so a new line much like it must do."""
     from difflib import get_close_matches
 
     home = project.document(record.path)
-    assert project.base
-    old = {r.name for r in _records_at(project, project.base, [record.path])}
+    old = {r.name for r in earlier if r.path == record.path}
     new = [r.name for r in _records(home) if r.name not in old] if home else []
     return any(REMOVED in name for name in new) or bool(get_close_matches(record.name, new, 1, 0.7))
 
