@@ -14,7 +14,7 @@ from pmm.memory.archive import (
     Shelf,
     file_with_room,
     format_handoff,
-    read_handoffs,
+    recent_handoffs,
     shelf_documents,
 )
 from pmm.memory.project import Project
@@ -65,7 +65,7 @@ def archive_handoff(project: Project, text: str, parallel: bool) -> str:
     """Returns the file that now holds it."""
     handoff = ArchivedHandoff(str(date.today()), parallel, text.strip("\n"))
     shelf = _open_shelf(project, "handoffs", date.today())
-    latest = [h for d in shelf_documents(project, "handoffs")[-2:] for h in read_handoffs(d)]
+    latest = recent_handoffs(project)
     if not latest or latest[-1].text != handoff.text or parallel > latest[-1].parallel:
         append(project, shelf, format_handoff(handoff))
     return shelf.path

@@ -15,7 +15,7 @@ from pmm.books.upkeep import tidy_log, tidy_threads
 from pmm.books.wrap_up import WrapUp
 from pmm.documents.document import Document, Splice
 from pmm.errors import RefusedError
-from pmm.memory.archive import read_handoffs, session_number, shelf_documents
+from pmm.memory.archive import recent_handoffs, session_number, shelf_documents
 from pmm.memory.budgets import budget_for
 from pmm.memory.handoff import Handoff, read_handoff
 from pmm.memory.items import format_lesson
@@ -69,7 +69,7 @@ def _new_handoff(project: Project, wrap_up: WrapUp) -> Handoff:
 
 def _is_recorded(project: Project, handoff: Handoff) -> bool:
     texts = [editable_core(project, Role.HANDOFF).text]
-    texts += [h.text for d in shelf_documents(project, "handoffs")[-2:] for h in read_handoffs(d)]
+    texts += [archived.text for archived in recent_handoffs(project)]
     return any(handoff.repeats(read_handoff(text)) for text in texts if handoff.title[:8] in text)
 
 
@@ -78,9 +78,8 @@ def _replace_handoff(project: Project, handoff: Handoff, unseen: bool) -> Iterat
     _check_budget(project, Document(old.path, handoff.format()))
     yield f"Replaced {old.path}"
     shelf = archive_handoff(project, old.text, parallel=unseen)
-    front_matter = old.line_at(old.front_matter_end) if old.front_matter_end else 0
-    lines = len(old.lines) - front_matter
-    project.splice(old, Splice(front_matter + 1, lines, [handoff.format().rstrip("\n")]))
+    body = old.body_lines
+    project.splice(old, Splice(body.start, len(body), [handoff.format().rstrip("\n")]))
     if unseen:
         yield (
             f"This replaced a handoff that you hadn't seen, written after you woke. It is kept in "

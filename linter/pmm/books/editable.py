@@ -45,6 +45,13 @@ def refuse_open_fence(document: Document) -> None:
         raise RefusedError(f"{document.path} ends inside a code block; close it first")
 
 
+def foreign_format(document: Document, cause: str) -> RefusedError:
+    return RefusedError(
+        f"{document.path} {cause}, so pmm can't write to it. Nothing was written; "
+        "wrap up by hand, or give the file that form"
+    )
+
+
 def append(project: Project, document: Document, text: str, after: int | None = None) -> None:
     """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
     line = document.last_filled_line(0, len(document.lines) if after is None else after)

@@ -83,11 +83,7 @@ def _oldest_first(project: Project, memory: Document) -> list[Item]:
     bullets = read_bullets(memory)
     taken = {n for item in bullets for n in range(item.line, item.end + 1)}
     taken |= {heading.line for heading in memory.headings}
-    start = memory.line_at(memory.front_matter_end) + 1 if memory.front_matter_end else 1
-    runs = groupby(
-        range(start, len(memory.lines) + 1),
-        key=lambda n: n not in taken and not _is_gap(memory, n),
-    )
+    runs = groupby(memory.body_lines, key=lambda n: n not in taken and not _is_gap(memory, n))
     spans = [list(numbers) for is_text, numbers in runs if is_text]
     paragraphs = [Item(s[0], s[-1], "", memory.between(s[0], s[-1])) for s in spans]
     importing = {memory.line_at(found.start) for found in memory.read_as(imports_in)}

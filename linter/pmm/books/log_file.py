@@ -3,10 +3,9 @@
 from datetime import date
 
 from pmm.books.archiving import archive_note, archive_texts
-from pmm.books.editable import append, editable_core
+from pmm.books.editable import append, editable_core, foreign_format
 from pmm.documents.document import Document, Splice
 from pmm.documents.tables import format_header
-from pmm.errors import RefusedError
 from pmm.memory.archive import shelf_documents
 from pmm.memory.ids import thread_documents
 from pmm.memory.layout import Role
@@ -28,17 +27,11 @@ def log_file(project: Project) -> Document:
     """The log, if it is in a form that we can add to."""
     log = editable_core(project, Role.LOG)
     days = [entry.day for entry in log.read_as(read_entries) if entry.day]
-    cause = ""
     if project.layout == "two-file":
         if days and days[0] > days[-1] and days == sorted(days, reverse=True):
-            cause = "runs newest first, and this layout adds to the end"
+            raise foreign_format(log, "runs newest first, and this layout adds to the end")
     elif not history_section(log):
-        cause = "has no `## Session History` heading"
-    if cause:
-        raise RefusedError(
-            f"{log.path} {cause}, so pmm can't write to it. Nothing was written; "
-            "wrap up by hand, or give the file that form"
-        )
+        raise foreign_format(log, "has no `## Session History` heading")
     return log
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from pmm import COMMAND
 from pmm.books.archiving import archive_threads
-from pmm.books.editable import editable, editable_core
+from pmm.books.editable import editable, editable_core, foreign_format
 from pmm.documents.document import Document, Splice
 from pmm.documents.tables import format_header, split_row
 from pmm.errors import RefusedError
@@ -43,21 +43,14 @@ def threads_file(project: Project) -> Document:
             f"{problem.path}:{problem.line}: {problem.message}; {problem.help}. Nothing was written"
         )
     if not active_section(document) or not closed_section(document):
-        raise _foreign_format(document, "needs the headings Active Threads and Closed Threads")
+        raise foreign_format(document, "needs the headings Active Threads and Closed Threads")
     rows = {thread.line for thread in document.read_as(read_threads)}
     if any(
         d.path == document.path and d.line not in rows
         for d in project.derive(thread_series).definitions
     ):
-        raise _foreign_format(document, "keeps its threads outside a table")
+        raise foreign_format(document, "keeps its threads outside a table")
     return document
-
-
-def _foreign_format(document: Document, cause: str) -> RefusedError:
-    return RefusedError(
-        f"{document.path} {cause}, so pmm can't write to it. Nothing was written; "
-        "wrap up by hand, or give the file that form"
-    )
 
 
 def table_for(project: Project, is_open: bool, may_add: bool = True) -> ThreadTable:
@@ -69,12 +62,12 @@ def table_for(project: Project, is_open: bool, may_add: bool = True) -> ThreadTa
     for found in document.read_as(thread_tables):
         if section.line < found.table.line <= section.end:
             if absent := [name for name in wanted if name.lower() not in found.columns]:
-                raise _foreign_format(
+                raise foreign_format(
                     document, f"has no {absent[0]} column on line {found.table.line}"
                 )
             return found
     if not may_add:
-        raise _foreign_format(document, f"has no table that can be read under {section.title}")
+        raise foreign_format(document, f"has no table that can be read under {section.title}")
     end = document.last_filled_line(section.line, section.end)
     project.splice(document, document.paragraph_after(end, format_header(wanted)))
     return table_for(project, is_open, may_add=False)

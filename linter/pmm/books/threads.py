@@ -144,8 +144,7 @@ def renumber_thread(project: Project, typed_id: str, title: str | None) -> tuple
         raise RefusedError(f"no thread with {rows[0].id} has '{title}' in its title")
     live = project.core[Role.THREADS]
     chosen = max(named, key=lambda row: (row.path == live, row.opened or date.min, row.line))
-    number = thread_file.next_number(project)
-    renumbered = chosen._replace(number=number).changed({"id": thread_id(number)})
+    renumbered = chosen.numbered(thread_file.next_number(project))
     if chosen.path == live:
         thread_file.rewrite(project, renumbered)
     else:  # the highest ID is never in the archive

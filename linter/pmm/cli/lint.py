@@ -69,14 +69,13 @@ def lint(
 
 
 def _report(project: Project) -> Report:
-    findings, top = check(project), project.git.top
+    findings, git = check(project), project.git
     note = ""
-    if not top:
+    if not git.top:
         note = "No git repository here, so the history rules were skipped."
     elif project.config.present and project.derive(changed_files) is None:
         note = "No git commit to compare with, so the history rules were skipped."
-    prefix = os.path.relpath(project.tree.root, top).replace(os.sep, "/") + "/" if top else ""
-    return Report(findings, len(project.files), note, prefix.removeprefix("./"))
+    return Report(findings, len(project.files), note, f"{git.subfolder}/" if git.subfolder else "")
 
 
 def _auto_memory_report(project: Project) -> Report:

@@ -80,6 +80,12 @@ class Document:
         match = re.match(_FRONT_MATTER, self.text) if self.text.startswith("---") else None
         return match.end() if match else 0
 
+    @property
+    def body_lines(self) -> range:
+        """The numbers of the lines below the front matter."""
+        above = self.line_at(self.front_matter_end) if self.front_matter_end else 0
+        return range(above + 1, len(self.lines) + 1)
+
     @cached_property
     def without_code_blocks(self) -> str:
         end = self.front_matter_end

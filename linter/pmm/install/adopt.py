@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pmm.errors import RefusedError
 from pmm.install.instructions import add_instructions
 from pmm.install.outcome import Outcome
-from pmm.install.owned import subfolder, update_owned
+from pmm.install.owned import update_owned
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.lint.engine import Finding, errors
@@ -15,6 +15,7 @@ from pmm.memory.layout import CONFIG, SETTINGS
 from pmm.memory.project import Project
 from pmm.scaffold.generation import Answers, check_answers
 from pmm.scaffold.manifest import MANIFEST, is_owned
+from pmm.system.git import Git
 from pmm.system.store import locked, save
 from pmm.system.tree import Tree
 
@@ -35,7 +36,7 @@ def adopt(root: str, answers: Answers, dry_run: bool) -> Adoption:
         if tree.exists(CONFIG):
             raise RefusedError(f"{root} has its memory already")
         was_empty = not tree.listing("").keys() - {".git"}
-        generated = render(answers, subfolder(Project(tree)))
+        generated = render(answers, Git(tree.root).subfolder)
         tree.change(CONFIG, generated[CONFIG].encode())
         if tree.links_outside("CLAUDE.md") and not tree.exists(".claude/CLAUDE.md"):
             tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend

@@ -8,7 +8,7 @@ from pmm import __version__
 from pmm.errors import CannotRunError, RefusedError
 from pmm.install.instructions import remove_pointer
 from pmm.install.outcome import Outcome
-from pmm.install.owned import subfolder, update_owned
+from pmm.install.owned import update_owned
 from pmm.install.questions import Questions
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
@@ -46,7 +46,7 @@ def upgrade(root: str) -> Outcome:
             "project_slug": "project",
             "layout": project.layout,
         }
-        generated = render(Questions(root, recorded).answers(), subfolder(project))
+        generated = render(Questions(root, recorded).answers(), project.git.subfolder)
         added = {
             p: what for p, what in add_switched_on(project, generated).items() if what != "kept"
         }

@@ -1,7 +1,6 @@
 """Brings what the tool owns to a wanted state, and keeps whatever the user has edited."""
 
 import json
-import os
 import posixpath
 from collections.abc import Mapping
 from typing import Any
@@ -18,12 +17,6 @@ from pmm.scaffold.manifest import MANIFEST, Manifest, fingerprint
 from pmm.system.tree import Tree, UnreadableError
 
 GITLAB_INCLUDE = ".gitlab/memory.yml"
-
-
-def subfolder(project: Project) -> str:
-    """Where the project is inside a monorepo, if it is."""
-    inside = os.path.relpath(project.tree.root, project.git.top or project.tree.root)
-    return "" if inside == "." else inside.replace(os.sep, "/")
 
 
 def read_manifest(tree: Tree) -> Manifest:
@@ -47,7 +40,7 @@ def _fingerprint_of(tree: Tree, path: str) -> str | None:
 
 def _places(project: Project, path: str) -> list[str]:
     """Where a file may go, best first. CI files belong at the repository's top."""
-    inside = subfolder(project)
+    inside = project.git.subfolder
     up = "../" * (inside.count("/") + 1) if inside else ""
     suffix = "-" + inside.replace("/", "-") if inside else ""
     if path == manifest.GITHUB_WORKFLOW:

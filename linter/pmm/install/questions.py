@@ -77,14 +77,15 @@ class Questions:
         return Project(Tree(self.root()))
 
     def is_set_up(self) -> bool:
-        config = self._existing().config if self.folder else None
-        for key, answer in self.given.items() if config and config.present else ():
-            if config and config.answers.get(key, answer) != answer:
+        if not self.folder or not (config := self._existing().config).present:
+            return False
+        for key, answer in self.given.items():
+            if config.answers.get(key, answer) != answer:
                 how = (
                     "use `pmm route`" if key == "routes" else "edit pmm.toml, and run `pmm upgrade`"
                 )
                 raise RefusedError(f"this project is set up with another {key}; {how}")
-        return bool(config and config.present)
+        return True
 
     def open_keys(self) -> Iterator[str]:
         for key in _keys():

@@ -7,7 +7,7 @@ import re
 from pmm.errors import CannotRunError
 from pmm.lint.engine import Finding, check
 from pmm.memory.client_settings import settings_fault
-from pmm.memory.layout import SETTINGS, Role
+from pmm.memory.layout import LOCAL_SETTINGS, SETTINGS, Role
 from pmm.memory.links import linked_files
 from pmm.memory.project import Project
 from pmm.rules import FAMILIES, budgets, references, structure
@@ -20,7 +20,7 @@ _NAME_LIMIT = 200
 
 def auto_memory_folder(project: Project) -> str:
     config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    places = [(project.tree, SETTINGS.replace(".json", ".local.json")), (project.tree, SETTINGS)]
+    places = [(project.tree, LOCAL_SETTINGS), (project.tree, SETTINGS)]
     for tree, path in [*places, (Tree(config), "settings.json")]:
         text = tree.read(path).lstrip("\ufeff").strip() if tree.exists(path) else ""
         chosen = (

@@ -74,6 +74,11 @@ def archived_handoffs(project: Project) -> list[ArchivedHandoff]:
     return [h for d in shelf_documents(project, "handoffs") for h in d.read_as(read_handoffs)]
 
 
+def recent_handoffs(project: Project) -> list[ArchivedHandoff]:
+    """Those in the last two files, since the newest file may only just have been started."""
+    return [h for d in shelf_documents(project, "handoffs")[-2:] for h in d.read_as(read_handoffs)]
+
+
 def live_entries(project: Project) -> list[Entry]:
     """The log's dated entries, newest first."""
     log = project.core_document(Role.LOG)

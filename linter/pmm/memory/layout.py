@@ -24,6 +24,7 @@ HISTORY = (Role.ARCHIVE, Role.DIARY)
 
 CONFIG = "pmm.toml"
 SETTINGS = ".claude/settings.json"
+LOCAL_SETTINGS = ".claude/settings.local.json"
 SESSIONS = "memory/sessions"
 ARCHIVE = f"{SESSIONS}/archive"
 DIARY = "memory/diary"

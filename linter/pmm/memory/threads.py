@@ -68,6 +68,9 @@ class Thread(NamedTuple):
     def changed(self, cells: dict[str, str]) -> "Thread":
         return self._replace(cells=self.cells | cells)
 
+    def numbered(self, number: int) -> "Thread":
+        return self._replace(number=number).changed({"id": thread_id(number)})
+
     def row(self, columns: list[str]) -> str:
         return format_row(self.cell(column) for column in columns)
 

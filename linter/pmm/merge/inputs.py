@@ -42,7 +42,7 @@ def gather(project: Project, stop: Stop) -> Inputs:
     files = stop.files(
         [*sessions, *notes, *(path for path in shelves if shelf_of(path) == "notes")]
     )
-    settled = {line.partition("\t")[2] for line in stop.git.paths("ls-files", "--resolve-undo")}
+    settled = stop.git.index_paths("--resolve-undo")
     for path in [*sessions, *notes]:
         document = project.document(path)
         if cause := project.unreadable.get(path):

@@ -58,8 +58,7 @@ def resolve(root: str) -> Resolution:
 
 def _has_run(project: Project, unmerged: list[str]) -> bool:
     if not unmerged:
-        settled = project.git.paths("ls-files", "--resolve-undo")
-        return any(is_memory(project, line.partition("\t")[2]) for line in settled)
+        return any(is_memory(project, path) for path in project.git.index_paths("--resolve-undo"))
     return any(_OPENING in d.lines for d in map(project.document, unmerged) if d)
 
 

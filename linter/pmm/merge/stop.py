@@ -84,7 +84,7 @@ class Stop(NamedTuple):
 
 def find_stop(git: Git) -> Stop:
     folder = git.text("rev-parse", "--absolute-git-dir")
-    unmerged = {line.partition("\t")[2] for line in git.paths("ls-files", "--unmerged")}
+    unmerged = git.index_paths("--unmerged")
     return Stop(git, folder, unmerged, _commits(git, folder, unmerged))
 
 

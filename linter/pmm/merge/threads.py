@@ -6,7 +6,7 @@ from pmm.documents.tables import format_header
 from pmm.memory.ids import all_threads
 from pmm.memory.layout import ARCHIVE, Role
 from pmm.memory.project import Project
-from pmm.memory.threads import PRIORITIES, Thread, thread_id, thread_tables
+from pmm.memory.threads import PRIORITIES, Thread, thread_tables
 from pmm.merge.identity import Versions, threads_in
 from pmm.merge.stop import Files, Sides
 from pmm.merge.text import Clash, merge_sentences
@@ -53,7 +53,7 @@ def merge_threads(
         merged = _merge_row(base, ours, theirs, clashes) if ours and theirs else ours or theirs
         assert merged
         if number and merged.number != number:
-            merged = merged._replace(number=number).changed({"id": thread_id(number)})
+            merged = merged.numbered(number)
         if ours and merged.cells == ours.cells:
             continue
         current = next(

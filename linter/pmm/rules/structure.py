@@ -7,7 +7,7 @@ from pmm.documents.document import Document
 from pmm.documents.tables import Table, may_have_broken_table, read_tables
 from pmm.memory.client_settings import settings_fault
 from pmm.memory.ignores import ignore_comments
-from pmm.memory.layout import SETTINGS, Role
+from pmm.memory.layout import LOCAL_SETTINGS, SETTINGS, Role
 from pmm.memory.log import history_section
 from pmm.memory.project import Project
 from pmm.memory.routes import routing_tables
@@ -158,7 +158,7 @@ def invalid_settings(project: Project) -> Iterator[Problem]:
 
     Instead: `"allow": ["Bash(ls)"]`.
     """
-    for path in (SETTINGS, SETTINGS.replace(".json", ".local.json")):
+    for path in (SETTINGS, LOCAL_SETTINGS):
         if (document := project.document(path)) and (fault := settings_fault(document.text)):
             how = f"correct it: until then Claude Code ignores {fault.skipped}"
             yield Problem(path, fault.line, fault.cause, how)

@@ -37,7 +37,7 @@ with the bullets What happened, What changed, What's next. -->
 """
 
 
-def starter(role: Role, layout: str, window: int = 10) -> str:
+def starter(role: Role, layout: str, window: int) -> str:
     if layout == "two-file":
         return _STATE if role is Role.HANDOFF else _TWO_FILE_LOG
     if role is Role.LOG:

@@ -20,6 +20,12 @@ class Git:
         self.root = root
         self.top = repository_top(root)
 
+    @property
+    def subfolder(self) -> str:
+        """Where the root is inside a monorepo, if it is."""
+        inside = os.path.relpath(self.root, self.top or self.root)
+        return "" if inside == "." else inside.replace(os.sep, "/")
+
     def run(self, *arguments: str, stdin: str = "") -> bytes | None:
         """Git's output, or None when it fails."""
         if self.top is None:
@@ -44,6 +50,10 @@ class Git:
     def paths(self, command: str, *arguments: str, stdin: str = "") -> list[str]:
         output = self.run(command, "-z", *arguments, stdin=stdin) or b""
         return os.fsdecode(output).split("\0")[:-1]
+
+    def index_paths(self, listing: str) -> set[str]:
+        """The paths in a listing that puts modes and stages first, such as `--unmerged`."""
+        return {line.partition("\t")[2] for line in self.paths("ls-files", listing)}
 
     def commit(self, name: str) -> str | None:
         return (
