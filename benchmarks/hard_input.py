@@ -11,13 +11,13 @@ import tempfile
 import time
 from collections.abc import Callable
 
-from pmm.books.close import close_session
-from pmm.books.wrap_up import read_wrap_up
+from pmm.edit.close import close_session
+from pmm.edit.wrap_up import read_wrap_up
 from pmm.errors import RefusedError
 from pmm.install.adopt import adopt
 from pmm.install.questions import Questions
 from pmm.lint.engine import check
-from pmm.memory.project import Project
+from pmm.project.project import Project
 from pmm.system.tree import Tree
 from pmm.views.briefing import briefing
 from pmm.views.search import search

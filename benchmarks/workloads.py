@@ -7,13 +7,13 @@ from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
 
-from pmm.documents.tables import format_header, format_row
-from pmm.memory import diary
-from pmm.memory.archive import FILE_SIZE, ArchivedHandoff, format_handoff
-from pmm.memory.items import format_decision
-from pmm.memory.layout import ARCHIVE
-from pmm.memory.log import format_entry
-from pmm.memory.threads import CLOSED_COLUMNS, thread_id
+from pmm.analysis.history import FILE_SIZE, ArchivedHandoff, format_handoff
+from pmm.formats import diary
+from pmm.formats.items import format_decision
+from pmm.formats.layout import ARCHIVE
+from pmm.formats.log import format_entry
+from pmm.formats.threads import CLOSED_COLUMNS, thread_id
+from pmm.markdown.tables import format_header, format_row
 
 VOCABULARY = """the a of to and for with after before was is not client invoice cache deploy draft
 review budget schema queue retry pricing contract meeting release index backup report night light

@@ -20,8 +20,9 @@ if str(PACKAGE_HOME) not in sys.path:
 
 from pmm import COMMAND, FORMAT_VERSION  # noqa: E402
 from pmm.errors import PmmError  # noqa: E402
-from pmm.memory import config, diary, layout, wrap_up_form  # noqa: E402
-from pmm.memory.free_text import FreeText  # noqa: E402
+from pmm.formats import diary, layout, wrap_up  # noqa: E402
+from pmm.formats.free_text import FreeText  # noqa: E402
+from pmm.project import config  # noqa: E402
 from pmm.scaffold import answers, generation, starters, workspace  # noqa: E402
 
 
@@ -64,7 +65,7 @@ class Pmm(Extension):
             "diary_sections": diary.SECTIONS,
             "diary_ignore": diary.IGNORE_RULES.rstrip(),
             "private_paths": layout.private_paths,
-            "wrap_up_form": wrap_up_form.example,
+            "wrap_up_form": wrap_up.example,
             "starter": _starter,
             "route_rows": lambda chosen: map(workspace.route_row, generation.routes_of(chosen)),
         }

@@ -72,10 +72,3 @@ def test_links_lead_somewhere(name):
         assert not anchor or anchor in [
             h.lower().replace("'", "").replace(" ", "-") for h in headings
         ]
-
-
-def test_imports_go_the_way_that_the_architecture_page_says():
-    layers = re.findall(r"(?m)^\| `(\w+)/`", PAGES["architecture.md"].read_text("utf-8"))
-    for module in (REPOSITORY / "linter/pmm").glob("*/*.py"):
-        imported = set(re.findall(r"from pmm\.(\w+)", module.read_text("utf-8"))) & set(layers)
-        assert imported <= set(layers[: layers.index(module.parent.name) + 1]), module

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pmm.documents.document import Document, Splice
-from pmm.documents.tables import format_row, may_have_broken_table, read_tables, split_row
 from pmm.errors import RefusedError
+from pmm.markdown.document import Document, Splice
+from pmm.markdown.tables import format_row, may_have_broken_table, read_tables, split_row
 from pmm.merge.text import merge_lines
 from pmm.scaffold.answers import format_routes, parse_routes
 from support import LOG, THREADS, active, toml

@@ -15,7 +15,7 @@ def main(libraries_ready: bool = True) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # A hook runs after every edit, so it doesn't wait for click to load.
     if sys.argv[1:] == ["hook"]:
-        from pmm.claude.hook import run_hook
+        from pmm.hooks.dispatch import run_hook
 
         run_hook(libraries_ready)
     else:

@@ -1,1 +1,1 @@
-"""The adapter for Claude Code's hooks."""
+"""What only Claude Code knows: its settings, its imports, its events and its transcripts."""

@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from pmm.cli.terminal import say
-from pmm.documents.tables import format_header
 from pmm.errors import PmmError, RefusedError
+from pmm.formats.routes import COLUMNS
 from pmm.install.questions import Questions, read_answer
-from pmm.memory.routes import COLUMNS
+from pmm.markdown.tables import format_header
 from pmm.scaffold.answers import NewRoute, format_routes, parse_route, parse_routes
 from pmm.scaffold.workspace import route_row
 

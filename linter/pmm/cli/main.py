@@ -7,37 +7,30 @@ from typing import Any
 import click
 
 from pmm import __version__
+from pmm.cli import commands
 from pmm.cli.terminal import say
 from pmm.errors import PmmError
 from pmm.system.tree import UnreadableError
 
-# In the order of `--help`.
-_MODULES = {
-    "init": "setup",
-    "wake": "reading",
-    "close": "close",
-    "thread": "thread",
-    "search": "reading",
-    "status": "reading",
-    "reflect": "reading",
-    "route": "route",
-    "lint": "lint",
-    "explain": "lint",
-    "resolve": "resolve",
-    "upgrade": "setup",
-    "uninstall": "setup",
-    "hook": "setup",
-}
+# For `--help`: the everyday commands first.
+_ORDER = (
+    "init wake close remember forget thread search log status view reflect route lint explain "
+    "resolve restore erase upgrade uninstall hook"
+)
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        from pkgutil import iter_modules
+
+        names = [module.name for module in iter_modules(commands.__path__)]
+        return sorted(names, key=_ORDER.split().index)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _ORDER.split():
             return None
-        command: click.Command = getattr(import_module(f"pmm.cli.{_MODULES[cmd_name]}"), cmd_name)
+        module = import_module(f"{commands.__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

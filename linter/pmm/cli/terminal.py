@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pmm.memory.root import find_root
+from pmm.project.root import find_root
 from pmm.secrets import mask
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -5,14 +5,14 @@ import os
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
+from pmm.formats.layout import CONFIG, SETTINGS
 from pmm.install.instructions import add_instructions
 from pmm.install.outcome import Outcome
 from pmm.install.owned import update_owned
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.lint.engine import Finding, errors
-from pmm.memory.layout import CONFIG, SETTINGS
-from pmm.memory.project import Project
+from pmm.project.project import Project
 from pmm.scaffold.generation import Answers, check_answers
 from pmm.scaffold.manifest import MANIFEST, is_owned
 from pmm.system.git import Git

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from pmm.books.editable import editable, refuse_open_fence
-from pmm.documents.document import Document, Splice
-from pmm.documents.references import seen_from
+from pmm.analysis.budgets import budget_for
+from pmm.analysis.startup import all_routes, loaded_at_start
+from pmm.analysis.workspaces import routed_workspaces, workspaces
+from pmm.edit.editable import editable, refuse_open_fence
+from pmm.formats.layout import Role
+from pmm.formats.routes import format_route, routing_tables
 from pmm.install.outcome import KEPT_EDITED, Outcome
-from pmm.memory.budgets import budget_for
-from pmm.memory.layout import Role
-from pmm.memory.project import Project
-from pmm.memory.routes import format_route, routing_tables
-from pmm.memory.startup import all_routes, loaded_at_start
-from pmm.memory.workspaces import routed_workspaces, workspaces
+from pmm.markdown.document import Document, Splice
+from pmm.markdown.references import seen_from
+from pmm.project.project import Project
 from pmm.scaffold.answers import slugify
 from pmm.scaffold.manifest import BEGIN, END, fingerprint, marked_block, protocol_lines, protocols
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from pmm import __version__
 from pmm.errors import CannotRunError, RefusedError
+from pmm.formats.layout import CONFIG
 from pmm.install.instructions import remove_pointer
 from pmm.install.outcome import Outcome
 from pmm.install.owned import update_owned
 from pmm.install.questions import Questions
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
-from pmm.memory.layout import CONFIG
-from pmm.memory.project import Project, open_project
+from pmm.project.project import Project, open_project
 from pmm.scaffold.manifest import MANIFEST
 from pmm.system.store import locked, save
 

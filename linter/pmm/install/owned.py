@@ -5,13 +5,13 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any
 
-from pmm.documents.document import Document
 from pmm.errors import RefusedError
+from pmm.formats.layout import SETTINGS
 from pmm.install.instructions import update_protocols
 from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.install.settings import update_settings
-from pmm.memory.layout import SETTINGS
-from pmm.memory.project import Project
+from pmm.markdown.document import Document
+from pmm.project.project import Project
 from pmm.scaffold import manifest
 from pmm.scaffold.manifest import MANIFEST, Manifest, fingerprint
 from pmm.system.tree import Tree, UnreadableError

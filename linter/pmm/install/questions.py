@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pmm.analysis.startup import all_routes
+from pmm.analysis.workspaces import workspaces
 from pmm.errors import CannotRunError, RefusedError, suggestion
+from pmm.formats.layout import private_paths
 from pmm.install.template import prompts
-from pmm.memory.layout import private_paths
-from pmm.memory.project import Project
-from pmm.memory.startup import all_routes
-from pmm.memory.workspaces import workspaces
+from pmm.project.project import Project
 from pmm.scaffold.answers import (
     PRESETS,
     check_slug,

@@ -4,11 +4,11 @@ import json
 import re
 from typing import Any
 
-from pmm.documents.document import Splice
+from pmm.claude.settings import settings_fault
 from pmm.errors import RefusedError
-from pmm.memory.client_settings import settings_fault
-from pmm.memory.layout import SETTINGS
-from pmm.memory.project import Project
+from pmm.formats.layout import SETTINGS
+from pmm.markdown.document import Splice
+from pmm.project.project import Project
 from pmm.scaffold.manifest import Entry, settings_entries
 
 

@@ -4,9 +4,9 @@ import os
 import shlex
 
 from pmm import COMMAND
+from pmm.formats.layout import private_paths
 from pmm.install.adopt import Adoption
 from pmm.install.outcome import outcome_lines
-from pmm.memory.layout import private_paths
 from pmm.wording import all_of, some_of
 
 

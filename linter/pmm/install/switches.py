@@ -1,9 +1,9 @@
 """What `agents_md` and `sharing` add to files that belong to the user."""
 
-from pmm.books.editable import editable
+from pmm.edit.editable import editable
 from pmm.install.instructions import add_block, add_pointer
 from pmm.install.outcome import Outcome
-from pmm.memory.project import Project
+from pmm.project.project import Project
 
 
 def add_switched_on(project: Project, generated: dict[str, str]) -> Outcome:

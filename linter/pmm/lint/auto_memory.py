@@ -4,12 +4,12 @@ import json
 import os
 import re
 
+from pmm.analysis.links import linked_files
+from pmm.claude.settings import settings_fault
 from pmm.errors import CannotRunError
+from pmm.formats.layout import LOCAL_SETTINGS, SETTINGS, Role
 from pmm.lint.engine import Finding, check
-from pmm.memory.client_settings import settings_fault
-from pmm.memory.layout import LOCAL_SETTINGS, SETTINGS, Role
-from pmm.memory.links import linked_files
-from pmm.memory.project import Project
+from pmm.project.project import Project
 from pmm.rules import FAMILIES, budgets, references, structure
 from pmm.rules.rule import WARNING
 from pmm.system.tree import Tree

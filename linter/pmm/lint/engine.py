@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from pmm.documents.document import Document
 from pmm.errors import CannotRunError, suggestion
-from pmm.memory.config import Config
-from pmm.memory.damage import HIDDEN_CHARACTERS
-from pmm.memory.ignores import Ignore, ignore_comments
-from pmm.memory.layout import CONFIG, Role
-from pmm.memory.project import Project
+from pmm.formats.ignores import Ignore, ignore_comments
+from pmm.formats.layout import CONFIG, Role
+from pmm.markdown.damage import HIDDEN_CHARACTERS
+from pmm.markdown.document import Document
+from pmm.project.config import Config
+from pmm.project.project import Project
 from pmm.rules import RULES
 from pmm.rules.rule import ERROR, WARNING, Problem, Rule
 from pmm.rules.structure import unused_ignore

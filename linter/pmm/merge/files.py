@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from pmm.documents.document import Document, Splice
-from pmm.memory.log import last_updated
-from pmm.memory.project import Project
+from pmm.formats.log import last_updated
+from pmm.markdown.document import Document, Splice
 from pmm.merge.stop import Files, Sides
 from pmm.merge.text import Clash, merge_lines
+from pmm.project.project import Project
 
 
 def versions(files: Sides[Files], path: str) -> Sides[Document]:

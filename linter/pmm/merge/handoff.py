@@ -1,15 +1,15 @@
 """Merges the handoff, where the newer one wins, and its archive, where all are kept."""
 
-from pmm.books.archiving import archive_handoff
-from pmm.books.editable import append, editable
-from pmm.documents.document import Document, Splice
-from pmm.memory.archive import archived_handoffs, format_handoff, read_handoffs, shelf_documents
-from pmm.memory.handoff import read_handoff
-from pmm.memory.layout import Role
-from pmm.memory.project import Project
+from pmm.analysis.history import archived_handoffs, format_handoff, read_handoffs, shelf_documents
+from pmm.edit.archiving import archive_handoff
+from pmm.edit.editable import append, editable
+from pmm.formats.handoff import read_handoff
+from pmm.formats.layout import Role
+from pmm.markdown.document import Document, Splice
 from pmm.merge.files import merge_file, versions
 from pmm.merge.stop import Files, Sides, Stop
 from pmm.merge.text import Clash
+from pmm.project.project import Project
 
 
 def merge_handoff_archive(

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Hashable, Iterator
 
-from pmm.memory.archive import shelf_of
-from pmm.memory.items import gist
-from pmm.memory.layout import ARCHIVE
-from pmm.memory.mentions import without_numbers
-from pmm.memory.threads import Thread, read_threads
+from pmm.analysis.history import shelf_of
+from pmm.formats.ids import without_numbers
+from pmm.formats.items import gist
+from pmm.formats.layout import ARCHIVE
+from pmm.formats.threads import Thread, read_threads
 from pmm.merge.stop import Files, Sides
 
 Versions = Sides[Thread | None]

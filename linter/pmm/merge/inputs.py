@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from pmm.documents.document import Document
+from pmm.analysis.history import shelf_of
 from pmm.errors import RefusedError
-from pmm.memory.archive import shelf_of
-from pmm.memory.damage import conflict_lines
-from pmm.memory.layout import ARCHIVE, PLANS, Role, usual_role
-from pmm.memory.project import Project
+from pmm.formats.layout import ARCHIVE, PLANS, Role, usual_role
+from pmm.markdown.damage import conflict_lines
+from pmm.markdown.document import Document
 from pmm.merge.stop import Files, Sides, Stop
+from pmm.project.project import Project
 
 _GIT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 

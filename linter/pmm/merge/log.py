@@ -1,13 +1,13 @@
 """Merges the session log entry by entry, across the live file and its archive."""
 
-from pmm.books.editable import append, editable
-from pmm.books.log_file import add_entry
-from pmm.documents.document import Document, Splice
-from pmm.memory.layout import Role
-from pmm.memory.log import Entry, quick_ref_table, read_entries
-from pmm.memory.project import Project
+from pmm.edit.editable import append, editable
+from pmm.edit.log_file import add_entry
+from pmm.formats.layout import Role
+from pmm.formats.log import Entry, quick_ref_table, read_entries
+from pmm.markdown.document import Document, Splice
 from pmm.merge.stop import Files, Sides
 from pmm.merge.text import Clash, merge_lines
+from pmm.project.project import Project
 
 # Each entry by its text, with its file.
 Entries = dict[str, tuple[str, Entry]]

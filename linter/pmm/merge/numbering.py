@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count, islice
 
-from pmm.documents.document import Document
-from pmm.memory.committed import documents_at
-from pmm.memory.mentions import find_mentions
-from pmm.memory.threads import Thread, thread_id
+from pmm.formats.ids import find_mentions
+from pmm.formats.threads import Thread, thread_id
+from pmm.markdown.document import Document
 from pmm.merge.identity import Versions, identity, threads_in
 from pmm.merge.stop import Files, Sides, Stop
+from pmm.project.committed import documents_at
 
 # From a side's number to the final one, where they differ.
 Renumbering = dict[int, int]

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
-from pmm.memory.committed import documents_at
-from pmm.memory.damage import conflict_lines
-from pmm.memory.mentions import find_mentions
-from pmm.memory.project import Project
-from pmm.memory.threads import thread_id
+from pmm.formats.ids import find_mentions
+from pmm.formats.threads import thread_id
+from pmm.markdown.damage import conflict_lines
 from pmm.merge import numbering
 from pmm.merge.files import versions
 from pmm.merge.identity import Versions, match_threads, threads_in
 from pmm.merge.inputs import Inputs, has_new_lines
 from pmm.merge.numbering import Renumbering
 from pmm.merge.stop import Sides, Stop
+from pmm.project.committed import documents_at
+from pmm.project.project import Project
 
 
 class IdPlan(NamedTuple):

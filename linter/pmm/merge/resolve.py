@@ -2,28 +2,28 @@
 
 from typing import NamedTuple
 
-from pmm.books.lessons import make_room
-from pmm.books.log_file import (
+from pmm.edit.lessons import make_room
+from pmm.edit.log_file import (
     apply_log_window,
     keep_quick_ref_wording,
     refresh_quick_ref,
     stamp_with_newest_day,
 )
-from pmm.books.thread_file import apply_closed_window
-from pmm.books.transaction import editing
-from pmm.documents.document import Splice
+from pmm.edit.thread_rows import apply_closed_window
+from pmm.edit.transaction import editing
 from pmm.errors import CannotRunError, RefusedError
-from pmm.memory.layout import Role
-from pmm.memory.project import Project
+from pmm.formats.layout import Role
+from pmm.markdown.document import Splice
 from pmm.merge.files import merge_file, merge_frame, versions
 from pmm.merge.handoff import merge_handoff, merge_handoff_archive
 from pmm.merge.inputs import Inputs, gather, is_memory
 from pmm.merge.log import log_lines, merge_log
 from pmm.merge.numbering import renumbered_files
 from pmm.merge.plan import plan_ids, renumber_other_files
+from pmm.merge.rows import align_columns, merge_threads, thread_lines
 from pmm.merge.stop import Stop, find_stop
 from pmm.merge.text import Clash
-from pmm.merge.threads import align_columns, merge_threads, thread_lines
+from pmm.project.project import Project
 
 _OPENING = "<<<<<<< checked out (pmm resolve)"
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from pmm.documents.document import Document
-from pmm.memory.committed import documents_at
+from pmm.markdown.document import Document
+from pmm.project.committed import documents_at
 from pmm.system.git import Git
 
 Value = TypeVar("Value")

@@ -1,6 +1,6 @@
 """Every rule, by family. A rule is a generator of problems whose docstring is its manual."""
 
-from pmm.rules import budgets, history, ids, log, references, safety, structure, threads
+from pmm.rules import agreement, budgets, history, ids, log, references, safety, structure
 from pmm.rules.rule import Rule
 
 FAMILIES: dict[str, list[Rule]] = {
@@ -9,7 +9,7 @@ FAMILIES: dict[str, list[Rule]] = {
         "Structure": structure,
         "Budgets": budgets,
         "IDs": ids,
-        "Threads": threads,
+        "Threads": agreement,
         "Log": log,
         "References": references,
         "History": history,

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pmm.documents.document import Document
-from pmm.memory.budgets import Budget, budget_for
-from pmm.memory.layout import ARCHIVE, Role
-from pmm.memory.log import read_entries
-from pmm.memory.project import Project
-from pmm.memory.startup import loaded_at_start, startup_documents
-from pmm.memory.threads import closed_section, read_threads
-from pmm.memory.windows import closed_window_of, log_window_of
+from pmm.analysis.budgets import Budget, budget_for
+from pmm.analysis.startup import loaded_at_start, startup_documents
+from pmm.analysis.windows import closed_window_of, log_window_of
+from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.log import read_entries
+from pmm.formats.threads import closed_section, read_threads
+from pmm.markdown.document import Document
+from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 _HOW_TO_SHRINK = {

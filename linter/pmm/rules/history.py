@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pmm.memory.layout import Role
-from pmm.memory.losses import lost_records
-from pmm.memory.project import Project
+from pmm.analysis.losses import lost_records
+from pmm.formats.layout import Role
+from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 from pmm.wording import shorten
 

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pmm.documents.document import Document
-from pmm.documents.tables import read_tables
-from pmm.memory.ids import (
+from pmm.analysis.series import (
     Definition,
     Series,
     numbers_in_file_names,
@@ -14,10 +12,12 @@ from pmm.memory.ids import (
     thread_documents,
     thread_series,
 )
-from pmm.memory.layout import SESSIONS
-from pmm.memory.mentions import THREAD_PREFIX, find_mentions
-from pmm.memory.project import Project
-from pmm.memory.threads import read_threads, thread_id, thread_tables
+from pmm.formats.ids import THREAD_PREFIX, find_mentions
+from pmm.formats.layout import SESSIONS
+from pmm.formats.threads import read_threads, thread_id, thread_tables
+from pmm.markdown.document import Document
+from pmm.markdown.tables import read_tables
+from pmm.project.project import Project
 from pmm.rules.rule import ERROR, Problem, rule
 
 

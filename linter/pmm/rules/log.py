@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pmm.documents.dates import find_date
-from pmm.documents.document import Document
-from pmm.memory import diary
-from pmm.memory.layout import Role
-from pmm.memory.log import (
+from pmm.formats import diary
+from pmm.formats.layout import Role
+from pmm.formats.log import (
     FULL_FIELDS,
     TWO_FILE_FIELDS,
     Entry,
@@ -17,7 +15,9 @@ from pmm.memory.log import (
     newest_day,
     read_entries,
 )
-from pmm.memory.project import Project
+from pmm.markdown.dates import find_date
+from pmm.markdown.document import Document
+from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 

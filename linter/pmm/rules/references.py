@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from pmm.documents.document import Document
-from pmm.documents.references import beside, link_path, seen_from
-from pmm.memory.imports import MAX_HOPS
-from pmm.memory.items import gist
-from pmm.memory.layout import Role
-from pmm.memory.links import dead_links, unindexed_files
-from pmm.memory.log import read_entries
-from pmm.memory.project import Project, every_path
-from pmm.memory.routes import routing_tables
-from pmm.memory.startup import loaded_at_start, startup_tables
-from pmm.memory.workspaces import routed_workspaces, workspaces
+from pmm.analysis.links import dead_links, unindexed_files
+from pmm.analysis.startup import loaded_at_start, startup_tables
+from pmm.analysis.workspaces import routed_workspaces, workspaces
+from pmm.claude.imports import MAX_HOPS
+from pmm.formats.items import gist
+from pmm.formats.layout import Role
+from pmm.formats.log import read_entries
+from pmm.formats.routes import routing_tables
+from pmm.markdown.document import Document
+from pmm.markdown.references import beside, link_path, seen_from
+from pmm.project.project import Project, every_path
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 # Claude Code names plans adjective-gerund-noun, sometimes after a few words of the prompt.

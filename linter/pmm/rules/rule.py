@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from pmm.memory.project import Project
+from pmm.project.project import Project
 
 ERROR = "error"
 WARNING = "warning"

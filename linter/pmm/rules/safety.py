@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from pmm import COMMAND
-from pmm.memory.damage import conflict_lines, elision_lines, hidden_runs
-from pmm.memory.layout import DIARY, usual_role
-from pmm.memory.project import Project
+from pmm.formats.layout import DIARY, usual_role
+from pmm.markdown.damage import conflict_lines, elision_lines, hidden_runs
+from pmm.project.project import Project
 from pmm.rules.rule import ERROR, Problem, rule
 from pmm.secrets import find_secrets
 

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from pmm.documents.document import Document
-from pmm.documents.tables import Table, may_have_broken_table, read_tables
-from pmm.memory.client_settings import settings_fault
-from pmm.memory.ignores import ignore_comments
-from pmm.memory.layout import LOCAL_SETTINGS, SETTINGS, Role
-from pmm.memory.log import history_section
-from pmm.memory.project import Project
-from pmm.memory.routes import routing_tables
-from pmm.memory.startup import all_routes, loaded_at_start, startup_tables
-from pmm.memory.threads import active_section, closed_section, thread_tables
+from pmm.analysis.startup import all_routes, loaded_at_start, startup_tables
+from pmm.claude.settings import settings_fault
+from pmm.formats.ignores import ignore_comments
+from pmm.formats.layout import LOCAL_SETTINGS, SETTINGS, Role
+from pmm.formats.log import history_section
+from pmm.formats.routes import routing_tables
+from pmm.formats.threads import active_section, closed_section, thread_tables
+from pmm.markdown.document import Document
+from pmm.markdown.tables import Table, may_have_broken_table, read_tables
+from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 

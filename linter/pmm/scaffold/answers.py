@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
-from pmm.memory.damage import hidden_runs
-from pmm.memory.free_text import one_line
-from pmm.memory.layout import RESERVED_FOLDERS
+from pmm.formats.free_text import one_line
+from pmm.formats.layout import RESERVED_FOLDERS
+from pmm.markdown.damage import hidden_runs
 from pmm.secrets import find_secrets
 from pmm.wording import shorten
 

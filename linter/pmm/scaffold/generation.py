@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pmm.errors import RefusedError
-from pmm.memory.layout import CONFIG, LAYOUTS, SETTINGS
+from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS
 from pmm.scaffold.answers import NewRoute, check_slug, check_text, check_window, parse_routes
 from pmm.scaffold.bundle import bundle_files
 from pmm.scaffold.manifest import GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of

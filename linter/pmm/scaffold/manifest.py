@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pmm.documents.document import Document
-from pmm.memory.layout import SETTINGS
+from pmm.formats.layout import SETTINGS
+from pmm.markdown.document import Document
 
 MANIFEST = ".pmm/manifest.json"
 BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"

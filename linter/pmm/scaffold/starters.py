@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from pmm.documents.tables import format_header
-from pmm.memory.layout import ARCHIVE, Role
-from pmm.memory.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
+from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
+from pmm.markdown.tables import format_header
 
 _HANDOFF = """\
 <!-- The handoff: where I was, the next step, the open question.

@@ -1,9 +1,9 @@
 """The skeleton of a workspace folder, and its row in the routing table."""
 
-from pmm.documents.tables import format_header
-from pmm.memory.free_text import FreeText
-from pmm.memory.layout import WORKSPACE_INDEX
-from pmm.memory.routes import format_route
+from pmm.formats.free_text import FreeText
+from pmm.formats.layout import WORKSPACE_INDEX
+from pmm.formats.routes import format_route
+from pmm.markdown.tables import format_header
 from pmm.scaffold.answers import NewRoute
 
 ALWAYS_READ = ("rules.md", "lessons.md")

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from pmm import COMMAND
-from pmm.documents.document import Document
+from pmm.analysis.history import live_entries, read_handoffs, session_number, shelf_documents
+from pmm.analysis.startup import all_routes, loaded_at_start
+from pmm.formats.handoff import read_handoff
+from pmm.formats.layout import HISTORY, Role
+from pmm.formats.log import NOTHING, Entry
+from pmm.formats.threads import Thread
 from pmm.lint.engine import errors
-from pmm.memory.archive import live_entries, read_handoffs, session_number, shelf_documents
-from pmm.memory.handoff import read_handoff
-from pmm.memory.layout import HISTORY, Role
-from pmm.memory.log import NOTHING, Entry
-from pmm.memory.project import Project
-from pmm.memory.startup import all_routes, loaded_at_start
-from pmm.memory.threads import Thread
+from pmm.markdown.document import Document
+from pmm.project.project import Project
 from pmm.secrets import mask
 from pmm.views.matching import relevance
-from pmm.views.threads import age_in_days, open_threads, thread_line
+from pmm.views.thread_list import age_in_days, open_threads, thread_line
 from pmm.wording import count, shorten, some_of
 
 LIMIT = 4_000

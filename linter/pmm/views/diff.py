@@ -2,7 +2,7 @@
 
 from difflib import unified_diff
 
-from pmm.memory.project import Project
+from pmm.project.project import Project
 from pmm.secrets import mask
 
 

@@ -3,11 +3,11 @@
 import re
 from datetime import date
 
-from pmm.documents.dates import read_date
 from pmm.errors import CannotRunError
-from pmm.memory import diary
-from pmm.memory.layout import Role
-from pmm.memory.project import Project
+from pmm.formats import diary
+from pmm.formats.layout import Role
+from pmm.markdown.dates import read_date
+from pmm.project.project import Project
 from pmm.wording import count
 
 _DEFAULT_ENTRIES = 10

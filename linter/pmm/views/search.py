@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pmm.documents.dates import read_date
-from pmm.documents.document import Document
-from pmm.memory.layout import DRAFTS, HISTORY
-from pmm.memory.project import Project
+from pmm.formats.layout import DRAFTS, HISTORY
+from pmm.markdown.dates import read_date
+from pmm.markdown.document import Document
+from pmm.project.project import Project
 from pmm.secrets import mask
 from pmm.views.matching import contains, fold, terms
 from pmm.wording import count

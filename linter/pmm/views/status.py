@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from pmm.documents.document import Document
-from pmm.memory.archive import session_number
-from pmm.memory.budgets import budget_for
-from pmm.memory.layout import Role
-from pmm.memory.log import read_entries
-from pmm.memory.project import Project
-from pmm.memory.startup import all_routes, route_documents, startup_documents
-from pmm.memory.threads import read_threads
-from pmm.memory.windows import closed_window_of, log_window_of
-from pmm.views.threads import open_threads, thread_data, thread_line
+from pmm.analysis.budgets import budget_for
+from pmm.analysis.history import session_number
+from pmm.analysis.startup import all_routes, route_documents, startup_documents
+from pmm.analysis.windows import closed_window_of, log_window_of
+from pmm.formats.layout import Role
+from pmm.formats.log import read_entries
+from pmm.formats.threads import read_threads
+from pmm.markdown.document import Document
+from pmm.project.project import Project
+from pmm.views.thread_list import open_threads, thread_data, thread_line
 from pmm.wording import count
 
 _BAR = 20

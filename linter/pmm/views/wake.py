@@ -1,8 +1,8 @@
 """Wakes a session: the briefing, with what it has now seen and what the last one forgot."""
 
-from pmm.memory.project import Project
-from pmm.memory.sightings import note_reading
-from pmm.system import sessions
+from pmm.analysis.seen_handoffs import note_reading
+from pmm.project.project import Project
+from pmm.system import notes
 from pmm.views.briefing import briefing
 from pmm.wording import count, shorten
 
@@ -11,7 +11,7 @@ def wake(project: Project, session: str, task: str = "", hook: bool = False) -> 
     root = project.tree.root
     note_reading(project, session)
     forgotten = sorted(
-        note for notes in sessions.forgotten_wrap_ups(root).everyones(True) for note in notes
+        note for lines in notes.forgotten_wrap_ups(root).everyones(True) for note in lines
     )
     notices = [shorten(note, 1000 // len(forgotten[-3:])) for note in forgotten[-3:]]
     if len(forgotten) > 3:

@@ -1,0 +1,1 @@
+"""Questions that span files: ID series, links, losses, budgets, what loads when."""

@@ -1,0 +1,1 @@
+"""One module per command, which holds a function of the same name."""

@@ -1,0 +1,15 @@
+"""`reflect`."""
+
+import click
+
+from pmm.cli.terminal import here, say
+from pmm.project.project import open_project
+
+
+@click.command()
+@click.argument("selection", metavar="[last N | from DATE to DATE]", nargs=-1)
+def reflect(selection: tuple[str, ...]) -> None:
+    """Print the diary's preferences and decisions. The default is the last 10 entries."""
+    from pmm.views.reflect import reflection
+
+    say(reflection(open_project(here()), " ".join(selection)))

@@ -1,0 +1,44 @@
+"""`route`."""
+
+import click
+
+from pmm.analysis.startup import all_routes
+from pmm.cli.terminal import here, say
+from pmm.edit.routes import add_route, remove_route
+from pmm.edit.transaction import editing
+from pmm.project.project import open_project
+from pmm.scaffold.answers import parse_route
+from pmm.wording import count
+
+
+@click.group()
+def route() -> None:
+    """Edit the routing table, which tells Claude what to read for which task."""
+
+
+@route.command()
+@click.argument("name")
+@click.argument("tasks", nargs=-1, required=True)
+def add(name: str, tasks: tuple[str, ...]) -> None:
+    """Add a row and its folder: route add legal "contracts, disputes -> templates.md"."""
+    new = parse_route(name, " ".join(tasks))
+    with editing(here()) as project:
+        created = add_route(project, new)
+    say(f"Added the route {new.name}, and {count(len(created), 'file')} in memory/{new.name}/")
+
+
+@route.command("list")
+def list_routes() -> None:
+    """List the routes."""
+    routes = all_routes(open_project(here()))
+    lines = (f"{r.workspace or '-'}: {r.task}\n  {' + '.join(r.paths)}" for r in routes)
+    say("\n".join(lines) or "No routes.")
+
+
+@route.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove a row, and move its folder to the archive."""
+    with editing(here()) as project:
+        shelf = remove_route(project, name)
+    say(f"Removed the route {name}." + (f" Its files are in {shelf}/" if shelf else ""))

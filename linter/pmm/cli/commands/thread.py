@@ -1,0 +1,120 @@
+"""`thread`."""
+
+import contextlib
+from collections.abc import Iterator
+
+import click
+
+from pmm.analysis.series import all_threads
+from pmm.cli.terminal import Command, format_option, here, say, say_json
+from pmm.edit import thread_actions
+from pmm.edit.transaction import editing, refuse_new_errors
+from pmm.edit.upkeep import tidy_threads
+from pmm.errors import RefusedError
+from pmm.formats.layout import Role
+from pmm.formats.threads import PRIORITIES
+from pmm.project.project import Project, open_project
+from pmm.scaffold.answers import check_text
+from pmm.views.thread_list import open_threads, thread_data, thread_line
+from pmm.wording import shorten
+
+
+@contextlib.contextmanager
+def _editing_threads(window: bool = True) -> Iterator[Project]:
+    with editing(here()) as project:
+        yield project
+        tidy_threads(project, window)
+        refuse_new_errors(project)
+
+
+def _cells(options: dict[str, str | None]) -> dict[str, str]:
+    return {k.replace("_", " "): check_text(v) for k, v in options.items() if v is not None}
+
+
+def _details(command: Command) -> Command:
+    priority = click.Choice(PRIORITIES, case_sensitive=False)
+    command = click.option("--next-action", "--next", help="The first step.")(command)
+    command = click.option("--priority", type=priority, help="A new thread's is medium.")(command)
+    return click.option("--context", help="What a newcomer would need to know.")(command)
+
+
+@click.group()
+def thread() -> None:
+    """Open, close and list threads. An ID may be typed as OT-007, ot-7 or 7."""
+
+
+@thread.command()
+@click.argument("text", nargs=-1, required=True)
+@_details
+def add(text: tuple[str, ...], **details: str | None) -> None:
+    """Open a thread."""
+    with _editing_threads() as project:
+        added = thread_actions.open_thread(project, _cells({"thread": " ".join(text), **details}))
+    say(f"{'Opened' if project.tree.changes else 'Open already as'} {added.id}: {added.title}")
+
+
+@thread.command()
+@click.argument("thread_id", metavar="ID")
+@click.argument("resolution", nargs=-1, required=True)
+def close(thread_id: str, resolution: tuple[str, ...]) -> None:
+    """Close a thread. Its context stays with it."""
+    with _editing_threads() as project:
+        closed = thread_actions.close_thread(project, thread_id, check_text(" ".join(resolution)))
+    say(f"Closed {closed.id}: {closed.title}")
+
+
+@thread.command()
+@click.argument("thread_id", metavar="ID")
+@click.option("--title", "--thread", "thread", help="A new title.")
+@_details
+@click.option("--resolution", help="For a closed thread.")
+def edit(thread_id: str, **details: str | None) -> None:
+    """Change a thread. The old wording goes to the archive."""
+    if not (cells := _cells(details)):
+        raise click.UsageError("say what to change, such as --priority high")
+    with _editing_threads() as project:
+        edited = thread_actions.edit_thread(project, thread_id, cells)
+    say(f"Updated {thread_line(edited)}")
+
+
+@thread.command()
+@click.argument("thread_id", metavar="ID")
+def reopen(thread_id: str) -> None:
+    """Make a closed thread active again."""
+    with _editing_threads(window=False) as project:
+        reopened = thread_actions.reopen_thread(project, thread_id)
+    say(f"Reopened {reopened.id}: {reopened.title}")
+
+
+@thread.command()
+@click.argument("thread_id", metavar="ID")
+@click.option("--title", help="Words from the title of the one to move. Default: the newer one.")
+def renumber(thread_id: str, title: str | None) -> None:
+    """Give the next free ID to one of two threads that share one."""
+    with _editing_threads(window=False) as project:
+        old, new = thread_actions.renumber_thread(project, thread_id, title)
+    say(f"{new.title} is now {new.id}.")
+    project.focus = None
+    if mentions := [
+        f"  {shorten(m, 200)}" for m in thread_actions.mentions_of(project, old.number)
+    ]:
+        say("\n".join([f"Check whether these mentions of {old.id} mean it:", *mentions]))
+
+
+@thread.command("list")
+@click.option("--all", "everything", is_flag=True, help="Closed and archived threads too.")
+@format_option
+def list_threads(everything: bool, output: str) -> None:
+    """List the open threads, by priority and age."""
+    project = open_project(here())
+    if Role.THREADS not in project.core:
+        raise RefusedError(f"the {project.layout} layout has no threads")
+    listed = open_threads(project)
+    if everything:
+        listed += sorted(
+            (t for t in all_threads(project) if not t.is_open), key=lambda t: t.number or 0
+        )
+    if output == "json":
+        say_json({"threads": [thread_data(each) for each in listed]})
+    else:
+        say("\n".join(map(thread_line, listed)) or "No open threads.")

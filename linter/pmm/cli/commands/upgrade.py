@@ -1,0 +1,16 @@
+"""`upgrade`."""
+
+import click
+
+from pmm.cli.template_check import require_template
+from pmm.cli.terminal import here, say
+
+
+@click.command()
+def upgrade() -> None:
+    """Refresh what the tool owns. Memory, routes and your edits stay."""
+    require_template("upgrade")
+    from pmm.install import maintain
+    from pmm.install.outcome import outcome_lines
+
+    say("\n".join(outcome_lines(maintain.upgrade(here()))) or "Everything is up to date.")

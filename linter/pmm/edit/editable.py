@@ -1,0 +1,72 @@
+"""Opens a file for editing, or refuses by name where an edit could do harm."""
+
+from pmm import COMMAND
+from pmm.analysis.series import other_series, thread_series
+from pmm.errors import RefusedError
+from pmm.formats.free_text import FreeText
+from pmm.formats.layout import Role
+from pmm.markdown.damage import conflict_lines
+from pmm.markdown.document import Document, Splice
+from pmm.project.project import Project
+from pmm.scaffold.starters import starter
+
+
+def editable(project: Project, path: str, blank: str | None = None) -> Document:
+    """The document at `path`. If there is none, it starts as `blank`."""
+    if blank is not None and not project.tree.exists(path):
+        project.write(path, blank)
+    document = project.document(path)
+    if document is None:
+        cause = project.unreadable.get(path, f"is missing; bring it back with `git restore {path}`")
+        raise RefusedError(f"{path} {cause}. Nothing was written")
+    if lines := conflict_lines(document):
+        raise RefusedError(
+            f"{path}:{lines[0]} has conflict markers; run `{COMMAND} resolve` or settle them by "
+            "hand. Nothing was written"
+        )
+    return document
+
+
+def editable_core(project: Project, role: Role) -> Document:
+    if role not in project.core:
+        raise RefusedError(f"the {project.layout} layout has no {role.value}")
+    path = project.core[role]
+    # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
+    may_start = role not in (Role.LOG, Role.THREADS) or not project.missing([path])
+    blank = starter(role, project.layout or "full", project.config.log_window)
+    document = editable(project, path, blank if may_start else None)
+    if role in (Role.LOG, Role.THREADS):
+        refuse_open_fence(document)
+    return document
+
+
+def refuse_open_fence(document: Document) -> None:
+    if document.ends_in_code:
+        raise RefusedError(f"{document.path} ends inside a code block; close it first")
+
+
+def foreign_format(document: Document, cause: str) -> RefusedError:
+    return RefusedError(
+        f"{document.path} {cause}, so pmm can't write to it. Nothing was written; "
+        "wrap up by hand, or give the file that form"
+    )
+
+
+def append(project: Project, document: Document, text: str, after: int | None = None) -> None:
+    """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
+    line = document.last_filled_line(0, len(document.lines) if after is None else after)
+    if text.startswith("- ") and document.line(line).startswith("- "):
+        project.splice(document, Splice(line + 1, 0, [text]))
+    else:
+        project.splice(document, document.paragraph_after(line, text))
+
+
+def holds(document: Document, block: str) -> bool:
+    return f"\n{block}\n" in f"\n{document.text}\n"
+
+
+def free_text(project: Project, path: str) -> FreeText:
+    series = [project.derive(thread_series)] if Role.THREADS in project.core else []
+    series += project.derive(other_series)
+    highest = {(each.prefix, each.hyphen): each.next_number - 1 for each in series}
+    return FreeText(path, project.tree.exists, highest)

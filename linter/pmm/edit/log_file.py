@@ -1,0 +1,118 @@
+"""Edits to session-log.md, and the lines that are derived from other files."""
+
+from datetime import date
+
+from pmm.analysis.history import shelf_documents
+from pmm.analysis.series import thread_documents
+from pmm.analysis.windows import log_window_of
+from pmm.edit.archiving import archive_note, archive_texts
+from pmm.edit.editable import append, editable_core, foreign_format
+from pmm.formats.layout import Role
+from pmm.formats.log import (
+    history_section,
+    in_order,
+    last_updated,
+    newest_day,
+    quick_ref_section,
+    quick_ref_table,
+    read_entries,
+)
+from pmm.formats.threads import QUICK_REF_COLUMNS, column_names, quick_reference, read_threads
+from pmm.markdown.document import Document, Splice
+from pmm.markdown.tables import format_header
+from pmm.project.project import Project
+
+
+def log_file(project: Project) -> Document:
+    """The log, if it is in a form that we can add to."""
+    log = editable_core(project, Role.LOG)
+    days = [entry.day for entry in log.read_as(read_entries) if entry.day]
+    if project.layout == "two-file":
+        if days and days[0] > days[-1] and days == sorted(days, reverse=True):
+            raise foreign_format(log, "runs newest first, and this layout adds to the end")
+    elif not history_section(log):
+        raise foreign_format(log, "has no `## Session History` heading")
+    return log
+
+
+def add_entry(project: Project, text: str, day: date | None = None) -> None:
+    """Puts an entry in its place by date. Even today's may not be first: clocks differ."""
+    log, day = log_file(project), day or date.today()
+    newest_first = project.layout != "two-file"
+    entries, history = log.read_as(read_entries), history_section(log)
+    following = (e for e in entries if (not e.day or e.day <= day) == newest_first)
+    if entry := next(following, None):
+        project.splice(log, log.paragraph_after(log.last_filled_line(0, entry.line - 1), text))
+    elif newest_first and history:
+        append(project, log, text, after=entries[-1].end if entries else history.end)
+    else:
+        append(project, log, text)
+
+
+def apply_log_window(project: Project) -> int:
+    """Archives the oldest entries, and returns how many."""
+    log = log_file(project)
+    entries = in_order(log.read_as(read_entries), newest_first=True)
+    leaving = entries[window:] if (window := log_window_of(project, log)) else []
+    archive_texts(project, "log", ((entry.day, entry.text) for entry in reversed(leaving)))
+    starts = [log.last_filled_line(0, entry.line - 1) + 1 for entry in leaving]
+    project.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
+    return len(leaving)
+
+
+def order_log(project: Project) -> None:
+    log = editable_core(project, Role.LOG)
+    entries = log.read_as(read_entries)
+    newest_first = project.layout != "two-file"
+    days = [entry.day for entry in entries if entry.day]
+    # In a log that runs wholly the wrong way, entries of one day do too.
+    backwards = len(set(days)) > 1 and days == sorted(days, reverse=not newest_first)
+    ordered = in_order(entries[::-1] if backwards else entries, newest_first)
+    moves = ((slot, entry) for slot, entry in zip(entries, ordered, strict=True) if slot != entry)
+    project.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
+
+
+def refresh_quick_ref(project: Project) -> None:
+    log = editable_core(project, Role.LOG)
+    threads, section = project.core_document(Role.THREADS), quick_ref_section(log)
+    if not threads or not section:
+        return
+    everything = threads.read_as(read_threads)
+    found = quick_ref_table(log)
+    columns = found.columns if found else column_names(QUICK_REF_COLUMNS)
+    rows = [thread.row(columns) for thread in quick_reference(everything)]
+    if not found:
+        if rows:
+            append(project, log, "\n".join([format_header(QUICK_REF_COLUMNS), *rows]), section.end)
+    elif found.table.header and rows != [log.line(row.line) for row in found.table.rows]:
+        keep_quick_ref_wording(project, log)
+        first = found.table.line + 2
+        project.splice(log, Splice(first, found.table.end - first + 1, rows))
+
+
+def keep_quick_ref_wording(project: Project, log: Document) -> None:
+    """Words that someone typed into the quick reference alone must outlive the refresh."""
+    found = quick_ref_table(log)
+    homes = [*thread_documents(project), *shelf_documents(project, "notes")]
+    known = "".join(document.text for document in homes).replace("\\|", "|")
+    for row in found.threads if found else ():
+        if any(
+            t not in known for column, t in row.cells.items() if column not in ("id", "priority")
+        ):
+            archive_note(project, f"- Quick reference: {' · '.join(row.cells.values())}")
+
+
+def stamp(project: Project, role: Role, day: date) -> None:
+    """Moves a file's `Last updated` line forward to `day`."""
+    document = project.core_document(role)
+    line, found = (last_updated(document) if document else None) or (0, None)
+    if document and found and (found.day is None or found.day < day):
+        text = document.line(line)
+        project.splice(
+            document, Splice(line, 1, [f"{text[: found.start]}{day}{text[found.end :]}"])
+        )
+
+
+def stamp_with_newest_day(project: Project, role: Role) -> None:
+    if day := newest_day(editable_core(project, role), role):
+        stamp(project, role, day)

@@ -1,0 +1,85 @@
+"""Adds and removes routes."""
+
+from datetime import date
+
+from pmm.analysis.startup import all_routes, startup_tables
+from pmm.analysis.workspaces import workspaces
+from pmm.edit.archiving import archive_note
+from pmm.edit.editable import editable
+from pmm.errors import RefusedError, suggestion
+from pmm.formats.layout import ARCHIVE, RESERVED_FOLDERS
+from pmm.formats.routes import Route
+from pmm.markdown.document import Splice
+from pmm.project.project import Project
+from pmm.scaffold.answers import NewRoute, slugify
+from pmm.scaffold.workspace import route_row, workspace_files
+from pmm.system.tree import UnreadableError
+
+
+def _routes_to(project: Project, name: str) -> list[Route]:
+    if project.layout != "full":
+        raise RefusedError(f"the {project.layout} layout has no routes")
+    return [route for route in all_routes(project) if slugify(route.workspace) == name]
+
+
+def add_route(project: Project, route: NewRoute) -> list[str]:
+    """Returns the files that it created. A folder that is there already keeps what it has."""
+    if existing := _routes_to(project, route.name):
+        raise RefusedError(
+            f"{existing[0].source}:{existing[0].line} routes to {route.name} already"
+        )
+    ours = [table for table in project.derive(startup_tables) if table.has_our_columns]
+    if not ours:
+        raise RefusedError("CLAUDE.md has no table headed `| Task Type | Workspace | Load Path |`")
+    folder = next((name for name in workspaces(project) if slugify(name) == route.name), None)
+    files = workspace_files(route := route._replace(name=folder or route.name))
+    if folder:  # its own CONTEXT.md doesn't list our skeleton
+        files = {path: text for path, text in files.items() if path.endswith(tuple(route.files))}
+    created = [path for path in files if not project.tree.spelling(path)]
+    for path in created:
+        project.write(path, files[path])
+    source, table, _ = ours[-1]
+    project.splice(editable(project, source), Splice(table.end + 1, 0, [route_row(route)]))
+    return created
+
+
+def remove_route(project: Project, typed: str) -> str | None:
+    """Returns the place in the archive where the workspace's folder now is."""
+    name = slugify(typed)
+    routes = _routes_to(project, name)
+    if name in RESERVED_FOLDERS or any(route.is_universal for route in routes):
+        raise RefusedError(f"every session start needs the {name} row, so it stays")
+    folder = next((f"memory/{n}" for n in project.tree.listing("memory") if slugify(n) == name), "")
+    paths = list(project.tree.walk(folder)) if folder else []
+    if not name or not (routes or paths):
+        known = [route.workspace for route in all_routes(project) if not route.is_universal]
+        raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
+    # The sessions' archive may be private, and a shared folder must not drop out of git.
+    archive = "memory/archive" if project.config.private else ARCHIVE
+    for route in reversed(routes):
+        document = editable(project, route.source)
+        row = document.line(route.line)
+        archive_note(project, f"- {date.today()}, route: {row}")
+        project.splice(document, Splice(route.line, 1))
+    return (
+        _archive_folder(project, folder, paths, f"{archive}/workspaces/{name}") if paths else None
+    )
+
+
+def _archive_folder(project: Project, folder: str, paths: list[str], place: str) -> str:
+    """Moves the files to `place`, or to `place-2` and so on if they would overwrite anything."""
+    tree = project.tree
+    try:
+        contents = {path.removeprefix(folder): tree.read_bytes(path) for path in paths}
+    except UnreadableError as error:
+        raise RefusedError(f"a file in {folder} {error}; move it out first") from None
+    shelf, copy = place, 1
+    while any(
+        tree.exists(shelf + n) and tree.read_bytes(shelf + n) != d for n, d in contents.items()
+    ):
+        copy += 1
+        shelf = f"{place}-{copy}"
+    for name, data in contents.items():
+        tree.change(shelf + name, data)
+        tree.change(folder + name, None)
+    return shelf

@@ -1,0 +1,180 @@
+"""Row-level edits to open-threads.md: what every thread command is made of."""
+
+import re
+from datetime import date
+
+from pmm import COMMAND
+from pmm.analysis.history import shelf_of
+from pmm.analysis.series import all_threads, thread_series
+from pmm.analysis.windows import closed_window_of
+from pmm.edit.archiving import archive_threads
+from pmm.edit.editable import editable, editable_core, foreign_format
+from pmm.errors import RefusedError
+from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.threads import (
+    ACTIVE_COLUMNS,
+    CLOSED_COLUMNS,
+    Thread,
+    ThreadTable,
+    active_section,
+    closed_section,
+    column_names,
+    read_thread_id,
+    read_threads,
+    thread_id,
+    thread_tables,
+)
+from pmm.markdown.document import Document, Splice
+from pmm.markdown.tables import format_header, split_row
+from pmm.project.committed import documents_at
+from pmm.project.project import Project
+from pmm.rules.structure import table_problems
+
+
+def threads_file(project: Project) -> Document:
+    """open-threads.md, once it is certain that no thread in it or its archive is misread."""
+    document = editable_core(project, Role.THREADS)
+    for path in project.files:
+        if path.startswith(ARCHIVE) and shelf_of(path) == "threads":
+            editable(project, path)
+    tables = document.read_as(thread_tables)
+    for problem in (p for found in tables for p in table_problems(document.path, found.table)):
+        raise RefusedError(
+            f"{problem.path}:{problem.line}: {problem.message}; {problem.help}. Nothing was written"
+        )
+    if not active_section(document) or not closed_section(document):
+        raise foreign_format(document, "needs the headings Active Threads and Closed Threads")
+    rows = {thread.line for thread in document.read_as(read_threads)}
+    if any(
+        d.path == document.path and d.line not in rows
+        for d in project.derive(thread_series).definitions
+    ):
+        raise foreign_format(document, "keeps its threads outside a table")
+    return document
+
+
+def table_for(project: Project, is_open: bool, may_add: bool = True) -> ThreadTable:
+    """The table that takes new rows. A section without one gets it."""
+    document = threads_file(project)
+    section = (active_section if is_open else closed_section)(document)
+    assert section
+    wanted = ACTIVE_COLUMNS if is_open else CLOSED_COLUMNS
+    for found in document.read_as(thread_tables):
+        if section.line < found.table.line <= section.end:
+            if absent := [name for name in wanted if name.lower() not in found.columns]:
+                raise foreign_format(
+                    document, f"has no {absent[0]} column on line {found.table.line}"
+                )
+            return found
+    if not may_add:
+        raise foreign_format(document, f"has no table that can be read under {section.title}")
+    end = document.last_filled_line(section.line, section.end)
+    project.splice(document, document.paragraph_after(end, format_header(wanted)))
+    return table_for(project, is_open, may_add=False)
+
+
+def insert(project: Project, thread: Thread) -> None:
+    """Active rows go to the end of their table, and closed ones to the top."""
+    found = table_for(project, thread.is_open)
+    line = found.table.end + 1 if thread.is_open else found.table.line + 2
+    real_rows = {other.line for other in found.threads}
+    stand_ins = [Splice(row.line, 1) for row in found.table.rows if row.line not in real_rows]
+    project.splice(threads_file(project), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
+
+
+def _home(project: Project, thread: Thread) -> Document:
+    document = editable(project, thread.path)
+    if len(split_row(document.prose_lines[thread.line - 1])) != len(thread.cells):
+        raise RefusedError(
+            f"{thread.path}:{thread.line}: this row's cells don't match its header. "
+            "Nothing was written"
+        )
+    return document
+
+
+def rewrite(project: Project, thread: Thread) -> None:
+    row = thread.row(list(thread.cells))
+    project.splice(_home(project, thread), Splice(thread.line, 1, [row]))
+
+
+def remove(project: Project, thread: Thread) -> None:
+    project.splice(_home(project, thread), Splice(thread.line, 1))
+
+
+def with_id(project: Project, typed: str | int) -> list[Thread]:
+    """The rows for an ID typed as `OT-007`, `ot-7` or `7`."""
+    threads_file(project)
+    text = str(typed).strip().lstrip("#")
+    number = int(text) if re.fullmatch(r"[0-9]{1,15}", text) else read_thread_id(text)
+    found = [t for t in project.derive(all_threads) if number is not None and t.number == number]
+    if not found:
+        name = f"'{text}'" if number is None else thread_id(number)
+        raise RefusedError(
+            f"there is no thread {name}; `{COMMAND} thread list` shows them. Nothing was written"
+        )
+    return found
+
+
+def only_one(rows: list[Thread]) -> Thread:
+    if len({tuple(row.cells.items()) for row in rows}) > 1:
+        raise RefusedError(
+            f"two threads share {rows[0].id}; run `{COMMAND} thread renumber {rows[0].id}` first. "
+            "Nothing was written"
+        )
+    return rows[0]
+
+
+def moved(thread: Thread, columns: list[str], cells: dict[str, str], spill: str) -> Thread:
+    """The thread as a row of the other table. Cells with no column there join the `spill` cell."""
+    ordinary = column_names(("Priority",)) if thread.priority == "medium" else []
+    homeless = [
+        f"{name.capitalize()}: {text}"
+        for name, text in thread.cells.items()
+        if text and (name not in columns or name in cells) and name not in ordinary
+    ]
+    joined = " · ".join(filter(None, [cells.get(spill), *homeless]))
+    return thread._replace(is_open=not thread.is_open).changed(cells | {spill: joined})
+
+
+def apply_closed_window(project: Project) -> int:
+    """Archives the oldest closed threads, and returns how many."""
+    document = threads_file(project)
+    closed = [thread for thread in document.read_as(read_threads) if not thread.is_open]
+    excess = len(closed) - (closed_window_of(project, document) or len(closed))
+    if excess <= 0:
+        return 0
+    # The highest ID stays, so that the next one can be read off this file.
+    highest = project.derive(thread_series).next_number - 1
+    movable = (thread for thread in closed if thread.number not in (None, highest))
+    leaving = sorted(movable, key=lambda t: (t.closed or date.min, -t.line))[:excess]
+    archive_threads(project, leaving)
+    project.splice(document, *(Splice(thread.line, 1) for thread in leaving))
+    return len(leaving)
+
+
+def restore(project: Project, thread: Thread) -> None:
+    """Brings back a thread that went missing, as a closed one."""
+    if thread.is_open:
+        columns = column_names(CLOSED_COLUMNS)
+        cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
+        thread = moved(thread, columns, cells, spill="resolution")
+        thread = thread._replace(cells={name: thread.cell(name) for name in columns})
+    if (thread.number or 0) >= project.derive(thread_series).next_number:
+        insert(project, thread)  # the highest ID is never archived
+    else:
+        archive_threads(project, [thread])
+
+
+def next_number(project: Project) -> int:
+    """If the last rows have been deleted since the last commit, they come back first.
+
+    Their IDs would otherwise be given out again, and no rule could then tell that they were lost.
+    """
+    free = project.derive(thread_series).next_number
+    for document in documents_at(project.git, "HEAD", [project.core[Role.THREADS]]).values():
+        for thread in read_threads(document):
+            if (thread.number or 0) >= free and all(
+                thread.title != other.title for other in project.derive(all_threads)
+            ):
+                restore(project, thread)
+    return project.derive(thread_series).next_number

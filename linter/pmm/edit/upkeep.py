@@ -1,0 +1,29 @@
+"""What follows any change to the log or the threads: windows, quick reference, dates."""
+
+from datetime import date
+
+from pmm.edit.log_file import apply_log_window, refresh_quick_ref, stamp
+from pmm.edit.thread_rows import apply_closed_window
+from pmm.formats.layout import Role
+from pmm.project.project import Project
+
+
+def tidy_threads(project: Project, window: bool = True) -> int:
+    """Returns how many closed threads went to the archive."""
+    archived = apply_closed_window(project) if window else 0
+    refresh_quick_ref(project)
+    stamp_changed_files(project)
+    return archived
+
+
+def tidy_log(project: Project) -> int:
+    """Returns how many entries went to the archive."""
+    archived = apply_log_window(project)
+    stamp_changed_files(project)
+    return archived
+
+
+def stamp_changed_files(project: Project) -> None:
+    for role in (Role.THREADS, Role.LOG):
+        if project.core.get(role) in project.tree.changes:
+            stamp(project, role, date.today())

@@ -1,0 +1,76 @@
+"""Keeps what people write as text: whatever a reader would misread becomes a code span."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from pmm.claude.imports import imports_in, means_a_file
+from pmm.formats.ids import THREAD_PREFIX, find_mentions
+from pmm.markdown.damage import conflict_lines, elision_lines
+from pmm.markdown.document import Document
+from pmm.markdown.references import beside, find_links, link_opening, link_path
+from pmm.markdown.spans import code_span
+from pmm.markdown.tables import read_tables
+
+_PASSES = 8  # wrapping a comment's opening uncovers what was inside it
+
+
+def one_line(text: str) -> str:
+    return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+class FreeText(NamedTuple):
+    """Prepares text for the file at `path`. By default no file exists and no ID is defined."""
+
+    path: str = ""
+    exists: Callable[[str], bool] = lambda path: False
+    highest_ids: Mapping[tuple[str, str], int] = {(THREAD_PREFIX, "-"): 0}
+
+    def inline(self, text: str) -> str:
+        """For a table cell, a heading or a field."""
+        return self.block(f"x {one_line(text)}")[2:]
+
+    def block(self, text: str) -> str:
+        """For text that starts its own lines."""
+        for _ in range(_PASSES):
+            document = Document(self.path, f"\n{text}")  # the blank line rules out front matter
+            if not (hazards := sorted(self._hazards(document), key=lambda h: (h[0], -h[1]))):
+                break
+            text = _wrap(document.text, hazards)[1:]
+        return text
+
+    def _hazards(self, document: Document) -> Iterator[tuple[int, int]]:
+        text = document.text
+        yield from ((start, start + 4) for _, start, _ in document.spans if text[start] == "<")
+        for written, start, end in imports_in(document):
+            if means_a_file(written) or self.exists(beside(self.path, written)):
+                yield start, end
+        for link in find_links(document):
+            target, opening = link_path(link.target), link_opening(document, link)
+            if target and opening is not None and not self.exists(beside(self.path, target)):
+                yield max(opening, text.rfind("\n", 0, link.start) + 1), link.end
+        for (prefix, hyphen), highest in self.highest_ids.items():
+            for number, start, end in find_mentions(text, prefix, hyphen):
+                if number > highest and document.is_plain(start):
+                    yield start, end
+        lines = {*conflict_lines(document), *elision_lines(document)}
+        lines.update(
+            n for table in read_tables(document) if not table.is_sound for n in table.lines
+        )
+        for number in lines:
+            if words := re.match(r"(?:\s*[-*] )?\s*(\S.*)", document.line(number)):
+                start = document.line_start(number)
+                yield start + words.start(1), start + words.end(1)
+
+
+def _wrap(text: str, hazards: list[tuple[int, int]]) -> str:
+    ticks = max(re.findall("`+", text), key=len, default="")
+    pieces, position = [], 0
+    for start, end in hazards:
+        if start >= position:
+            # A backslash or a backtick that touched ours would change what they mean.
+            before = " " * (text[start - 1] in "\\`" or start == position)
+            after = " " * (text[end : end + 1] == "`")
+            pieces += [text[position:start], before, code_span(text[start:end], ticks), after]
+            position = end
+    return "".join(pieces) + text[position:]

@@ -1,0 +1,147 @@
+"""session-log.md and the log entries in the archive."""
+
+import re
+from collections import Counter
+from datetime import date
+from typing import NamedTuple
+
+from pmm.formats.layout import Role
+from pmm.formats.threads import ThreadTable, read_threads, thread_tables
+from pmm.markdown.dates import FoundDate, find_date
+from pmm.markdown.document import Document, Heading
+
+FULL_FIELDS = (
+    "Worked on",
+    "Decisions",
+    "Files created",
+    "Contacts",
+    "Open threads created",
+    "Threads closed",
+)
+TWO_FILE_FIELDS = ("What happened", "What changed", "What's next")
+NOTHING = "none"
+
+_LEADING_ID = r"(?i)(?:^|[,;&]|\band\b)[\s*_\[]*OT-(\d{1,15})\b"
+
+
+class Entry(NamedTuple):
+    heading: str
+    found: FoundDate | None
+    line: int
+    end: int
+    text: str  # heading and body, word for word
+
+    @property
+    def day(self) -> date | None:
+        return self.found.day if self.found else None
+
+    @property
+    def title(self) -> str:
+        start, end = (self.found.start, self.found.end) if self.found else (0, 0)
+        return (self.heading[:start] + self.heading[end:]).strip(" |—–-:[]")
+
+    @property
+    def body(self) -> str:
+        return self.text.partition("\n")[2].strip()
+
+    def field(self, label: str) -> str | None:
+        """The rest of the line that starts with `label`, however that is decorated."""
+        words = re.escape(label).replace("'", "['’]?")
+        match = re.search(
+            rf"(?im)^[^\w\n]{{0,12}}_{{0,2}}{words}(?![^\W_])[*_:： ]*(.*)", self.body
+        )
+        return match[1].strip() if match else None
+
+    def thread_numbers(self, label: str) -> list[int]:
+        """The threads that a field lists, leaving out those that it mentions in passing."""
+        listed = re.sub(r"\([^()]*\)", "", self.field(label) or "")
+        return [int(number) for number in re.findall(_LEADING_ID, listed)]
+
+
+def format_entry(layout: str | None, day: date, title: str, values: list[str]) -> str:
+    full = layout != "two-file"
+    heading = f"### {day} | {title}" if full else f"## {day} — {title}"
+    fields = zip(FULL_FIELDS if full else TWO_FILE_FIELDS, values, strict=True)
+    return "\n".join([heading, *(f"- **{label}:** {value or NOTHING}" for label, value in fields)])
+
+
+def history_section(document: Document) -> Heading | None:
+    return document.section(r"^\W*session history\b")
+
+
+def quick_ref_section(document: Document) -> Heading | None:
+    return document.section(r"^\W*open threads\b.*\bquick")
+
+
+def quick_ref_table(document: Document) -> ThreadTable | None:
+    section = quick_ref_section(document)
+    tables = document.read_as(thread_tables) if section else []
+    return next((t for t in tables if section and section.line < t.table.line <= section.end), None)
+
+
+def claimed_window(heading: Heading | None) -> int | None:
+    """The number in a heading such as `Closed Threads (Last 20)`."""
+    match = re.search(r"(?i)\blast (\d{1,6})\b(?! days| weeks)", heading.title) if heading else None
+    return int(match[1]) if match else None
+
+
+def last_updated(document: Document) -> tuple[int, FoundDate | None] | None:
+    """The number of the `Last updated` line, and the date on it."""
+    for number, line in enumerate(document.prose_lines[:30], 1):
+        if re.match(r"(?i)\W{0,9}_?last updated\b", line):
+            return number, find_date(line)
+    return None
+
+
+def newest_day(document: Document, role: Role) -> date | None:
+    """The latest day in a log or a thread file, which `Last updated` should have reached."""
+    if role is Role.LOG:
+        days = [entry.day for entry in document.read_as(read_entries)]
+    else:
+        days = [day for t in document.read_as(read_threads) for day in (t.opened, t.closed)]
+    return max(filter(None, days), default=None)
+
+
+def read_entries(document: Document) -> list[Entry]:
+    """Every heading at the level where the dates are, dated or not, in file order."""
+    history = history_section(document)
+    dated = [
+        (heading, find_date(heading.title))
+        for heading in document.headings
+        if not history or heading.line > history.line
+    ]
+    # The session history ends at the next heading of its rank, unless that is a misplaced entry.
+    if history:
+        rank = history.level
+        stop = next((h.line for h, found in dated if h.level <= rank and not found), None)
+        dated = [(h, found) for h, found in dated if found or not stop or h.line < stop]
+    levels = Counter(heading.level for heading, found in dated if found)
+    level = history.level + 1 if history else 2
+    if levels and level not in levels:
+        level = levels.most_common(1)[0][0]
+    ranks = range(min(level, history.level) if history else level, level + 1)
+    starts = [(h, found) for h, found in dated if h.level == level or (found and h.level in ranks)]
+    following = [heading.line - 1 for heading, _ in starts[1:]] + [len(document.lines)]
+    entries = []
+    for (heading, found), before_next in zip(starts, following, strict=False):
+        end = document.last_filled_line(heading.line, min(heading.end, before_next))
+        text = document.between(heading.line, end)
+        entries.append(Entry(heading.title, found, heading.line, end, text))
+    return entries
+
+
+def in_order(entries: list[Entry], newest_first: bool) -> list[Entry]:
+    """Sorted by day. Entries of one day keep their order; an undated one follows its neighbour."""
+    days, day = {}, date.max if newest_first else date.min
+    for entry in entries:
+        days[entry] = day = entry.day or day
+    return sorted(entries, key=days.__getitem__, reverse=newest_first)
+
+
+def latest_first(log: Document, oldest_on_top: bool = False) -> list[Entry]:
+    """The dated entries. `oldest_on_top` says how a log runs whose dates don't show it."""
+    entries = [entry for entry in log.read_as(read_entries) if entry.day]
+    days = [entry.day for entry in entries if entry.day]
+    if days and days[0] != days[-1]:
+        oldest_on_top = days[0] < days[-1]
+    return in_order(entries[::-1] if oldest_on_top else entries, newest_first=True)

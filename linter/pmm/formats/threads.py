@@ -1,0 +1,149 @@
+"""open-threads.md and the thread tables in the archive."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from pmm.formats.items import read_bullets
+from pmm.markdown.dates import read_date
+from pmm.markdown.document import Document, Heading
+from pmm.markdown.tables import Row, Table, format_row, read_tables
+
+ACTIVE_COLUMNS = ("ID", "Thread", "Context", "Opened", "Priority", "Next Action")
+CLOSED_COLUMNS = ("ID", "Thread", "Opened", "Closed", "Resolution")
+QUICK_REF_COLUMNS = ("ID", "Thread", "Priority", "Next Action")
+PRIORITIES = ("high", "medium", "low")
+REMOVED = "[removed]"
+
+_ACTIVE_TITLE = r"^\W*(?:active|open)\b(?!.*quick)"
+_CLOSED_TITLE = r"^\W*(?:recently )?(?:closed|resolved|done|completed|archived)\b"
+_ID_CELL = re.compile(r"[\s*_`~\[]*OT[-‑– _]?(\d{1,15})(?!\w)", re.IGNORECASE)
+_OTHER_NAMES = {"title": "thread", "topic": "thread", "#": "id", "next step": "next action"}
+
+
+def thread_id(number: int) -> str:
+    return f"OT-{number:03}"
+
+
+def read_thread_id(text: str) -> int | None:
+    match = _ID_CELL.match(text)
+    return int(match[1]) if match else None
+
+
+class Thread(NamedTuple):
+    number: int | None
+    cells: dict[str, str]  # by lower-case column name, so that a user's own columns survive
+    is_open: bool = True
+    path: str = ""
+    line: int = 0
+
+    def cell(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    @property
+    def id(self) -> str:
+        return thread_id(self.number) if self.number is not None else self.cell("id")
+
+    @property
+    def title(self) -> str:
+        return self.cell("thread")
+
+    @property
+    def priority(self) -> str:
+        return next((p for p in PRIORITIES if p in self.cell("priority").lower()), "medium")
+
+    @property
+    def opened(self) -> date | None:
+        return read_date(self.cell("opened"))
+
+    @property
+    def closed(self) -> date | None:
+        return read_date(self.cell("closed"))
+
+    @property
+    def reopened(self) -> date | None:
+        notes = re.findall(r"(?i)re-?opened\b(.{0,30})", self.cell("context"))
+        return max(filter(None, map(read_date, notes)), default=None)
+
+    def changed(self, cells: dict[str, str]) -> "Thread":
+        return self._replace(cells=self.cells | cells)
+
+    def numbered(self, number: int) -> "Thread":
+        return self._replace(number=number).changed({"id": thread_id(number)})
+
+    def row(self, columns: list[str]) -> str:
+        return format_row(self.cell(column) for column in columns)
+
+
+class ThreadTable(NamedTuple):
+    table: Table
+    columns: list[str]
+    is_open: bool
+    threads: list[Thread]
+
+
+def active_section(document: Document) -> Heading | None:
+    section = document.section(_ACTIVE_TITLE)
+    return section if section and section.level > 1 else None
+
+
+def closed_section(document: Document) -> Heading | None:
+    return document.section(_CLOSED_TITLE)
+
+
+def column_names(columns: tuple[str, ...]) -> list[str]:
+    return [column.lower() for column in columns]
+
+
+def thread_tables(document: Document) -> list[ThreadTable]:
+    found = []
+    closed = closed_section(document)
+    for table in document.read_as(read_tables):
+        columns = [_OTHER_NAMES.get(name, name) for name in table.columns]
+        first = table.rows[0].cells if table.rows else [""]
+        if "id" not in columns and "thread" not in columns and read_thread_id(first[0]) is None:
+            continue
+        in_closed = closed is not None and closed.line < table.line <= closed.end
+        is_open = not in_closed and "closed" not in columns and "/archive/" not in document.path
+        columns = columns or column_names(ACTIVE_COLUMNS if is_open else CLOSED_COLUMNS)
+        threads = [_thread(document.path, row, columns, is_open) for row in table.rows]
+        found.append(ThreadTable(table, columns, is_open, list(filter(_says_something, threads))))
+    return found
+
+
+def _thread(path: str, row: Row, columns: list[str], is_open: bool) -> Thread:
+    cells = dict(zip(columns, row.fitted(len(columns)), strict=False))
+    return Thread(read_thread_id(cells.get("id", row.cells[0])), cells, is_open, path, row.line)
+
+
+def _says_something(thread: Thread) -> bool:
+    """False for a row that only stands in for an empty table, such as `| — | none yet |`."""
+    if thread.number is not None:
+        return True
+    words = " ".join(re.findall(r"[^\W_]+", " ".join(thread.cells.values()))).lower()
+    return not re.fullmatch(r"(?:none|n a|empty|no \w+(?: threads)?|nothing)?(?: yet)?", words)
+
+
+def read_threads(document: Document) -> list[Thread]:
+    return [thread for table in document.read_as(thread_tables) for thread in table.threads]
+
+
+def quick_reference(threads: list[Thread]) -> list[Thread]:
+    """The threads that the log's quick reference should list."""
+    urgent = (t for t in threads if t.is_open and t.priority == "high" and t.number is not None)
+    return sorted(urgent, key=lambda thread: thread.number or 0)
+
+
+def listed_threads(document: Document) -> list[Thread]:
+    """The open threads of a file that keeps them as headings or bullets. We only read these."""
+    lines = [(h.line, h.title) for h in document.headings if read_thread_id(h.title) is not None]
+    lines = lines or [(item.line, item.title) for item in read_bullets(document)]
+    closed, found = closed_section(document), []
+    for line, text in lines:
+        if re.match(r"(?i)\[x\]|~~", text) or (closed and closed.line < line <= closed.end):
+            continue
+        text = text.removeprefix("[ ] ")
+        name = _ID_CELL.match(text)
+        title = text[name.end() :].lstrip("*_`]:—–-. ") if name else text
+        found.append(Thread(read_thread_id(text), {"thread": title}, True, document.path, line))
+    return found

@@ -1,0 +1,1 @@
+"""What happens on each of Claude Code's events."""

@@ -1,0 +1,94 @@
+"""Finds what may be links and `@` imports. `Document.is_plain` confirms the ones that matter."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pmm.markdown.document import Document
+
+_INLINE_LINK = re.compile(
+    r"\]\([ \t]{0,9}(<[^<>\n]{1,999}>|[^\s()<]{1,999}(?:\([^\s()]{0,99}\)[^\s()]{0,999})?)"
+    r"""(?:[ \t]{1,9}["'][^\n"']{0,999}["'])?[ \t]{0,9}\)"""
+)
+_LINK_DEFINITION = r"""(?m)^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+<?([^\s<>]+\.\w+)>?(?:[ \t]+".*")?$"""
+_IMPORT = r"(?<![^\s*_|])@((?:\\ |[^\s\\*|`])+)"
+_SIMPLE_PATH = re.compile(r"(?:\.\./)*[a-z0-9][a-z0-9_/-]*\.md")
+_NOT_A_FILE = re.compile(r"^(?:[a-zA-Z][\w+.-]*:|//|~|www\.)|[{}<>$*|\[\]…]|\.\.\.|YYYY")
+
+
+class Reference(NamedTuple):
+    target: str
+    start: int  # of its `]` or `@`
+    end: int
+
+
+def _link_patterns(document: Document) -> list[re.Pattern[str]]:
+    return (
+        [_INLINE_LINK, re.compile(_LINK_DEFINITION)] if "]: " in document.text else [_INLINE_LINK]
+    )
+
+
+def link_targets(document: Document) -> set[str]:
+    """Much quicker than `find_links`, for when positions don't matter yet."""
+    return {t for pattern in _link_patterns(document) for t in pattern.findall(document.text)}
+
+
+def find_links(document: Document) -> Iterator[Reference]:
+    for pattern in _link_patterns(document):
+        for match in pattern.finditer(document.text):
+            yield Reference(match[1], match.start() + match[0].index("]"), match.end())
+
+
+def link_opening(document: Document, link: Reference) -> int | None:
+    """Where the link's `[` stands, or None if this is no link after all."""
+    if not document.is_plain(link.start):
+        return None
+    depth = 0
+    for position in range(link.start, max(link.start - 1000, -1), -1):
+        depth += {"]": 1, "[": -1}.get(document.plain[position], 0)
+        if depth == 0:
+            return None if document.plain[position - 1 : position] == "\\" else position
+    return None
+
+
+def find_imports(document: Document) -> Iterator[Reference]:
+    for match in re.finditer(_IMPORT, document.text) if "@" in document.text else ():
+        target = match[1].partition("#")[0].rstrip(".,;:!?)\"'_").replace("\\ ", " ")
+        if target and document.is_plain(match.start()):
+            yield Reference(target, *match.span())
+
+
+def names_a_file(target: str) -> bool:
+    """False for URLs, home paths, globs and placeholders."""
+    return bool(target) and not _NOT_A_FILE.search(target)
+
+
+def link_path(target: str) -> str:
+    """The file part of a link's target, or nothing if it has none."""
+    if _SIMPLE_PATH.fullmatch(target):
+        return target
+    target = target[1:-1] if target.startswith("<") else target
+    target = target.partition("#")[0].partition("?")[0]
+    if ":" in target:
+        target = re.sub(r"(?<=\w):\d+(?:[:-]\d+)?$", "", target)  # an editor's line number
+    if not names_a_file(target):
+        return ""
+    if "%" in target:
+        from urllib.parse import unquote
+
+        target = unquote(target)
+    return re.sub(r"\\(?=[_()])", "", target).replace("\\", "/") if "\\" in target else target
+
+
+def beside(path: str, target: str) -> str:
+    """The root-relative path of a target that is written in the file at `path`."""
+    folder = path[: path.rfind("/") + 1]
+    if "/" not in target and target[:1] != ".":
+        return folder + target
+    return posixpath.normpath(posixpath.join(folder, target))
+
+
+def seen_from(path: str, target: str) -> str:
+    """How the file at `path` would spell the root-relative `target`."""
+    return posixpath.relpath(f"/{target}", f"/{posixpath.dirname(path)}")

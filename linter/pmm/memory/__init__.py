@@ -1,1 +1,0 @@
-"""Typed memory: threads, log, handoff, routes. Each format is read and spelled in one module."""

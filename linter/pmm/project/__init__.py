@@ -1,0 +1,1 @@
+"""Finds a project, and loads its settings and its files."""

@@ -1,0 +1,70 @@
+"""pmm.toml."""
+
+import contextlib
+import os
+
+from pmm import FORMAT_VERSION
+from pmm.errors import CannotRunError
+from pmm.formats.layout import CONFIG
+from pmm.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
+from pmm.system.cache import project_cache
+from pmm.system.tree import Tree, UnreadableError
+
+DEFAULT_BUDGETS = {
+    "now_lines": 15,
+    "now_characters": 2_000,
+    "state_lines": 60,
+    "memory_lines": 200,
+    "memory_characters": 25_000,
+    "claude_lines": 200,
+    "startup_characters": 40_000,
+    "entry_characters": 1_500,
+    "handoff_commits": 20,
+}
+
+
+class Config:
+    """The defaults, overlaid with what pmm.toml says. `present` is false without that file."""
+
+    def __init__(self, data: Data) -> None:
+        self.present = bool(data)
+        self.answers: Data = data.get("answers", {})
+        self.layout: str = self.answers.get("layout", "full")
+        self.private = self.answers.get("sharing") == "private"
+        self.budgets = {k: int(v) for k, v in (DEFAULT_BUDGETS | data.get("budgets", {})).items()}
+        windows = data.get("windows", {})
+        self.log_window = int(windows.get("log", self.answers.get("session_window", 10)))
+        self.closed_window = int(windows.get("closed_threads", 20))
+        self.severities: dict[str, str] = data.get("rules", {})
+        self.per_path: dict[str, dict[str, str]] = data.get("per-path", {})
+        self.series: list[Data] = data.get("series", [])
+
+
+def load_config(tree: Tree) -> Config:
+    if not tree.exists(CONFIG):
+        return Config({})
+    try:
+        text = tree.read(CONFIG)
+        data = parse_toml(text)
+        if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
+            raise InvalidInputError(
+                f"this project has format {data['format']}, and this pmm only knows format "
+                f"{FORMAT_VERSION}. Install a newer cookiecutter-pmm"
+            )
+        _validate_once(tree.root, text, data)
+    except (InvalidInputError, UnreadableError) as error:
+        raise CannotRunError(f"{CONFIG}: {error}") from None
+    return Config(data)
+
+
+def _validate_once(root: str, text: str, data: Data) -> None:
+    """Importing jsonschema doubles start-up, so remember the exact text and schema that passed."""
+    receipt, passed = project_cache(root, "valid-config"), (schema_text("config") + text).encode()
+    with contextlib.suppress(OSError), open(receipt, "rb") as file:
+        if file.read() == passed:
+            return
+    validate(data, "config")
+    with contextlib.suppress(OSError):
+        os.makedirs(os.path.dirname(receipt), mode=0o700, exist_ok=True)
+        with open(receipt, "wb") as output:
+            output.write(passed)

@@ -1,0 +1,143 @@
+"""A project's memory as the rules and the commands see it, unsaved edits included."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from pmm.claude.imports import Imports, follow_imports
+from pmm.errors import CannotRunError
+from pmm.formats.layout import HISTORY, Role, private_paths
+from pmm.markdown.document import Document, Reading, Splice
+from pmm.project.config import Config, load_config
+from pmm.project.discovery import find_core, find_files
+from pmm.system.git import Git
+from pmm.system.tree import Tree, UnreadableError, leaves_project
+
+
+class Project:
+    def __init__(self, tree: Tree, base: str | None = "HEAD") -> None:
+        self.tree = tree
+        self.git = Git(tree.root)
+        self.config: Config = load_config(tree)
+        self.layout, self.core = find_core(tree, self.config)
+        self.base = base  # what the history rules compare with; None skips them
+        self.focus: Collection[str] | None = None  # narrows the rules that read every file
+        self.unreadable: dict[str, str] = {}
+        self._documents: dict[str, Document | None] = {}
+        self._derived: dict[object, Any] = {}
+
+    def derive(self, reader: "Callable[[Project], Reading]") -> Reading:
+        """What `reader` makes of the project, worked out once until the next edit."""
+        if reader not in self._derived:
+            self._derived[reader] = reader(self)
+        reading: Reading = self._derived[reader]
+        return reading
+
+    @cached_property
+    def named_files(self) -> dict[str, Role]:
+        found = find_files(self.tree, self.config, self.core)
+        # A symlink to another memory file is that file: report it once.
+        twins = {
+            self.tree.target(path) if path in self.core.values() else path
+            for path in found
+            if self.tree.is_link(path) and self.tree.target(path) in found.keys() - {path}
+        }
+        return {path: found[path] for path in sorted(found) if path not in twins}
+
+    @cached_property
+    def imports(self) -> Imports:
+        named = self.named_files
+        starts = [path for path in named if named[path] is Role.INSTRUCTIONS]
+        return follow_imports(self.tree, starts, self.document)
+
+    @cached_property
+    def files(self) -> dict[str, Role]:
+        """Every file to check: those found by name, and the Markdown that they import."""
+        imported = (path for path in self.imports.reached if path.lower().endswith(".md"))
+        return dict.fromkeys(imported, Role.NOTE) | self.named_files
+
+    def document(self, path: str) -> Document | None:
+        """None if the file is missing or unreadable."""
+        if path not in self._documents:
+            self._documents[path] = None
+            try:
+                if self.tree.exists(path) and not leaves_project(path):
+                    self._documents[path] = Document(path, self.tree.read(path))
+            except UnreadableError as error:
+                self.unreadable[path] = str(error)
+        return self._documents[path]
+
+    def documents(self, *roles: Role) -> Iterator[Document]:
+        """The readable files with one of these roles."""
+        for path, role in self.files.items():
+            if role in roles and (document := self.document(path)):
+                yield document
+
+    def checked_paths(self) -> list[str]:
+        return [path for path in self.files if self.focus is None or path in self.focus]
+
+    def checked_documents(self) -> Iterator[Document]:
+        return filter(None, map(self.document, self.checked_paths()))
+
+    def live_documents(self) -> Iterator[Document]:
+        live = (path for path in self.checked_paths() if self.files[path] not in HISTORY)
+        return filter(None, map(self.document, live))
+
+    def core_document(self, role: Role) -> Document | None:
+        return self.document(self.core[role]) if role in self.core else None
+
+    def is_ours(self, path: str) -> bool:
+        """Whether pmm.toml's layout makes this file answer to our headings and fields."""
+        return self.config.present and path in self.core.values()
+
+    def is_private(self, path: str) -> bool:
+        prefixes = tuple(p.lower() for p in private_paths(self.config.layout))
+        return self.config.private and f"{path.lower()}/".startswith(prefixes)
+
+    def missing(self, paths: Iterable[str]) -> Collection[str]:
+        """Those paths that should be here and aren't. A git-ignored file is never missing."""
+        absent = {
+            path
+            for path in set(paths)
+            if not self.tree.exists(path)
+            and not leaves_project(path)
+            and not self.is_private(path)
+            and not self.tree.is_link(path)
+        }
+        # A submodule's files are another repository's business, and often aren't checked out.
+        folders = {path.partition("/")[0] for path in absent if "/" in path}
+        submodules = self.git.submodules(folders) if folders else ()
+        absent = {path for path in absent if not path.startswith(submodules)}
+        return absent - self.git.ignored(absent)
+
+    def saved_text(self, path: str) -> str:
+        """The file as it is on disk, without unsaved edits."""
+        on_disk = Tree(self.tree.root)
+        return Document(path, on_disk.read(path)).text if on_disk.exists(path) else ""
+
+    def write(self, path: str, text: str) -> None:
+        """Edits stay in memory until the store saves them."""
+        current = self.document(path)
+        if current is None or current.raw != text:
+            self.tree.change(path, text.encode())
+            self._documents[path] = Document(path, text)
+            self._derived.clear()
+            for view in ("imports", "files", *["named_files"] * (current is None)):
+                self.__dict__.pop(view, None)
+
+    def splice(self, document: Document, *splices: Splice) -> None:
+        self.write(document.path, document.spliced(splices))
+
+
+def every_path(project: Project) -> str:
+    """All files, memory or not, as lines like `/src/app.py/`. Only for confirming a suspect."""
+    paths = project.tree.walk("", lambda folder: not folder.endswith((".git", "node_modules")))
+    return "".join(f"/{path}/\n" for path in paths)
+
+
+def open_project(root: str, base: str | None = "HEAD") -> Project:
+    """A project in one of our layouts, which every command but `lint` needs."""
+    project = Project(Tree(root), base)
+    if project.layout is None:
+        raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
+    return project

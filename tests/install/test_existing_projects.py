@@ -1,0 +1,241 @@
+"""`init .`, `upgrade` and `uninstall`."""
+
+import json
+import shutil
+import sys
+
+import pytest
+import yaml
+
+from pmm import __version__
+from pmm.install import maintain
+from pmm.install.template import render
+from support import LOG, THREADS, Folder, run, wrap_up
+
+SETTINGS = ".claude/settings.json"
+WAKE = ".claude/skills/wake/SKILL.md"
+WORKFLOW = ".github/workflows/memory.yml"
+THEIR_SETTINGS = {
+    "permissions": {"allow": ["Bash(ls)", "Skill(wake)"]},
+    "plansDirectory": "plans",
+    "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]},
+}
+THEIRS = {
+    "CLAUDE.md": "\ufeff# Mine\r\n\r\n| Task Type | Workspace | Load Path |\r\n"
+    "|---|---|---|\r\n| tax | tax | `memory/tax/CONTEXT.md` |",
+    "README.rst": "Mine",
+    "NOW.md": "journal\n" * 40,
+    "MEMORY.md": "- [a](gone.md)\n",
+    "memory/tax/CONTEXT.md": "# Tax\n",
+    "memory/travel/CONTEXT.md": "# Travel\n",
+    WAKE: "My own wake",
+    WORKFLOW: "name: Mine",
+    SETTINGS: json.dumps(THEIR_SETTINGS, indent=4),
+}
+
+
+@pytest.fixture
+def existing(empty):
+    for name, text in THEIRS.items():
+        empty.write(name, text)
+    return empty.commit()
+
+
+def test_it_adds_what_is_missing_and_replaces_nothing(existing):
+    preview = existing.refused("init", ".", "--dry-run", code=0)
+    output = existing.ok("init", ".")
+    for line in (
+        "extended  CLAUDE.md",
+        f"extended  {SETTINGS}",
+        "kept      NOW.md",
+        f"kept      {WAKE}",
+        f"created   {LOG}",
+    ):
+        assert line in preview and line in output
+    assert {name for name, text in THEIRS.items() if existing.read(name) != text} == {
+        "CLAUDE.md",
+        SETTINGS,
+    }
+    block = existing.read("CLAUDE.md").removeprefix(THEIRS["CLAUDE.md"])
+    assert block.startswith("\r\n\r\n<!-- pmm:begin -->\r\n") and block.endswith(
+        "<!-- pmm:end -->\r\n"
+    )
+    assert "@MEMORY.md" in block and "@NOW.md" not in block
+    assert [line.split(":")[0] for line in existing.ok("route", "list").split("\n")[:-1:2]] == [
+        "tax",
+        "sessions",
+        "travel",
+    ]
+    settings = json.loads(existing.read(SETTINGS))
+    assert settings["plansDirectory"] == "plans" and len(settings["hooks"]["SessionStart"]) == 2
+    assert settings["permissions"]["allow"].count("Skill(wake)") == 1
+    assert [(f["rule"], f["severity"]) for f in existing.findings()] == [
+        ("broken-link", "warning"),
+        ("line-budget", "warning"),
+    ]
+    existing.refused("init", ".", code=0)
+    existing.close()
+    assert "journal\n" * 40 in existing.all_text()
+
+
+def test_a_failed_run_leaves_nothing(existing):
+    assert f"{SETTINGS}:1" in existing.write(SETTINGS, "{,}").refused("init", ".")
+    existing.remove(SETTINGS).write("planning", "a file in the way").refused("init", ".")
+    assert not (existing.path / ".pmm").exists()
+
+
+def test_close_refuses_a_log_that_it_cannot_write(empty):
+    empty.write(LOG, "# Log\n\n## Session 1 — 2020-01-01\nText\n").write(
+        THREADS, "- Call the bank\n"
+    ).ok("init", ".")
+    empty.ok("lint")
+    assert THREADS in empty.refused("close", "-", stdin=wrap_up())
+
+
+def test_ids_carry_on_from_a_thread_file_elsewhere(empty):
+    table = "| ID | Thread |\n|---|---|\n| OT-001 | Theirs |\n| OT-002 | a | b |\n"
+    empty.write("memory/open-threads.md", table).write("NOW.md", "On OT-001").ok("init", ".")
+    assert "OT-003" in empty.ok("thread", "add", "Ours") and "Theirs" in empty.ok("wake")
+    assert "memory/open-threads.md:4" in empty.refused("thread", "close", "2", "Done")
+    empty.ok("thread", "close", "1", "Done")
+    assert empty.rules() == ["broken-table"]
+
+
+def test_it_says_what_the_hosts_ignore_rules_hide(empty):
+    output = empty.write(".gitignore", ".claude/\nmemory/\n").commit().ok("init", ".")
+    assert "your own ignore rules cover in .claude and memory." in output
+    assert ".pmm/pmm/formats/log.py" in empty.commit().git("ls-files").stdout
+
+
+@pytest.mark.parametrize(("tracked", "sharing"), [("a.py", "private"), ("NOW.md", "shared")])
+def test_with_a_remote_it_defaults_to_private(empty, tracked, sharing):
+    empty.write(tracked, "x").write(".gitignore", "*.log").commit().git(
+        "remote", "add", "origin", "../elsewhere"
+    )
+    output = empty.ok("init", ".")
+    assert f'sharing = "{sharing}"' in empty.read("pmm.toml") and empty.read(
+        ".gitignore"
+    ).startswith("*.log")
+    assert (
+        ("except NOW.md" in output)
+        == (sharing == "private")
+        == (LOG not in empty.commit().git("ls-files").stdout)
+    )
+
+
+@pytest.mark.parametrize("form", ["symlink", "outside", "under .claude", "agents only"])
+def test_wherever_the_instructions_are(empty, tmp_path, form):
+    (tmp_path / "shared.md").write_text("# Shared\n")
+    empty.write(".claude/CLAUDE.md" if form == "under .claude" else "AGENTS.md", "# Mine\n")
+    if form in ("symlink", "outside"):
+        (empty.path / "CLAUDE.md").symlink_to(
+            "AGENTS.md" if form == "symlink" else tmp_path / "shared.md"
+        )
+    empty.ok("init", ".", "agents_md=yes")
+    assert empty.rules() == (["unreadable-file"] if form == "outside" else [])
+    assert (empty.path / "CLAUDE.md").is_symlink() == (form in ("symlink", "outside"))
+    assert (tmp_path / "shared.md").read_text() == "# Shared\n"
+    assert "NOW.md" in empty.ok("status").partition("Loaded at start")[2]
+    assert form != "agents only" or "@AGENTS.md" in empty.read("CLAUDE.md")
+    assert "up to date" in empty.refused("upgrade", code=0)
+
+
+def test_a_project_in_a_monorepo(empty):
+    empty.write("apps/my shop/a.py", "").commit().ok("init", "apps/my shop")
+    shop = Folder(empty.commit().path / "apps/my shop")
+    [workflow] = (empty.path / ".github/workflows").iterdir()
+    step = yaml.safe_load(workflow.read_text())["jobs"]["lint"]["steps"][-1]
+    command = step["run"].replace("python3", sys.executable)
+    run("sh", "-c", command, cwd=empty.path / step["working-directory"], env={"BASE": "HEAD~1"})
+    assert "up to date" in shop.ok("upgrade")
+    shop.ok("uninstall")
+    assert not workflow.exists()
+
+
+def test_an_existing_gitlab_pipeline_is_left_alone(empty):
+    assert "include: .gitlab/memory.yml" in empty.write(".gitlab-ci.yml", "mine: {}").ok(
+        "init", ".", "ci=gitlab"
+    )
+    assert empty.read(".gitlab-ci.yml") == "mine: {}" and "lint" in empty.read(".gitlab/memory.yml")
+
+
+@pytest.fixture
+def newer_release(monkeypatch):
+    def changed(*arguments):
+        files = render(*arguments)
+        files.pop(".pmm/pmm/wording.py")
+        for name in (WAKE, WORKFLOW, ".pmm/run.py"):
+            files[name] += "# new\n"
+        files["CLAUDE.md"] = files["CLAUDE.md"].replace("without asking", "unasked")
+        files[SETTINGS] = files[SETTINGS].replace('"timeout": 20', '"timeout": 21')
+        return files
+
+    monkeypatch.setattr(maintain, "render", changed)
+
+
+def test_upgrade_refreshes_only_what_the_tool_owns(make, newer_release):
+    project = make(bundle=True)
+    project.close(), project.ok("route", "add", "legal", "contracts")
+    before = project.write(WAKE, project.read(WAKE).replace("\n", "\r\n")).snapshot()
+    project.ok("upgrade")
+    after = project.snapshot()
+    assert {name for name in before if before[name] != after.get(name)} == {
+        WAKE, WORKFLOW, SETTINGS, "CLAUDE.md",
+        ".pmm/run.py", ".pmm/pmm/wording.py", ".pmm/manifest.json"
+    }  # fmt: skip
+    assert after["CLAUDE.md"] == before["CLAUDE.md"].replace(b"without asking", b"unasked")
+    assert '"timeout": 20' not in project.read(SETTINGS)
+    project.refused("upgrade", code=0)
+
+
+def test_upgrade_keeps_and_names_what_was_edited(make, newer_release):
+    project = (
+        make(bundle=True).append(WAKE, "Mine").replace("CLAUDE.md", "start fresh?", "begin anew?")
+    )
+    project.replace(SETTINGS, '"timeout": 20', '"timeout": 5')
+    edited = {name: project.read(name) for name in (WAKE, "CLAUDE.md", SETTINGS)}
+    output = project.ok("upgrade")
+    for name, text in edited.items():
+        assert project.read(name) == text and f"kept      {name}, as you have edited" in output
+
+
+def test_upgrade_follows_the_recorded_answers_and_never_downgrades(make):
+    project = make(bundle=True).replace("pmm.toml", "claude_hooks = true", "claude_hooks = false")
+    project.replace("pmm.toml", 'ci = "github"', 'ci = "gitlab"').ok("upgrade")
+    assert "hooks" not in project.read(SETTINGS) and not (project.path / ".github").exists()
+    shutil.rmtree(project.path / ".pmm")
+    project.ok("upgrade")
+    assert "pmm 99.0.0" in project.replace(".pmm/pmm/__init__.py", __version__, "99.0.0").refused(
+        "upgrade"
+    )
+
+
+def test_uninstall_leaves_the_memory(existing):
+    existing.ok("init", "."), existing.close()
+    memory = Folder(existing.path / "memory").snapshot()
+    run(sys.executable, ".pmm/run.py", "uninstall", cwd=existing.path)
+    assert (
+        Folder(existing.path / "memory").snapshot() == memory
+        and not (existing.path / ".pmm").exists()
+    )
+    assert json.loads(existing.read(SETTINGS)) == THEIR_SETTINGS
+    assert existing.read(WAKE) == THEIRS[WAKE] and existing.read(WORKFLOW) == THEIRS[WORKFLOW]
+    assert "pmm" not in existing.read("CLAUDE.md") and "| travel |" in existing.read("CLAUDE.md")
+    existing.ok("upgrade"), existing.ok("lint")
+
+
+def test_instructions_that_end_in_a_code_block_are_named(empty):
+    assert "CLAUDE.md ends inside" in empty.write("CLAUDE.md", "```sh\nmake\n").refused("init", ".")
+
+
+def test_upgrade_switches_on_privacy_and_agents_md(make):
+    project = make(bundle=True).replace("pmm.toml", '"shared"', '"private"')
+    project.replace("pmm.toml", "agents_md = false", "agents_md = true").ok("upgrade")
+    tracked = project.commit().git("ls-files").stdout.split()
+    assert "AGENTS.md" in tracked and "NOW.md" not in tracked
+    assert "up to date" in project.ok("upgrade")
+    project.ok("uninstall"), project.ok("lint", "--strict")
+
+
+def test_init_says_what_git_will_leave_out(empty):
+    assert "all of it, except the diary and plan drafts." in empty.ok("init", ".")
