@@ -7,12 +7,13 @@ from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
 
-from pmm.analysis.history import FILE_SIZE, ArchivedHandoff, format_handoff
 from pmm.formats import diary
-from pmm.formats.items import format_decision
-from pmm.formats.layout import ARCHIVE
+from pmm.formats.archive import FILE_SIZE, ArchivedHandoff, format_handoff
+from pmm.formats.decisions import format_decision
+from pmm.formats.ids import thread_id
+from pmm.formats.layout import ARCHIVE, ROLLING_LOG
 from pmm.formats.log import format_entry
-from pmm.formats.threads import CLOSED_COLUMNS, thread_id
+from pmm.formats.threads import CLOSED_COLUMNS
 from pmm.markdown.tables import format_header, format_row
 
 VOCABULARY = """the a of to and for with after before was is not client invoice cache deploy draft
@@ -80,8 +81,11 @@ class Builder:
         for number in range(1, wrap_ups - 29):
             day = date.today() - timedelta((wrap_ups - number) // 3)
             month, name = f"{day:%Y-%m}", thread_id(number)
-            fields = [self.words(14), self.words(8), "src/a.py", "", name, name]
-            shelves["log", month].append(f"\n{format_entry('full', day, self.words(3), fields)}\n")
+            values = [self.words(14), self.words(8), "src/a.py", "", name, name]
+            fields = dict(zip(ROLLING_LOG.fields, values, strict=True))
+            shelves["log", month].append(
+                f"\n{format_entry(ROLLING_LOG, day, self.words(3), fields)}\n"
+            )
             handoff = ArchivedHandoff(str(day), False, f"{self.words(20)}\nNext: {self.words(8)}")
             shelves["handoffs", month].append(f"\n{format_handoff(handoff)}\n")
             shelves["threads", month].append(

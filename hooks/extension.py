@@ -41,7 +41,7 @@ def _in_one_line(check: Callable[[Any], object]) -> Callable[[Any], str]:
 
 def _starter(role: str, chosen: generation.Answers) -> str:
     window = int(chosen["session_window"])
-    return starters.starter(layout.Role(role), chosen["layout"], window).rstrip()
+    return starters.starter(layout.Role(role), layout.LAYOUTS[chosen["layout"]], window).rstrip()
 
 
 class Pmm(Extension):
@@ -64,7 +64,7 @@ class Pmm(Extension):
             "budgets": config.DEFAULT_BUDGETS,
             "diary_sections": diary.SECTIONS,
             "diary_ignore": diary.IGNORE_RULES.rstrip(),
-            "private_paths": layout.private_paths,
+            "private_paths": lambda name: layout.LAYOUTS[name].private_paths,
             "wrap_up_form": wrap_up.example,
             "starter": _starter,
             "route_rows": lambda chosen: map(workspace.route_row, generation.routes_of(chosen)),

@@ -42,7 +42,17 @@ class Secret(NamedTuple):
     end: int
 
 
+_users_patterns: list[re.Pattern[str]] = []
+
+
+def use_patterns(patterns: list[re.Pattern[str]]) -> None:
+    """Sets the project's `[secrets] patterns`, for all that this process finds and prints."""
+    _users_patterns[:] = patterns
+
+
 def find_secrets(text: str) -> Iterator[Secret]:
+    for own in _users_patterns:
+        yield from (Secret("a pattern from pmm.toml", *m.span()) for m in own.finditer(text))
     for literal, kind, pattern in _KINDS:
         if literal[-1] not in text or literal not in text:  # one character is found far faster
             continue

@@ -52,7 +52,7 @@ def dead_links(tree: Tree, document: Document) -> list[Link]:
 
 def unindexed_files(project: Project) -> Iterator[tuple[str, Document]]:
     """Each topic, plan and workspace file that its index omits, with that index."""
-    if not project.config.present or project.layout != "full":
+    if not project.config.present or not project.layout.has_workspaces:
         return
     indexes = {f"memory/{name}": index for name, index in workspaces(project).items()}
     indexes[TOPICS] = project.core[Role.LESSONS]

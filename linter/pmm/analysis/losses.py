@@ -4,24 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from pmm.analysis.history import shelf_documents, shelf_of
+from pmm.analysis.history import archived_documents
 from pmm.analysis.series import all_threads
+from pmm.formats import archive
+from pmm.formats.archive import archive_kind
+from pmm.formats.decisions import read_decisions
 from pmm.formats.ids import without_numbers
-from pmm.formats.items import gist, read_decisions
+from pmm.formats.items import REMOVED, gist
 from pmm.formats.layout import Role, usual_role
 from pmm.formats.log import read_entries
-from pmm.formats.threads import REMOVED, Thread, read_threads
+from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.document import Document
 from pmm.project.committed import documents_at
 from pmm.project.project import Project
 
 Kind = Literal["thread", "log entry", "decision"]
-_KINDS: dict[Role | str | None, Kind] = {
+_KINDS: dict[Role | archive.Kind | None, Kind] = {
     Role.THREADS: "thread",
     Role.LOG: "log entry",
     Role.DECISIONS: "decision",
-    "threads": "thread",
-    "log": "log entry",
+    archive.Kind.THREADS: "thread",
+    archive.Kind.LOG: "log entry",
 }
 
 
@@ -62,7 +65,9 @@ def lost_records(project: Project) -> list[Record]:
 def _kind_of(path: str) -> Kind | None:
     role = usual_role(path)
     if role is Role.ARCHIVE:
-        return "decision" if path.lower().endswith("decisions.md") else _KINDS.get(shelf_of(path))
+        return (
+            "decision" if path.lower().endswith("decisions.md") else _KINDS.get(archive_kind(path))
+        )
     return _KINDS.get(role)
 
 
@@ -113,7 +118,7 @@ def _thread_names(project: Project) -> set[str]:
 
 
 def _log_words(project: Project) -> str:
-    logs = [*project.documents(Role.LOG), *shelf_documents(project, "log")]
+    logs = [*project.documents(Role.LOG), *archived_documents(project, archive.Kind.LOG)]
     return "".join(f" {_words(log.text)} " for log in logs)
 
 

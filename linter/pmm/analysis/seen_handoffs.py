@@ -1,10 +1,11 @@
 """Which handoff each session has seen, so that one that replaces another's can be told."""
 
+from pmm.claude.events import TERMINAL
 from pmm.formats.handoff import read_handoff
 from pmm.formats.layout import Role
 from pmm.project.project import Project
 from pmm.system.cache import folder_name
-from pmm.system.notes import ANONYMOUS, Notes
+from pmm.system.notes import Notes
 
 _LAST_WRITER = ""  # a key among the sessions' that no session has
 
@@ -22,13 +23,13 @@ def _sighting(project: Project) -> str:
 
 def note_reading(project: Project, session: str) -> None:
     # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
-    earlier = _notes(project).read(session)[-7:] if session == ANONYMOUS else []
+    earlier = _notes(project).read(session)[-7:] if session == TERMINAL else []
     _notes(project).write(session, [*earlier, _sighting(project)])
 
 
 def note_writing(project: Project, session: str) -> None:
     notes, written = _notes(project), _sighting(project)
-    notes.write(session, notes.read(session)[:-1] if session == ANONYMOUS else [written])
+    notes.write(session, notes.read(session)[:-1] if session == TERMINAL else [written])
     notes.write(_LAST_WRITER, [written])
 
 

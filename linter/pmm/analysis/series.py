@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from pmm.analysis.history import shelf_documents
-from pmm.formats.ids import THREAD_PREFIX
+from pmm.analysis.history import archived_documents
+from pmm.formats.archive import Kind
+from pmm.formats.ids import THREAD_PREFIX, thread_id
 from pmm.formats.layout import Role
-from pmm.formats.threads import Thread, read_threads, thread_id
+from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.document import Document
 from pmm.project.project import Project, every_path
 
@@ -47,7 +48,9 @@ def thread_documents(project: Project) -> list[Document]:
     """A thread file from before `init` counts too, so that its IDs are never given out again."""
     live = list(project.documents(Role.THREADS))
     main_file_is_gone = Role.THREADS in project.core and not project.core_document(Role.THREADS)
-    return live + shelf_documents(project, "threads") if live and not main_file_is_gone else []
+    return (
+        live + archived_documents(project, Kind.THREADS) if live and not main_file_is_gone else []
+    )
 
 
 def logs_with_threads(project: Project) -> Iterator[tuple[Document, Document]]:

@@ -1,5 +1,6 @@
 """How many log entries and closed threads a file keeps, if it has a window at all."""
 
+from pmm.formats.layout import ROLLING_LOG
 from pmm.formats.log import claimed_window, history_section
 from pmm.formats.threads import closed_section
 from pmm.markdown.document import Document
@@ -8,7 +9,7 @@ from pmm.project.project import Project
 
 def log_window_of(project: Project, log: Document) -> int | None:
     if project.is_ours(log.path):
-        return project.config.log_window if project.layout == "full" else None
+        return project.config.log_window if project.layout.log is ROLLING_LOG else None
     return claimed_window(history_section(log))
 
 

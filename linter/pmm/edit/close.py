@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 
 from pmm.analysis.budgets import budget_for
-from pmm.analysis.history import recent_handoffs, session_number, shelf_documents
+from pmm.analysis.history import archived_documents, recent_handoffs, session_number
 from pmm.edit import lessons
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.diary import add_diary_entry
@@ -16,9 +16,10 @@ from pmm.edit.thread_rows import threads_file
 from pmm.edit.upkeep import tidy_log, tidy_threads
 from pmm.edit.wrap_up import WrapUp
 from pmm.errors import RefusedError
+from pmm.formats.archive import Kind
 from pmm.formats.handoff import Handoff, read_handoff
-from pmm.formats.items import format_lesson
-from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, Role
+from pmm.formats.lessons import with_reason
 from pmm.formats.log import format_entry
 from pmm.formats.threads import Thread
 from pmm.markdown.document import Document, Splice
@@ -77,13 +78,13 @@ def _replace_handoff(project: Project, handoff: Handoff, unseen: bool) -> Iterat
     old = editable_core(project, Role.HANDOFF)
     _check_budget(project, Document(old.path, handoff.format()))
     yield f"Replaced {old.path}"
-    shelf = archive_handoff(project, old.text, parallel=unseen)
+    kept_in = archive_handoff(project, old.text, parallel=unseen)
     body = old.body_lines
     project.splice(old, Splice(body.start, len(body), [handoff.format().rstrip("\n")]))
     if unseen:
         yield (
             f"This replaced a handoff that you hadn't seen, written after you woke. It is kept in "
-            f"{shelf}, and the next briefing shows both. It said: {shorten(old.loaded_text, 600)}"
+            f"{kept_in}, and the next briefing shows both. It said: {shorten(old.loaded_text, 600)}"
         )
 
 
@@ -107,7 +108,7 @@ def _file_notes(project: Project, wrap_up: WrapUp) -> Iterator[str]:
     if added:
         yield f"Added {count(added, 'lesson')} to {project.core[Role.LESSONS]}"
         if moved := lessons.make_room(project):
-            yield f"Made room by moving {count(moved, 'lesson')} to {lessons.OLDER_LESSONS}"
+            yield f"Made room by moving {count(moved, 'lesson')} to {OLDER_LESSONS}"
     for text, why, workspace in wrap_up.lessons:
         if workspace:
             yield f"Added a lesson to {lessons.add_workspace_lesson(project, workspace, text, why)}"
@@ -120,23 +121,30 @@ def _write_entry(
     project: Project, wrap_up: WrapUp, opened: list[Thread], closed: list[Thread], repeated: bool
 ) -> Iterator[str]:
     worked_on, files = wrap_up.worked_on or wrap_up.title, ", ".join(wrap_up.files)
-    if project.layout == "two-file":
-        fields = [worked_on, files, wrap_up.next_step]
-    else:
-        decisions = "; ".join(format_lesson(text, why)[2:] for text, why, _ in wrap_up.decisions)
-        contacts = ", ".join(wrap_up.contacts)
-        fields = [worked_on, decisions, files, contacts, _listed(opened), _listed(closed)]
+    form = project.layout.log
+    assert form
+    fields = {
+        "Worked on": worked_on,
+        "What happened": worked_on,
+        "Decisions": "; ".join(with_reason(text, why) for text, why, _ in wrap_up.decisions),
+        "Files created": files,
+        "What changed": files,
+        "What's next": wrap_up.next_step,
+        "Contacts": ", ".join(wrap_up.contacts),
+        "Open threads created": _listed(opened),
+        "Threads closed": _listed(closed),
+    }
     as_text = free_text(project, project.core[Role.LOG]).inline
-    fields = [as_text(field) for field in fields]
-    logs = [log_file(project), *shelf_documents(project, "log")]
+    fields = {label: as_text(fields[label]) for label in form.fields}
+    logs = [log_file(project), *archived_documents(project, Kind.LOG)]
     title, copy = as_text(wrap_up.title), 1
-    entry = format_entry(project.layout, date.today(), title, fields)
+    entry = format_entry(form, date.today(), title, fields)
     while any(holds(log, entry) for log in logs):
         if repeated:
             return
         # A different wrap-up that reads the same in the log must still count as a session.
         copy += 1
-        entry = format_entry(project.layout, date.today(), f"{title} ({copy})", fields)
+        entry = format_entry(form, date.today(), f"{title} ({copy})", fields)
     add_entry(project, entry)
     yield f"Added an entry to {project.core[Role.LOG]}"
     if archived := tidy_log(project):

@@ -29,11 +29,11 @@ def editable(project: Project, path: str, blank: str | None = None) -> Document:
 
 def editable_core(project: Project, role: Role) -> Document:
     if role not in project.core:
-        raise RefusedError(f"the {project.layout} layout has no {role.value}")
+        raise RefusedError(f"the {project.layout.name} layout has no {role.value}")
     path = project.core[role]
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
     may_start = role not in (Role.LOG, Role.THREADS) or not project.missing([path])
-    blank = starter(role, project.layout or "full", project.config.log_window)
+    blank = starter(role, project.layout, project.config.log_window)
     document = editable(project, path, blank if may_start else None)
     if role in (Role.LOG, Role.THREADS):
         refuse_open_fence(document)

@@ -13,6 +13,7 @@ from pmm.edit.editable import append, editable
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
 from pmm.errors import RefusedError
+from pmm.formats.archive import Kind
 from pmm.formats.layout import Role
 from pmm.formats.threads import read_threads
 from pmm.lint.engine import Finding, check
@@ -81,7 +82,7 @@ def _restore(project: Project, findings: list[Finding]) -> None:
         if record.thread:
             thread_rows.restore(project, record.thread)
         elif record.kind == "log entry":
-            archive_texts(project, "log", [(read_date(record.name), record.text)])
+            archive_texts(project, Kind.LOG, [(read_date(record.name), record.text)])
         elif project.config.private:  # the archive is then not in git, and decisions are
             append(project, editable(project, record.path, ""), record.text)
         else:

@@ -1,30 +1,33 @@
 """Adds lessons and decisions, and makes room in a full MEMORY.md."""
 
 from datetime import date
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from pmm.analysis.budgets import budget_for
 from pmm.claude.imports import imports_in
 from pmm.edit.editable import append, editable, editable_core, free_text, holds
-from pmm.formats.items import Item, format_decision, format_lesson, read_bullets
-from pmm.formats.layout import TOPICS, Role
+from pmm.formats.decisions import format_decision
+from pmm.formats.items import Item, read_bullets, read_paragraphs
+from pmm.formats.layout import OLDER_LESSONS, TOPICS, Role
+from pmm.formats.lessons import Lesson, format_lesson, with_reason
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.references import find_links, link_path, seen_from
 from pmm.project.project import Project
 from pmm.scaffold.workspace import workspace_starter
 
-OLDER_LESSONS = f"{TOPICS}/older-lessons.md"
 _POINTER = f"- [Older lessons]({OLDER_LESSONS}): moved there when this file filled up"
 
 
 def add_lesson(project: Project, text: str, why: str) -> bool:
     """Returns whether MEMORY.md didn't have it yet."""
-    return _add(project, editable_core(project, Role.LESSONS), format_lesson(text, why))
+    return _add(
+        project, editable_core(project, Role.LESSONS), format_lesson(Lesson(with_reason(text, why)))
+    )
 
 
 def add_workspace_lesson(project: Project, workspace: str, text: str, why: str) -> str:
     document = _workspace_file(project, workspace, "lessons.md")
-    _add(project, document, format_lesson(text, why))
+    _add(project, document, format_lesson(Lesson(with_reason(text, why))))
     return document.path
 
 
@@ -81,11 +84,7 @@ def make_room(project: Project) -> int:
 def _oldest_first(project: Project, memory: Document) -> list[Item]:
     """Bullets, then paragraphs, then links to topics. Imports stay: they only work here."""
     bullets = read_bullets(memory)
-    taken = {n for item in bullets for n in range(item.line, item.end + 1)}
-    taken |= {heading.line for heading in memory.headings}
-    runs = groupby(memory.body_lines, key=lambda n: n not in taken and not _is_gap(memory, n))
-    spans = [list(numbers) for is_text, numbers in runs if is_text]
-    paragraphs = [Item(s[0], s[-1], "", memory.between(s[0], s[-1])) for s in spans]
+    paragraphs = read_paragraphs(memory)
     importing = {memory.line_at(found.start) for found in memory.read_as(imports_in)}
     movable = [
         item
@@ -96,15 +95,6 @@ def _oldest_first(project: Project, memory: Document) -> list[Item]:
     ]
     old = set(project.saved_text(memory.path).split("\n"))
     return sorted(movable, key=lambda i: (memory.line(i.line) not in old, f"({TOPICS}/" in i.text))
-
-
-def _is_gap(document: Document, number: int) -> bool:
-    """A blank line between paragraphs, as opposed to one inside a code block or a comment."""
-    if document.line(number).strip():
-        return False
-    above = document.line(number - 1).rstrip()
-    in_prose = not above or document.prose_lines[number - 2].strip()
-    return bool(in_prose) or above.endswith(("```", "~~~", "-->"))
 
 
 def _relinked(item: Item) -> str:

@@ -2,12 +2,13 @@
 
 from datetime import date
 
-from pmm.analysis.history import shelf_documents
+from pmm.analysis.history import archived_documents
 from pmm.analysis.series import thread_documents
 from pmm.analysis.windows import log_window_of
 from pmm.edit.archiving import archive_note, archive_texts
 from pmm.edit.editable import append, editable_core, foreign_format
-from pmm.formats.layout import Role
+from pmm.formats.archive import Kind
+from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, Role
 from pmm.formats.log import (
     history_section,
     in_order,
@@ -17,7 +18,7 @@ from pmm.formats.log import (
     quick_ref_table,
     read_entries,
 )
-from pmm.formats.threads import QUICK_REF_COLUMNS, column_names, quick_reference, read_threads
+from pmm.formats.threads import QUICK_REF_COLUMNS, column_names, fold, quick_reference, read_threads
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header
 from pmm.project.project import Project
@@ -27,7 +28,7 @@ def log_file(project: Project) -> Document:
     """The log, if it is in a form that we can add to."""
     log = editable_core(project, Role.LOG)
     days = [entry.day for entry in log.read_as(read_entries) if entry.day]
-    if project.layout == "two-file":
+    if project.layout.log is GROWING_LOG:
         if days and days[0] > days[-1] and days == sorted(days, reverse=True):
             raise foreign_format(log, "runs newest first, and this layout adds to the end")
     elif not history_section(log):
@@ -38,7 +39,7 @@ def log_file(project: Project) -> Document:
 def add_entry(project: Project, text: str, day: date | None = None) -> None:
     """Puts an entry in its place by date. Even today's may not be first: clocks differ."""
     log, day = log_file(project), day or date.today()
-    newest_first = project.layout != "two-file"
+    newest_first = project.layout.log is ROLLING_LOG
     entries, history = log.read_as(read_entries), history_section(log)
     following = (e for e in entries if (not e.day or e.day <= day) == newest_first)
     if entry := next(following, None):
@@ -54,7 +55,7 @@ def apply_log_window(project: Project) -> int:
     log = log_file(project)
     entries = in_order(log.read_as(read_entries), newest_first=True)
     leaving = entries[window:] if (window := log_window_of(project, log)) else []
-    archive_texts(project, "log", ((entry.day, entry.text) for entry in reversed(leaving)))
+    archive_texts(project, Kind.LOG, ((entry.day, entry.text) for entry in reversed(leaving)))
     starts = [log.last_filled_line(0, entry.line - 1) + 1 for entry in leaving]
     project.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
     return len(leaving)
@@ -63,7 +64,7 @@ def apply_log_window(project: Project) -> int:
 def order_log(project: Project) -> None:
     log = editable_core(project, Role.LOG)
     entries = log.read_as(read_entries)
-    newest_first = project.layout != "two-file"
+    newest_first = project.layout.log is ROLLING_LOG
     days = [entry.day for entry in entries if entry.day]
     # In a log that runs wholly the wrong way, entries of one day do too.
     backwards = len(set(days)) > 1 and days == sorted(days, reverse=not newest_first)
@@ -93,13 +94,13 @@ def refresh_quick_ref(project: Project) -> None:
 def keep_quick_ref_wording(project: Project, log: Document) -> None:
     """Words that someone typed into the quick reference alone must outlive the refresh."""
     found = quick_ref_table(log)
-    homes = [*thread_documents(project), *shelf_documents(project, "notes")]
+    homes = [*thread_documents(project), *archived_documents(project, Kind.NOTES)]
     known = "".join(document.text for document in homes).replace("\\|", "|")
     for row in found.threads if found else ():
         if any(
             t not in known for column, t in row.cells.items() if column not in ("id", "priority")
         ):
-            archive_note(project, f"- Quick reference: {' · '.join(row.cells.values())}")
+            archive_note(project, f"- Quick reference: {fold(row.cells.values())}")
 
 
 def stamp(project: Project, role: Role, day: date) -> None:

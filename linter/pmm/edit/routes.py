@@ -17,8 +17,8 @@ from pmm.system.tree import UnreadableError
 
 
 def _routes_to(project: Project, name: str) -> list[Route]:
-    if project.layout != "full":
-        raise RefusedError(f"the {project.layout} layout has no routes")
+    if not project.layout.has_workspaces:
+        raise RefusedError(f"the {project.layout.name} layout has no routes")
     return [route for route in all_routes(project) if slugify(route.workspace) == name]
 
 
@@ -73,13 +73,13 @@ def _archive_folder(project: Project, folder: str, paths: list[str], place: str)
         contents = {path.removeprefix(folder): tree.read_bytes(path) for path in paths}
     except UnreadableError as error:
         raise RefusedError(f"a file in {folder} {error}; move it out first") from None
-    shelf, copy = place, 1
+    home, copy = place, 1
     while any(
-        tree.exists(shelf + n) and tree.read_bytes(shelf + n) != d for n, d in contents.items()
+        tree.exists(home + n) and tree.read_bytes(home + n) != d for n, d in contents.items()
     ):
         copy += 1
-        shelf = f"{place}-{copy}"
+        home = f"{place}-{copy}"
     for name, data in contents.items():
-        tree.change(shelf + name, data)
+        tree.change(home + name, data)
         tree.change(folder + name, None)
-    return shelf
+    return home

@@ -1,6 +1,5 @@
 """Opening, closing, editing, reopening and renumbering threads."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -10,11 +9,12 @@ from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note
 from pmm.edit.editable import free_text
 from pmm.errors import RefusedError
+from pmm.formats.archive import format_rewording
 from pmm.formats.free_text import one_line
-from pmm.formats.ids import find_mentions
+from pmm.formats.ids import find_mentions, thread_id
 from pmm.formats.items import gist
 from pmm.formats.layout import Role
-from pmm.formats.threads import Thread, thread_id
+from pmm.formats.threads import Thread, fold, labelled, unfold
 from pmm.project.project import Project
 
 
@@ -63,7 +63,7 @@ def close_thread(project: Project, typed_id: str | int, resolution: str) -> Thre
     thread_rows.remove(project, thread)
     columns = thread_rows.table_for(project, is_open=False).columns
     cells = {"closed": str(date.today()), "resolution": one_line(resolution)}
-    closed = thread_rows.moved(thread, columns, cells, spill="resolution")
+    closed = thread_rows.moved(thread, columns, cells, catch_all="resolution")
     thread_rows.insert(project, closed)
     return _settled(project, closed)
 
@@ -90,14 +90,10 @@ def reopen_thread(project: Project, typed_id: str) -> Thread:
 
 def _unfolded(thread: Thread, columns: list[str]) -> Thread:
     """What closing folded into the resolution goes back to its own column, context aside."""
-    labels = "|".join(re.escape(c.capitalize()) for c in columns if c not in thread.cells)
-    resolution, *parts = re.split(f" · ({labels}): ", thread.cell("resolution"))
-    cells: dict[str, str] = {}
-    for label, text in zip(parts[::2], parts[1::2], strict=True):
-        if label == "Context" or label.lower() in cells:
-            resolution += f" · {label}: {text}"
-        else:
-            cells[label.lower()] = text
+    wanted = [column for column in columns if column not in thread.cells]
+    resolution, cells = unfold(thread.cell("resolution"), wanted)
+    if context := cells.pop("context", ""):
+        resolution = fold([resolution, labelled("context", context)])
     return thread.changed({"priority": thread.priority, **cells, "resolution": resolution})
 
 
@@ -119,9 +115,9 @@ def edit_thread(project: Project, typed_id: str, texts: dict[str, str]) -> Threa
     if not cells.get("thread", "kept"):
         raise RefusedError("a thread needs a title")
     if "context" in cells and thread.reopened and not thread.changed(cells).reopened:
-        cells["context"] = f"Reopened {thread.reopened} · {cells['context']}"
+        cells["context"] = fold([f"Reopened {thread.reopened}", cells["context"]])
     replaced = [
-        f"- {date.today()}, {thread.id}, {column}: {thread.cell(column)}"
+        format_rewording(date.today(), thread.id, column, thread.cell(column))
         for column, text in cells.items()
         if column != "priority" and thread.cell(column) not in text
     ]
@@ -157,7 +153,7 @@ def mentions_of(project: Project, number: int | None) -> Iterator[str]:
     defined = {
         (d.path, d.line) for d in project.derive(thread_series).definitions if d.number == number
     }
-    for document in project.checked_documents():
+    for document in project.documents_in(project.files):
         found = (m for m in find_mentions(document.text) if m.number == number)
         for line in dict.fromkeys(document.line_at(mention.start) for mention in found):
             if (document.path, line) not in defined:

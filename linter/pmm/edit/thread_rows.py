@@ -1,15 +1,15 @@
 """Row-level edits to open-threads.md: what every thread command is made of."""
 
-import re
 from datetime import date
 
 from pmm import COMMAND
-from pmm.analysis.history import shelf_of
 from pmm.analysis.series import all_threads, thread_series
 from pmm.analysis.windows import closed_window_of
 from pmm.edit.archiving import archive_threads
 from pmm.edit.editable import editable, editable_core, foreign_format
 from pmm.errors import RefusedError
+from pmm.formats.archive import Kind, archive_kind
+from pmm.formats.ids import read_typed_id, thread_id
 from pmm.formats.layout import ARCHIVE, Role
 from pmm.formats.threads import (
     ACTIVE_COLUMNS,
@@ -19,9 +19,9 @@ from pmm.formats.threads import (
     active_section,
     closed_section,
     column_names,
-    read_thread_id,
+    fold,
+    labelled,
     read_threads,
-    thread_id,
     thread_tables,
 )
 from pmm.markdown.document import Document, Splice
@@ -35,7 +35,7 @@ def threads_file(project: Project) -> Document:
     """open-threads.md, once it is certain that no thread in it or its archive is misread."""
     document = editable_core(project, Role.THREADS)
     for path in project.files:
-        if path.startswith(ARCHIVE) and shelf_of(path) == "threads":
+        if path.startswith(ARCHIVE) and archive_kind(path) is Kind.THREADS:
             editable(project, path)
     tables = document.read_as(thread_tables)
     for problem in (p for found in tables for p in table_problems(document.path, found.table)):
@@ -104,8 +104,7 @@ def remove(project: Project, thread: Thread) -> None:
 def with_id(project: Project, typed: str | int) -> list[Thread]:
     """The rows for an ID typed as `OT-007`, `ot-7` or `7`."""
     threads_file(project)
-    text = str(typed).strip().lstrip("#")
-    number = int(text) if re.fullmatch(r"[0-9]{1,15}", text) else read_thread_id(text)
+    text, number = str(typed).strip(), read_typed_id(str(typed))
     found = [t for t in project.derive(all_threads) if number is not None and t.number == number]
     if not found:
         name = f"'{text}'" if number is None else thread_id(number)
@@ -124,16 +123,16 @@ def only_one(rows: list[Thread]) -> Thread:
     return rows[0]
 
 
-def moved(thread: Thread, columns: list[str], cells: dict[str, str], spill: str) -> Thread:
-    """The thread as a row of the other table. Cells with no column there join the `spill` cell."""
+def moved(thread: Thread, columns: list[str], cells: dict[str, str], catch_all: str) -> Thread:
+    """The thread as a row of the other table. Cells with no column there join `catch_all`."""
     ordinary = column_names(("Priority",)) if thread.priority == "medium" else []
     homeless = [
-        f"{name.capitalize()}: {text}"
+        labelled(name, text)
         for name, text in thread.cells.items()
         if text and (name not in columns or name in cells) and name not in ordinary
     ]
-    joined = " · ".join(filter(None, [cells.get(spill), *homeless]))
-    return thread._replace(is_open=not thread.is_open).changed(cells | {spill: joined})
+    joined = fold([cells.get(catch_all), *homeless])
+    return thread._replace(is_open=not thread.is_open).changed(cells | {catch_all: joined})
 
 
 def apply_closed_window(project: Project) -> int:
@@ -157,7 +156,7 @@ def restore(project: Project, thread: Thread) -> None:
     if thread.is_open:
         columns = column_names(CLOSED_COLUMNS)
         cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
-        thread = moved(thread, columns, cells, spill="resolution")
+        thread = moved(thread, columns, cells, catch_all="resolution")
         thread = thread._replace(cells={name: thread.cell(name) for name in columns})
     if (thread.number or 0) >= project.derive(thread_series).next_number:
         insert(project, thread)  # the highest ID is never archived

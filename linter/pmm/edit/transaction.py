@@ -1,24 +1,37 @@
 """Lock, edit, check, save."""
 
-import contextlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import TypeVar
 
 from pmm.errors import RefusedError
 from pmm.formats.layout import ARCHIVE, TOPICS, Role
-from pmm.lint.engine import Finding, errors
+from pmm.lint.engine import errors
 from pmm.project.project import Project, open_project
 from pmm.system.store import locked, save
 from pmm.system.tree import Tree
 
+Result = TypeVar("Result")
 
-@contextlib.contextmanager
-def editing(root: str, base: str | None = None, any_layout: bool = False) -> Iterator[Project]:
-    """Saves the block's edits, or nothing if it raises."""
+
+def editing(
+    root: str,
+    change: Callable[[Project], Result],
+    load: Callable[[str], Project] = open_project,
+    guarded: bool = True,
+) -> tuple[Project, Result]:
+    """Makes a change and saves it, or nothing if it raises or would add a lint error.
+
+    `change` is run again if a file changes meanwhile, so it must do nothing but edit the project.
+    Only a merge is not `guarded`: both sides' text must be kept, whatever it breaks.
+    """
     with locked(root):
-        project = Project(Tree(root), base) if any_layout else open_project(root, base)
-        yield project
+        project = load(root)
+        result = change(project)
+        if guarded:
+            _refuse_new_errors(project)
         save(project.tree, _safe_order(project))
+    return project, result
 
 
 def _safe_order(project: Project) -> list[str]:
@@ -39,13 +52,13 @@ def _safe_order(project: Project) -> list[str]:
     return sorted(project.tree.changes, key=turn)
 
 
-def refuse_new_errors(edited: Project) -> None:
+def _refuse_new_errors(edited: Project) -> None:
     """A command never adds a lint error, and old ones never stop it. This is the last guard."""
     touched = edited.tree.changes.keys()
-    after = _errors_in(edited, set(touched)) if touched else []
+    after = errors(edited, touched) if touched else []
     if not after:
         return
-    before = _errors_in(Project(Tree(edited.tree.root), base=None), set(touched))
+    before = errors(Project(Tree(edited.tree.root), edited.base), touched)
     grown = Counter(f.rule for f in after) - Counter(f.rule for f in before)
     known = {(finding.rule, finding.message) for finding in before}
     for finding in sorted(after, key=lambda f: (f.rule, f.message) in known):
@@ -54,8 +67,3 @@ def refuse_new_errors(edited: Project) -> None:
                 f"this would leave an error in {finding.path}: {finding.message} "
                 f"[{finding.rule}]. Reword it; nothing was written"
             )
-
-
-def _errors_in(project: Project, paths: set[str]) -> list[Finding]:
-    project.focus = paths
-    return errors(project)

@@ -35,7 +35,7 @@ class WrapUp(NamedTuple):
 
 
 def read_wrap_up(project: Project, data: Data) -> WrapUp:
-    layout = project.layout or "full"
+    layout = project.layout.name
     for key in data:
         if key not in KEYS[layout] and any(key in keys for keys in KEYS.values()):
             raise InvalidInputError(

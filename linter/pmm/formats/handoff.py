@@ -4,6 +4,9 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
+from pmm.formats.items import Item, read_bullets
+from pmm.markdown.document import Document
+
 _STAMP = (
     r"<!-- Wrap-up of (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d)(?: at ([0-9a-f]+))?: (.*) -->\n"
 )
@@ -41,3 +44,10 @@ def read_handoff(text: str) -> Handoff:
     if not stamp or not written:
         return Handoff(text.strip("\n"))
     return Handoff(text[stamp.end() :].strip("\n"), stamp[3], written, stamp[2] or "")
+
+
+def key_decisions(state: Document) -> list[Item]:
+    """The bullets under current-state.md's heading for decisions."""
+    section = state.section(r"\bdecisions\b")
+    bullets = state.read_as(read_bullets)
+    return [item for item in bullets if section and section.line < item.line <= section.end]

@@ -1,37 +1,34 @@
-"""Lists of lessons and decisions, where an item is a top-level bullet or a section."""
+"""The items of a note: top-level bullets, paragraphs and table rows."""
 
 import re
-from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from pmm.markdown.document import Document
+from pmm.markdown.tables import read_tables
 
-_BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +\S")
+BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +(?=\S)")
+REMOVED = "[removed]"  # what stands where text was erased on purpose
 
 
 class Item(NamedTuple):
     line: int
     end: int
-    title: str
-    text: str
+    title: str  # the first line, without its bullet
+    text: str  # every line, word for word
 
-
-def format_lesson(text: str, why: str) -> str:
-    return f"- {text} (Why: {why})" if why else f"- {text}"
-
-
-def format_decision(day: date, text: str, why: str) -> str:
-    return f"## {day} | {text}" + (f"\n\nWhy: {why}" if why else "")
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end + 1)
 
 
 def read_bullets(document: Document) -> list[Item]:
     """Top-level bullets, each with the lines that hang from it."""
     spans: list[list[int]] = []
     for number, line in enumerate(document.lines, 1):
-        hangs = bool(spans) and line.strip() and number <= spans[-1][1] + 2
-        if _BULLET.match(document.prose_lines[number - 1]):
+        if BULLET.match(document.prose_lines[number - 1]):
             spans.append([number, number])
-        elif hangs and (line[0] in " \t" or (number == spans[-1][1] + 1 and line[0].isalnum())):
+        elif spans and line.strip() and _hangs(document, number, spans[-1][1]):
             spans[-1][1] = number
     return [
         Item(first, last, document.line(first).partition(" ")[2], document.between(first, last))
@@ -39,23 +36,47 @@ def read_bullets(document: Document) -> list[Item]:
     ]
 
 
-def read_decisions(document: Document) -> list[Item]:
-    """Sections that have no subsections, and the bullets and table rows outside of those."""
-    headings = document.headings
-    items = [
-        Item(h.line, h.end, h.title, document.between(h.line, h.end))
-        for h, following in zip(headings, [*headings[1:], None], strict=False)
-        if h.level > 1 and (following is None or following.line > h.end)
-    ]
-    covered = {number for item in items for number in range(item.line, item.end + 1)}
-    items += [
-        Item(number, number, line, line)
-        for number, line in enumerate(document.prose_lines, 1)
-        if line.startswith("|") and re.search(r"\d", line) and number not in covered
-    ]
-    dated = r"\W*\d{4}-\d\d-\d\d"
-    bullets = read_bullets(document)
-    return items + [b for b in bullets if b.line not in covered or re.match(dated, b.title)]
+def _hangs(document: Document, number: int, last: int) -> bool:
+    """Whether a line carries on the item that has reached line `last`."""
+    start = document.line(number)[0]
+    if start in " \t":
+        return document.last_filled_line(last, number - 1) == last
+    return number == last + 1 and start.isalnum()
+
+
+def read_paragraphs(document: Document) -> list[Item]:
+    """What stands between the headings and the bullets: paragraphs, tables, code and comments."""
+    taken = {number for item in document.read_as(read_bullets) for number in item.lines}
+    taken.update(heading.line for heading in document.headings)
+    runs = groupby(document.body_lines, key=lambda n: n not in taken and not _is_gap(document, n))
+    spans = [list(numbers) for is_text, numbers in runs if is_text]
+    return [Item(s[0], s[-1], document.line(s[0]), document.between(s[0], s[-1])) for s in spans]
+
+
+def _is_gap(document: Document, number: int) -> bool:
+    """A blank line between paragraphs, as opposed to one inside a code block or a comment."""
+    if document.line(number).strip():
+        return False
+    above = document.line(number - 1).rstrip()
+    in_prose = not above or document.prose_lines[number - 2].strip()
+    return bool(in_prose) or above.endswith(("```", "~~~", "-->"))
+
+
+def read_rows(document: Document) -> list[Item]:
+    rows = (row for table in document.read_as(read_tables) for row in table.rows)
+    return [Item(r.line, r.line, " | ".join(r.cells), document.line(r.line)) for r in rows]
+
+
+def read_items(document: Document) -> list[Item]:
+    """All that a note says, in file order: bullets, table rows, and each other line of prose."""
+    items = document.read_as(read_bullets) + read_rows(document)
+    taken = {number for item in items for number in item.lines}
+    taken.update(heading.line for heading in document.headings)
+    taken.update(number for table in document.read_as(read_tables) for number in table.lines)
+    for number, line in enumerate(document.prose_lines, 1):
+        if number not in taken and re.search(r"[^\W_]", line):
+            items.append(Item(number, number, document.line(number), document.line(number)))
+    return sorted(items)
 
 
 def gist(text: str) -> str:

@@ -2,26 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
-from pmm.formats.layout import Role
+from pmm.formats.ids import listed_ids
+from pmm.formats.layout import LogForm, Role
 from pmm.formats.threads import ThreadTable, read_threads, thread_tables
 from pmm.markdown.dates import FoundDate, find_date
 from pmm.markdown.document import Document, Heading
 
-FULL_FIELDS = (
-    "Worked on",
-    "Decisions",
-    "Files created",
-    "Contacts",
-    "Open threads created",
-    "Threads closed",
-)
-TWO_FILE_FIELDS = ("What happened", "What changed", "What's next")
 NOTHING = "none"
-
-_LEADING_ID = r"(?i)(?:^|[,;&]|\band\b)[\s*_\[]*OT-(\d{1,15})\b"
 
 
 class Entry(NamedTuple):
@@ -54,15 +45,22 @@ class Entry(NamedTuple):
 
     def thread_numbers(self, label: str) -> list[int]:
         """The threads that a field lists, leaving out those that it mentions in passing."""
-        listed = re.sub(r"\([^()]*\)", "", self.field(label) or "")
-        return [int(number) for number in re.findall(_LEADING_ID, listed)]
+        return listed_ids(self.field(label) or "")
 
 
-def format_entry(layout: str | None, day: date, title: str, values: list[str]) -> str:
-    full = layout != "two-file"
-    heading = f"### {day} | {title}" if full else f"## {day} — {title}"
-    fields = zip(FULL_FIELDS if full else TWO_FILE_FIELDS, values, strict=True)
-    return "\n".join([heading, *(f"- **{label}:** {value or NOTHING}" for label, value in fields)])
+def format_entry(form: LogForm, day: date, title: str, values: Mapping[str, str]) -> str:
+    """`values` are by the label of their field."""
+    fields = (f"- **{label}:** {values.get(label) or NOTHING}" for label in form.fields)
+    return "\n".join([form.heading.format(day=day, title=title), *fields])
+
+
+def count_entries(document: Document) -> int:
+    """How many dated entries there are. A file in our own form needn't be parsed for that."""
+    text = f"\n{document.text}"
+    ours = len(re.findall(r"\n### \d{4}-\d\d-\d\d ", text))
+    if ours and ours == text.count("\n##") and not re.search("```|~~~|<!--", text):
+        return ours
+    return sum(bool(entry.found) for entry in document.read_as(read_entries))
 
 
 def history_section(document: Document) -> Heading | None:

@@ -1,9 +1,11 @@
 """open-threads.md and the thread tables in the archive."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from pmm.formats.ids import leading_id, read_thread_id, thread_id
 from pmm.formats.items import read_bullets
 from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document, Heading
@@ -13,21 +15,46 @@ ACTIVE_COLUMNS = ("ID", "Thread", "Context", "Opened", "Priority", "Next Action"
 CLOSED_COLUMNS = ("ID", "Thread", "Opened", "Closed", "Resolution")
 QUICK_REF_COLUMNS = ("ID", "Thread", "Priority", "Next Action")
 PRIORITIES = ("high", "medium", "low")
-REMOVED = "[removed]"
+DUE_COLUMN = "Due"  # the active table gains it when a thread first has a deadline
 
 _ACTIVE_TITLE = r"^\W*(?:active|open)\b(?!.*quick)"
 _CLOSED_TITLE = r"^\W*(?:recently )?(?:closed|resolved|done|completed|archived)\b"
-_ID_CELL = re.compile(r"[\s*_`~\[]*OT[-‑– _]?(\d{1,15})(?!\w)", re.IGNORECASE)
-_OTHER_NAMES = {"title": "thread", "topic": "thread", "#": "id", "next step": "next action"}
+_JOINT = " · "
+_OTHER_NAMES = {
+    "title": "thread",
+    "topic": "thread",
+    "#": "id",
+    "next step": "next action",
+    "due date": "due",
+    "deadline": "due",
+}
 
 
-def thread_id(number: int) -> str:
-    return f"OT-{number:03}"
+def fold(parts: Iterable[str | None]) -> str:
+    """One cell that holds several texts, such as `Booked · Context: for twelve`."""
+    return _JOINT.join(filter(None, parts))
 
 
-def read_thread_id(text: str) -> int | None:
-    match = _ID_CELL.match(text)
-    return int(match[1]) if match else None
+def folded_parts(cell: str) -> list[str]:
+    return cell.split(_JOINT)
+
+
+def labelled(column: str, text: str) -> str:
+    """A cell's text, for folding into a cell of another column."""
+    return f"{column.capitalize()}: {text}"
+
+
+def unfold(cell: str, columns: Iterable[str]) -> tuple[str, dict[str, str]]:
+    """Takes what is labelled with one of `columns` out of a cell. Returns the rest, and those."""
+    labels = "|".join(re.escape(column.capitalize()) for column in columns)
+    rest, *parts = re.split(f"{_JOINT}({labels}): ", cell) if labels else [cell]
+    taken: dict[str, str] = {}
+    for label, text in zip(parts[::2], parts[1::2], strict=True):
+        if label.lower() in taken:
+            rest = fold([rest, labelled(label, text)])
+        else:
+            taken[label.lower()] = text
+    return rest, taken
 
 
 class Thread(NamedTuple):
@@ -59,6 +86,10 @@ class Thread(NamedTuple):
     @property
     def closed(self) -> date | None:
         return read_date(self.cell("closed"))
+
+    @property
+    def due(self) -> date | None:
+        return read_date(self.cell("due"))
 
     @property
     def reopened(self) -> date | None:
@@ -143,7 +174,7 @@ def listed_threads(document: Document) -> list[Thread]:
         if re.match(r"(?i)\[x\]|~~", text) or (closed and closed.line < line <= closed.end):
             continue
         text = text.removeprefix("[ ] ")
-        name = _ID_CELL.match(text)
-        title = text[name.end() :].lstrip("*_`]:—–-. ") if name else text
+        name = leading_id(text)
+        title = text[name.end :].lstrip("*_`]:—–-. ") if name else text
         found.append(Thread(read_thread_id(text), {"thread": title}, True, document.path, line))
     return found

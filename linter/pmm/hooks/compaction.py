@@ -15,12 +15,12 @@ def save_diary(root: str, reply: str) -> str:
     from pmm.analysis.history import session_number
     from pmm.edit.diary import add_diary_entry
     from pmm.edit.transaction import editing
+    from pmm.project.project import open_project
 
     sections = _sections(reply)
-    with editing(root) as project:
-        if project.layout != "full" or not any(sections.values()):
-            return ""
-        path = add_diary_entry(project, session_number(project), sections)
+    if not any(sections.values()) or not open_project(root).layout.has_diary:
+        return ""
+    _, path = editing(root, lambda p: add_diary_entry(p, session_number(p), sections))
     return f"Diary saved: {path}"
 
 

@@ -14,13 +14,14 @@ _SHOWN = 8
 
 def feedback(root: str, session: str, path: str) -> str:
     try:
-        project = open_project(root)
+        project = open_project(root, "HEAD")
         paths = {p for p in project.core.values() if project.tree.target(p) == path} | {path}
-        project.focus = paths
+        if path.lower().endswith(".md") and not paths & project.files.keys():
+            return ""
         # Only these files can lose entries, so the others needn't wait for git.
         if project.files.get(path) not in (Role.LOG, Role.THREADS, Role.DECISIONS, Role.ARCHIVE):
             project.base = None
-        found = [finding for finding in errors(project) if finding.path in paths]
+        found = [finding for finding in errors(project, paths) if finding.path in paths]
     except CannotRunError as error:
         return str(error) if path == CONFIG else ""
     if project.core.get(Role.HANDOFF) in paths:  # a wrap-up by hand

@@ -44,7 +44,7 @@ def upgrade(root: str) -> Outcome:
         recorded = project.config.answers | {
             "routes": "",
             "project_slug": "project",
-            "layout": project.layout,
+            "layout": project.layout.name,
         }
         generated = render(Questions(root, recorded).answers(), project.git.subfolder)
         added = {

@@ -8,7 +8,7 @@ from typing import Any
 from pmm.analysis.startup import all_routes
 from pmm.analysis.workspaces import workspaces
 from pmm.errors import CannotRunError, RefusedError, suggestion
-from pmm.formats.layout import private_paths
+from pmm.formats.layout import FULL, LAYOUTS, TWO_FILE
 from pmm.install.template import prompts
 from pmm.project.project import Project
 from pmm.scaffold.answers import (
@@ -90,7 +90,9 @@ class Questions:
     def open_keys(self) -> Iterator[str]:
         for key in _keys():
             settled = key in self.given or (key == "project_slug" and self.folder)
-            if not settled and (key not in _ONLY_FOR_FULL or self["layout"] == "full"):
+            if not settled and (
+                key not in _ONLY_FOR_FULL or LAYOUTS[self["layout"]].has_workspaces
+            ):
                 yield key
 
     def answers(self) -> dict[str, Any]:
@@ -107,13 +109,17 @@ class Questions:
             return slugify(name or self["project_name"]) or "my-project"
         if key == "layout" and self.folder:
             # Two of three files are common enough to be chance, so only two-file is taken as meant.
-            return "two-file" if self._existing().layout == "two-file" else "full"
+            return (TWO_FILE if self._existing().layout is TWO_FILE else FULL).name
         if key == "routes":
             project = self._existing()
             has_its_own = all_routes(project) or workspaces(project)
-            return PRESETS[self["preset"]] if self["layout"] == "full" and not has_its_own else ""
+            return (
+                PRESETS[self["preset"]]
+                if LAYOUTS[self["layout"]].has_workspaces and not has_its_own
+                else ""
+            )
         if key == "sharing" and (git := self._existing().git).top:
-            notes = (f":(icase){path}" for path in private_paths(self["layout"]))
+            notes = (f":(icase){path}" for path in LAYOUTS[self["layout"]].private_paths)
             # What is pushed to a remote may be public, so sharing takes a decision.
             if Git(git.top).text("remote") and not git.paths("ls-files", "--", *notes):
                 return "private"

@@ -4,7 +4,6 @@ import os
 import shlex
 
 from pmm import COMMAND
-from pmm.formats.layout import private_paths
 from pmm.install.adopt import Adoption
 from pmm.install.outcome import outcome_lines
 from pmm.wording import all_of, some_of
@@ -41,7 +40,7 @@ def init_summary(adoption: Adoption, dry_run: bool) -> str:
 
 def _what_git_commits(adoption: Adoption) -> str:
     config, git = adoption.project.config, adoption.project.git
-    private = private_paths(config.layout) if config.private else []
+    private = config.layout.private_paths if config.private else []
     tracked = git.paths("ls-files", "--", *private) if private else []
     ours = (
         path
@@ -49,7 +48,7 @@ def _what_git_commits(adoption: Adoption) -> str:
         if not path.startswith(("../", ".pmm/pmm/", *private)) and not path.endswith(".gitignore")
     )
     left_out = [path for path in private if path not in tracked]
-    left_out += ["the diary", "plan drafts"] if config.layout == "full" else []
+    left_out += ["the diary", "plan drafts"] if config.layout.has_diary else []
     if ignored := sorted({path.partition("/")[0] for path in git.ignored(ours)}):
         left_out.append(f"what your own ignore rules cover in {all_of(ignored)}")
     said = "What git will commit: all of it" + f", except {all_of(left_out)}" * bool(left_out)

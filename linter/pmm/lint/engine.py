@@ -13,7 +13,7 @@ from pmm.markdown.document import Document
 from pmm.project.config import Config
 from pmm.project.project import Project
 from pmm.rules import RULES
-from pmm.rules.rule import ERROR, WARNING, Problem, Rule
+from pmm.rules.rule import ERROR, WARNING, Focus, Problem, Rule
 from pmm.rules.structure import unused_ignore
 from pmm.secrets import mask
 from pmm.wording import shorten
@@ -32,13 +32,17 @@ class Finding(NamedTuple):
     source: str = ""
 
 
-def check(project: Project, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
+def check(
+    project: Project, rules: Iterable[Rule] = RULES.values(), focus: Focus | None = None
+) -> list[Finding]:
+    """With a `focus`, the rules that read file after file read only those."""
+    focus = project.files if focus is None else focus
     config = project.config
     _check_rule_names(config)
     findings = []
     used: set[tuple[str, Ignore]] = set()
     for rule in sorted(rules, key=lambda rule: rule is unused_ignore):
-        problems = [] if _is_off_everywhere(config, rule) else list(rule.check(project))
+        problems = [] if _is_off_everywhere(config, rule) else list(rule.check(project, focus))
         if rule is unused_ignore:
             problems = _without_used(problems, used)
         for problem in dict.fromkeys(problems):
@@ -51,14 +55,16 @@ def check(project: Project, rules: Iterable[Rule] = RULES.values()) -> list[Find
     return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule))
 
 
-def errors(project: Project, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
+def errors(project: Project, focus: Focus | None = None) -> list[Finding]:
     """Only the errors, without running the rules that can't give one."""
     config = project.config
     tables = (config.severities, *config.per_path.values())
     raised = {name for table in tables for name, level in table.items() if level == ERROR}
     # Whether an ignore is used is only known when every rule has run.
-    severe = [r for r in rules if r.severity == ERROR or r.name in raised - {unused_ignore.name}]
-    return [finding for finding in check(project, severe) if finding.severity == ERROR]
+    severe = [
+        r for r in RULES.values() if r.severity == ERROR or r.name in raised - {unused_ignore.name}
+    ]
+    return [finding for finding in check(project, severe, focus) if finding.severity == ERROR]
 
 
 def _check_rule_names(config: Config) -> None:
@@ -99,7 +105,7 @@ def _silencing(document: Document, rule: Rule, line: int) -> list[Ignore]:
 
 def _without_used(problems: list[Problem], used: set[tuple[str, Ignore]]) -> list[Problem]:
     cleared = {(path, comment.line, comment.rule) for path, comment in used}
-    return [p for p in problems if (p.path, p.line, p.message.rpartition(" ")[2]) not in cleared]
+    return [p for p in problems if (p.path, p.line, p.subject) not in cleared]
 
 
 def _masked_lines(document: Document) -> list[str]:
@@ -107,7 +113,7 @@ def _masked_lines(document: Document) -> list[str]:
 
 
 def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> Finding:
-    path, line, message, how, _ = problem
+    path, line, message, how, *_ = problem
     document = project.document(path)
     # The diary is private, and a settings file may hold credentials in any format.
     shown = project.files.get(path) not in (None, Role.DIARY) and (line > 1 or not rule.whole_file)

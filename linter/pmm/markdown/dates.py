@@ -24,6 +24,7 @@ class FoundDate(NamedTuple):
     start: int
     end: int
     fault: str = ""  # why there is no day
+    is_ambiguous: bool = False  # it could be day first or month first
 
 
 def find_date(text: str) -> FoundDate | None:
@@ -40,7 +41,8 @@ def find_date(text: str) -> FoundDate | None:
     if match := re.search(_EITHER_ORDER, text):
         month, day = sorted((int(match[1]), int(match[2])))
         if month < day <= 12:
-            return FoundDate(None, *match.span(), f"{match[0]} could be day first or month first")
+            fault = f"{match[0]} could be day first or month first"
+            return FoundDate(None, *match.span(), fault, is_ambiguous=True)
         return _checked(match, int(match[3]), month, day)
     return None
 

@@ -1,8 +1,9 @@
 """Merges the handoff, where the newer one wins, and its archive, where all are kept."""
 
-from pmm.analysis.history import archived_handoffs, format_handoff, read_handoffs, shelf_documents
+from pmm.analysis.history import archived_documents, archived_handoffs
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.editable import append, editable
+from pmm.formats.archive import Kind, format_handoff, read_handoffs, text_above_handoffs
 from pmm.formats.handoff import read_handoff
 from pmm.formats.layout import Role
 from pmm.markdown.document import Document, Splice
@@ -19,7 +20,7 @@ def merge_handoff_archive(
     for path in paths:
         base, ours, theirs = versions(files, path)
         if theirs.text.startswith(base.text):
-            project.write(path, ours.raw or theirs.text.partition("\n## Handoff")[0])
+            project.write(path, ours.raw or text_above_handoffs(theirs))
             appended += [(path, h) for h in read_handoffs(theirs)[len(read_handoffs(base)) :]]
         else:  # they edited what was there
             merge_file(project, files, path, clashes)
@@ -34,7 +35,7 @@ def merge_handoff_archive(
 
 def _take_unseen(project: Project) -> str | None:
     """A briefing shows what stands last in the archive, so that has to stay last."""
-    for shelf in shelf_documents(project, "handoffs")[-1:]:
+    for shelf in archived_documents(project, Kind.HANDOFFS)[-1:]:
         for last in read_handoffs(shelf)[-1:]:
             if last.parallel and (start := shelf.text.rfind(format_handoff(last))) >= 0:
                 first = shelf.last_filled_line(0, shelf.line_at(start) - 1) + 1

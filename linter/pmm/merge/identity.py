@@ -1,9 +1,8 @@
 """Works out which rows on the three sides are the same thread."""
 
-import re
 from collections.abc import Callable, Hashable, Iterator
 
-from pmm.analysis.history import shelf_of
+from pmm.formats.archive import Kind, archive_kind, read_rewordings
 from pmm.formats.ids import without_numbers
 from pmm.formats.items import gist
 from pmm.formats.layout import ARCHIVE
@@ -13,14 +12,12 @@ from pmm.merge.stop import Files, Sides
 Versions = Sides[Thread | None]
 Keys = Callable[[Thread], list[Hashable]]
 
-_FORMER_TITLE = r"(?m)^- [\d-]+, OT-(\d{1,15}), thread: (.*)"
-
 
 def threads_in(files: Files, live: str) -> list[Thread]:
     paths = (
         p
         for p in sorted(files)
-        if p == live or (p.startswith(ARCHIVE) and shelf_of(p) == "threads")
+        if p == live or (p.startswith(ARCHIVE) and archive_kind(p) is Kind.THREADS)
     )
     return [thread for path in paths for thread in files[path].read_as(read_threads)]
 
@@ -33,10 +30,10 @@ def _identities(files: Files) -> Keys:
     """A thread is also known by the titles that `thread edit` took from it."""
     former: dict[int | None, list[str]] = {}
     for path, document in files.items():
-        for number, title in (
-            re.findall(_FORMER_TITLE, document.text) if shelf_of(path) == "notes" else ()
-        ):
-            former.setdefault(int(number), []).append(title)
+        notes = read_rewordings(document) if archive_kind(path) is Kind.NOTES else []
+        for note in notes:
+            if note.column == "thread":
+                former.setdefault(note.number, []).append(note.text)
     return lambda thread: [
         identity(thread, t) for t in [thread.title, *former.get(thread.number, ())]
     ]

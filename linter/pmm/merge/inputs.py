@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pmm.analysis.history import shelf_of
 from pmm.errors import RefusedError
+from pmm.formats.archive import Kind, archive_kind
 from pmm.formats.layout import ARCHIVE, PLANS, Role, usual_role
 from pmm.markdown.damage import conflict_lines
 from pmm.markdown.document import Document
@@ -24,7 +24,7 @@ def is_memory(project: Project, path: str) -> bool:
     return (
         bool(usual_role(path))
         or path in project.core.values()
-        or (is_plan and project.layout == "full")
+        or (is_plan and project.layout.has_plans)
     )
 
 
@@ -33,14 +33,14 @@ def gather(project: Project, stop: Stop) -> Inputs:
     tracked = stop.paths_under(ARCHIVE, *project.core.values())
     shelves = sorted(path for path in tracked if path.rpartition("/")[0] == ARCHIVE)
     records = {
-        kind: [*(path for path in shelves if shelf_of(path) == kind), project.core[role]]
+        kind: [*(path for path in shelves if archive_kind(path) is Kind(kind)), project.core[role]]
         for kind, role in live.items()
         if project.core.get(role) in tracked
     }
     sessions = {path for paths in records.values() for path in paths}
     notes = sorted(path for path in stop.unmerged - sessions if is_memory(project, path))
     files = stop.files(
-        [*sessions, *notes, *(path for path in shelves if shelf_of(path) == "notes")]
+        [*sessions, *notes, *(path for path in shelves if archive_kind(path) is Kind.NOTES)]
     )
     settled = stop.git.index_paths("--resolve-undo")
     for path in [*sessions, *notes]:

@@ -2,7 +2,7 @@
 
 from pmm.edit.editable import append, editable
 from pmm.edit.log_file import add_entry
-from pmm.formats.layout import Role
+from pmm.formats.layout import ROLLING_LOG, Role
 from pmm.formats.log import Entry, quick_ref_table, read_entries
 from pmm.markdown.document import Document, Splice
 from pmm.merge.stop import Files, Sides
@@ -27,7 +27,7 @@ def _entries(project: Project, files: Files, paths: list[str]) -> Entries:
     """Oldest first within each file."""
     found: Entries = {}
     for path in (path for path in paths if path in files):
-        newest_first = project.layout == "full" and path == project.core[Role.LOG]
+        newest_first = project.layout.log is ROLLING_LOG and path == project.core[Role.LOG]
         for entry in files[path].read_as(read_entries)[:: -1 if newest_first else 1]:
             found[entry.text] = path, entry
     return found

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count, islice
 
-from pmm.formats.ids import find_mentions
-from pmm.formats.threads import Thread, thread_id
+from pmm.formats.ids import find_mentions, thread_id
+from pmm.formats.threads import Thread
 from pmm.markdown.document import Document
 from pmm.merge.identity import Versions, identity, threads_in
 from pmm.merge.stop import Files, Sides, Stop

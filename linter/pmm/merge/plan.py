@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
-from pmm.formats.ids import find_mentions
-from pmm.formats.threads import thread_id
+from pmm.formats.ids import find_mentions, thread_id
 from pmm.markdown.damage import conflict_lines
 from pmm.merge import numbering
 from pmm.merge.files import versions

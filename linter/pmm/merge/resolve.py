@@ -36,23 +36,28 @@ class Resolution(NamedTuple):
 
 
 def resolve(root: str) -> Resolution:
-    with editing(root) as project:
-        git = project.git
-        if not git.top:
-            raise CannotRunError(f"{root} is not in a git repository")
-        stop = find_stop(git)
-        ours_to_settle = sorted(path for path in stop.unmerged if is_memory(project, path))
-        others = sorted(stop.unmerged.difference(ours_to_settle))
-        if not stop.in_progress or _has_run(project, ours_to_settle):
-            return Resolution([], [], ours_to_settle, others)
-        unstaged = set(git.paths("diff", "--name-only", "--relative")) - stop.unmerged
-        unstaged |= stop.stashed_untracked().keys() - stop.unmerged
-        clashes: list[Clash] = []
-        notes = _merge(project, stop, gather(project, stop), clashes)
-        disputed = _mark(project, clashes, {*ours_to_settle, *project.tree.changes})
-    staged = sorted({*ours_to_settle, *project.tree.changes} - disputed - unstaged)
-    if staged and git.run("--literal-pathspecs", "add", "--force", "--", *staged) is None:
+    project, done = editing(root, _settle, guarded=False)
+    add = ("--literal-pathspecs", "add", "--force", "--")
+    if done.staged and project.git.run(*add, *done.staged) is None:
         raise CannotRunError("the files are merged, but `git add` failed; stage them yourself")
+    return done
+
+
+def _settle(project: Project) -> Resolution:
+    git = project.git
+    if not git.top:
+        raise CannotRunError(f"{project.tree.root} is not in a git repository")
+    stop = find_stop(git)
+    ours_to_settle = sorted(path for path in stop.unmerged if is_memory(project, path))
+    others = sorted(stop.unmerged.difference(ours_to_settle))
+    if not stop.in_progress or _has_run(project, ours_to_settle):
+        return Resolution([], [], ours_to_settle, others)
+    unstaged = set(git.paths("diff", "--name-only", "--relative")) - stop.unmerged
+    unstaged |= stop.stashed_untracked().keys() - stop.unmerged
+    clashes: list[Clash] = []
+    notes = _merge(project, stop, gather(project, stop), clashes)
+    disputed = _mark(project, clashes, {*ours_to_settle, *project.tree.changes})
+    staged = sorted({*ours_to_settle, *project.tree.changes} - disputed - unstaged)
     return Resolution(staged, notes, sorted(disputed), [p for p in others if p not in staged])
 
 

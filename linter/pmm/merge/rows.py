@@ -3,7 +3,7 @@
 from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
 from pmm.formats.layout import ARCHIVE, Role
-from pmm.formats.threads import PRIORITIES, Thread, thread_tables
+from pmm.formats.threads import PRIORITIES, Thread, fold, folded_parts, labelled, thread_tables
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header
 from pmm.merge.identity import Versions, threads_in
@@ -106,7 +106,7 @@ def _merge_cells(base: Thread, ours: Thread, theirs: Thread, clashes: list[Clash
 
 
 def _unsaid(text: str, known: str) -> list[str]:
-    return [part for part in text.split(" · ") if part not in known]
+    return [part for part in folded_parts(text) if part not in known]
 
 
 def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
@@ -114,9 +114,9 @@ def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
     known = " ".join([*winner.cells.values(), *(base.cells.values() if base else ())])
     spill = "context" if winner.is_open else "resolution"
     parts = (
-        part if column == spill or ": " in part else f"{column.capitalize()}: {part}"
+        part if column == spill or ": " in part else labelled(column, part)
         for column, text in other.cells.items()
         if column not in _BOOKKEEPING
         for part in _unsaid(text, known)
     )
-    return winner.changed({spill: " · ".join(filter(None, [winner.cell(spill), *parts]))})
+    return winner.changed({spill: fold([winner.cell(spill), *parts])})

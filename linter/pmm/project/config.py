@@ -2,14 +2,17 @@
 
 import contextlib
 import os
+import re
 
 from pmm import FORMAT_VERSION
 from pmm.errors import CannotRunError
-from pmm.formats.layout import CONFIG
+from pmm.formats.layout import CONFIG, FULL, LAYOUTS
 from pmm.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
+from pmm.secrets import use_patterns
 from pmm.system.cache import project_cache
 from pmm.system.tree import Tree, UnreadableError
 
+CLOSED_WINDOW = 20
 DEFAULT_BUDGETS = {
     "now_lines": 15,
     "now_characters": 2_000,
@@ -29,19 +32,22 @@ class Config:
     def __init__(self, data: Data) -> None:
         self.present = bool(data)
         self.answers: Data = data.get("answers", {})
-        self.layout: str = self.answers.get("layout", "full")
+        self.layout = LAYOUTS[self.answers.get("layout", FULL.name)]
         self.private = self.answers.get("sharing") == "private"
         self.budgets = {k: int(v) for k, v in (DEFAULT_BUDGETS | data.get("budgets", {})).items()}
         windows = data.get("windows", {})
         self.log_window = int(windows.get("log", self.answers.get("session_window", 10)))
-        self.closed_window = int(windows.get("closed_threads", 20))
+        self.closed_window = int(windows.get("closed_threads", CLOSED_WINDOW))
         self.severities: dict[str, str] = data.get("rules", {})
         self.per_path: dict[str, dict[str, str]] = data.get("per-path", {})
+        self.recall: bool = data.get("recall", True)
+        self.secret_patterns: list[str] = data.get("secrets", {}).get("patterns", [])
         self.series: list[Data] = data.get("series", [])
 
 
 def load_config(tree: Tree) -> Config:
     if not tree.exists(CONFIG):
+        use_patterns([])
         return Config({})
     try:
         text = tree.read(CONFIG)
@@ -52,9 +58,23 @@ def load_config(tree: Tree) -> Config:
                 f"{FORMAT_VERSION}. Install a newer cookiecutter-pmm"
             )
         _validate_once(tree.root, text, data)
+        config = Config(data)
+        use_patterns([_compiled(pattern) for pattern in config.secret_patterns])
     except (InvalidInputError, UnreadableError) as error:
         raise CannotRunError(f"{CONFIG}: {error}") from None
-    return Config(data)
+    return config
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        compiled = re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InvalidInputError(
+            f"'{pattern}' in [secrets] is no regular expression: {error}"
+        ) from None
+    if compiled.search(""):
+        raise InvalidInputError(f"'{pattern}' in [secrets] matches empty text, and so everything")
+    return compiled
 
 
 def _validate_once(root: str, text: str, data: Data) -> None:

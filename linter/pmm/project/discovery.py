@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from pmm.formats.layout import ARCHIVE, DRAFTS, LAYOUTS, PLANS, TOPICS, Role, usual_role
+from pmm.formats.layout import (
+    ARCHIVE,
+    DRAFTS,
+    LAYOUTS,
+    NO_LAYOUT,
+    PLANS,
+    SHARED_ARCHIVE,
+    TOPICS,
+    Layout,
+    Role,
+    usual_role,
+)
 from pmm.project.config import Config
 from pmm.system.tree import Tree
 
@@ -16,17 +27,17 @@ _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".
 _CLIENT_FOLDERS = (".claude/skills", ".claude/commands", ".claude/agents", ".claude/worktrees")
 
 
-def find_core(tree: Tree, config: Config) -> tuple[str | None, dict[Role, str]]:
+def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[Role, str]]:
     """The layout and the path of each of its roles. Without a pmm.toml, the layout that fits."""
-    for layout in [config.layout] if config.present else LAYOUTS:
-        core = {role: tree.spelling(path) or path for role, path in LAYOUTS[layout].items()}
+    for layout in [config.layout] if config.present else LAYOUTS.values():
+        core = {role: tree.spelling(path) or path for role, path in layout.files.items()}
         at_root = core[Role.INSTRUCTIONS]
         if not tree.exists(at_root) or tree.links_outside(at_root):
             core[Role.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root
         telling = (Role.LOG, Role.THREADS) if Role.THREADS in core else core
         if config.present or all(tree.exists(core[role]) for role in telling):
             return layout, core
-    return None, {}
+    return NO_LAYOUT, {}
 
 
 def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, Role]:
@@ -46,7 +57,7 @@ def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, R
 def _our_places(tree: Tree, config: Config) -> Iterator[str]:
     yield from (name for name in tree.listing("") if not tree.is_folder(name))
     yield from tree.walk(".claude", lambda folder: folder.startswith(".claude/rules"))
-    for folder in ["memory"] if config.layout == "full" else [ARCHIVE, TOPICS]:
+    for folder in ["memory"] if config.layout.has_workspaces else [ARCHIVE, SHARED_ARCHIVE, TOPICS]:
         yield from tree.walk(folder)
 
 

@@ -6,23 +6,26 @@ from typing import Any
 
 from pmm.claude.imports import Imports, follow_imports
 from pmm.errors import CannotRunError
-from pmm.formats.layout import HISTORY, Role, private_paths
+from pmm.formats.layout import HISTORY, Role
 from pmm.markdown.document import Document, Reading, Splice
 from pmm.project.config import Config, load_config
 from pmm.project.discovery import find_core, find_files
+from pmm.project.session_files import find_session_files
 from pmm.system.git import Git
 from pmm.system.tree import Tree, UnreadableError, leaves_project
 
 
 class Project:
-    def __init__(self, tree: Tree, base: str | None = "HEAD") -> None:
+    """Without `everything`, `files` has only what a session needs, and is quick at any size."""
+
+    def __init__(self, tree: Tree, base: str | None = "HEAD", everything: bool = True) -> None:
         self.tree = tree
         self.git = Git(tree.root)
         self.config: Config = load_config(tree)
         self.layout, self.core = find_core(tree, self.config)
         self.base = base  # what the history rules compare with; None skips them
-        self.focus: Collection[str] | None = None  # narrows the rules that read every file
-        self.unreadable: dict[str, str] = {}
+        self.everything = everything
+        self.unreadable: dict[str, UnreadableError] = {}
         self._documents: dict[str, Document | None] = {}
         self._derived: dict[object, Any] = {}
 
@@ -35,7 +38,10 @@ class Project:
 
     @cached_property
     def named_files(self) -> dict[str, Role]:
-        found = find_files(self.tree, self.config, self.core)
+        if self.everything or not self.config.present:
+            found = find_files(self.tree, self.config, self.core)
+        else:
+            found = find_session_files(self.tree, self.core)
         # A symlink to another memory file is that file: report it once.
         twins = {
             self.tree.target(path) if path in self.core.values() else path
@@ -64,7 +70,7 @@ class Project:
                 if self.tree.exists(path) and not leaves_project(path):
                     self._documents[path] = Document(path, self.tree.read(path))
             except UnreadableError as error:
-                self.unreadable[path] = str(error)
+                self.unreadable[path] = error
         return self._documents[path]
 
     def documents(self, *roles: Role) -> Iterator[Document]:
@@ -73,14 +79,13 @@ class Project:
             if role in roles and (document := self.document(path)):
                 yield document
 
-    def checked_paths(self) -> list[str]:
-        return [path for path in self.files if self.focus is None or path in self.focus]
+    def documents_in(self, focus: Collection[str]) -> Iterator[Document]:
+        """The readable memory files among these."""
+        return filter(None, (self.document(path) for path in self.files if path in focus))
 
-    def checked_documents(self) -> Iterator[Document]:
-        return filter(None, map(self.document, self.checked_paths()))
-
-    def live_documents(self) -> Iterator[Document]:
-        live = (path for path in self.checked_paths() if self.files[path] not in HISTORY)
+    def live_documents_in(self, focus: Collection[str]) -> Iterator[Document]:
+        """The same, less the archive and the diary."""
+        live = (p for p, role in self.files.items() if role not in HISTORY and p in focus)
         return filter(None, map(self.document, live))
 
     def core_document(self, role: Role) -> Document | None:
@@ -91,7 +96,7 @@ class Project:
         return self.config.present and path in self.core.values()
 
     def is_private(self, path: str) -> bool:
-        prefixes = tuple(p.lower() for p in private_paths(self.config.layout))
+        prefixes = tuple(p.lower() for p in self.config.layout.private_paths)
         return self.config.private and f"{path.lower()}/".startswith(prefixes)
 
     def missing(self, paths: Iterable[str]) -> Collection[str]:
@@ -135,9 +140,9 @@ def every_path(project: Project) -> str:
     return "".join(f"/{path}/\n" for path in paths)
 
 
-def open_project(root: str, base: str | None = "HEAD") -> Project:
+def open_project(root: str, base: str | None = None, everything: bool = True) -> Project:
     """A project in one of our layouts, which every command but `lint` needs."""
-    project = Project(Tree(root), base)
-    if project.layout is None:
+    project = Project(Tree(root), base, everything)
+    if not project.core:
         raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
     return project

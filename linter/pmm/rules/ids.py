@@ -12,13 +12,13 @@ from pmm.analysis.series import (
     thread_documents,
     thread_series,
 )
-from pmm.formats.ids import THREAD_PREFIX, find_mentions
+from pmm.formats.ids import THREAD_PREFIX, find_mentions, thread_id
 from pmm.formats.layout import SESSIONS
-from pmm.formats.threads import read_threads, thread_id, thread_tables
+from pmm.formats.threads import read_threads, thread_tables
 from pmm.markdown.document import Document
 from pmm.markdown.tables import read_tables
 from pmm.project.project import Project
-from pmm.rules.rule import ERROR, Problem, rule
+from pmm.rules.rule import ERROR, Focus, Problem, focused_rule, rule
 
 
 def _all_series(project: Project) -> list[Series]:
@@ -72,7 +72,7 @@ def id_gap(project: Project) -> Iterator[Problem]:
     """
     for series in _all_series(project):
         by_number = {definition.number: definition for definition in series.definitions}
-        from_one = series.prefix == THREAD_PREFIX and project.layout == "full"
+        from_one = series.prefix == THREAD_PREFIX and project.layout.has_threads
         numbers = sorted(by_number.keys() | ({0} if from_one else set()))
         for before, after in pairwise(numbers) if _is_complete(project, series) else ():
             if after - before > 1 and not _gap_is_covered(
@@ -105,8 +105,8 @@ def _gap_is_covered(
     )
 
 
-@rule(ERROR)
-def malformed_id(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
     """A thread's ID is absent or misspelled.
 
     A search for the ID won't find the row. A thread table in which no ID is recognised is reported
@@ -118,7 +118,7 @@ def malformed_id(project: Project) -> Iterator[Problem]:
     """
     series = project.derive(thread_series)
     for document in project.derive(thread_documents):
-        if project.focus is not None and document.path not in project.focus:
+        if document.path not in focus:
             continue
         threads = document.read_as(read_threads)
         claimed = _is_in_layout(project, document) or any(
@@ -138,7 +138,7 @@ def malformed_id(project: Project) -> Iterator[Problem]:
 
 
 def _is_in_layout(project: Project, document: Document) -> bool:
-    return project.layout == "full" and document.path.lower().startswith(SESSIONS)
+    return project.layout.has_threads and document.path.lower().startswith(SESSIONS)
 
 
 def _unrecognised(project: Project, document: Document) -> Iterator[Problem]:
@@ -155,8 +155,8 @@ def _unrecognised(project: Project, document: Document) -> Iterator[Problem]:
             return
 
 
-@rule(ERROR)
-def unknown_id(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def unknown_id(project: Project, focus: Focus) -> Iterator[Problem]:
     """An ID is mentioned but never defined.
 
     The reader is sent to a thread or decision that isn't there. IDs in code are left alone.
@@ -168,11 +168,11 @@ def unknown_id(project: Project) -> Iterator[Problem]:
     for series in _all_series(project):
         is_threads = series.prefix == THREAD_PREFIX
         known = {definition.number for definition in series.definitions}
-        if not _is_complete(project, series) or not (known or project.layout == "full"):
+        if not _is_complete(project, series) or not (known or project.layout.has_threads):
             continue
         homes = {definition.path for definition in series.definitions}
         highest = max(known, default=0)
-        for document in project.live_documents():
+        for document in project.live_documents_in(focus):
             path = document.path
             # `D1` is too common a word to be an ID anywhere but at home.
             if not series.hyphen and path not in homes:

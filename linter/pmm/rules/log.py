@@ -5,16 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pmm.formats import diary
-from pmm.formats.layout import Role
-from pmm.formats.log import (
-    FULL_FIELDS,
-    TWO_FILE_FIELDS,
-    Entry,
-    history_section,
-    last_updated,
-    newest_day,
-    read_entries,
-)
+from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, Role
+from pmm.formats.log import Entry, history_section, last_updated, newest_day, read_entries
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
 from pmm.project.project import Project
@@ -36,7 +28,7 @@ def log_order(project: Project) -> Iterator[Problem]:
     for log in project.documents(Role.LOG):
         dated = [(entry.day, entry.line) for entry in log.read_as(read_entries) if entry.day]
         steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
-        newest_first = project.layout == "full"
+        newest_first = project.layout.log is ROLLING_LOG
         if not project.is_ours(log.path):
             newest_first = 2 * sum(one > other for one, other, _ in steps) >= len(steps)
         for one, other, line in steps:
@@ -66,7 +58,7 @@ def log_entry(project: Project) -> Iterator[Problem]:
             continue
         for entry in entries:
             if entry.found and entry.found.fault:
-                ambiguous = not fields and "could be" in entry.found.fault
+                ambiguous = not fields and entry.found.is_ambiguous
                 yield Problem(
                     log.path, entry.line, entry.found.fault, "write YYYY-MM-DD", ambiguous
                 )
@@ -79,9 +71,9 @@ def log_entry(project: Project) -> Iterator[Problem]:
 
 
 def _claimed_fields(project: Project, log: Document, entries: list[Entry]) -> tuple[str, ...]:
-    if project.is_ours(log.path):
-        return FULL_FIELDS if project.layout == "full" else TWO_FILE_FIELDS
-    for fields in (FULL_FIELDS, TWO_FILE_FIELDS):
+    if project.is_ours(log.path) and project.layout.log:
+        return project.layout.log.fields
+    for fields in (ROLLING_LOG.fields, GROWING_LOG.fields):
         complete = sum(all(e.field(label) is not None for label in fields) for e in entries[:20])
         if complete and 2 * complete >= len(entries[:20]):
             return fields
@@ -136,7 +128,9 @@ def diary_entry(project: Project) -> Iterator[Problem]:
 
     Instead: `memory/diary/2026-03-03-session-12.md`, with all seven sections.
     """
-    for entry in project.documents(Role.DIARY) if project.layout == "full" else ():
+    if not project.layout.has_diary:
+        return
+    for entry in project.documents(Role.DIARY):
         if entry.path.lower().endswith("/readme.md"):
             continue
         if not diary.read_name(entry.path):

@@ -14,7 +14,7 @@ from pmm.formats.routes import routing_tables
 from pmm.markdown.document import Document
 from pmm.markdown.references import beside, link_path, seen_from
 from pmm.project.project import Project, every_path
-from pmm.rules.rule import ERROR, WARNING, Problem, rule
+from pmm.rules.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
 
 # Claude Code names plans adjective-gerund-noun, sometimes after a few words of the prompt.
 _GENERATED_NAME = (
@@ -123,8 +123,8 @@ def broken_import(project: Project) -> Iterator[Problem]:
         yield Problem(source, line, message, "import it from a file nearer to CLAUDE.md")
 
 
-@rule(ERROR)
-def broken_link(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def broken_link(project: Project, focus: Focus) -> Iterator[Problem]:
     """A Markdown link leads to no file.
 
     Letter case counts on every system. Links in log entries and decisions are history and aren't
@@ -136,7 +136,7 @@ def broken_link(project: Project) -> Iterator[Problem]:
     """
     suspects = [
         (document, link)
-        for document in project.live_documents()
+        for document in project.live_documents_in(focus)
         if project.files[document.path] is not Role.DECISIONS
         for link in dead_links(project.tree, document)
         if _is_meant_as_a_file(link.reference.target)

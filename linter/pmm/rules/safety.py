@@ -8,7 +8,7 @@ from pmm import COMMAND
 from pmm.formats.layout import DIARY, usual_role
 from pmm.markdown.damage import conflict_lines, elision_lines, hidden_runs
 from pmm.project.project import Project
-from pmm.rules.rule import ERROR, Problem, rule
+from pmm.rules.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.secrets import find_secrets
 
 _CONFLICTED_COPY = (
@@ -16,8 +16,8 @@ _CONFLICTED_COPY = (
 )
 
 
-@rule(ERROR)
-def secret(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def secret(project: Project, focus: Focus) -> Iterator[Problem]:
     """A file holds what looks like a key, token or password.
 
     Memory is committed, and sent to the model in every session. Only well-known formats are
@@ -27,7 +27,7 @@ def secret(project: Project) -> Iterator[Problem]:
 
     Instead: revoke it, and note where the new one is kept.
     """
-    for document in project.checked_documents():
+    for document in project.documents_in(focus):
         for kind, start, _ in find_secrets(document.text):
             how = "revoke it, then replace it here with where the new one is kept"
             yield Problem(
@@ -35,8 +35,8 @@ def secret(project: Project) -> Iterator[Problem]:
             )
 
 
-@rule(ERROR)
-def conflict_marker(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def conflict_marker(project: Project, focus: Focus) -> Iterator[Problem]:
     """A git conflict was left in a file.
 
     Claude would read both sides as true.
@@ -45,14 +45,14 @@ def conflict_marker(project: Project) -> Iterator[Problem]:
 
     Instead: run `resolve` while git is stopped on the conflict.
     """
-    for document in project.checked_documents():
+    for document in project.documents_in(focus):
         for line in conflict_lines(document):
             how = f"run `{COMMAND} resolve`, or keep both sides by hand and remove the markers"
             yield Problem(document.path, line, "a merge conflict was left here", how)
 
 
-@rule(ERROR)
-def elided_content(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def elided_content(project: Project, focus: Focus) -> Iterator[Problem]:
     """A rewrite left a placeholder where text used to be.
 
     A model that rewrites a file sometimes abridges it, and the text is then gone.
@@ -61,14 +61,14 @@ def elided_content(project: Project) -> Iterator[Problem]:
 
     Instead: bring the text back from git.
     """
-    for document in project.checked_documents():
+    for document in project.documents_in(focus):
         for line in elision_lines(document):
             how = f"find the text with `git log -p {document.path}` and put it back"
             yield Problem(document.path, line, "this line stands in for text that was dropped", how)
 
 
-@rule(ERROR)
-def hidden_characters(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def hidden_characters(project: Project, focus: Focus) -> Iterator[Problem]:
     """A file holds characters that make it read differently to a person and a model.
 
     Bidi overrides reorder what you see, and tag characters spell invisible text. Emoji, flags and
@@ -78,7 +78,7 @@ def hidden_characters(project: Project) -> Iterator[Problem]:
 
     Instead: delete the line and type it again.
     """
-    for document in project.checked_documents():
+    for document in project.documents_in(focus):
         runs = {document.line_at(run.start()): run[0] for run in hidden_runs(document.text)}
         for line, characters in runs.items():
             message = f"this line holds the invisible character U+{ord(characters[0]):04X}"
@@ -96,7 +96,7 @@ def diary_tracked(project: Project) -> Iterator[Problem]:
     Instead: `git rm --cached` the entry, which keeps the file.
     """
     names = [name for name in project.tree.listing(DIARY) if name != ".gitignore"]
-    for path in project.git.paths("ls-files", "--", DIARY) if names and project.layout else ():
+    for path in project.git.paths("ls-files", "--", DIARY) if names and project.core else ():
         if path.lower().endswith(".md") and not path.lower().endswith("/readme.md"):
             how = "take it out of git with `git rm --cached`; the file itself stays"
             yield Problem(path, 1, "git tracks this diary entry", how)

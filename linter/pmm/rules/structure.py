@@ -13,7 +13,8 @@ from pmm.formats.threads import active_section, closed_section, thread_tables
 from pmm.markdown.document import Document
 from pmm.markdown.tables import Table, may_have_broken_table, read_tables
 from pmm.project.project import Project
-from pmm.rules.rule import ERROR, WARNING, Problem, rule
+from pmm.rules.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
+from pmm.system.tree import LinkedOutsideError
 
 
 @rule(ERROR, whole_file=True)
@@ -28,7 +29,7 @@ def missing_file(project: Project) -> Iterator[Problem]:
     Instead: bring it back from git, or create it again.
     """
     for path in sorted(project.missing(project.core.values())) if project.config.present else ():
-        message = f"the {project.layout} layout needs this file"
+        message = f"the {project.layout.name} layout needs this file"
         yield Problem(path, 1, message, f"bring it back with `git restore {path}`, or create it")
 
 
@@ -48,7 +49,7 @@ def missing_section(project: Project) -> Iterator[Problem]:
     if instructions := project.core_document(Role.INSTRUCTIONS):
         for what, how in _missing_instructions(project):
             yield Problem(instructions.path, 1, f"there is no {what}", how)
-    if project.layout != "full":
+    if not project.layout.has_threads:
         return
     for role, find, title in (
         (Role.THREADS, active_section, "Active Threads"),
@@ -66,7 +67,7 @@ def _missing_instructions(project: Project) -> Iterator[tuple[str, str]]:
     for name in ("Startup Protocol", "Capture Protocol") if installed else ():
         if not any(document.section(name.replace("Startup", "start.?up")) for document in loaded):
             yield name, f"put back `## {name}` from git"
-    if project.layout != "full":
+    if not project.layout.has_workspaces:
         return
     if not project.derive(startup_tables):
         yield "routing table", "add a table headed `| Task Type | Workspace | Load Path |`"
@@ -80,8 +81,8 @@ def _missing_instructions(project: Project) -> Iterator[tuple[str, str]]:
         )
 
 
-@rule(ERROR)
-def broken_table(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR)
+def broken_table(project: Project, focus: Focus) -> Iterator[Problem]:
     """A table has a ragged row, no header, or rows stranded by a blank line.
 
     A reader puts such a row's cells under the wrong headings, or doesn't see the row at all. The
@@ -91,7 +92,7 @@ def broken_table(project: Project) -> Iterator[Problem]:
 
     Instead: write a pipe in a cell as `\\|`, in backticks too, and keep the rows together.
     """
-    for document in project.live_documents():
+    for document in project.live_documents_in(focus):
         if may_have_broken_table(document):
             for table in _tables_that_matter(project, document):
                 yield from table_problems(document.path, table)
@@ -128,8 +129,8 @@ def table_problems(path: str, table: Table) -> Iterator[Problem]:
         yield Problem(path, stranded[0].line, message, "remove the blank line, or run `lint --fix`")
 
 
-@rule(ERROR, whole_file=True)
-def unreadable_file(project: Project) -> Iterator[Problem]:
+@focused_rule(ERROR, whole_file=True)
+def unreadable_file(project: Project, focus: Focus) -> Iterator[Problem]:
     """A memory file can't be read as text.
 
     It is binary, not UTF-8, over 10 MB, or a link that leads nowhere or out of the project. Nothing
@@ -139,10 +140,10 @@ def unreadable_file(project: Project) -> Iterator[Problem]:
 
     Instead: save it as UTF-8.
     """
-    for path in project.checked_paths():
+    for path in (path for path in project.files if path in focus):
         if project.document(path) is None and (cause := project.unreadable.get(path)):
             how = "keep it in the project as a plain UTF-8 text file under 10 MB"
-            shared_by_design = "leaves the project" in cause and not project.is_ours(path)
+            shared_by_design = isinstance(cause, LinkedOutsideError) and not project.is_ours(path)
             yield Problem(path, 1, f"this file {cause}", how, shared_by_design)
 
 
@@ -163,11 +164,17 @@ def invalid_settings(project: Project) -> Iterator[Problem]:
             how = f"correct it: until then Claude Code ignores {fault.skipped}"
             yield Problem(path, fault.line, fault.cause, how)
         elif cause := project.unreadable.get(path):
-            yield Problem(path, 1, f"this file {cause}", "save it as UTF-8", "leaves" in cause)
+            yield Problem(
+                path,
+                1,
+                f"this file {cause}",
+                "save it as UTF-8",
+                isinstance(cause, LinkedOutsideError),
+            )
 
 
-@rule(WARNING)
-def unused_ignore(project: Project) -> Iterator[Problem]:
+@focused_rule(WARNING)
+def unused_ignore(project: Project, focus: Focus) -> Iterator[Problem]:
     """An ignore comment silences nothing.
 
     Left in place, it would hide the next real fault on that line.
@@ -177,8 +184,14 @@ def unused_ignore(project: Project) -> Iterator[Problem]:
     Instead: remove the comment.
     """
     # Every comment is a suspect. The linter clears those that silenced a finding.
-    for document in project.live_documents():
+    for document in project.live_documents_in(focus):
         for comment in document.read_as(ignore_comments):
             name = re.sub(r"\W", "-", comment.rule)
             message = f"nothing here breaks {name}" if name else "this comment names no rule"
-            yield Problem(document.path, comment.line, message, "remove it, or check the name")
+            yield Problem(
+                document.path,
+                comment.line,
+                message,
+                "remove it, or check the name",
+                subject=comment.rule,
+            )

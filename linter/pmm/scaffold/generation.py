@@ -27,7 +27,7 @@ def check_answers(answers: Answers) -> None:
 
 
 def routes_of(answers: Answers) -> list[NewRoute]:
-    return parse_routes(answers["routes"]) if answers["layout"] == "full" else []
+    return parse_routes(answers["routes"]) if LAYOUTS[answers["layout"]].has_workspaces else []
 
 
 def files_in(folder: Path) -> list[str]:
@@ -44,10 +44,10 @@ def _is_wanted(path: str, answers: Answers) -> bool:
     }
     if path in switched:
         return bool(switched[path])
-    if path in (CONFIG, SETTINGS, "README.md", *LAYOUTS[answers["layout"]].values()):
+    if path in (CONFIG, SETTINGS, "README.md", *LAYOUTS[answers["layout"]].files.values()):
         return True
     if path.startswith(("memory/", "planning/", ".claude/skills/reflect-diary/")):
-        return bool(answers["layout"] == "full")
+        return LAYOUTS[answers["layout"]].has_workspaces
     return path.startswith(".claude/skills/")
 
 

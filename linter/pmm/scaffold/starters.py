@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.layout import ARCHIVE, Layout, Role
 from pmm.formats.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
 from pmm.markdown.tables import format_header
 
@@ -37,8 +37,8 @@ with the bullets What happened, What changed, What's next. -->
 """
 
 
-def starter(role: Role, layout: str, window: int) -> str:
-    if layout == "two-file":
+def starter(role: Role, layout: Layout, window: int) -> str:
+    if layout.state_has_sections:
         return _STATE if role is Role.HANDOFF else _TWO_FILE_LOG
     if role is Role.LOG:
         return _rolling_log(window)

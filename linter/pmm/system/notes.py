@@ -4,12 +4,6 @@ import os
 
 from pmm.system.cache import folder_name, project_cache
 
-ANONYMOUS = "terminal"
-
-
-def current_session_id() -> str:
-    return os.environ.get("CLAUDE_CODE_SESSION_ID") or ANONYMOUS
-
 
 class Notes:
     """One list of lines per session. Losing a note only costs a reminder, so nothing here fails."""

@@ -13,6 +13,10 @@ class UnreadableError(Exception):
     """Says why a file can't be read as text."""
 
 
+class LinkedOutsideError(UnreadableError):
+    """The file is a link out of the project, which people also do on purpose."""
+
+
 def decode(data: bytes) -> str:
     if b"\0" in data:
         raise UnreadableError("is binary, or was saved as UTF-16")
@@ -106,7 +110,7 @@ class Tree:
         if (changed := self.changes.get(path)) is not None:
             return changed
         if self.links_outside(path):
-            raise UnreadableError("is a link that leaves the project")
+            raise LinkedOutsideError("is a link that leaves the project")
         try:
             # Without O_NONBLOCK, opening a named pipe would wait for ever.
             flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from pmm import COMMAND
-from pmm.analysis.history import live_entries, read_handoffs, session_number, shelf_documents
+from pmm.analysis.history import archived_documents, live_entries, session_number
 from pmm.analysis.startup import all_routes, loaded_at_start
+from pmm.formats.archive import Kind, read_handoffs
 from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import HISTORY, Role
+from pmm.formats.layout import HISTORY, ROLLING_LOG, Role
 from pmm.formats.log import NOTHING, Entry
 from pmm.formats.threads import Thread
 from pmm.lint.engine import errors
@@ -49,8 +50,11 @@ def briefing(
     for document in parallel:
         title = "A parallel session left this handoff, which was replaced unseen:"
         add(title, _lines_of(document), (room - _RESERVE) // len(parallel), f"read {document.path}")
-    latest = 2 if project.layout == "two-file" else 3
-    entries = [_entry_text(project, e) for e in live_entries(project)[:latest]]
+    form = project.layout.log or ROLLING_LOG
+    entries = [
+        _entry_text(e, form.briefed_characters)
+        for e in live_entries(project)[: form.briefed_entries]
+    ]
     rest = f"`{COMMAND} thread list`"
     add("Open threads:", _thread_lines(threads, task), room - min(400, len("".join(entries))), rest)
     log = project.core.get(Role.LOG)
@@ -84,7 +88,7 @@ def _lines_of(handoff: Document) -> list[str]:
 
 def _parallel_handoffs(project: Project) -> list[Document]:
     """Those replaced unseen since the last ordinary wrap-up."""
-    shelves = shelf_documents(project, "handoffs")[-1:]
+    shelves = archived_documents(project, Kind.HANDOFFS)[-1:]
     latest = ((shelf.path, h) for shelf in shelves for h in read_handoffs(shelf)[:-3:-1])
     return [Document(path, h.text) for path, h in takewhile(lambda pair: pair[1].parallel, latest)]
 
@@ -98,11 +102,10 @@ def _thread_lines(threads: list[Thread], task: str) -> list[str]:
     return [f"- {thread_line(t, 200)}" + " (matches the task)" * bool(s) for s, t in scored]
 
 
-def _entry_text(project: Project, entry: Entry) -> str:
+def _entry_text(entry: Entry, width: int) -> str:
     lines = (line.strip("-*# ").replace("**", "") for line in entry.body.split("\n"))
     idle = (f": {NOTHING}", f": {entry.title}")
     said = "; ".join(line for line in lines if line and not line.endswith(idle))
-    width = 700 if project.layout == "two-file" else 300
     return shorten(f"- {entry.day} {entry.title}. {said}", width)
 
 
@@ -144,8 +147,8 @@ def _stale(threads: list[Thread]) -> Iterator[str]:
 
 
 def _lint(project: Project) -> Iterator[str]:
-    project.focus = {path for path, role in project.files.items() if role not in HISTORY}
-    if found := errors(project):
+    live = {path for path, role in project.files.items() if role not in HISTORY}
+    if found := errors(project, live):
         places = list(dict.fromkeys(f"{f.rule} in {re.sub('.*/', '', f.path)}" for f in found))
         summary = shorten(some_of(places, 3), 160)
         yield f"Lint: {count(len(found), 'error')} ({summary}). `{COMMAND} lint` explains."

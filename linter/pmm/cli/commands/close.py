@@ -5,13 +5,13 @@ from typing import Any, BinaryIO
 
 import click
 
+from pmm.claude.events import current_session
 from pmm.cli.terminal import here, say
 from pmm.edit.sessions import wrap_up
 from pmm.errors import PmmError, RefusedError
 from pmm.formats.toml_input import Data, InvalidInputError, parse_toml
 from pmm.formats.wrap_up import example
 from pmm.project.project import open_project
-from pmm.system.notes import current_session_id
 from pmm.system.tree import UnreadableError, decode
 
 
@@ -19,7 +19,7 @@ class _WithExample(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         layout = "full"
         with contextlib.suppress(PmmError):
-            layout = open_project(here()).layout or layout
+            layout = open_project(here()).layout.name
         formatter.write(f"\nThe TOML; only title and now are required:\n\n{example(layout)}\n")
 
 
@@ -47,6 +47,6 @@ def close(file: BinaryIO | None, **flags: Any) -> None:
     source = getattr(file, "name", "<stdin>") if file else "the flags"
     try:
         data = parse_toml(decode(file.read())) if file else data
-        say("\n".join(wrap_up(here(), data, current_session_id())))
+        say("\n".join(wrap_up(here(), data, current_session())))
     except (InvalidInputError, UnreadableError) as error:
         raise RefusedError(f"{source}: {error}. Nothing was written") from None

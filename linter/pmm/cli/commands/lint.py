@@ -88,8 +88,7 @@ def _repaired(project: Project) -> Project:
     from pmm.edit.fix import fix
     from pmm.edit.transaction import editing
 
-    with editing(project.tree.root, project.base, any_layout=True) as edited:
-        fix(edited)
+    edited, _ = editing(project.tree.root, fix, lambda root: Project(Tree(root), project.base))
     if edited.tree.changes:
         say(f"Repaired {some_of(list(edited.tree.changes), 20)}", err=True)
     return Project(Tree(project.tree.root), project.base)

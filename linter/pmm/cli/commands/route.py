@@ -22,8 +22,7 @@ def route() -> None:
 def add(name: str, tasks: tuple[str, ...]) -> None:
     """Add a row and its folder: route add legal "contracts, disputes -> templates.md"."""
     new = parse_route(name, " ".join(tasks))
-    with editing(here()) as project:
-        created = add_route(project, new)
+    _, created = editing(here(), lambda project: add_route(project, new))
     say(f"Added the route {new.name}, and {count(len(created), 'file')} in memory/{new.name}/")
 
 
@@ -39,6 +38,5 @@ def list_routes() -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a row, and move its folder to the archive."""
-    with editing(here()) as project:
-        shelf = remove_route(project, name)
-    say(f"Removed the route {name}." + (f" Its files are in {shelf}/" if shelf else ""))
+    _, home = editing(here(), lambda project: remove_route(project, name))
+    say(f"Removed the route {name}." + (f" Its files are in {home}/" if home else ""))

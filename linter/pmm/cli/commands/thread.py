@@ -1,14 +1,13 @@
 """`thread`."""
 
-import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import click
 
 from pmm.analysis.series import all_threads
 from pmm.cli.terminal import Command, format_option, here, say, say_json
 from pmm.edit import thread_actions
-from pmm.edit.transaction import editing, refuse_new_errors
+from pmm.edit.transaction import Result, editing
 from pmm.edit.upkeep import tidy_threads
 from pmm.errors import RefusedError
 from pmm.formats.layout import Role
@@ -19,12 +18,15 @@ from pmm.views.thread_list import open_threads, thread_data, thread_line
 from pmm.wording import shorten
 
 
-@contextlib.contextmanager
-def _editing_threads(window: bool = True) -> Iterator[Project]:
-    with editing(here()) as project:
-        yield project
+def _editing_threads(
+    change: Callable[[Project], Result], window: bool = True
+) -> tuple[Project, Result]:
+    def with_upkeep(project: Project) -> Result:
+        result = change(project)
         tidy_threads(project, window)
-        refuse_new_errors(project)
+        return result
+
+    return editing(here(), with_upkeep)
 
 
 def _cells(options: dict[str, str | None]) -> dict[str, str]:
@@ -48,8 +50,11 @@ def thread() -> None:
 @_details
 def add(text: tuple[str, ...], **details: str | None) -> None:
     """Open a thread."""
-    with _editing_threads() as project:
-        added = thread_actions.open_thread(project, _cells({"thread": " ".join(text), **details}))
+    project, added = _editing_threads(
+        lambda project: thread_actions.open_thread(
+            project, _cells({"thread": " ".join(text), **details})
+        )
+    )
     say(f"{'Opened' if project.tree.changes else 'Open already as'} {added.id}: {added.title}")
 
 
@@ -58,8 +63,11 @@ def add(text: tuple[str, ...], **details: str | None) -> None:
 @click.argument("resolution", nargs=-1, required=True)
 def close(thread_id: str, resolution: tuple[str, ...]) -> None:
     """Close a thread. Its context stays with it."""
-    with _editing_threads() as project:
-        closed = thread_actions.close_thread(project, thread_id, check_text(" ".join(resolution)))
+    _, closed = _editing_threads(
+        lambda project: thread_actions.close_thread(
+            project, thread_id, check_text(" ".join(resolution))
+        )
+    )
     say(f"Closed {closed.id}: {closed.title}")
 
 
@@ -72,8 +80,9 @@ def edit(thread_id: str, **details: str | None) -> None:
     """Change a thread. The old wording goes to the archive."""
     if not (cells := _cells(details)):
         raise click.UsageError("say what to change, such as --priority high")
-    with _editing_threads() as project:
-        edited = thread_actions.edit_thread(project, thread_id, cells)
+    _, edited = _editing_threads(
+        lambda project: thread_actions.edit_thread(project, thread_id, cells)
+    )
     say(f"Updated {thread_line(edited)}")
 
 
@@ -81,8 +90,9 @@ def edit(thread_id: str, **details: str | None) -> None:
 @click.argument("thread_id", metavar="ID")
 def reopen(thread_id: str) -> None:
     """Make a closed thread active again."""
-    with _editing_threads(window=False) as project:
-        reopened = thread_actions.reopen_thread(project, thread_id)
+    _, reopened = _editing_threads(
+        lambda project: thread_actions.reopen_thread(project, thread_id), window=False
+    )
     say(f"Reopened {reopened.id}: {reopened.title}")
 
 
@@ -91,10 +101,10 @@ def reopen(thread_id: str) -> None:
 @click.option("--title", help="Words from the title of the one to move. Default: the newer one.")
 def renumber(thread_id: str, title: str | None) -> None:
     """Give the next free ID to one of two threads that share one."""
-    with _editing_threads(window=False) as project:
-        old, new = thread_actions.renumber_thread(project, thread_id, title)
+    project, (old, new) = _editing_threads(
+        lambda project: thread_actions.renumber_thread(project, thread_id, title), window=False
+    )
     say(f"{new.title} is now {new.id}.")
-    project.focus = None
     if mentions := [
         f"  {shorten(m, 200)}" for m in thread_actions.mentions_of(project, old.number)
     ]:
@@ -108,7 +118,7 @@ def list_threads(everything: bool, output: str) -> None:
     """List the open threads, by priority and age."""
     project = open_project(here())
     if Role.THREADS not in project.core:
-        raise RefusedError(f"the {project.layout} layout has no threads")
+        raise RefusedError(f"the {project.layout.name} layout has no threads")
     listed = open_threads(project)
     if everything:
         listed += sorted(

@@ -10,7 +10,7 @@ from pmm.project.project import open_project
 @click.argument("task", nargs=-1)
 def wake(task: tuple[str, ...]) -> None:
     """Brief a new session, with what matches TASK first."""
-    from pmm.system.notes import current_session_id
+    from pmm.claude.events import current_session
     from pmm.views import wake
 
-    say(wake.wake(open_project(here()), current_session_id(), " ".join(task)))
+    say(wake.wake(open_project(here()), current_session(), " ".join(task)))
