@@ -78,9 +78,10 @@ def _report(project: Project) -> Report:
 
 
 def _auto_memory_report(project: Project) -> Report:
-    from pmm.lint.auto_memory import auto_memory_folder, check_auto_memory, open_auto_memory
+    from pmm.claude.auto_memory import auto_memory_folder
+    from pmm.lint.auto_memory import check_auto_memory, open_auto_memory
 
-    memory = open_auto_memory(auto_memory_folder(project))
+    memory = open_auto_memory(auto_memory_folder(project.tree, project.git))
     return Report(check_auto_memory(memory), len(memory.files), f"They are in {memory.tree.root}")
 
 
