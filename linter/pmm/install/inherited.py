@@ -1,0 +1,72 @@
+"""Errors that a project's files had before pmm checked them. They become warnings in pmm.toml."""
+
+import json
+from collections.abc import Iterable
+
+from pmm import COMMAND
+from pmm.edit.editable import editable
+from pmm.formats.layout import CONFIG, Role
+from pmm.install.outcome import Outcome
+from pmm.lint.engine import Finding, errors
+from pmm.markdown.document import Splice
+from pmm.project.project import Project
+from pmm.rules.structure import missing_file, missing_section
+from pmm.wording import all_of
+
+_COMMENT = "# Broken before pmm checked it. Remove each line once its file is mended."
+
+
+def current_errors(project: Project) -> list[Finding]:
+    """The errors that `lint` will find once the unsaved changes, pmm.toml's too, are saved."""
+    return errors(Project(project.tree, base=None))
+
+
+def record_as_warnings(project: Project, findings: Iterable[Finding]) -> list[str]:
+    """Lowers each finding's rule to a warning for its file. Returns the rules that it lowered."""
+    by_path: dict[str, set[str]] = {}
+    for finding in findings:
+        if not _user_chose_severity(project, finding):
+            by_path.setdefault(finding.path, set()).add(finding.rule)
+    config = editable(project, CONFIG)
+    lowered: set[str] = set()
+    splices, new_tables = [], []
+    for path, rules in by_path.items():
+        header = f"[per-path.{json.dumps(path, ensure_ascii=False)}]"
+        lines = [f'{rule} = "warning"' for rule in sorted(rules)]
+        if header in config.lines:
+            splices.append(Splice(config.lines.index(header) + 2, 0, lines))
+        elif path in project.config.per_path:
+            continue  # the user spelled this table another way, and TOML allows no second one
+        else:
+            new_tables.append("\n".join([header, *lines]))
+        lowered |= rules
+    if new_tables:
+        block = f"{_COMMENT}\n" + "\n\n".join(new_tables)
+        splices.append(config.paragraph_after(len(config.lines), block))
+    project.splice(config, *splices)
+    return sorted(lowered)
+
+
+def _user_chose_severity(project: Project, finding: Finding) -> bool:
+    tables = (project.config.severities, project.config.per_path.get(finding.path, {}))
+    return any(finding.rule in table for table in tables)
+
+
+def keep_green(project: Project) -> Outcome:
+    """For `upgrade`: a newer pmm checks more of the user's own files, which must not fail CI.
+
+    In the memory that pmm writes, an error stays an error, since it also guards each edit.
+    """
+    kept_by_pmm = {path for role, path in project.core.items() if role is not Role.INSTRUCTIONS}
+    about_our_set_up = (missing_file.name, missing_section.name)
+    inherited = [
+        finding
+        for finding in current_errors(project)
+        if finding.path not in kept_by_pmm and finding.rule not in about_our_set_up
+    ]
+    if not (rules := record_as_warnings(project, inherited)):
+        return {}
+    return {
+        CONFIG: f"extended, so that {all_of(rules)} in your older files only warn; "
+        f"see `{COMMAND} lint`"
+    }
