@@ -19,7 +19,7 @@ def work(project, name, commit=True):
         decisions=[{"text": f"Choice {name}", "why": "The same reason", "workspace": "sales"}],
         open_threads=[{"thread": name, "priority": "high"}],
     )
-    project.write(f"notes/{name}.txt", f"{mention}\n")
+    project.write(f"notes/{name}.md", f"{mention}\n")
     return project.commit(name) if commit else project
 
 
@@ -71,8 +71,8 @@ def test_stash_pop(project):
     work(project, "alpha").git("stash", "pop", check=False)
     project.ok("resolve")
     assert [thread["thread"] for thread in project.threads()] == ["alpha", "beta"]
-    assert project.read("notes/beta.txt") == "OT-002 means beta\n"
-    assert "?? notes/beta.txt" in project.git("status", "--porcelain").stdout
+    assert project.read("notes/beta.md") == "OT-002 means beta\n"
+    assert "?? notes/beta.md" in project.git("status", "--porcelain").stdout
     assert "OT-002 means beta" in project.read("MEMORY.md") and project.rules() == []
 
 
@@ -110,7 +110,7 @@ def test_after_a_squash_it_is_the_same_thread_and_closed_wins(diverged):
 
 
 def test_a_later_commit_that_mentions_the_id_means_merge_instead(diverged):
-    diverged.write("notes/later.txt", "OT-001").commit().git("rebase", "main", check=False)
+    diverged.write("notes/later.md", "OT-001").commit().git("rebase", "main", check=False)
     assert "merge instead" in diverged.refused("resolve")
 
 

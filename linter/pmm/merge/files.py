@@ -2,57 +2,56 @@
 
 from collections.abc import Callable, Iterable
 
+from pmm.analysis.knowledge import Sort, sort_of
 from pmm.formats.log import last_updated
 from pmm.markdown.document import Document, Splice
-from pmm.merge.stop import Files, Sides
-from pmm.merge.text import Clash, merge_lines
+from pmm.merge.clashes import Clash
+from pmm.merge.sides import Files, Sides, versions
+from pmm.merge.text import merge_lines
 from pmm.project.project import Project
 
-
-def versions(files: Sides[Files], path: str) -> Sides[Document]:
-    return Sides(*(side.get(path) or Document(path, "") for side in files))
+# Finds the lines of a file that are merged record by record.
+RecordLines = Callable[[Document], Iterable[int]]
 
 
 def merge_file(project: Project, files: Sides[Files], path: str, clashes: list[Clash]) -> None:
     base, ours, theirs = versions(files, path)
-    # What one side changed outlives the other side's deletion.
-    deleted = path not in files.ours or path not in files.theirs
-    merged = merge_lines([] if deleted else base.lines, ours.lines, theirs.lines, clashes)
-    if merged or not deleted:
+    # What one side changed outlives the other side's deletion, and is nothing without the rest.
+    is_deleted = path not in files.ours or path not in files.theirs
+    facts = sort_of(project, path) is Sort.FACT
+    merged = merge_lines([] if is_deleted else base.lines, ours.lines, theirs.lines, clashes, facts)
+    if merged or not is_deleted:
         _write(project, ours if ours.raw else theirs, merged)
 
 
 def merge_frame(
-    project: Project,
-    files: Sides[Files],
-    path: str,
-    records: Callable[[Document], Iterable[int]],
-    clashes: list[Clash],
+    project: Project, files: Sides[Files], path: str, records: RecordLines, clashes: list[Clash]
 ) -> None:
-    """Our file, with their changes to all but its `records` lines, which are merged one by one."""
-    base, ours, theirs = versions(files, path)
-    our_date = [ours.line(found[0])] if (found := last_updated(ours)) else []
-
-    def frame(document: Document) -> list[str]:
-        skipped = set(records(document))
-        date_line = (last_updated(document) or [0])[0]
-        return [
-            our_date[0] if number == date_line and our_date else line
-            for number, line in enumerate(document.lines, 1)
-            if number not in skipped
-        ]
-
-    if not ours.raw:
-        _write(project, theirs, frame(theirs))
-    elif not theirs.raw or frame(theirs) in (frame(base), frame(ours)):
-        project.write(path, ours.raw)
+    """Writes our file, with their changes to everything but its records."""
+    sides = versions(files, path)
+    frames = sides.map(lambda document: _frame(document, records, sides.ours))
+    if not sides.ours.raw:
+        _write(project, sides.theirs, frames.theirs)
+    elif not sides.theirs.raw or frames.theirs in (frames.base, frames.ours):
+        project.write(path, sides.ours.raw)
     else:
-        _write(project, ours, merge_lines(frame(base), ours.lines, frame(theirs), clashes))
+        merged = merge_lines(frames.base, sides.ours.lines, frames.theirs, clashes)
+        _write(project, sides.ours, merged)
+
+
+def _frame(document: Document, records: RecordLines, ours: Document) -> list[str]:
+    """The lines around the records. `Last updated` is taken from ours, so that it can't clash."""
+    lines = dict(enumerate(document.lines, 1))
+    own_date, our_date = last_updated(document), last_updated(ours)
+    if own_date and our_date:
+        lines[own_date[0]] = ours.line(our_date[0])
+    skipped = set(records(document))
+    return [line for number, line in lines.items() if number not in skipped]
 
 
 def _write(project: Project, model: Document, lines: list[str]) -> None:
-    """`model` gives the line endings."""
-    same = lines == model.lines
-    project.write(
-        model.path, model.raw if same else model.spliced([Splice(1, len(model.lines), lines)])
-    )
+    """`model` gives the path and the line endings."""
+    if lines == model.lines:
+        project.write(model.path, model.raw)
+    else:
+        project.splice(model, Splice(1, len(model.lines), lines))

@@ -7,9 +7,11 @@ from pmm.formats.archive import Kind, format_handoff, read_handoffs, text_above_
 from pmm.formats.handoff import read_handoff
 from pmm.formats.layout import Role
 from pmm.markdown.document import Document, Splice
-from pmm.merge.files import merge_file, versions
-from pmm.merge.stop import Files, Sides, Stop
-from pmm.merge.text import Clash
+from pmm.merge.clashes import Clash
+from pmm.merge.files import merge_file
+from pmm.merge.paused import PausedMerge
+from pmm.merge.sides import Files, Sides, versions
+from pmm.merge.text import merge_lines
 from pmm.project.project import Project
 
 
@@ -26,7 +28,9 @@ def merge_handoff_archive(
             merge_file(project, files, path, clashes)
     have = {handoff.text for handoff in archived_handoffs(project)}
     arrivals = [(path, handoff) for path, handoff in appended if handoff.text not in have]
-    unseen = _take_unseen(project) if arrivals else None
+    if not arrivals:
+        return
+    unseen = _take_unseen(project)
     for path, handoff in arrivals:
         append(project, editable(project, path), format_handoff(handoff))
     if unseen:
@@ -34,38 +38,69 @@ def merge_handoff_archive(
 
 
 def _take_unseen(project: Project) -> str | None:
-    """A briefing shows what stands last in the archive, so that has to stay last."""
-    for shelf in archived_documents(project, Kind.HANDOFFS)[-1:]:
-        for last in read_handoffs(shelf)[-1:]:
-            if last.parallel and (start := shelf.text.rfind(format_handoff(last))) >= 0:
-                first = shelf.last_filled_line(0, shelf.line_at(start) - 1) + 1
-                project.splice(shelf, Splice(first, len(shelf.lines) - first + 1))
-                return last.text
+    """Takes a parallel session's handoff off the archive's end, the only place briefings look."""
+    for document in archived_documents(project, Kind.HANDOFFS, last=1):
+        handoffs = read_handoffs(document)
+        if not handoffs or not handoffs[-1].parallel:
+            return None
+        start = document.text.rfind(format_handoff(handoffs[-1]))
+        if start >= 0:
+            first = document.last_filled_line(0, document.line_at(start) - 1) + 1
+            project.splice(document, Splice(first, len(document.lines) - first + 1))
+            return handoffs[-1].text
     return None
 
 
-def merge_handoff(project: Project, stop: Stop, files: Sides[Files]) -> str | None:
+def merge_handoff(
+    project: Project, paused: PausedMerge, files: Sides[Files], clashes: list[Clash]
+) -> str | None:
     """Returns the archive file that took the older handoff, if there was a contest."""
-    base, ours, theirs = versions(files, project.core[Role.HANDOFF])
+    sides = versions(files, project.core[Role.HANDOFF])
+    base, ours, theirs = sides
     archived = {handoff.text for handoff in archived_handoffs(project)}
 
     def is_superseded(document: Document) -> bool:
         return document.text in (base.text, "") or document.text.strip("\n") in archived
 
-    def written(document: Document, commit: str) -> float:
-        """An edit by hand leaves the stamp as it was, and then the commit knows better."""
-        stamp = read_handoff(document.text).written
-        if stamp and stamp != read_handoff(base.text).written:
-            return stamp.timestamp()
-        return float(
-            stop.git.text("log", "-1", "--format=%at", commit, "--", document.path) or "inf"
-        )
-
-    if is_superseded(ours) != is_superseded(theirs) or theirs.text in (base.text, ours.text):
-        keep_ours = is_superseded(theirs) or theirs.text == ours.text
-        project.write(ours.path, (ours if keep_ours else theirs).raw)
+    if theirs.text in (base.text, ours.text):
+        ours_wins = True
+    elif is_superseded(ours) != is_superseded(theirs):
+        ours_wins = is_superseded(theirs)
+    else:
+        our_time = _written(paused, ours, base, paused.commits.ours)
+        ours_wins = our_time > _written(paused, theirs, base, paused.commits.theirs)
+    newer, older = (ours, theirs) if ours_wins else (theirs, ours)
+    project.write(newer.path, newer.raw)
+    if project.layout.state_has_sections:
+        _merge_key_decisions(project, sides, newer, clashes)
+    if is_superseded(older) or older.text == newer.text:
         return None
-    ours_is_newer = written(ours, "HEAD") > written(theirs, stop.commits.theirs)
-    newer, older = (ours, theirs) if ours_is_newer else (theirs, ours)
-    project.write(ours.path, newer.raw)
-    return None if is_superseded(older) else archive_handoff(project, older.text, parallel=True)
+    return archive_handoff(project, older.text, parallel=True)
+
+
+def _written(paused: PausedMerge, handoff: Document, base: Document, commit: str) -> float:
+    """When a handoff was written. An edit by hand leaves the stamp as it was, so ask git then."""
+    stamp = read_handoff(handoff.text).written
+    if stamp and stamp != read_handoff(base.text).written:
+        return stamp.timestamp()
+    return float(paused.git.text("log", "-1", "--format=%at", commit, "--", handoff.path) or "inf")
+
+
+def _merge_key_decisions(
+    project: Project, sides: Sides[Document], newer: Document, clashes: list[Clash]
+) -> None:
+    """A decision stays until it is replaced, so the older handoff's are still in force."""
+    base, ours, theirs = sides.map(lambda state: list(map(state.line, _decision_lines(state))))
+    merged = merge_lines(base, ours, theirs, clashes)
+    if own := _decision_lines(newer):
+        project.splice(newer, Splice(own.start, len(own), merged))
+    elif merged:
+        append(project, newer, "\n".join(merged))
+
+
+def _decision_lines(state: Document) -> range:
+    """The section of key decisions, with its heading."""
+    section = state.section(r"\bdecisions\b")
+    if not section:
+        return range(1, 1)
+    return range(section.line, state.last_filled_line(section.line, section.end) + 1)

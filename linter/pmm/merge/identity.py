@@ -1,107 +1,126 @@
 """Works out which rows on the three sides are the same thread."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 
 from pmm.formats.archive import Kind, archive_kind, read_rewordings
 from pmm.formats.ids import without_numbers
 from pmm.formats.items import gist
 from pmm.formats.layout import ARCHIVE
 from pmm.formats.threads import Thread, read_threads
-from pmm.merge.stop import Files, Sides
+from pmm.merge.sides import Files, Sides
 
+# One thread's row on each side that has it.
 Versions = Sides[Thread | None]
+# What a row is known by. Two rows that share a key are one thread.
 Keys = Callable[[Thread], list[Hashable]]
+Pairs = list[tuple[Thread, Thread]]
+
+# Namesakes of one day are told apart by what else they share: everything, their ID, or nothing.
+_DETAILS: list[Callable[[Thread], Hashable]] = [
+    lambda thread: gist(without_numbers(" ".join(thread.cells.values()))),
+    lambda thread: thread.number,
+    lambda thread: None,
+]
 
 
 def threads_in(files: Files, live: str) -> list[Thread]:
+    """The rows of the `live` file and of the archive."""
     paths = (
-        p
-        for p in sorted(files)
-        if p == live or (p.startswith(ARCHIVE) and archive_kind(p) is Kind.THREADS)
+        path
+        for path in sorted(files)
+        if path == live or (path.startswith(ARCHIVE) and archive_kind(path) is Kind.THREADS)
     )
     return [thread for path in paths for thread in files[path].read_as(read_threads)]
 
 
 def identity(thread: Thread, title: str | None = None) -> Hashable:
+    """A thread's title and the day it was opened, which a renumbering leaves as they are."""
     return without_numbers(title or thread.title).casefold().strip(), thread.opened
+
+
+def match_threads(files: Sides[Files], live: str, shared_history: list[Thread]) -> list[Versions]:
+    """`shared_history` holds the threads that both sides are known to descend from."""
+    keys = files.map(_identities)
+    base, ours, theirs = files.map(lambda side: threads_in(side, live))
+    groups = {id(thread): Versions(thread, None, None) for thread in base}
+
+    unmatched = list(base)
+    pairs = _take_namesakes(unmatched, ours, keys.base, keys.ours)
+    # In a rebase, the base may hold a thread that we never had, under the ID of one of ours.
+    shared = {(thread.number, thread.opened) for thread in shared_history}
+    inherited = [thread for thread in unmatched if (thread.number, thread.opened) in shared]
+    for old, new in pairs + _take_pairs(inherited, ours, _places, _places):
+        groups[id(old)].ours = new
+
+    unmatched = list(base)
+    pairs = _take_namesakes(unmatched, theirs, keys.base, keys.theirs)
+    for old, new in pairs + _take_pairs(unmatched, theirs, _places, _places):
+        groups[id(old)].theirs = new
+
+    pairs = _take_namesakes(ours, theirs, keys.ours, keys.theirs)
+    added = [Versions(None, mine, other) for mine, other in pairs]
+    added += (Versions(None, thread, None) for thread in ours)
+    added += (Versions(None, None, thread) for thread in theirs)
+
+    # Git may have replayed a commit cleanly onto a taken ID. Listed last, its thread will move.
+    established = set(map(identity, shared_history))
+
+    def was_replayed(group: Versions) -> bool:
+        return bool(group.base and identity(group.base) not in established)
+
+    return sorted([*groups.values(), *added], key=was_replayed)
 
 
 def _identities(files: Files) -> Keys:
     """A thread is also known by the titles that `thread edit` took from it."""
     former: dict[int | None, list[str]] = {}
-    for path, document in files.items():
-        notes = read_rewordings(document) if archive_kind(path) is Kind.NOTES else []
-        for note in notes:
+    archived_notes = (d for path, d in files.items() if archive_kind(path) is Kind.NOTES)
+    for document in archived_notes:
+        for note in read_rewordings(document):
             if note.column == "thread":
                 former.setdefault(note.number, []).append(note.text)
-    return lambda thread: [
-        identity(thread, t) for t in [thread.title, *former.get(thread.number, ())]
-    ]
+
+    def keys(thread: Thread) -> list[Hashable]:
+        return [identity(thread, title) for title in [thread.title, *former.get(thread.number, ())]]
+
+    return keys
 
 
-def _pairs(
+def _places(thread: Thread) -> list[Hashable]:
+    """A row that was retitled or redated by hand keeps its ID."""
+    return [(thread.number, thread.opened), (thread.number, thread.title)]
+
+
+def _take_namesakes(
     left: list[Thread], right: list[Thread], left_keys: Keys, right_keys: Keys
-) -> Iterator[tuple[Thread, Thread]]:
+) -> Pairs:
+    """Like `_take_pairs`, but rows that share more than their key find each other first."""
+
+    def with_detail(keys: Keys, detail: Callable[[Thread], Hashable]) -> Keys:
+        return lambda thread: [(key, detail(thread)) for key in keys(thread)]
+
+    pairs = []
+    for detail in _DETAILS:
+        both = with_detail(left_keys, detail), with_detail(right_keys, detail)
+        pairs += _take_pairs(left, right, *both)
+    return pairs
+
+
+def _take_pairs(
+    left: list[Thread], right: list[Thread], left_keys: Keys, right_keys: Keys
+) -> Pairs:
     """Pairs rows that share a key, and takes them off both lists."""
     by_key: dict[Hashable, list[Thread]] = {}
     for thread in right:
         for key in right_keys(thread):
             by_key.setdefault(key, []).append(thread)
-    paired: set[int] = set()
+    pairs = []
+    taken: set[int] = set()
     for thread in left:
         found = (other for key in left_keys(thread) for other in by_key.get(key, ()))
-        if other := next((other for other in found if id(other) not in paired), None):
-            paired |= {id(thread), id(other)}
-            yield thread, other
-    left[:], right[:] = ([t for t in rows if id(t) not in paired] for rows in (left, right))
-
-
-def _same_threads(
-    left: list[Thread], right: list[Thread], left_keys: Keys, right_keys: Keys
-) -> Iterator[tuple[Thread, Thread]]:
-    def with_detail(keys: Keys, detail: Callable[[Thread], Hashable]) -> Keys:
-        return lambda thread: [(key, detail(thread)) for key in keys(thread)]
-
-    # Namesakes of one day are told apart by what else they share.
-    details: list[Callable[[Thread], Hashable]] = [
-        lambda thread: gist(without_numbers(" ".join(thread.cells.values()))),
-        lambda thread: thread.number,
-        lambda thread: None,
-    ]
-    for detail in details:
-        yield from _pairs(
-            left, right, with_detail(left_keys, detail), with_detail(right_keys, detail)
-        )
-
-
-def match_threads(files: Sides[Files], live: str, shared_history: list[Thread]) -> list[Versions]:
-    """`shared_history` holds the threads that both sides are known to descend from."""
-    keys = Sides(*map(_identities, files))
-    base, ours, theirs = (threads_in(side, live) for side in files)
-    groups = {id(thread): Versions(thread, None, None) for thread in base}
-    shared = {(thread.number, thread.opened) for thread in shared_history}
-
-    def same_place(thread: Thread) -> list[Hashable]:
-        """A row that was retitled or redated by hand keeps its ID."""
-        return [(thread.number, thread.opened), (thread.number, thread.title)]
-
-    unmatched = list(base)
-    for old, new in _same_threads(unmatched, ours, keys.base, keys.ours):
-        groups[id(old)].ours = new
-    inherited = [thread for thread in unmatched if (thread.number, thread.opened) in shared]
-    for old, new in _pairs(inherited, ours, same_place, same_place):
-        groups[id(old)].ours = new
-    unmatched = list(base)
-    for old, new in _same_threads(unmatched, theirs, keys.base, keys.theirs):
-        groups[id(old)].theirs = new
-    for old, new in _pairs(unmatched, theirs, same_place, same_place):
-        groups[id(old)].theirs = new
-    both = [Versions(None, *pair) for pair in _same_threads(ours, theirs, keys.ours, keys.theirs)]
-    alone = [Versions(None, t, None) for t in ours] + [Versions(None, None, t) for t in theirs]
-
-    # Git may have replayed a commit cleanly onto a taken ID. Listed last, its thread will move.
-    def was_replayed(group: Versions) -> bool:
-        return bool(group.base and identity(group.base) not in established)
-
-    established = set(map(identity, shared_history))
-    return sorted([*groups.values(), *both, *alone], key=was_replayed)
+        if other := next((other for other in found if id(other) not in taken), None):
+            taken |= {id(thread), id(other)}
+            pairs.append((thread, other))
+    for rows in (left, right):
+        rows[:] = [thread for thread in rows if id(thread) not in taken]
+    return pairs

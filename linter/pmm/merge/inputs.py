@@ -2,78 +2,105 @@
 
 from typing import NamedTuple
 
+from pmm.analysis.knowledge import sort_of
 from pmm.errors import RefusedError
 from pmm.formats.archive import Kind, archive_kind
 from pmm.formats.layout import ARCHIVE, PLANS, Role, usual_role
-from pmm.markdown.damage import conflict_lines
 from pmm.markdown.document import Document
-from pmm.merge.stop import Files, Sides, Stop
+from pmm.merge.paused import PausedMerge, is_markdown
+from pmm.merge.sides import Files, Sides, versions
 from pmm.project.project import Project
 
-_GIT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+_CONFLICT_EDGES = ("<<<<<<<", ">>>>>>>")
+_GIT_MARKERS = (*_CONFLICT_EDGES, "=======", "|||||||")
+_LIVE_FILES = {Kind.THREADS: Role.THREADS, Kind.LOG: Role.LOG, Kind.HANDOFFS: Role.HANDOFF}
+
+
+class Records(NamedTuple):
+    """The files that hold one kind of record. A record may move from one to another."""
+
+    archive: list[str]
+    live: str
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.archive, self.live]
 
 
 class Inputs(NamedTuple):
     files: Sides[Files]
-    records: dict[str, list[str]]  # the session files of each kind, the live one last
+    records: dict[Kind, Records]  # the session files that git tracks
     notes: list[str]  # other memory files that git stopped on
+    knowledge: list[str]  # the files of lessons and facts that either side changed
+    by_hand: list[str]  # those of all these that a person has settled
+
+    @property
+    def session_files(self) -> set[str]:
+        return {path for records in self.records.values() for path in records.paths}
 
 
 def is_memory(project: Project, path: str) -> bool:
-    is_plan = path.startswith(f"{PLANS}/") and path.lower().endswith(".md")
-    return (
-        bool(usual_role(path))
-        or path in project.core.values()
-        or (is_plan and project.layout.has_plans)
-    )
+    if usual_role(path) or path in project.core.values():
+        return True
+    return project.layout.has_plans and path.startswith(f"{PLANS}/") and is_markdown(path)
 
 
-def gather(project: Project, stop: Stop) -> Inputs:
-    live = {"threads": Role.THREADS, "log": Role.LOG, "handoffs": Role.HANDOFF}
-    tracked = stop.paths_under(ARCHIVE, *project.core.values())
-    shelves = sorted(path for path in tracked if path.rpartition("/")[0] == ARCHIVE)
+def gather(project: Project, paused: PausedMerge) -> Inputs:
+    tracked = paused.paths_under(ARCHIVE, *project.core.values())
+    archive = sorted(path for path in tracked if path.rpartition("/")[0] == ARCHIVE)
     records = {
-        kind: [*(path for path in shelves if archive_kind(path) is Kind(kind)), project.core[role]]
-        for kind, role in live.items()
+        kind: Records([path for path in archive if archive_kind(path) is kind], project.core[role])
+        for kind, role in _LIVE_FILES.items()
         if project.core.get(role) in tracked
     }
-    sessions = {path for paths in records.values() for path in paths}
-    notes = sorted(path for path in stop.unmerged - sessions if is_memory(project, path))
-    files = stop.files(
-        [*sessions, *notes, *(path for path in shelves if archive_kind(path) is Kind.NOTES)]
-    )
-    settled = stop.git.index_paths("--resolve-undo")
-    for path in [*sessions, *notes]:
+    sessions = {path for each in records.values() for path in each.paths}
+    notes = sorted(path for path in paused.unmerged - sessions if is_memory(project, path))
+    changed = paused.changed_paths()
+    knowledge = sorted(path for path in changed if sort_of(project, path))
+    merged = sorted({*sessions, *notes, *knowledge})
+    # These are only read: they say which titles a thread has had, and what has been retired.
+    consulted = [path for path in archive if archive_kind(path) is Kind.NOTES]
+    consulted += (path for path in changed if archive_kind(path) is Kind.RETIRED)
+    files = paused.files([*merged, *consulted])
+    settled = paused.git.index_paths("--resolve-undo")
+    by_hand = []
+    for path in merged:
         document = project.document(path)
         if cause := project.unreadable.get(path):
             raise RefusedError(f"{path} {cause}. Settle it by hand, then run this again")
-        if document is None:
-            continue
-        marked = bool(conflict_lines(document))
-        two_sided = path in files.ours and path in files.theirs
-        if marked and has_new_lines(document, files):
+        if document and _is_settled_by_hand(document, files, paused, settled):
+            by_hand.append(path)
+            for side in files:
+                side[path] = document
+        elif document and has_new_lines(document, files):
+            files.ours[path] = document  # uncommitted work
+    return Inputs(files, records, notes, knowledge, by_hand)
+
+
+def _is_settled_by_hand(
+    document: Document, files: Sides[Files], paused: PausedMerge, staged_since: set[str]
+) -> bool:
+    path = document.path
+    if has_markers(document, files):
+        if has_new_lines(document, files):
             raise RefusedError(f"{path} is half settled by hand. Finish that, then run this again")
-        if not marked and (path in settled or (two_sided and path in stop.unmerged)):
-            _take_as_it_is(document, files)
-        elif not marked and has_new_lines(document, files):
-            _take_as_ours(document, files)
-    return Inputs(files, records, notes)
+        return False
+    both_have_it = path in files.ours and path in files.theirs
+    if path in staged_since or (both_have_it and path in paused.unmerged):
+        return True
+    # It was edited after git had merged their changes into it.
+    base, _, theirs = versions(files, path)
+    return base.raw != theirs.raw and has_new_lines(document, files)
+
+
+def has_markers(document: Document, files: Sides[Files]) -> bool:
+    """Whether git's markers are in it, in code blocks too. An example that a side has is none."""
+    return any(line.startswith(_CONFLICT_EDGES) for line in _lines_of_no_side(document, files))
 
 
 def has_new_lines(document: Document, files: Sides[Files]) -> bool:
-    known = {line for side in files if document.path in side for line in side[document.path].lines}
-    return any(line not in known and not line.startswith(_GIT_MARKERS) for line in document.lines)
+    return any(not line.startswith(_GIT_MARKERS) for line in _lines_of_no_side(document, files))
 
 
-def _take_as_it_is(document: Document, files: Sides[Files]) -> None:
-    for side in files:
-        side[document.path] = document
-
-
-def _take_as_ours(document: Document, files: Sides[Files]) -> None:
-    """Uncommitted work. If the other side changed this file too, it is in there already."""
-    base, theirs = files.base.get(document.path), files.theirs.get(document.path)
-    if (base and base.raw) == (theirs and theirs.raw):
-        files.ours[document.path] = document
-    else:
-        _take_as_it_is(document, files)
+def _lines_of_no_side(document: Document, files: Sides[Files]) -> set[str]:
+    return set(document.lines).difference(*(side.lines for side in versions(files, document.path)))

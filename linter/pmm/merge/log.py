@@ -2,11 +2,12 @@
 
 from pmm.edit.editable import append, editable
 from pmm.edit.log_file import add_entry
-from pmm.formats.layout import ROLLING_LOG, Role
 from pmm.formats.log import Entry, quick_ref_table, read_entries
 from pmm.markdown.document import Document, Splice
-from pmm.merge.stop import Files, Sides
-from pmm.merge.text import Clash, merge_lines
+from pmm.merge.clashes import Clash
+from pmm.merge.inputs import Records
+from pmm.merge.sides import Files, Sides
+from pmm.merge.text import merge_lines
 from pmm.project.project import Project
 
 # Each entry by its text, with its file.
@@ -15,40 +16,16 @@ Entries = dict[str, tuple[str, Entry]]
 
 def log_lines(document: Document) -> list[int]:
     """The entries with the blank lines above them, and the quick reference, which is derived."""
-    found = quick_ref_table(document)
-    return [row.line for row in (found.table.rows if found else ())] + [
-        number
-        for entry in document.read_as(read_entries)
-        for number in range(document.last_filled_line(0, entry.line - 1) + 1, entry.end + 1)
-    ]
+    quick_ref = quick_ref_table(document)
+    lines = [row.line for row in quick_ref.table.rows] if quick_ref else []
+    for entry in document.read_as(read_entries):
+        lines += range(document.last_filled_line(0, entry.line - 1) + 1, entry.end + 1)
+    return lines
 
 
-def _entries(project: Project, files: Files, paths: list[str]) -> Entries:
-    """Oldest first within each file."""
-    found: Entries = {}
-    for path in (path for path in paths if path in files):
-        newest_first = project.layout.log is ROLLING_LOG and path == project.core[Role.LOG]
-        for entry in files[path].read_as(read_entries)[:: -1 if newest_first else 1]:
-            found[entry.text] = path, entry
-    return found
-
-
-def _rewordings(base: Entries, side: Entries) -> dict[str, str]:
-    """From an entry's text in the base to its new text. Its heading or its body has stayed."""
-    new = [entry for text, (_, entry) in side.items() if text not in base]
-    found = {}
-    for old in (entry for text, (_, entry) in base.items() if text not in side):
-        if twin := next((e for e in new if e.heading == old.heading or e.body == old.body), None):
-            new.remove(twin)
-            found[old.text] = twin.text
-    return found
-
-
-def merge_log(
-    project: Project, files: Sides[Files], paths: list[str], clashes: list[Clash]
-) -> None:
-    """The project holds our entries."""
-    base, ours, theirs = (_entries(project, side, paths) for side in files)
+def merge_log(project: Project, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
+    """Adds their entries and their rewordings to ours, which the project holds."""
+    base, ours, theirs = files.map(lambda side: _entries(project, side, log))
     our_wording = _rewordings(base, ours)
     original = {new: old for old, new in _rewordings(base, theirs).items()}
     for text, (path, entry) in theirs.items():
@@ -60,7 +37,31 @@ def merge_log(
             document = editable(project, ours[mine][0])
             place = next(e for e in document.read_as(read_entries) if e.text == mine)
             project.splice(document, Splice(place.line, place.end - place.line + 1, merged))
-        elif path == project.core[Role.LOG]:
+        elif path == log.live:
             add_entry(project, text, entry.day)
         else:
             append(project, editable(project, path), text)
+
+
+def _entries(project: Project, files: Files, log: Records) -> Entries:
+    """Oldest first within each file."""
+    form = project.layout.log
+    found: Entries = {}
+    for path in filter(files.__contains__, log.paths):
+        entries = files[path].read_as(read_entries)
+        if path == log.live and form and form.newest_first:
+            entries = entries[::-1]
+        found |= {entry.text: (path, entry) for entry in entries}
+    return found
+
+
+def _rewordings(base: Entries, side: Entries) -> dict[str, str]:
+    """From an entry's text in the base to its new text. Its heading or its body has stayed."""
+    new = [entry for text, (_, entry) in side.items() if text not in base]
+    gone = [entry for text, (_, entry) in base.items() if text not in side]
+    found = {}
+    for old in gone:
+        if twin := next((e for e in new if e.heading == old.heading or e.body == old.body), None):
+            new.remove(twin)
+            found[old.text] = twin.text
+    return found

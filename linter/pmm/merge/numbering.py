@@ -1,40 +1,89 @@
-"""Gives every thread its final ID, and rewrites each side's mentions to match."""
+"""Decides every thread's final ID, before anything is merged."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count, islice
+from typing import NamedTuple
 
+from pmm.errors import RefusedError
+from pmm.formats.archive import Kind
 from pmm.formats.ids import find_mentions, thread_id
 from pmm.formats.threads import Thread
-from pmm.markdown.document import Document
-from pmm.merge.identity import Versions, identity, threads_in
-from pmm.merge.stop import Files, Sides, Stop
+from pmm.merge.identity import Versions, identity, match_threads, threads_in
+from pmm.merge.inputs import Inputs, Records
+from pmm.merge.paused import PausedMerge
+from pmm.merge.sides import Files, Sides
 from pmm.project.committed import documents_at
+from pmm.system.git import Git
 
 # From a side's number to the final one, where they differ.
 Renumbering = dict[int, int]
 
 
-def theirs_is_published(stop: Stop, groups: list[Versions], paths: list[str], live: str) -> bool:
+class Numbering(NamedTuple):
+    groups: list[Versions]
+    final: list[int | None]  # by group
+    changes: Sides[Renumbering]
+
+    def moved(self) -> Iterator[tuple[Thread, int]]:
+        """Each row that gets a new number, with that number."""
+        for group, number in zip(self.groups, self.final, strict=True):
+            for thread in (group.ours, group.theirs):
+                if thread and number and thread.number != number:
+                    yield thread, number
+
+
+def number_threads(paused: PausedMerge, inputs: Inputs) -> Numbering:
+    threads = inputs.records.get(Kind.THREADS)
+    if not threads:
+        return Numbering([], [], Sides({}, {}, {}))
+    groups = _thread_groups(paused, inputs.files, threads)
+    final = final_numbers(groups, _theirs_is_published(paused, groups, threads))
+    changes = Sides(
+        _renumbering([group.base for group in groups], final),
+        _renumbering([group.ours for group in groups], final),
+        _renumbering([group.theirs for group in groups], final),
+    )
+    _refuse_if_mentioned_later(paused, changes.theirs)
+    return Numbering(groups, final, changes)
+
+
+def _thread_groups(paused: PausedMerge, files: Sides[Files], threads: Records) -> list[Versions]:
+    ancestor = paused.git.text("merge-base", "HEAD", paused.commits.theirs) or "HEAD"
+    shared = threads_in(documents_at(paused.git, ancestor, threads.paths), threads.live)
+    added = {line for document in files.theirs.values() for line in document.lines}
+    added.difference_update(*(document.lines for document in files.base.values()))
+    touched = {mention.number for mention in find_mentions("\n".join(added))}
+    # A thread that we lack and they left alone belongs to a commit that isn't being applied.
+    return [
+        group
+        for group in match_threads(files, threads.live, shared)
+        if group.ours or (group.theirs and (not group.base or group.theirs.number in touched))
+    ]
+
+
+def _theirs_is_published(paused: PausedMerge, groups: list[Versions], threads: Records) -> bool:
     """Whether it is the incoming side's IDs that other people already know."""
     ours = {(g.ours.number, identity(g.ours)) for g in groups if g.ours}
     theirs = {(g.theirs.number, identity(g.theirs)) for g in groups if g.theirs}
     contested = {number for number, _ in ours - theirs} & {number for number, _ in theirs - ours}
-    for ref in _shared_branches(stop) if contested and not stop.is_rebase else ():
-        threads = threads_in(documents_at(stop.git, ref, paths), live)
-        there = {(t.number, identity(t)) for t in threads if t.number in contested}
+    if not contested or paused.is_rebase:
+        return False
+    for commit in _shared_branches(paused.git):
+        rows = threads_in(documents_at(paused.git, commit, threads.paths), threads.live)
+        there = {(row.number, identity(row)) for row in rows if row.number in contested}
         if len(there & ours) != len(there & theirs):
             return len(there & theirs) > len(there & ours)
     return False
 
 
-def _shared_branches(stop: Stop) -> Iterator[str]:
-    """The most widely shared first."""
-    local = ["main", "master", stop.git.text("config", "init.defaultBranch") or "trunk"]
-    current = stop.git.text("branch", "--show-current")
+def _shared_branches(git: Git) -> Iterator[str]:
+    """Their commits, the most widely shared first."""
+    local = ["main", "master", git.text("config", "init.defaultBranch") or "trunk"]
+    current = git.text("branch", "--show-current")
     remote = ["origin/HEAD", *(f"origin/{name}" for name in local)]
     names = [*remote, *(name for name in local if name != current), "@{upstream}", *local]
-    return filter(None, map(stop.git.commit, names))
+    return filter(None, map(git.commit, names))
 
 
 def final_numbers(groups: list[Versions], theirs_keeps: bool) -> list[int | None]:
@@ -61,52 +110,22 @@ def final_numbers(groups: list[Versions], theirs_keeps: bool) -> list[int | None
     return final
 
 
-def renumberings(groups: list[Versions], final: list[int | None]) -> Sides[Renumbering]:
-    def of(threads: list[Thread | None]) -> Renumbering:
-        pairs = [(t.number, n) for t, n in zip(threads, final, strict=True) if t and t.number and n]
-        return {old: new for old, new in dict(reversed(pairs)).items() if old != new}
-
-    return Sides(
-        of([g.base for g in groups]), of([g.ours for g in groups]), of([g.theirs for g in groups])
-    )
-
-
-def renumbered(text: str, numbers: Renumbering) -> str:
-    for number, start, end in reversed(list(find_mentions(text))) if numbers else ():
-        if number in numbers:
-            text = text[:start] + thread_id(numbers[number]) + text[end:]
-    return text
+def _renumbering(rows: list[Thread | None], final: list[int | None]) -> Renumbering:
+    """Where two of a side's rows share a number, its mentions go with the first."""
+    numbers: Renumbering = {}
+    for row, number in zip(rows, final, strict=True):
+        if row and row.number and number:
+            numbers.setdefault(row.number, number)
+    return {old: new for old, new in numbers.items() if old != new}
 
 
-def renumbered_files(files: Sides[Files], numbers: Sides[Renumbering]) -> Sides[Files]:
-    """Each side as if it had always used the final IDs. A line from the base means the base's."""
-    inherited = {line for document in files.base.values() for line in document.lines}
-
-    def rewrite(document: Document, own: Renumbering) -> Document:
-        if not own and not numbers.base:
-            return document
-        lines = document.raw.splitlines(keepends=True)
-        maps = (numbers.base if line.rstrip("\r\n") in inherited else own for line in lines)
-        return Document(document.path, "".join(map(renumbered, lines, maps)))
-
-    return Sides(
-        *(
-            {p: rewrite(d, own) for p, d in side.items()}
-            for side, own in zip(files, numbers, strict=True)
-        )
-    )
-
-
-def renumbered_merge(merged: Document, files: Sides[Files], numbers: Sides[Renumbering]) -> str:
-    """A file that git merged by itself, with each line read as the side that wrote it meant it."""
-    base, ours, theirs = (
-        set(side[merged.path].lines if merged.path in side else ()) for side in files
-    )
-
-    def meaning(line: str) -> Renumbering:
-        if line in base:
-            return numbers.base
-        return numbers.theirs if line in theirs and line not in ours else numbers.ours
-
-    lines = merged.raw.splitlines(keepends=True)
-    return "".join(renumbered(line, meaning(line.strip("\ufeff\r\n"))) for line in lines)
+def _refuse_if_mentioned_later(paused: PausedMerge, renumbering: Renumbering) -> None:
+    if not renumbering:
+        return
+    for mention in find_mentions("\n".join(paused.lines_to_come())):
+        if mention.number in renumbering:
+            command = "rebase" if paused.is_rebase else "cherry-pick"
+            raise RefusedError(
+                f"{thread_id(mention.number)} needs a new ID, but a commit still to be replayed "
+                f"mentions it. Nothing was changed: run `git {command} --abort`, and merge instead"
+            )

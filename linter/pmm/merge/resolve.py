@@ -1,5 +1,6 @@
 """The steps of `resolve`, in order."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pmm.edit.lessons import make_room
@@ -11,28 +12,36 @@ from pmm.edit.log_file import (
 )
 from pmm.edit.thread_rows import apply_closed_window
 from pmm.edit.transaction import editing
-from pmm.errors import CannotRunError, RefusedError
+from pmm.errors import CannotRunError
+from pmm.formats.archive import Kind
 from pmm.formats.layout import Role
-from pmm.markdown.document import Splice
-from pmm.merge.files import merge_file, merge_frame, versions
+from pmm.formats.threads import Thread
+from pmm.lint.engine import Finding, check
+from pmm.markdown.document import Document
+from pmm.merge.clashes import OPENING, Clash, mark
+from pmm.merge.columns import align_fact_columns, align_thread_columns
+from pmm.merge.files import merge_file, merge_frame
 from pmm.merge.handoff import merge_handoff, merge_handoff_archive
-from pmm.merge.inputs import Inputs, gather, is_memory
+from pmm.merge.inputs import Inputs, Records, gather, is_memory
+from pmm.merge.knowledge import reconcile
 from pmm.merge.log import log_lines, merge_log
-from pmm.merge.numbering import renumbered_files
-from pmm.merge.plan import plan_ids, renumber_other_files
-from pmm.merge.rows import align_columns, merge_threads, thread_lines
-from pmm.merge.stop import Stop, find_stop
-from pmm.merge.text import Clash
+from pmm.merge.mentions import renumber_other_files, renumbered_sides
+from pmm.merge.numbering import Numbering, number_threads
+from pmm.merge.paused import PausedMerge, find_paused_merge
+from pmm.merge.rows import merge_threads, thread_lines
+from pmm.merge.sides import Files, Sides, versions
 from pmm.project.project import Project
-
-_OPENING = "<<<<<<< checked out (pmm resolve)"
+from pmm.rules import RULES
 
 
 class Resolution(NamedTuple):
-    staged: list[str]
-    notes: list[str]
     disputed: list[str]  # memory files that still need a person
     others: list[str]  # conflicts that aren't ours to settle
+    staged: Sequence[str] = ()
+    renumbered: Sequence[tuple[Thread, int]] = ()  # each row as it was, and its new number
+    unchanged_mentions: Sequence[tuple[Document, int]] = ()  # lines that may mean such a thread
+    doubled_ids: Sequence[Finding] = ()  # decisions that both sides gave one ID
+    handoff_archive: str | None = None  # the file that took the older of two handoffs
 
 
 def resolve(root: str) -> Resolution:
@@ -47,74 +56,103 @@ def _settle(project: Project) -> Resolution:
     git = project.git
     if not git.top:
         raise CannotRunError(f"{project.tree.root} is not in a git repository")
-    stop = find_stop(git)
-    ours_to_settle = sorted(path for path in stop.unmerged if is_memory(project, path))
-    others = sorted(stop.unmerged.difference(ours_to_settle))
-    if not stop.in_progress or _has_run(project, ours_to_settle):
-        return Resolution([], [], ours_to_settle, others)
-    unstaged = set(git.paths("diff", "--name-only", "--relative")) - stop.unmerged
-    unstaged |= stop.stashed_untracked().keys() - stop.unmerged
+    paused = find_paused_merge(git)
+    conflicts = {path for path in paused.unmerged if is_memory(project, path)}
+    others = paused.unmerged - conflicts
+    edited = set(git.paths("diff", "--name-only", "--relative"))
+    marked = {path for path in edited if _has_our_markers(project, path)}
+    if not paused.in_progress or marked or (not conflicts and _was_settled(project)):
+        return Resolution(sorted(conflicts | marked), sorted(others))
+
+    inputs = gather(project, paused)
+    numbering = number_threads(paused, inputs)
+    unchanged_mentions = renumber_other_files(project, paused, inputs, numbering)
     clashes: list[Clash] = []
-    notes = _merge(project, stop, gather(project, stop), clashes)
-    disputed = _mark(project, clashes, {*ours_to_settle, *project.tree.changes})
-    staged = sorted({*ours_to_settle, *project.tree.changes} - disputed - unstaged)
-    return Resolution(staged, notes, sorted(disputed), [p for p in others if p not in staged])
+    handoff_archive = _merge(project, paused, inputs, numbering, clashes)
+    doubled_ids = check(project, [RULES["duplicate-id"]])
+    disputed = mark(project, clashes, {*conflicts, *inputs.knowledge, *project.tree.changes})
+
+    others -= {path for path in project.tree.changes if not _has_conflict(project, path)}
+    uncommitted = (edited | paused.stashed_untracked().keys()) - paused.unmerged
+    shared = {path for path in project.tree.changes if not project.is_private(path)}
+    staged = (conflicts | shared) - disputed - others - uncommitted
+    return Resolution(
+        sorted(disputed),
+        sorted(others),
+        sorted(staged),
+        list(numbering.moved()),
+        unchanged_mentions,
+        doubled_ids,
+        handoff_archive,
+    )
 
 
-def _has_run(project: Project, unmerged: list[str]) -> bool:
-    if not unmerged:
-        return any(is_memory(project, path) for path in project.git.index_paths("--resolve-undo"))
-    return any(_OPENING in d.lines for d in map(project.document, unmerged) if d)
+def _has_our_markers(project: Project, path: str) -> bool:
+    document = project.document(path) if is_memory(project, path) else None
+    return document is not None and OPENING in document.lines
 
 
-def _merge(project: Project, stop: Stop, inputs: Inputs, clashes: list[Clash]) -> list[str]:
-    """Returns what the user should know."""
-    plan = plan_ids(stop, inputs)
-    renumber_other_files(project, stop, inputs, plan.numbers)
-    files, records = renumbered_files(inputs.files, plan.numbers), inputs.records
-    if "threads" in records:
-        align_columns(files, records["threads"][-1])
-    notes = list(plan.describe())
-    for path in inputs.notes:
-        merge_file(project, files, path, clashes)
-    for kind, lines in (("threads", thread_lines), ("log", log_lines)):
-        for path in records.get(kind, ()):
-            merge_frame(project, files, path, lines, clashes)
-    if "handoffs" in records:
-        merge_handoff_archive(project, files, records["handoffs"][:-1], clashes)
-        if shelf := merge_handoff(project, stop, files):
-            notes.append(f"The newer handoff stays. The other is in {shelf}; `wake` shows both.")
-    if "threads" in records:
-        merge_threads(project, files, plan.groups, plan.final, clashes)
+def _has_conflict(project: Project, path: str) -> bool:
+    document = project.document(path)
+    return document is not None and "\n>>>>>>>" in document.text
+
+
+def _was_settled(project: Project) -> bool:
+    return any(is_memory(project, path) for path in project.git.index_paths("--resolve-undo"))
+
+
+def _merge(
+    project: Project,
+    paused: PausedMerge,
+    inputs: Inputs,
+    numbering: Numbering,
+    clashes: list[Clash],
+) -> str | None:
+    """Returns the archive file that took the older handoff, if there was a contest."""
+    files = renumbered_sides(inputs.files, numbering.changes)
+    _merge_notes(project, files, inputs, clashes)
+    handoff_archive = None
+    if handoffs := inputs.records.get(Kind.HANDOFFS):
+        merge_handoff_archive(project, files, handoffs.archive, clashes)
+        handoff_archive = merge_handoff(project, paused, files, clashes)
+    if threads := inputs.records.get(Kind.THREADS):
+        align_thread_columns(files, threads.live)
+        for path in threads.paths:
+            merge_frame(project, files, path, thread_lines, clashes)
+        merge_threads(project, files, numbering, clashes)
         apply_closed_window(project)
         stamp_with_newest_day(project, Role.THREADS)
-    if "log" in records:
-        merge_log(project, files, records["log"], clashes)
-        apply_log_window(project)
-        refresh_quick_ref(project)
-        keep_quick_ref_wording(project, versions(files, records["log"][-1]).theirs)
-        stamp_with_newest_day(project, Role.LOG)
-    _fit_lessons(project, stop, clashes)
-    return notes
+    if log := inputs.records.get(Kind.LOG):
+        _merge_log(project, files, log, clashes)
+    _fit_lessons(project, files, clashes)
+    return handoff_archive
 
 
-def _fit_lessons(project: Project, stop: Stop, clashes: list[Clash]) -> None:
+def _merge_notes(
+    project: Project, files: Sides[Files], inputs: Inputs, clashes: list[Clash]
+) -> None:
+    lessons_file = project.core.get(Role.LESSONS, "")
+    reconciled = reconcile(files, inputs.knowledge, lessons_file, clashes)
+    for path in sorted(reconciled.union(inputs.notes) - inputs.session_files):
+        align_fact_columns(files, path)
+        merge_file(project, files, path, clashes)
+
+
+def _merge_log(project: Project, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
+    for path in log.paths:
+        merge_frame(project, files, path, log_lines, clashes)
+    merge_log(project, files, log, clashes)
+    apply_log_window(project)
+    refresh_quick_ref(project)
+    keep_quick_ref_wording(project, versions(files, log.live).theirs)
+    stamp_with_newest_day(project, Role.LOG)
+
+
+def _fit_lessons(project: Project, files: Sides[Files], clashes: list[Clash]) -> None:
     """Two sides' lessons may be too many together, even where git merged them by itself."""
     lessons = project.core_document(Role.LESSONS)
-    if lessons and not any(clash.ours in lessons.lines for clash in clashes):
-        base, ours, theirs = versions(stop.files([lessons.path]), lessons.path)
-        if base.text not in (ours.text, theirs.text):
-            make_room(project)
-
-
-def _mark(project: Project, clashes: list[Clash], paths: set[str]) -> set[str]:
-    """Puts markers around each true conflict, wherever the windows have moved its line."""
-    marked = set()
-    for ours, theirs in clashes:
-        homes = [d for d in map(project.document, sorted(paths)) if d and ours in d.lines]
-        if not homes:
-            raise RefusedError(f"both sides changed this line; settle it by hand: {theirs}")
-        block = [_OPENING, ours, "=======", theirs, ">>>>>>> incoming"]
-        project.splice(homes[0], Splice(homes[0].lines.index(ours) + 1, 1, block))
-        marked.add(homes[0].path)
-    return marked
+    if not lessons or any(clash.ours in lessons.text for clash in clashes):
+        return
+    base, ours, theirs = versions(files, lessons.path)
+    if base.text not in (ours.text, theirs.text):
+        make_room(project)

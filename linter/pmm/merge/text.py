@@ -1,108 +1,139 @@
-"""A three-way merge for notes. Unlike git's, it only objects to one sentence changed two ways."""
+"""A three-way merge for notes. Unlike git's, it only objects to one thing changed two ways."""
 
-import re
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher, get_close_matches
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from pmm.markdown.document import Document
+from pmm.markdown.outline import Kind, Part, parent_at, parents, read_outline
+from pmm.merge.additions import Block, Piece, as_blocks, fold_into, pieces_of, row_name
+from pmm.merge.changes import find_changes
+from pmm.merge.clashes import Clash
+from pmm.merge.wording import merge_part
 
-class Clash(NamedTuple):
-    """The merged text holds `ours`. Markers are added once all other edits are made."""
-
-    ours: str
-    theirs: str
-
-
-class _Edits(NamedTuple):
-    became: dict[int, str | None]  # by index in the base; None was deleted
-    added_before: dict[int, list[str]]
+_CONTEXT = 50  # lines kept above a clash, to find it again
 
 
-def _edits(base: Sequence[str], side: Sequence[str]) -> _Edits:
-    edits = _Edits({}, {})
-    for tag, start, end, first, last in SequenceMatcher(None, base, side).get_opcodes():
-        new = list(side[first:last])
-        one_for_one = end - start == len(new)
-        for index in range(start, end) if tag != "equal" else ():
-            twin = new[:1] if one_for_one else get_close_matches(base[index], new[:50], 1, 0.5)
-            edits.became[index] = twin[0] if twin else None
-            if twin:
-                position = new.index(twin[0])
-                edits.added_before.setdefault(index, []).extend(new[:position])
-                new = new[position + 1 :]
-        if tag != "equal":
-            edits.added_before.setdefault(end, []).extend(new)
-    return edits
+class _Side(NamedTuple):
+    """What a side made of the base. Both are by the index of a part in the base."""
 
-
-def _blocks(lines: list[str]) -> Iterator[list[str]]:
-    """Sections, items, rows and paragraphs, each with the blank lines above it."""
-    block: list[str] = []
-    gap: list[str] = []
-    in_section = False
-    for line in lines:
-        if not line.strip():
-            gap.append(line)
-            continue
-        stands_alone = not in_section and (gap or re.match(r"[-*+] |\d+\. |\|", line))
-        if line.startswith("#") or (stands_alone and line[0] not in " \t"):
-            yield block
-            block, in_section = [], line.startswith("##")
-        block += [*gap, line]
-        gap = []
-    yield from (block, gap)
+    kept: dict[int, Part]
+    added_before: defaultdict[int, list[Part]]
 
 
 def merge_lines(
-    base: list[str], ours: list[str], theirs: list[str], clashes: list[Clash]
+    base: list[str], ours: list[str], theirs: list[str], clashes: list[Clash], facts: bool = False
 ) -> list[str]:
-    if theirs in (base, ours) or base == ours:
-        return theirs if base == ours else ours
-    mine, other = _edits(base, ours), _edits(base, theirs)
-    have = {"\n".join(b).strip() for lines in mine.added_before.values() for b in _blocks(lines)}
-    merged: list[str] = []
-    for index in range(len(base) + 1):
-        own = mine.added_before.get(index, [])
-        merged += own
-        for block in _blocks(other.added_before.get(index, [])):
-            text = "\n".join(block).strip()
-            if (text and text not in have) or not (text or own):
-                joins_list = (
-                    own and merged[-1].startswith(("- ", "|")) and text[:1] == merged[-1][0]
-                )
-                merged += [text] if joins_list else block
-        if index < len(base):
-            line = base[index]
-            merged += _merge_line(
-                line, mine.became.get(index, line), other.became.get(index, line), clashes
-            )
-    return merged
+    """Among `facts`, two new rows that start alike are about one thing, such as one contact."""
+    if theirs in (base, ours):
+        return ours
+    if ours == base:
+        return theirs
+    old = _outline(base)
+    owners = parents(old)
+    outlines = _outline(ours), _outline(theirs)
+    mine, other = (_compare(old, outline) for outline in outlines)
+    for side, opposite in ((mine, other), (other, mine)):
+        _keep_rewordings(old, side, opposite)
+        _keep_owners(old, owners, side, opposite)
+    named_rows = facts and all(map(_has_named_rows, outlines))
+    additions = _joined_additions(old, owners, mine, other, named_rows)
+    pieces: list[Piece] = []
+    for index in range(len(old) + 1):
+        pieces += pieces_of(additions[index])
+        if index in mine.kept and index in other.kept:
+            pieces.append(_merged(old[index], mine.kept[index], other.kept[index]))
+    return _as_lines(pieces, clashes)
 
 
-def _merge_line(base: str, ours: str | None, theirs: str | None, clashes: list[Clash]) -> list[str]:
-    if ours is None or theirs is None:  # a rewording outlives a deletion
-        return [line for line in (ours, theirs) if line is not None and line != base]
-    merged = merge_sentences(base, ours, theirs)
-    if merged is None:
-        clashes.append(Clash(ours, theirs))
-    return [ours if merged is None else merged]
+def _outline(lines: list[str]) -> list[Part]:
+    return read_outline(Document("", "".join(f"{line}\n" for line in lines)))
 
 
-def merge_sentences(base: str, ours: str, theirs: str) -> str | None:
-    """None if both changed the same sentence."""
-    if theirs in (base, ours) or not ours.strip():
-        return ours if theirs == base else theirs
-    if ours == base or not theirs.strip():
-        return theirs if ours == base else ours
-    if not base.strip():
-        return f"{ours} {theirs}"
-    old, one, two = (re.split(r"(?<=[.!?。])(?= )|(?= \| )", text) for text in (base, ours, theirs))
-    mine, other = _edits(old, one), _edits(old, two)
-    merged = []
-    for index, sentence in enumerate([*old, ""]):
-        added = mine.added_before.get(index, []) + other.added_before.get(index, [])
-        versions = {edits.became[index] for edits in (mine, other) if index in edits.became}
-        if len(versions) > 1:
-            return None
-        merged += [*dict.fromkeys(added), (versions.pop() or "") if versions else sentence]
-    return "".join(merged)
+def _has_named_rows(parts: list[Part]) -> bool:
+    """Whether no table has two rows that start alike, as a list of calls or payments would."""
+    owned = zip(parents(parts), parts, strict=True)
+    names = [(table, row_name(part)) for table, part in owned if part.kind is Kind.ROW]
+    return len(names) == len(set(names))
+
+
+def _compare(old: list[Part], new: list[Part]) -> _Side:
+    changes = find_changes([part.text for part in old], [part.text for part in new])
+    added = {index: [new[n] for n in places] for index, places in changes.added_before.items()}
+    return _Side({index: new[n] for index, n in changes.became.items()}, defaultdict(list, added))
+
+
+def _keep_rewordings(old: list[Part], side: _Side, opposite: _Side) -> None:
+    """A rewording outlives the opposite side's deletion, as an addition."""
+    for index in side.kept.keys() - opposite.kept.keys():
+        if side.kept[index].text != old[index].text:
+            side.added_before[index + 1].insert(0, side.kept.pop(index))
+
+
+def _keep_owners(old: list[Part], owners: list[int | None], side: _Side, opposite: _Side) -> None:
+    """A line added to a section or table that the opposite side deleted keeps what heads it."""
+    emptied = {owner for owner in owners if owner is not None}
+    for index in opposite.kept:
+        emptied.difference_update([index, *_chain(owners, owners[index])])
+    for index, added in side.added_before.items():
+        if added:
+            owner = parent_at(old, owners, index, added[0].depth)
+            for needed in emptied.intersection(_chain(owners, owner), side.kept):
+                opposite.kept[needed] = old[needed]
+
+
+def _chain(owners: list[int | None], index: int | None) -> Iterator[int]:
+    """A part, its owner, the owner of that, and so on."""
+    while index is not None:
+        yield index
+        index = owners[index]
+
+
+def _joined_additions(
+    old: list[Part], owners: list[int | None], mine: _Side, other: _Side, named_rows: bool
+) -> defaultdict[int, list[Block]]:
+    """What both added under one owner is there once, even if they put it at different lines."""
+    joined: defaultdict[int, list[Block]] = defaultdict(list)
+    ours: defaultdict[int | None, list[Block]] = defaultdict(list)  # by owner
+    theirs: defaultdict[int | None, list[Block]] = defaultdict(list)
+    for side, by_owner in ((mine, ours), (other, theirs)):
+        for index in sorted(side.added_before):
+            for block in as_blocks(side.added_before[index]):
+                joined[index].append(block)
+                by_owner[parent_at(old, owners, index, block.part.depth)].append(block)
+    folded: set[Block] = set()
+    for owner, blocks in theirs.items():
+        folded |= set(blocks).difference(fold_into(ours[owner], blocks, named_rows))
+    for blocks in joined.values():
+        blocks[:] = [block for block in blocks if block not in folded]
+    return joined
+
+
+def _merged(base: Part, ours: Part, theirs: Part) -> Piece:
+    text = merge_part(base, ours, theirs)
+    if text is None:
+        return Piece(ours, theirs.text)
+    # What stands around it may have changed on one side only.
+    return Piece((theirs if ours == base else ours)._replace(text=text))
+
+
+def _as_lines(pieces: list[Piece], clashes: list[Clash]) -> list[str]:
+    lines: list[str] = []
+    above = None
+    for part, rival in pieces:
+        lines += _gap(above, part)
+        if rival:
+            clashes.append(Clash(part.text, rival, "\n".join(lines[-_CONTEXT:])))
+        lines += part.text.split("\n")
+        above = part.kind
+    return lines
+
+
+def _gap(above: Kind | None, part: Part) -> list[str]:
+    """The blank lines above a part, which the merge may have given a new neighbour."""
+    if above is part.follows or part.kind is Kind.HANGING:
+        return part.gap
+    joins_list = part.kind is Kind.ITEM and above in (Kind.ITEM, Kind.HANGING)
+    if above is None or part.kind is Kind.ROW or joins_list:
+        return []
+    return part.gap or [""]

@@ -1,0 +1,56 @@
+"""True conflicts. They are noted while merging, and marked once all other edits are made."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from pmm.errors import RefusedError
+from pmm.markdown.document import Document, Splice
+from pmm.project.project import Project
+
+OPENING = "<<<<<<< checked out (pmm resolve)"
+_CLOSING = ">>>>>>> incoming"
+
+
+class Clash(NamedTuple):
+    """Whole lines that the two sides word in two ways. The merged text holds `ours`."""
+
+    ours: str
+    theirs: str
+    above: str = ""  # the lines before it, which tell it from others that read the same
+
+
+def mark(project: Project, clashes: list[Clash], paths: set[str]) -> set[str]:
+    """Puts markers around each clash, wherever it has moved to. Returns the files marked."""
+    documents = list(filter(None, map(project.document, sorted(paths))))
+    splices: dict[Document, dict[int, Splice]] = {}
+    for clash in clashes:
+        document, line = _find(clash, documents)
+        block = [OPENING, clash.ours, "=======", clash.theirs, _CLOSING]
+        splices.setdefault(document, {})[line] = Splice(line, clash.ours.count("\n") + 1, block)
+    for document, by_line in splices.items():
+        project.splice(document, *by_line.values())
+    return {document.path for document in splices}
+
+
+def _find(clash: Clash, documents: list[Document]) -> tuple[Document, int]:
+    places = [(d, start) for d in documents for start in _starts(d, clash.ours)]
+    if not places:
+        raise RefusedError(f"both sides changed this line; settle it by hand: {clash.theirs}")
+
+    def shared_context(place: tuple[Document, int]) -> int:
+        document, start = place
+        above, wanted = document.text[:start].split(), clash.above.split()
+        pairs = zip(reversed(above), reversed(wanted), strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    document, start = max(places, key=shared_context)
+    return document, document.line_at(start)
+
+
+def _starts(document: Document, lines: str) -> Iterator[int]:
+    text = f"\n{document.text}\n"
+    start = text.find(f"\n{lines}\n")
+    while start >= 0:
+        yield start
+        start = text.find(f"\n{lines}\n", start + 1)
