@@ -35,6 +35,7 @@ def _isolated(tmp_path_factory):
         patch.setenv("COOKIECUTTER_CONFIG", str(home / "cookiecutter.yaml"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("PMM_SET_UP", "off")
         patch.setenv("GIT_EDITOR", "true")
         yield
 

@@ -137,7 +137,7 @@ class Folder:
         return {
             n: p.read_bytes()
             for n, p in names.items()
-            if not n.startswith(".git/") and "__pycache__" not in n
+            if not n.startswith((".git/", ".pmm-local/")) and "__pycache__" not in n
         }
 
     def all_text(self):

@@ -17,11 +17,11 @@ from pmm.__main__ import main
 last, calls = int(sys.argv.pop(1)), itertools.count()
 def fatal(call):
     return lambda *arguments: os._exit(9) if next(calls) == last else call(*arguments)
-from pmm.system import store
-store.os = type(os)("os")
-vars(store.os).update(vars(os))
+from pmm.system import files
+files.os = type(os)("os")
+vars(files.os).update(vars(os))
 for name in ("fsync", "replace", "unlink"):
-    setattr(store.os, name, fatal(getattr(os, name)))
+    setattr(files.os, name, fatal(getattr(os, name)))
 main()
 """
 WRAP_UP = wrap_up(
@@ -103,7 +103,7 @@ def test_a_kill_at_any_write_loses_nothing(generated, tmp_path, command):
             "Never agree to",
         ):
             assert kept in project.all_text()
-        project.ok(*command.split(), stdin=WRAP_UP)
+        project.pmm(*command.split(), stdin=WRAP_UP)
         assert project.rules() == []
         assert project.snapshot().keys() == whole.snapshot().keys()
         assert len(project.all_text()) == len(whole.all_text())

@@ -1,6 +1,5 @@
 """What memory holds to be true: its lessons, facts and decisions. And what it has retired."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from enum import Enum
@@ -10,14 +9,12 @@ from pmm.analysis.history import archived_documents
 from pmm.formats.archive import Kind
 from pmm.formats.decisions import decision_day, decision_title, read_decisions, read_supersession
 from pmm.formats.handoff import key_decisions
-from pmm.formats.items import Item, read_items
+from pmm.formats.items import Item, read_statements
 from pmm.formats.layout import OLDER_LESSONS, SESSIONS, WORKSPACE_INDEX, Role
 from pmm.formats.lessons import read_lesson
 from pmm.formats.retired import Retired, read_retired
 from pmm.markdown.document import Document
 from pmm.project.project import Project
-
-_ONLY_A_LINK = re.compile(r"(?:[-*+] )?(?:\[[^\]]*\]\([^()]*\.md\)(?::|$| [-—–])|@\S+$)")
 
 
 class Sort(Enum):
@@ -74,9 +71,8 @@ def known_in(project: Project, document: Document) -> list[Known]:
             for item in document.read_as(read_decisions)
             if not read_supersession(item)
         ]
-    items = document.read_as(key_decisions if sort is Sort.DECISION else read_items)
-    said = (item for item in items if not _ONLY_A_LINK.match(item.text))
-    return [Known(sort, path, item, *read_lesson(item.text)) for item in said]
+    items = document.read_as(key_decisions if sort is Sort.DECISION else read_statements)
+    return [Known(sort, path, item, *read_lesson(item.text)) for item in items]
 
 
 def _decision_text(decision: Item) -> str:

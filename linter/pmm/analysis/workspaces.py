@@ -11,7 +11,7 @@ def workspaces(project: Project) -> dict[str, str]:
     for path in project.files:
         if path.lower().endswith(WORKSPACE_INDEX.lower()) and path.count("/") == 2:
             top, name, file = path.split("/")
-            is_index = top == "memory" and len(file) == len(WORKSPACE_INDEX)
+            is_index = top.lower() == "memory" and len(file) == len(WORKSPACE_INDEX)
             if is_index and name.lower() not in RESERVED_FOLDERS:
                 found[name] = path
     return found

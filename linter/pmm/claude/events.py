@@ -23,6 +23,9 @@ class Event:
         self.follows_compaction = self._text("source") == "compact"
         self.is_from_subagent = bool(payload.get("agent_id"))
         self.is_a_read = self._text("tool_name") == "Read"
+        given = payload.get("tool_input")
+        self._tool_input = given if isinstance(given, dict) else {}
+        self.reads_whole_file = self.is_a_read and not self._tool_input.keys() & {"offset", "limit"}
         # `cwd` follows Claude into a worktree, where CLAUDE_PROJECT_DIR stays behind.
         self.folders = [self._text("cwd") or ".", os.environ.get("CLAUDE_PROJECT_DIR") or "."]
         self.root = ""  # the project that it concerns, once that has been found
@@ -34,10 +37,7 @@ class Event:
     @property
     def file(self) -> str | None:
         """The file that a tool has read or written, from the root, unless it lies outside."""
-        given = self._payload.get("tool_input")
-        if not isinstance(given, dict):
-            return None
-        path = given.get("file_path") or given.get("notebook_path")
+        path = self._tool_input.get("file_path") or self._tool_input.get("notebook_path")
         if not isinstance(path, str):
             return None
         real = os.path.realpath(os.path.join(self.root, path))

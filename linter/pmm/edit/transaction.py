@@ -1,17 +1,23 @@
 """Lock, edit, check, save."""
 
+import os
+import shutil
 from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
 from pmm.errors import RefusedError
-from pmm.formats.layout import ARCHIVE, TOPICS, Role
+from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, Role
 from pmm.lint.engine import errors
 from pmm.project.project import Project, open_project
-from pmm.system.store import locked, save
-from pmm.system.tree import Tree
+from pmm.project.safekeeping import deliver, keep_safe, writes_for
+from pmm.system.lock import PATIENCE, locked
+from pmm.system.store import ChangedError, write_all
+from pmm.system.tree import STAGING, Tree
 
 Result = TypeVar("Result")
+
+_ATTEMPTS = 20
 
 
 def editing(
@@ -19,51 +25,73 @@ def editing(
     change: Callable[[Project], Result],
     load: Callable[[str], Project] = open_project,
     guarded: bool = True,
+    patience: float = PATIENCE,
 ) -> tuple[Project, Result]:
     """Makes a change and saves it, or nothing if it raises or would add a lint error.
 
     `change` is run again if a file changes meanwhile, so it must do nothing but edit the project.
     Only a merge is not `guarded`: both sides' text must be kept, whatever it breaks.
     """
-    with locked(root):
+    with locked(root, patience):
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return _attempt(root, change, load, guarded)
+            except ChangedError:
+                continue
+        return _attempt(root, change, load, guarded)
+
+
+def _attempt(
+    root: str, change: Callable[[Project], Result], load: Callable[[str], Project], guarded: bool
+) -> tuple[Project, Result]:
+    project = load(root)
+    if deliver(project.private):
         project = load(root)
-        result = change(project)
-        if guarded:
-            _refuse_new_errors(project)
-        save(project.tree, _safe_order(project))
+    result = change(project)
+    if guarded:
+        _refuse_new_errors(project)
+    write_all([write for path in _safe_order(project) for write in writes_for(project, path)])
+    shutil.rmtree(os.path.join(root, STAGING), ignore_errors=True)  # a crash may have left it
+    keep_safe(project)
     return project, result
 
 
 def _safe_order(project: Project) -> list[str]:
     """Whatever receives text is saved before whatever gives it up. Handoff and log end it."""
-    on_disk = Tree(project.tree.root)
+    tree = project.tree
 
     def turn(path: str) -> int:
-        data = project.tree.changes[path]
+        data = tree.changes[path]
         if data is None:
             return 5
         if path.endswith("/.gitignore"):
             return 0
-        if path.startswith((ARCHIVE, TOPICS)):
-            shrinks = on_disk.exists(path) and len(data) < len(on_disk.read_bytes(path))
+        if path.lower().startswith((ARCHIVE, SHARED_ARCHIVE, TOPICS)):
+            shrinks = tree.was_saved(path) and len(data) < len(tree.saved_bytes(path))
             return 3 if shrinks else 1
         return {project.core.get(Role.HANDOFF): 3, project.core.get(Role.LOG): 4}.get(path, 2)
 
-    return sorted(project.tree.changes, key=turn)
+    return sorted(tree.changes, key=turn)
 
 
 def _refuse_new_errors(edited: Project) -> None:
     """A command never adds a lint error, and old ones never stop it. This is the last guard."""
-    touched = edited.tree.changes.keys()
-    after = errors(edited, touched) if touched else []
+    tree = edited.tree
+    if not tree.changes:
+        return
+    # Any file may point to one that is removed.
+    removes = None in tree.changes.values()
+    focus = None if removes else tree.changes.keys()
+    after = errors(Project(tree, edited.base) if removes else edited, focus)
     if not after:
         return
-    before = errors(Project(Tree(edited.tree.root), edited.base), touched)
+    before = errors(Project(Tree(tree.root), edited.base), focus)
     grown = Counter(f.rule for f in after) - Counter(f.rule for f in before)
     known = {(finding.rule, finding.message) for finding in before}
     for finding in sorted(after, key=lambda f: (f.rule, f.message) in known):
         if finding.rule in grown:
             raise RefusedError(
                 f"this would leave an error in {finding.path}: {finding.message} "
-                f"[{finding.rule}]. Reword it; nothing was written"
+                f"[{finding.rule}]. {'Change that first' if removes else 'Reword it'}; "
+                "nothing was written"
             )

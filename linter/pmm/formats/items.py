@@ -8,6 +8,7 @@ from pmm.markdown.document import Document
 from pmm.markdown.tables import read_tables
 
 BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +(?=\S)")
+_ONLY_A_LINK = re.compile(r"(?:[-*+] )?(?:\[[^\]]*\]\([^()]*\.md\)(?::|$| [-—–])|@\S+$)")
 REMOVED = "[removed]"  # what stands where text was erased on purpose
 
 
@@ -77,6 +78,11 @@ def read_items(document: Document) -> list[Item]:
         if number not in taken and re.search(r"[^\W_]", line):
             items.append(Item(number, number, document.line(number), document.line(number)))
     return sorted(items)
+
+
+def read_statements(document: Document) -> list[Item]:
+    """The items that say something themselves, and don't just point to another file."""
+    return [item for item in document.read_as(read_items) if not _ONLY_A_LINK.match(item.text)]
 
 
 def gist(text: str) -> str:

@@ -16,7 +16,8 @@ from pmm.project.project import Project
 from pmm.scaffold.generation import Answers, check_answers
 from pmm.scaffold.manifest import MANIFEST, is_owned
 from pmm.system.git import Git
-from pmm.system.store import locked, save
+from pmm.system.lock import locked
+from pmm.system.store import save
 from pmm.system.tree import Tree
 
 _ADDED_ELSEWHERE = ("CLAUDE.md", "AGENTS.md", ".gitignore", CONFIG, SETTINGS, MANIFEST)

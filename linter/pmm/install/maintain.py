@@ -15,7 +15,8 @@ from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.project.project import Project, open_project
 from pmm.scaffold.manifest import MANIFEST
-from pmm.system.store import locked, save
+from pmm.system.lock import locked
+from pmm.system.store import save
 
 
 @contextlib.contextmanager

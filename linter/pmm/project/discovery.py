@@ -30,7 +30,7 @@ _CLIENT_FOLDERS = (".claude/skills", ".claude/commands", ".claude/agents", ".cla
 def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[Role, str]]:
     """The layout and the path of each of its roles. Without a pmm.toml, the layout that fits."""
     for layout in [config.layout] if config.present else LAYOUTS.values():
-        core = {role: tree.spelling(path) or path for role, path in layout.files.items()}
+        core = {role: tree.respelled(path) for role, path in layout.files.items()}
         at_root = core[Role.INSTRUCTIONS]
         if not tree.exists(at_root) or tree.links_outside(at_root):
             core[Role.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root

@@ -1,18 +1,22 @@
 """A project's memory as the rules and the commands see it, unsaved edits included."""
 
+import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from pmm import COMMAND
 from pmm.claude.imports import Imports, follow_imports
 from pmm.errors import CannotRunError
-from pmm.formats.layout import HISTORY, Role
+from pmm.formats.layout import DIARY, HISTORY, Role, usual_role
 from pmm.markdown.document import Document, Reading, Splice
 from pmm.project.config import Config, load_config
 from pmm.project.discovery import find_core, find_files
+from pmm.project.private import PrivateMemory
 from pmm.project.session_files import find_session_files
 from pmm.system.git import Git
-from pmm.system.tree import Tree, UnreadableError, leaves_project
+from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
+from pmm.wording import some_of
 
 
 class Project:
@@ -22,11 +26,16 @@ class Project:
         self.tree = tree
         self.git = Git(tree.root)
         self.config: Config = load_config(tree)
+        self.private = PrivateMemory(tree.root, self.config)
+        self.private.show_in(tree)
+        self.state = self.private.state
         self.layout, self.core = find_core(tree, self.config)
         self.base = base  # what the history rules compare with; None skips them
         self.everything = everything
         self.unreadable: dict[str, UnreadableError] = {}
+        self.remarks: list[str] = []  # what an edit did on the side, for the user to hear
         self._documents: dict[str, Document | None] = {}
+        self._ignored: dict[str, bool] = {}
         self._derived: dict[object, Any] = {}
 
     def derive(self, reader: "Callable[[Project], Reading]") -> Reading:
@@ -115,13 +124,59 @@ class Project:
         absent = {path for path in absent if not path.startswith(submodules)}
         return absent - self.git.ignored(absent)
 
+    def left_out(self) -> list[str]:
+        """A sentence on each thing that is missing from what has been read so far."""
+        lines = [f"{path} {cause}, so it was left out." for path, cause in self.unreadable.items()]
+        if vanished := self.private.vanished:
+            lines.append(
+                f"Private files have gone missing, as after `git clean` or a switch of branches: "
+                f"{some_of(vanished, 3)}. `{COMMAND} restore` brings them back, if the user agrees."
+            )
+        return lines
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git leaves the file out, or would if it existed."""
+        if path not in self._ignored:
+            asked = {path, *self.core.values()} - self._ignored.keys()
+            found = self.git.ignored(asked)
+            self._ignored |= {each: each in found for each in asked}
+        return self._ignored[path]
+
+    def untracked_records(self) -> list[str]:
+        """The files of entries, threads, lessons and decisions that git doesn't look after."""
+        paths = [path for path in self.files if _holds_records(path, self.files[path])]
+        if not self.state.clone:
+            return paths
+        return [
+            p
+            for p in paths
+            if self.is_private(p) or (p in self.core.values() and self.is_ignored(p))
+        ]
+
+    def last_saved(self) -> dict[str, Document]:
+        """The files of records that git doesn't look after, as the last command left them."""
+        copies, found = self.private.saved, {}
+        for path in copies.walk("", lambda folder: folder.lower() != DIARY):
+            is_kept = not self.state.clone or self.is_private(path) or self.is_ignored(path)
+            if (
+                _holds_records(path, usual_role(path))
+                and is_kept
+                and path not in self.private.vanished
+            ):
+                with contextlib.suppress(UnreadableError):
+                    found[path] = Document(path, copies.read(path))
+        return found
+
     def saved_text(self, path: str) -> str:
         """The file as it is on disk, without unsaved edits."""
-        on_disk = Tree(self.tree.root)
-        return Document(path, on_disk.read(path)).text if on_disk.exists(path) else ""
+        if not self.tree.was_saved(path):
+            return ""
+        return Document(path, decode(self.tree.saved_bytes(path))).text
 
     def write(self, path: str, text: str) -> None:
         """Edits stay in memory until the store saves them."""
+        folder, slash, name = path.rpartition("/")
+        path = self.tree.respelled(folder) + slash + name
         current = self.document(path)
         if current is None or current.raw != text:
             self.tree.change(path, text.encode())
@@ -132,6 +187,12 @@ class Project:
 
     def splice(self, document: Document, *splices: Splice) -> None:
         self.write(document.path, document.spliced(splices))
+
+
+def _holds_records(path: str, role: Role | None) -> bool:
+    if role in (Role.LOG, Role.THREADS, Role.LESSONS, Role.DECISIONS):
+        return True
+    return role is Role.NOTE and path.lower().endswith("lessons.md")
 
 
 def every_path(project: Project) -> str:

@@ -29,11 +29,12 @@ def find_session_files(tree: Tree, core: dict[Role, str]) -> dict[str, Role]:
 
 
 def _places(tree: Tree) -> Iterator[str]:
-    yield from (OLDER_LESSONS, *tree.listing(""), *tree.changes)
+    memory = tree.respelled("memory")
+    yield from (tree.respelled(OLDER_LESSONS), *tree.listing(""), *tree.changes)
     yield from tree.walk(".claude", lambda folder: folder.startswith(".claude/rules"))
-    for folder in ("memory", ARCHIVE, SHARED_ARCHIVE):
+    for folder in (memory, tree.respelled(ARCHIVE), tree.respelled(SHARED_ARCHIVE)):
         yield from (f"{folder}/{name}" for name in tree.listing(folder))
-    for folder in (f"memory/{name}" for name in tree.listing("memory")):
-        if folder != DIARY:
+    for folder in (f"{memory}/{name}" for name in tree.listing(memory)):
+        if folder.lower() != DIARY:
             names = (name for name in tree.listing(folder) if name.lower() in _WORKSPACE_FILES)
             yield from (f"{folder}/{name}" for name in names)

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from pmm.system.clone import repository_top
 
-def repository_top(folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return None
-    return folder
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 
 class Git:
@@ -28,12 +26,16 @@ class Git:
 
     def run(self, *arguments: str, stdin: str = "") -> bytes | None:
         """Git's output, or None when it fails."""
+        result = self._call(arguments, stdin)
+        return result.stdout if result and not result.returncode else None
+
+    def _call(self, arguments: Sequence[str], stdin: str) -> "CompletedProcess[bytes] | None":
         if self.top is None:
             return None
         import subprocess
 
         try:
-            result = subprocess.run(
+            return subprocess.run(
                 ["git", "--no-optional-locks", *arguments],
                 cwd=self.root,
                 input=os.fsencode(stdin),
@@ -42,7 +44,13 @@ class Git:
             )
         except OSError:
             return None
-        return None if result.returncode else result.stdout
+
+    def refusal(self) -> str:
+        """Why git won't work in this repository, as when another user owns it. Usually nothing."""
+        result = self._call(["rev-parse", "--git-dir"], "")
+        return (
+            result.stderr.decode(errors="replace").strip() if result and result.returncode else ""
+        )
 
     def text(self, *arguments: str) -> str:
         return (self.run(*arguments) or b"").decode(errors="replace").strip()
@@ -87,17 +95,26 @@ class Git:
 
     def files_at(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
         """The content that `paths` have at a commit, or at an index stage such as `:2`."""
-        asked = [path for path in paths if "\n" not in path]
-        names = "".join(f"{revision}:./{path}\n" for path in asked)
-        output = self.run("cat-file", "--batch", stdin=names) if asked else None
-        files, position = {}, 0
-        for path in asked if output else ():
-            assert output is not None
+        names = {f"{revision}:./{path}": path for path in paths if "\n" not in path}
+        return {names[name]: data for name, data in self._blobs(list(names)).items()}
+
+    def versions_of(self, path: str, most: int) -> list[bytes]:
+        """A file as its latest commits have left it, newest first."""
+        commits = self.text("rev-list", f"-{most}", "HEAD", "--", f":(literal){path}").split()
+        return list(self._blobs([f"{commit}:./{path}" for commit in commits]).values())
+
+    def _blobs(self, names: list[str]) -> dict[str, bytes]:
+        asked = "".join(f"{name}\n" for name in names)
+        output = self.run("cat-file", "--batch", stdin=asked) if names else None
+        if not output:
+            return {}
+        blobs, position = {}, 0
+        for name in names:
             end = output.index(b"\n", position)
             *_, kind, size = output[position:end].split()
             position = end + 1
             if size.isdigit():
                 if kind == b"blob":
-                    files[path] = output[position : position + int(size)]
+                    blobs[name] = output[position : position + int(size)]
                 position += int(size) + 1
-        return files
+        return blobs

@@ -1,15 +1,18 @@
-"""Notes on Claude Code's sessions, kept in the cache folder and so never in git."""
+"""Notes on Claude Code's sessions, kept in the state folder and so never in git."""
 
 import os
 
-from pmm.system.cache import folder_name, project_cache
+from pmm.system.cache import folder_name
+from pmm.system.ownership import take_owner
+from pmm.system.state import State
 
 
 class Notes:
     """One list of lines per session. Losing a note only costs a reminder, so nothing here fails."""
 
     def __init__(self, root: str, kind: str) -> None:
-        self.folder = project_cache(root, kind)
+        self._state, self._kind = State(root), kind
+        self.folder = self._state.path("notes", kind)
 
     def path(self, session: str) -> str:
         return os.path.join(self.folder, folder_name(session))
@@ -19,9 +22,10 @@ class Notes:
 
     def write(self, session: str, lines: list[str], mode: str = "w") -> None:
         try:
-            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            self._state.make("notes", self._kind)
             with open(self.path(session), mode, encoding="utf-8", errors="replace") as file:
                 file.writelines(f"{line}\n" for line in lines)
+            take_owner(self.path(session), self.folder)
         except OSError:
             pass
 
@@ -32,7 +36,10 @@ class Notes:
         return _lines(self.path(session), remove=True)
 
     def everyones(self, remove: bool = False) -> list[list[str]]:
-        names = sorted(os.listdir(self.folder)) if os.path.isdir(self.folder) else []
+        try:
+            names = sorted(os.listdir(self.folder))
+        except OSError:
+            return []
         return [_lines(os.path.join(self.folder, name), remove) for name in names]
 
 
@@ -40,10 +47,15 @@ def _lines(path: str, remove: bool = False) -> list[str]:
     try:
         with open(path, encoding="utf-8") as file:
             lines = file.read().split("\n")[:-1]
-        if remove:
-            os.unlink(path)
+    except UnicodeDecodeError:
+        lines = []
     except OSError:
         return []
+    if remove:
+        try:  # noqa: SIM105 - importing contextlib would slow the fastest hooks
+            os.unlink(path)
+        except OSError:
+            pass
     return lines
 
 

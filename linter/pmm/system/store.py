@@ -4,90 +4,146 @@ import contextlib
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from pmm.errors import CannotRunError, RefusedError
-from pmm.system.cache import project_cache
-from pmm.system.tree import Tree
-
-STAGING = ".pmm-staging"
+from pmm.errors import RefusedError
+from pmm.system import files
+from pmm.system.ownership import make_folders
+from pmm.system.tree import STAGING, Tree
 
 Undo = list[Callable[[], None]]
 
 
-@contextlib.contextmanager
-def locked(root: str) -> Iterator[None]:
-    """The lock lives in the cache folder, since some project folders never let go of a file."""
-    from filelock import FileLock, Timeout
+class ChangedError(RefusedError):
+    """A file changed between reading and saving."""
 
-    path = project_cache(root, "lock")
-    try:
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        held = FileLock(path).acquire(timeout=120, poll_interval=0.02)
-    except Timeout:
-        raise RefusedError("another pmm command is still writing here; try again") from None
-    except OSError as error:
-        raise CannotRunError(
-            f"{path}: {error.strerror}; set XDG_CACHE_HOME to a writable folder"
-        ) from None
-    with held:
-        yield
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} keeps changing while pmm works on it. Nothing was saved; try again"
+        )
+
+
+class Write(NamedTuple):
+    name: str  # what messages call it
+    base: str  # the folder in which it is staged, on the same disk as its target
+    target: str
+    data: bytes | None  # None removes the file
+    expected: int | None  # the hash of what is there now, or None if nothing is
+    sources: Sequence[str] = ()  # files whose text it takes in; it gets no more readable than they
 
 
 def save(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
-    """Stages every change, then puts them in place in the order of `paths`."""
-    staging = os.path.join(tree.root, STAGING)
-    if not paths:
-        shutil.rmtree(staging, ignore_errors=True)  # a crash may have left it
-        return
-    targets = {path: _checked_target(tree, path, boundary or tree.root) for path in paths}
-    undo: Undo = []
-    path = STAGING
-    try:
-        _make_folders(tree.root, undo)
-        _make_staging(staging)
-        for number, path in enumerate(paths):
-            if (data := tree.changes[path]) is not None:
-                _write(f"{staging}/{number}", data)
-        for number, path in enumerate(paths):
-            _apply(f"{staging}/{number}", targets[path], tree.changes[path], undo)
-    except OSError as error:
-        outcome = "Nothing was saved" if _roll_back(undo, staging) else "Run the command again"
-        raise RefusedError(f"{path} can't be written: {error.strerror}. {outcome}") from None
-    shutil.rmtree(staging, ignore_errors=True)
-    for path in paths:
-        if tree.changes[path] is None:
-            with contextlib.suppress(OSError):
-                os.removedirs(os.path.dirname(targets[path]))
+    write_all([write_for(tree, path, boundary) for path in paths])
+    shutil.rmtree(os.path.join(tree.root, STAGING), ignore_errors=True)  # a crash may have left it
 
 
-def _roll_back(undo: Undo, staging: str) -> bool:
-    """Stops at the first failure: going on could remove the only copy of some text."""
-    try:
-        for step in reversed(undo):
-            shutil.rmtree(staging, ignore_errors=True)
-            step()
-    except OSError:
-        return False
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-    return True
-
-
-def _checked_target(tree: Tree, path: str, boundary: str) -> str:
-    folder, name = os.path.split(os.path.join(tree.root, path))
+def write_for(tree: Tree, path: str, boundary: str | None = None) -> Write:
+    """How to save one change, or a refusal where that could do harm."""
+    data = tree.changes[path]
+    folder, name = os.path.split(tree.on_disk(path))
     # A write goes through a symlink to its file. A removal takes only the link.
     target = os.path.join(os.path.realpath(folder), name)
-    target = target if tree.changes[path] is None else os.path.realpath(target)
-    if not target.startswith(os.path.join(boundary, "")):
+    target = target if data is None else os.path.realpath(target)
+    if not target.startswith(os.path.join(boundary or tree.root, "")):
         raise RefusedError(f"{path} leads out of the project, so nothing was written")
+    if namesake := tree.namesake(path):
+        raise RefusedError(
+            f"{path} would replace {namesake} where letter case is ignored, so nothing was "
+            "written. Rename that file"
+        )
     if os.path.exists(target):
         if not os.path.isfile(target):
             raise RefusedError(f"{path} is not a file, so nothing was written")
         if not os.access(target, os.W_OK) or not os.stat(target).st_mode & stat.S_IWUSR:
             raise RefusedError(f"{path} is read-only, so nothing was written")
-    return target
+    return Write(path, tree.root, target, data, tree.as_read.get(path), tree.sources_of(path))
+
+
+def write_all(writes: Sequence[Write]) -> None:
+    """Stages every write, then puts them in place in order. A failure undoes them."""
+    stagings = {os.path.join(write.base, STAGING) for write in writes}
+    undo: Undo = []
+    name = writes[0].name if writes else ""
+    try:
+        for staging in stagings:
+            _make_folders(os.path.dirname(staging), undo)
+            _make_staging(staging)
+        for number, write in enumerate(writes):
+            name = write.name
+            if write.data is not None:
+                files.stage(_staged(write, number), write.data, write.target, write.sources)
+        for write in writes:
+            _as_expected(write)
+        for number, write in enumerate(writes):
+            name = write.name
+            _apply(write, _staged(write, number), undo)
+    except ChangedError:
+        _roll_back(undo, stagings)
+        raise
+    except OSError as error:
+        outcome = "Nothing was saved" if _roll_back(undo, stagings) else "Run the command again"
+        raise RefusedError(f"{name} can't be written: {error.strerror}. {outcome}") from None
+    _clear(stagings)
+    for write in writes:
+        if write.data is None:
+            _remove_empty_folders(os.path.dirname(write.target), write.base)
+
+
+def _staged(write: Write, number: int) -> str:
+    return os.path.join(write.base, STAGING, f"{os.getpid()}-{number}")
+
+
+def _as_expected(write: Write) -> bytes | None:
+    """What the target holds, provided that nobody has changed it since it was read."""
+    found = files.content(write.target)
+    if files.hash_of(found) != write.expected:
+        raise ChangedError(write.name)
+    return found
+
+
+def _apply(write: Write, staged: str, undo: Undo) -> None:
+    _make_folders(os.path.dirname(write.target), undo)
+    with files.watching(write.target) as read_again:
+        old = _as_expected(write)
+        files.put(staged, write.target, write.data)
+        latest = read_again()
+    # An editor that had the old file open may have written to it in the instant between.
+    if latest is not None and latest != old and latest != write.data:
+        undo.append(partial(_restore, write, staged, latest))
+        raise ChangedError(write.name)
+    undo.append(partial(_restore, write, staged, old))
+
+
+def _restore(write: Write, staged: str, old: bytes | None) -> None:
+    found = files.content(write.target)
+    if found != write.data:
+        if old is None or found is None or write.data is None or not found.startswith(write.data):
+            raise OSError("someone has built on this change")
+        old += found[len(write.data) :]  # a line was added meanwhile
+    if old is not None:
+        _make_staging(os.path.dirname(staged))
+        files.stage(staged, old, write.target, ())
+    files.put(staged, write.target, old)
+
+
+def _roll_back(undo: Undo, stagings: set[str]) -> bool:
+    """Stops at the first failure: going on could remove the only copy of some text."""
+    try:
+        for step in reversed(undo):
+            _clear(stagings)  # which makes room on a full disk
+            step()
+    except OSError:
+        return False
+    finally:
+        _clear(stagings)
+    return True
+
+
+def _clear(stagings: set[str]) -> None:
+    for staging in stagings:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _make_staging(staging: str) -> None:
@@ -95,49 +151,17 @@ def _make_staging(staging: str) -> None:
     if os.path.islink(staging):
         os.unlink(staging)
     shutil.rmtree(staging, ignore_errors=True)
-    os.makedirs(staging, exist_ok=True)
+    make_folders(staging)
     with open(f"{staging}/.gitignore", "w", encoding="utf-8") as ignore:
         ignore.write("*\n")
 
 
 def _make_folders(folder: str, undo: Undo) -> None:
-    if not os.path.isdir(folder):
-        _make_folders(os.path.dirname(folder), undo)
-        os.mkdir(folder)
-        undo.append(partial(os.rmdir, folder))
+    undo.extend(partial(os.rmdir, made) for made in make_folders(folder))
 
 
-def _write(path: str, data: bytes) -> None:
-    with open(path, "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _apply(staged: str, target: str, data: bytes | None, undo: Undo) -> None:
-    _make_folders(os.path.dirname(target), undo)
-    way_back: Callable[[], None] = partial(os.unlink, target)
-    if os.path.exists(target):
-        with open(target, "rb") as file:
-            way_back = partial(_restore, staged, target, file.read())
-    if data is None:
-        os.unlink(target)
-    else:
-        _put_in_place(staged, target, data)
-    undo.append(way_back)
-
-
-def _restore(staged: str, target: str, data: bytes) -> None:
-    _make_staging(os.path.dirname(staged))
-    _write(staged, data)
-    _put_in_place(staged, target, data)
-
-
-def _put_in_place(staged: str, target: str, data: bytes) -> None:
-    if os.path.exists(target):
-        shutil.copymode(target, staged)
-    try:
-        os.replace(staged, target)
-    except PermissionError:
-        # Where nothing may be deleted, nothing may be renamed over either.
-        _write(target, data)
+def _remove_empty_folders(folder: str, base: str) -> None:
+    with contextlib.suppress(OSError):
+        while os.path.normpath(folder) != os.path.normpath(base):
+            os.rmdir(folder)
+            folder = os.path.dirname(folder)

@@ -5,8 +5,16 @@ import posixpath
 from collections.abc import Callable, Iterator
 from unicodedata import normalize
 
+from pmm.system.state import WITHOUT_GIT
+
 SIZE_LIMIT = 10_000_000
+STAGING = ".pmm-staging"
+WINDOWS_LOCK = ".pmm-lock"
 _DEPTH_LIMIT = 100  # no real path is deeper, and looking one up recurses
+# Without O_NONBLOCK, opening a named pipe would wait for ever.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+Listing = dict[str, "os.DirEntry[str] | None"]
 
 
 class UnreadableError(Exception):
@@ -31,23 +39,49 @@ def leaves_project(path: str) -> bool:
     return path.startswith(("/", "../")) or path == ".."
 
 
+def _composed(name: str) -> str:
+    """macOS may store é as an e and an accent. Paths here always have the single letter."""
+    return name if name.isascii() else normalize("NFC", name)
+
+
 class Tree:
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
         self.changes: dict[str, bytes | None] = {}  # None removes the file
+        self.as_read: dict[str, int] = {}  # each file's hash when it was first read
+        self._sources: dict[str, list[str]] = {}
+        self._elsewhere: dict[str, tuple[str, Callable[[], bytes]]] = {}
         self._known_folders = {""}
         self._linked_folders = {"": False}
-        self._listings: dict[str, dict[str, os.DirEntry[str] | None]] = {}
+        self._listings: dict[str, Listing] = {}
 
-    def listing(self, folder: str) -> dict[str, "os.DirEntry[str] | None"]:
-        """A folder's entries by name. What exists only as an unsaved change has None."""
+    def listing(self, folder: str) -> Listing:
+        """A folder's entries by name. One that isn't on disk, such as an unsaved file, has None."""
         if folder not in self._listings:
             try:
-                with os.scandir(f"{self.root}/{folder}") as entries:
-                    self._listings[folder] = {entry.name: entry for entry in entries}
+                with os.scandir(self.on_disk(folder)) as entries:
+                    found: Listing = {entry.name: entry for entry in entries}
             except (OSError, ValueError):
-                self._listings[folder] = {}
+                found = {}
+            names = "/" + "/".join(found)
+            if not names.isascii() or "/._" in names:  # macOS leaves `._NAME` on foreign disks
+                found = {_composed(n): e for n, e in found.items() if not n.startswith("._")}
+            for name in (STAGING, WINDOWS_LOCK, WITHOUT_GIT):
+                found.pop(name, None)
+            self._listings[folder] = found
         return self._listings[folder]
+
+    def on_disk(self, path: str) -> str:
+        """The full path, with each name in the form that the disk has."""
+        if path.isascii():
+            return f"{self.root}/{path}"
+        folder, _, name = path.rpartition("/")
+        entry = (
+            self.listing(folder).get(_composed(name)) if path.count("/") < _DEPTH_LIMIT else None
+        )
+        if entry:
+            return entry.path
+        return f"{self.on_disk(folder)}/{name}" if self.exists(folder) else f"{self.root}/{path}"
 
     def exists(self, path: str) -> bool:
         """Letter case counts, whatever this file system thinks."""
@@ -56,35 +90,51 @@ class Tree:
             if folder.count("/") > _DEPTH_LIMIT or not self.exists(folder):
                 return False
             self._known_folders.add(folder)
-        return name in self.listing(folder) or name in (".", "..")
+        names = self.listing(folder)
+        return name in names or name in (".", "..") or _composed(name) in names
 
-    def spelling(self, path: str) -> str | None:
-        """The path as it is spelled on disk, if it exists in any letter case."""
+    def respelled(self, path: str) -> str:
+        """The path, with each part that exists in another letter case spelled as on disk."""
         found = ""
-        for part in path.split("/"):
+        for part in _composed(path).split("/"):
             names = self.listing(found)
             if part not in names:
-                wanted = normalize("NFC", part).lower()
-                part = next((n for n in sorted(names) if normalize("NFC", n).lower() == wanted), "")
-            if not part:
-                return None
+                part = min((name for name in names if name.lower() == part.lower()), default=part)
             found = posixpath.join(found, part)
         return found
 
+    def spelling(self, path: str) -> str | None:
+        """The path as it is spelled on disk, if it exists in any letter case."""
+        found = self.respelled(path)
+        return found if found and self.exists(found) else None
+
+    def namesake(self, path: str) -> str | None:
+        """The file that this new one would be on a disk that ignores letter case."""
+        folder, _, name = path.rpartition("/")
+        entries = self.listing(folder)
+        if self.changes[path] is None or entries[name]:
+            return None
+        twins = (
+            other for other, entry in entries.items() if entry and other.lower() == name.lower()
+        )
+        return next((posixpath.join(folder, twin) for twin in twins), None)
+
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(f"{self.root}/{path}")
+        return os.path.isdir(self.on_disk(path))
 
     def target(self, path: str) -> str:
         """Where `path` leads once symlinks are followed."""
-        real = os.path.realpath(f"{self.root}/{path}")
-        return os.path.relpath(real, self.root).replace(os.sep, "/")
+        real = os.path.realpath(self.on_disk(path))
+        if os.path.splitdrive(real)[0].lower() != os.path.splitdrive(self.root)[0].lower():
+            return f"../{real}"
+        return _composed(os.path.relpath(real, self.root).replace(os.sep, "/"))
 
     def is_link(self, path: str) -> bool:
         """Whether `path`, or a folder on the way to it, is a symlink."""
         folder, _, name = path.rpartition("/")
-        if folder.count("/") > _DEPTH_LIMIT:
-            return False
         if folder not in self._linked_folders:
+            if folder.count("/") > _DEPTH_LIMIT:
+                return False
             self._linked_folders[folder] = self.is_link(folder)
         entry = self.listing(folder).get(name)
         return self._linked_folders[folder] or (entry is not None and entry.is_symlink())
@@ -100,40 +150,82 @@ class Tree:
             prefix = f"{current}/" if current else ""
             for name, entry in self.listing(current).items():
                 path = prefix + name
-                if entry.is_dir(follow_symlinks=False) if entry else path not in self.changes:
-                    if enter(path):
-                        pending.append(path)
+                if entry:
+                    is_file = not entry.is_dir(follow_symlinks=False)
                 else:
+                    is_file = path in self.changes or path in self._elsewhere
+                if is_file:
                     yield path
+                elif enter(path):
+                    pending.append(path)
 
     def read_bytes(self, path: str) -> bytes:
-        if (changed := self.changes.get(path)) is not None:
-            return changed
+        changed = self.changes.get(path)
+        return self.saved_bytes(path) if changed is None else changed
+
+    def saved_bytes(self, path: str) -> bytes:
+        """The file without unsaved changes."""
+        if path in self._elsewhere:
+            return self._elsewhere[path][1]()
         if self.links_outside(path):
             raise LinkedOutsideError("is a link that leaves the project")
         try:
-            # Without O_NONBLOCK, opening a named pipe would wait for ever.
-            flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-            descriptor = os.open(f"{self.root}/{path}", flags)
+            descriptor = os.open(self.on_disk(path), _READ_FLAGS)
             try:
                 size = os.fstat(descriptor).st_size
                 if size > SIZE_LIMIT:
                     raise UnreadableError("is over 10 MB")
-                return os.read(descriptor, size + 1)
+                data = os.read(descriptor, size + 1)
             finally:
                 os.close(descriptor)
         except OSError as error:
             raise UnreadableError(f"can't be opened: {error.strerror}") from None
+        self.as_read.setdefault(path, hash(data))
+        return data
 
     def read(self, path: str) -> str:
         return decode(self.read_bytes(path))
 
+    def was_saved(self, path: str) -> bool:
+        """Whether the file exists without unsaved changes."""
+        return path in self._elsewhere or os.path.lexists(self.on_disk(path))
+
     def change(self, path: str, data: bytes | None) -> None:
-        """Write or remove a file in memory. The store saves such changes."""
-        self.changes[path] = data
+        """Writes or removes a file in memory. The store saves such changes."""
         folder, _, name = path.rpartition("/")
+        folder = self.respelled(folder)  # never a second folder that differs only in case
+        path = posixpath.join(folder, name)
+        if path not in self.as_read and self.listing(folder).get(name) and not self.is_folder(path):
+            self._note_content(path)
+        self.changes[path] = data
         if data is None:
             self.listing(folder).pop(name, None)
-        while data is not None and name not in ("", ".."):
-            self.listing(folder).setdefault(name, None)
+        else:
+            self._list(path)
+
+    def _note_content(self, path: str) -> None:
+        try:
+            self.saved_bytes(path)
+        except UnreadableError:
+            return  # the store then finds a file that it didn't expect, and leaves it
+
+    def show(self, path: str, real_path: str, read: Callable[[], bytes]) -> None:
+        """Lets a file that is kept elsewhere appear at `path`."""
+        self._elsewhere[path] = real_path, read
+        self._list(path)
+
+    def _list(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        while name not in ("", "..") and name not in self.listing(folder):
+            self.listing(folder)[name] = None
             folder, _, name = folder.rpartition("/")
+
+    def real_path(self, path: str) -> str:
+        return self._elsewhere[path][0] if path in self._elsewhere else self.on_disk(path)
+
+    def note_source(self, path: str, source: str) -> None:
+        """Records that text from `source` is moving to `path`."""
+        self._sources.setdefault(path, []).append(self.real_path(source))
+
+    def sources_of(self, path: str) -> list[str]:
+        return self._sources.get(path, [])

@@ -2,8 +2,8 @@
 
 import click
 
-from pmm.cli.terminal import here, say
-from pmm.project.project import open_project
+from pmm.cli.opening import current_project
+from pmm.cli.terminal import say
 
 
 @click.command()
@@ -12,4 +12,4 @@ def reflect(selection: tuple[str, ...]) -> None:
     """Print the diary's preferences and decisions. The default is the last 10 entries."""
     from pmm.views.reflect import reflection
 
-    say(reflection(open_project(here()), " ".join(selection)))
+    say(reflection(current_project(), " ".join(selection)))

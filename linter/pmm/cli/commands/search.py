@@ -2,8 +2,8 @@
 
 import click
 
-from pmm.cli.terminal import format_option, here, say, say_json
-from pmm.project.project import open_project
+from pmm.cli.opening import current_project
+from pmm.cli.terminal import format_option, say, say_json
 
 
 @click.command()
@@ -14,7 +14,7 @@ def search(words: tuple[str, ...], limit: int, output: str) -> None:
     """Search all memory, the archive and the diary included."""
     from pmm.views import search
 
-    hits, total = search.search(open_project(here()), " ".join(words), limit)
+    hits, total = search.search(current_project(), " ".join(words), limit)
     if output == "json":
         say_json({"total": total, "results": [hit._asdict() for hit in hits]})
     else:

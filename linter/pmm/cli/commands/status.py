@@ -2,8 +2,8 @@
 
 import click
 
-from pmm.cli.terminal import format_option, here, say, say_json
-from pmm.project.project import open_project
+from pmm.cli.opening import current_project
+from pmm.cli.terminal import format_option, say, say_json
 
 
 @click.command()
@@ -12,7 +12,7 @@ def status(output: str) -> None:
     """Show budgets, what loads when, and open threads."""
     from pmm.views.status import status_data, status_text
 
-    project = open_project(here())
+    project = current_project()
     if output == "json":
         say_json(status_data(project))
     else:
