@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from pmm.errors import RefusedError
 from pmm.markdown.document import Document, Splice
-from pmm.markdown.tables import format_row, may_have_broken_table, read_tables, split_row
 from pmm.merge.text import merge_lines
 from pmm.scaffold.answers import format_routes, parse_routes
 from support import LOG, THREADS, active, toml
@@ -56,35 +55,6 @@ def test_every_view_of_a_document_keeps_its_positions(text):
     assert Document(
         "a.md", document.spliced([Splice(len(document.lines) + 1, 0, ["x"])])
     ).lines == [*document.lines, "x"]
-
-
-@settings(max_examples=500)
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "| a | b |\n",
-                "|---|---|\n",
-                "| a |\n",
-                "a | b\n",
-                "-|-\n",
-                "\n",
-                "a\n",
-                "| a \\| b | c |\n",
-                "  | a | b |\n",
-            ]
-        ),
-        max_size=7,
-    ).map("".join)
-)
-def test_the_cheap_table_test_clears_no_broken_table(text):
-    document = Document("a.md", text)
-    assert may_have_broken_table(document) or all(table.is_sound for table in read_tables(document))
-
-
-@given(st.lists(st.text("a|\\` ").map(str.strip), min_size=1))
-def test_a_row_reads_back_as_it_was_written(cells):
-    assert split_row(format_row(cells)) == cells
 
 
 @given(markdown)

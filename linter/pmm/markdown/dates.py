@@ -20,6 +20,8 @@ _EITHER_ORDER = r"\b(\d\d?)[/-](\d\d?)[/-](\d{4})\b"
 
 
 class FoundDate(NamedTuple):
+    """What is written as a date, whether or not it names one day."""
+
     day: date | None
     start: int
     end: int
@@ -28,23 +30,28 @@ class FoundDate(NamedTuple):
 
 
 def find_date(text: str) -> FoundDate | None:
+    """The first date near the start of `text`. ISO dates come before other spellings."""
     text = text[:500]
-    match = _YEAR_FIRST.search(text)
-    if not match and not re.search(r"\d{4}", text):
+    if match := _YEAR_FIRST.search(text):
+        return _checked(match, int(match["y"]), int(match["m"]), int(match["d"]))
+    if not re.search(r"\d{4}", text):
         return None
-    match = match or next(filter(None, (re.search(p, text) for p in _OTHER_SPELLINGS)), None)
-    if match:
-        month = (
-            int(match["m"]) if match["m"].isdigit() else _MONTHS.index(match["m"][:3].lower()) + 1
-        )
-        return _checked(match, int(match["y"]), month, int(match["d"]))
-    if match := re.search(_EITHER_ORDER, text):
-        month, day = sorted((int(match[1]), int(match[2])))
-        if month < day <= 12:
-            fault = f"{match[0]} could be day first or month first"
-            return FoundDate(None, *match.span(), fault, is_ambiguous=True)
-        return _checked(match, int(match[3]), month, day)
-    return None
+    for spelling in _OTHER_SPELLINGS:
+        if match := re.search(spelling, text):
+            return _checked(match, int(match["y"]), _month_number(match["m"]), int(match["d"]))
+    if not (match := re.search(_EITHER_ORDER, text)):
+        return None
+    month, day = sorted((int(match[1]), int(match[2])))
+    if month < day <= 12:
+        fault = f"{match[0]} could be day first or month first"
+        return FoundDate(None, *match.span(), fault, is_ambiguous=True)
+    return _checked(match, int(match[3]), month, day)
+
+
+def _month_number(written: str) -> int:
+    if written.isdigit():
+        return int(written)
+    return _MONTHS.index(written[:3].casefold()) + 1
 
 
 def _checked(match: re.Match[str], year: int, month: int, day: int) -> FoundDate:

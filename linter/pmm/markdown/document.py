@@ -3,7 +3,7 @@
 import io
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
@@ -14,11 +14,21 @@ from pmm.markdown.spans import Span, blank, find_spans, starts_its_line
 Reading = TypeVar("Reading")
 
 BOM = "\ufeff"
-_FRONT_MATTER = r"---[ \t]*\n(?:#.*\n)*[\w-]+:.*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
-_HEADING = re.compile(r"\n {0,3}(?:(#{1,6})[ \t](.*)|(===+|---+)[ \t]*(?=\n))")
+_FRONT_MATTER = r"""(?x)
+    --- [ \t]* \n
+    (?: \#.*\n )* [\w-]+ : .* \n            # without a key, the dashes are only a ruled line
+    (?: .*\n )*?
+    (?: --- | \.\.\. ) [ \t]* (?= \n | \Z )
+"""
+_HEADING = r"""(?x) \n [ ]{0,3} (?:
+    (?P<hashes> \#{1,6} ) [ \t] (?P<title> .* )
+    | (?P<underline> ===+ | ---+ ) [ \t]* (?= \n )
+)"""
 
 
 class Heading(NamedTuple):
+    """A heading, and the section that it starts."""
+
     level: int
     title: str
     line: int
@@ -34,13 +44,14 @@ class Splice(NamedTuple):
 
 
 class Document:
-    """Lines count from 1. `text`, `prose` and `plain` share positions."""
+    """A file's text. Lines count from 1, and `text`, `prose` and `plain` share positions."""
 
     def __init__(self, path: str, raw: str) -> None:
         self.path = path
         self.raw = raw
-        text = raw.removeprefix(BOM)
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self.text = raw.removeprefix(BOM)
+        if "\r" in raw:
+            self.text = self.text.replace("\r\n", "\n").replace("\r", "\n")
         self._readings: dict[object, Any] = {}
 
     def read_as(self, reader: "Callable[[Document], Reading]") -> Reading:
@@ -49,6 +60,10 @@ class Document:
             self._readings[reader] = reader(self)
         reading: Reading = self._readings[reader]
         return reading
+
+    def holds(self, markup: str) -> bool:
+        """Whether `markup` is in the text. Its first character alone is far quicker to rule out."""
+        return markup[0] in self.text and markup in self.text
 
     @cached_property
     def lines(self) -> list[str]:
@@ -77,7 +92,7 @@ class Document:
 
     @cached_property
     def front_matter_end(self) -> int:
-        match = re.match(_FRONT_MATTER, self.text) if self.text.startswith("---") else None
+        match = self.text.startswith("---") and re.match(_FRONT_MATTER, self.text)
         return match.end() if match else 0
 
     @property
@@ -87,19 +102,24 @@ class Document:
         return range(above + 1, len(self.lines) + 1)
 
     @cached_property
-    def without_code_blocks(self) -> str:
+    def _code_lines(self) -> set[int]:
+        """The lines in code blocks, as if a paragraph were added at the end."""
         end = self.front_matter_end
-        text = blank(self.text, [Span("code", 0, end)]) if end else self.text
-        if not (code := code_lines(re.sub(".+", "", text[:end]) + text[end:])):
+        return code_lines("\n" * self.text.count("\n", 0, end) + self.text[end:] + "\n\nx")
+
+    @cached_property
+    def without_code_blocks(self) -> str:
+        """The text with front matter and code blocks blanked out."""
+        text = blank(self.text, [Span("code", 0, self.front_matter_end)])
+        if not (code := self._code_lines):
             return text
         numbered = enumerate(text.split("\n"), 1)
         return "\n".join(" " * len(line) if n in code else line for n, line in numbered)
 
-    @cached_property
+    @property
     def ends_in_code(self) -> bool:
         """Whether a fence was left open, so that whatever is added would be hidden."""
-        has_fence = "```" in self.text or "~~~" in self.text
-        return has_fence and self.text.count("\n") + 3 in code_lines(f"{self.text}\n\nx")
+        return self.text.count("\n") + 3 in self._code_lines
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -107,7 +127,9 @@ class Document:
 
     @cached_property
     def comments(self) -> list[Span]:
-        return [s for s in self.spans if s.kind == "comment"] if "<!--" in self.text else []
+        if not self.holds("<!--"):
+            return []
+        return [span for span in self.spans if span.kind == "comment"]
 
     @cached_property
     def prose(self) -> str:
@@ -124,7 +146,7 @@ class Document:
         return blank(self.prose, (span for span in self.spans if span.kind == "code"), "`")
 
     def is_plain(self, position: int) -> bool:
-        """Confirms a suspect that a cheap scan of `text` found."""
+        """Whether the character here is outside code and comments."""
         return self.plain[position] == self.text[position]
 
     @cached_property
@@ -149,23 +171,25 @@ class Document:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        starts = []
-        for match in _HEADING.finditer(f"\n{self.prose}\n"):
-            line = self.line_at(match.start())
-            if match[1]:
-                title = match[2].strip()
-                bare = title.rstrip("#")
-                starts.append((len(match[1]), bare.rstrip() if bare.endswith(" ") else title, line))
-            elif self._is_lone_line(line - 1):
-                starts.append((1 if "=" in match[3] else 2, self.line(line - 1).strip(), line - 1))
-        headings, ends = [], [len(self.lines)] * 7
-        for level, title, line in reversed(starts):
-            headings.append(Heading(level, title, line, ends[level]))
-            ends[level:] = [line - 1] * (7 - level)
+        headings = []
+        section_ends = [len(self.lines)] * 7  # by level, working up from the last line
+        for level, title, line in reversed(list(self._heading_lines())):
+            headings.append(Heading(level, title, line, section_ends[level]))
+            section_ends[level:] = [line - 1] * (7 - level)
         return headings[::-1]
 
+    def _heading_lines(self) -> Iterator[tuple[int, str, int]]:
+        """The level, title and line of each heading."""
+        for match in re.finditer(_HEADING, f"\n{self.prose}\n"):
+            line = self.line_at(match.start())
+            if match["hashes"]:
+                yield len(match["hashes"]), _without_closing_hashes(match["title"].strip()), line
+            elif self._is_lone_line(line - 1):
+                level = 1 if "=" in match["underline"] else 2
+                yield level, self.line(line - 1).strip(), line - 1
+
     def _is_lone_line(self, number: int) -> bool:
-        """Only a line that stands alone is underlined on purpose; `Label: value` is a field."""
+        """Whether a line stands alone and is no `Label: value`, so is underlined on purpose."""
         line = self.prose_lines[number - 1] if number else ""
         alone = number == 1 or not self.prose_lines[number - 2].strip()
         return alone and line[:1].isalnum() and ": " not in line
@@ -178,7 +202,8 @@ class Document:
     def spliced(self, splices: Iterable[Splice]) -> str:
         """The raw text after the splices. Every other byte stays, line endings included."""
         old = io.StringIO(self.raw.removeprefix(BOM), newline="").readlines()
-        ending = (old[0][len(old[0].rstrip("\r\n")) :] if old else "") or "\n"
+        first_ending = re.search(r"\r\n?|\n", self.raw)
+        ending = first_ending[0] if first_ending else "\n"
         new: list[str] = []
         position = 0
         for line, removed, added in sorted(splices, key=lambda splice: splice[:2]):
@@ -194,3 +219,9 @@ class Document:
         above = [""] if self.line(line).strip() else []
         below = [""] if self.line(line + 1).strip() else []
         return Splice(line + 1, 0, [*above, text, *below])
+
+
+def _without_closing_hashes(title: str) -> str:
+    """`Title ##` is `Title`, but `C#` stays."""
+    bare = title.rstrip("#")
+    return bare.rstrip() if bare.endswith(" ") else title

@@ -7,30 +7,40 @@ from typing import NamedTuple
 
 from pmm.markdown.document import Document
 
-_INLINE_LINK = re.compile(
-    r"\]\([ \t]{0,9}(<[^<>\n]{1,999}>|[^\s()<]{1,999}(?:\([^\s()]{0,99}\)[^\s()]{0,999})?)"
-    r"""(?:[ \t]{1,9}["'][^\n"']{0,999}["'])?[ \t]{0,9}\)"""
-)
-_LINK_DEFINITION = r"""(?m)^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+<?([^\s<>]+\.\w+)>?(?:[ \t]+".*")?$"""
+# Every repeat is bounded, so that a line full of brackets takes linear time.
+_TARGET = r"<[^<>\n]{1,999}>|[^\s()<]{1,999}(?:\([^\s()]{0,99}\)[^\s()]{0,999})?"
+_TITLE = r"""(?:"(?:[^\n"\\]|\\.){0,999}"|'(?:[^\n'\\]|\\.){0,999}'|\([^\n()]{0,999}\))"""
+_INLINE_LINK = re.compile(rf"\]\([ \t]{{0,9}}({_TARGET})(?:[ \t]{{1,9}}{_TITLE})?[ \t]{{0,9}}\)")
+_LINK_DEFINITION = rf"""(?mx)
+    ^ [ ]{{0,3}} \[ [^\]^\n]{{1,200}} \]: [ \t]+        # a label, but not a footnote's
+    <? ( [^\s<>]{{1,999}} \. \w+ ) >?
+    (?: [ \t]+ {_TITLE} )? [ \t]* $
+"""
 _IMPORT = r"(?<![^\s*_|])@((?:\\ |[^\s\\*|`])+)"
 _SIMPLE_PATH = re.compile(r"(?:\.\./)*[a-z0-9][a-z0-9_/-]*\.md")
-_NOT_A_FILE = re.compile(r"^(?:[a-zA-Z][\w+.-]*:|//|~|www\.)|[{}<>$*|\[\]…]|\.\.\.|YYYY")
+_NOT_A_FILE = r"""(?x)
+    ^ (?: [a-zA-Z][\w+.-]*: | // | www\. | ~ )          # an address, or the home folder
+    | [{}<>$*|\[\]…] | \.\.\. | YYYY                    # a glob or a placeholder
+"""
+_LONGEST_LINK_TEXT = 1000
 
 
 class Reference(NamedTuple):
+    """A link or an import, and where it stands."""
+
     target: str
     start: int  # of its `]` or `@`
     end: int
 
 
 def _link_patterns(document: Document) -> list[re.Pattern[str]]:
-    return (
-        [_INLINE_LINK, re.compile(_LINK_DEFINITION)] if "]: " in document.text else [_INLINE_LINK]
-    )
+    if "]:" in document.text:
+        return [_INLINE_LINK, re.compile(_LINK_DEFINITION)]
+    return [_INLINE_LINK]
 
 
 def link_targets(document: Document) -> set[str]:
-    """Much quicker than `find_links`, for when positions don't matter yet."""
+    """The targets of `find_links`, found much more quickly for want of their positions."""
     return {t for pattern in _link_patterns(document) for t in pattern.findall(document.text)}
 
 
@@ -45,7 +55,7 @@ def link_opening(document: Document, link: Reference) -> int | None:
     if not document.is_plain(link.start):
         return None
     depth = 0
-    for position in range(link.start, max(link.start - 1000, -1), -1):
+    for position in range(link.start, max(link.start - _LONGEST_LINK_TEXT, -1), -1):
         depth += {"]": 1, "[": -1}.get(document.plain[position], 0)
         if depth == 0:
             return None if document.plain[position - 1 : position] == "\\" else position
@@ -53,22 +63,25 @@ def link_opening(document: Document, link: Reference) -> int | None:
 
 
 def find_imports(document: Document) -> Iterator[Reference]:
-    for match in re.finditer(_IMPORT, document.text) if "@" in document.text else ():
+    if "@" not in document.text:
+        return
+    for match in re.finditer(_IMPORT, document.text):
         target = match[1].partition("#")[0].rstrip(".,;:!?)\"'_").replace("\\ ", " ")
         if target and document.is_plain(match.start()):
             yield Reference(target, *match.span())
 
 
 def names_a_file(target: str) -> bool:
-    """False for URLs, home paths, globs and placeholders."""
-    return bool(target) and not _NOT_A_FILE.search(target)
+    """Whether `target` is a path, and not a URL, a home path, a glob or a placeholder."""
+    return bool(target) and not re.search(_NOT_A_FILE, target)
 
 
 def link_path(target: str) -> str:
     """The file part of a link's target, or nothing if it has none."""
     if _SIMPLE_PATH.fullmatch(target):
         return target
-    target = target[1:-1] if target.startswith("<") else target
+    if target.startswith("<"):
+        target = target[1:-1]
     target = target.partition("#")[0].partition("?")[0]
     if ":" in target:
         target = re.sub(r"(?<=\w):\d+(?:[:-]\d+)?$", "", target)  # an editor's line number
@@ -78,7 +91,9 @@ def link_path(target: str) -> str:
         from urllib.parse import unquote
 
         target = unquote(target)
-    return re.sub(r"\\(?=[_()])", "", target).replace("\\", "/") if "\\" in target else target
+    if "\\" in target:  # Markdown's escape, or else Windows' separator
+        target = re.sub(r"\\(?=[_()])", "", target).replace("\\", "/")
+    return target
 
 
 def beside(path: str, target: str) -> str:

@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-_OPENER = re.compile(r"\\[\\`<]|`+|<!--")
+_ESCAPE_OR_OPENER = re.compile(r"\\[\\`<]|`+|<!--")
 # A code span may wrap onto the next line, but not into the next item, row or paragraph.
 _BLOCK_START = re.compile(r"\n(?=[ \t]*(?:[\n|#>]|[-*+] |\d+[.)] ))")
-_CELL_END = re.compile(r" \| ")
 
 
 class Span(NamedTuple):
@@ -18,37 +17,62 @@ class Span(NamedTuple):
     end: int
 
 
+class _Closers:
+    """Says where a span ends, without searching the text again for each opener."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.last_comment_end = text.rfind("-->")
+        self.next_comment_end = -1
+        self.backticks: dict[int, list[int]] = defaultdict(list)  # from a run's length to where
+        for run in re.finditer("`+", text):
+            self.backticks[len(run[0])].append(run.start())
+        self.block_end = 0
+        self.in_table = False
+
+    def move_to(self, position: int) -> None:
+        """Finds the end of the paragraph, item or row that holds `position`."""
+        if position >= self.block_end:
+            line_start = self.text.rfind("\n", self.block_end, position) + 1
+            self.in_table = self.text.startswith("|", line_start)
+            boundary = _BLOCK_START.search(self.text, position)
+            self.block_end = boundary.start() if boundary else len(self.text)
+
+    def comment(self, start: int) -> Span | None:
+        if self.last_comment_end < start + 2:
+            return None
+        # Only a comment that starts its line may run on through several blocks.
+        limit = len(self.text) if starts_its_line(self.text, start) else self.block_end
+        if self.next_comment_end < start + 2:
+            self.next_comment_end = self.text.index("-->", start + 2)
+        end = self.next_comment_end + 3
+        return Span("comment", start, end) if end <= limit else None
+
+    def code(self, start: int, length: int) -> Span | None:
+        closers = self.backticks[length]
+        index = bisect_left(closers, start + length)
+        if index == len(closers) or closers[index] + length > self.block_end:
+            return None
+        if self.in_table and self.text.find(" | ", start, closers[index]) >= 0:
+            return None
+        return Span("code", start, closers[index] + length)
+
+
 def find_spans(text: str) -> Iterator[Span]:
-    runs: dict[int, list[int]] = defaultdict(list)
-    for run in re.finditer("`+", text):
-        runs[len(run[0])].append(run.start())
-    last_comment_end = text.rfind("-->")
-    position = block_end = 0
-    in_table = False
-    while opener := _OPENER.search(text, position):
+    """Each code span and comment, and each opener that nothing closes."""
+    closers = _Closers(text)
+    position = 0
+    while opener := _ESCAPE_OR_OPENER.search(text, position):
         start, position = opener.span()
-        if opener[0][0] == "\\":
+        if opener[0].startswith("\\"):
             continue
-        if start >= block_end:
-            boundary = _BLOCK_START.search(text, start)
-            in_table = text.startswith("|", text.rfind("\n", block_end, start) + 1)
-            block_end = boundary.start() if boundary else len(text)
-        if opener[0] == "<!--":
-            end = text.index("-->", start + 2) + 3 if last_comment_end >= start + 2 else 0
-            kind: Literal["code", "comment"] = "comment"
-            limit = len(text) if starts_its_line(text, start) else block_end
-        else:
-            closers = runs[len(opener[0])]
-            index = bisect_left(closers, position)
-            end = closers[index] + len(opener[0]) if index < len(closers) else 0
-            kind, limit = "code", block_end
-            if in_table and 0 < end <= limit and _CELL_END.search(text, start, end):
-                end = 0
-        if 0 < end <= limit:
-            position = end
-            yield Span(kind, start, end)
-        else:
-            yield Span("unclosed", start, position)
+        closers.move_to(start)
+        closed = (
+            closers.comment(start) if opener[0] == "<!--" else closers.code(start, len(opener[0]))
+        )
+        span = closed or Span("unclosed", start, position)
+        yield span
+        position = span.end
 
 
 def starts_its_line(text: str, position: int) -> bool:
@@ -67,5 +91,7 @@ def blank(text: str, spans: Iterable[Span], filler: str = " ") -> str:
 
 def code_span(text: str, surroundings: str = "") -> str:
     """`text` as a code span, whatever backticks are in it or around it."""
-    ticks = "`" * (max(map(len, re.findall("`+", f"{text} {surroundings}")), default=0) + 1)
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+    if "`" not in text:
+        return f"`{text}`"
+    ticks = "`" * (max(map(len, re.findall("`+", f"{text} {surroundings}"))) + 1)
+    return f"{ticks} {text} {ticks}"
