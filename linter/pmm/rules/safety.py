@@ -1,38 +1,33 @@
 """Leaks and damage. These rules cover the archive and the diary too."""
 
-import posixpath
-import re
 from collections.abc import Iterator
 
 from pmm import COMMAND
-from pmm.formats.layout import DIARY, usual_role
+from pmm.analysis.sync_copies import sync_copies
+from pmm.formats.layout import DIARY
 from pmm.markdown.damage import conflict_lines, elision_lines, hidden_runs
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.secrets import find_secrets
-
-_CONFLICTED_COPY = (
-    r"(?i) ?\([^()]*\bconflict[^()]*\)|\.sync-conflict-[\w-]+|[-_]conflict-\d{8}[\w-]*"
-)
 
 
 @focused_rule(ERROR)
 def secret(project: Project, focus: Focus) -> Iterator[Problem]:
     """A file holds what looks like a key, token or password.
 
-    Memory is committed, and sent to the model in every session. Only well-known formats are
-    matched, so commit hashes pass. The value is never printed.
+    Memory is committed, and sent to the model in every session. Providers' tokens, labelled
+    values, passwords in URLs and `[secrets] patterns` are matched. Commit hashes, variables and
+    placeholders pass. The value is never printed.
 
     Example: a GitHub token pasted into a log entry.
 
-    Instead: revoke it, and note where the new one is kept.
+    Instead: revoke it, take it out with `erase`, and note where the new one is kept.
     """
+    how = f"revoke it; then `{COMMAND} erase` takes it out of every copy"
     for document in project.documents_in(focus):
         for kind, start, _ in find_secrets(document.text):
-            how = "revoke it, then replace it here with where the new one is kept"
-            yield Problem(
-                document.path, document.line_at(start), f"this holds a secret: {kind}", how
-            )
+            line = document.line_at(start)
+            yield Problem(document.path, line, f"this holds a secret: {kind}", how)
 
 
 @focused_rule(ERROR)
@@ -95,8 +90,9 @@ def diary_tracked(project: Project) -> Iterator[Problem]:
 
     Instead: `git rm --cached` the entry, which keeps the file.
     """
-    names = [name for name in project.tree.listing(DIARY) if name != ".gitignore"]
-    for path in project.git.paths("ls-files", "--", DIARY) if names and project.core else ():
+    if not project.core or not project.tree.listing(DIARY).keys() - {".gitignore"}:
+        return
+    for path in project.git.paths("ls-files", "--", DIARY):
         if path.lower().endswith(".md") and not path.lower().endswith("/readme.md"):
             how = "take it out of git with `git rm --cached`; the file itself stays"
             yield Problem(path, 1, "git tracks this diary entry", how)
@@ -106,18 +102,15 @@ def diary_tracked(project: Project) -> Iterator[Problem]:
 def sync_conflict(project: Project) -> Iterator[Problem]:
     """A sync service saved a second version of a memory file.
 
-    One device's changes are in the copy, which nothing reads.
+    One device's changes are in the copy, which nothing reads. iCloud and OneDrive add a number or
+    a computer's name, as a person might. Those are a warning, and only for a core file or a copy
+    that reads like its original.
 
-    Example: `NOW (conflicted copy 2026-03-04).md`, or `NOW.sync-conflict-20260304-101500-ABC.md`.
+    Example: `NOW (conflicted copy 2026-03-04).md`, `NOW 2.md` or `open-threads-LAPTOP.md`.
 
     Instead: move what is missing into the real file, then delete the copy.
     """
-    for folder in sorted({path.rpartition("/")[0] for path in project.files}):
-        for name in project.tree.listing(folder):
-            if "conflict" not in name.lower():
-                continue
-            original = posixpath.join(folder, re.sub(_CONFLICTED_COPY, "", name))
-            path = posixpath.join(folder, name)
-            if original != path and (original in project.files or usual_role(original)):
-                how = f"move what is missing into {original}, then delete this copy"
-                yield Problem(path, 1, f"this is a conflicted copy of {original}", how)
+    for path, original, is_certain in sync_copies(project):
+        message = f"this {'is' if is_certain else 'looks like'} a conflicted copy of {original}"
+        how = f"move what is missing into {original}, then delete this copy"
+        yield Problem(path, 1, message, how, advisory=not is_certain)
