@@ -2,24 +2,37 @@
 
 from typing import NamedTuple
 
-from pmm.formats.layout import STATE, Role
+from pmm.claude.lengths import client_length
+from pmm.formats.layout import Role
+from pmm.formats.names import plain_name
 from pmm.markdown.document import Document
 from pmm.project.config import Config
+
+# The settings that limit a file's lines and characters. Other handoffs and lessons have no limit.
+_SETTINGS = {
+    (Role.HANDOFF, "now"): ("now_lines", "now_characters"),
+    (Role.HANDOFF, "currentstate"): ("state_lines", ""),
+    (Role.LESSONS, "memory"): ("memory_lines", "memory_characters"),
+    (Role.INSTRUCTIONS, "claude"): ("claude_lines", ""),
+    (Role.INSTRUCTIONS, "agents"): ("claude_lines", ""),
+}
 
 
 class Budget(NamedTuple):
     lines: int  # the file must stay under this
-    characters: int | None  # and may reach this
+    characters: int | None  # and may reach this, counted as Claude Code does
 
     def first_line_too_many(self, document: Document) -> int | None:
         loaded = document.loaded
         return loaded[self.lines - 1][0] if len(loaded) >= self.lines else None
 
     def first_line_too_large(self, document: Document) -> int | None:
-        total = -1
-        for number, line in document.loaded if self.characters else ():
-            total += len(line) + 1
-            if self.characters and total > self.characters:
+        if not self.characters:
+            return None
+        total = -1  # the last line has no line break
+        for number, line in document.loaded:
+            total += client_length(line) + 1
+            if total > self.characters:
                 return number
         return None
 
@@ -28,13 +41,8 @@ class Budget(NamedTuple):
 
 
 def budget_for(config: Config, path: str, role: Role) -> Budget | None:
-    budgets, name = config.budgets, path.rpartition("/")[2].lower().replace("_", "-")
-    if role is Role.HANDOFF and name == STATE:
-        return Budget(budgets["state_lines"], None)
-    if role is Role.HANDOFF:
-        return Budget(budgets["now_lines"], budgets["now_characters"])
-    if role is Role.LESSONS:
-        return Budget(budgets["memory_lines"], budgets["memory_characters"])
-    if role is Role.INSTRUCTIONS and name in ("claude.md", "agents.md"):
-        return Budget(budgets["claude_lines"], None)
-    return None
+    settings = _SETTINGS.get((role, plain_name(path)))
+    if not settings:
+        return None
+    lines, characters = settings
+    return Budget(config.budgets[lines], config.budgets.get(characters))

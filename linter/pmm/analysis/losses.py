@@ -11,8 +11,9 @@ from pmm.formats.archive import archive_kind
 from pmm.formats.decisions import read_decisions
 from pmm.formats.ids import without_numbers
 from pmm.formats.items import REMOVED, gist
-from pmm.formats.layout import Role, usual_role
+from pmm.formats.layout import Role
 from pmm.formats.log import read_entries
+from pmm.formats.names import usual_role
 from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.document import Document
 from pmm.project.committed import documents_at

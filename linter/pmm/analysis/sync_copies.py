@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pmm.formats.layout import usual_role
+from pmm.formats.names import usual_role
 from pmm.project.project import Project
 
 # What a service adds to the name, and a person wouldn't.

@@ -5,11 +5,13 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from pmm.claude.path_rules import RULES_FOLDER
 from pmm.markdown.document import Document
 from pmm.markdown.references import Reference, beside, find_imports, names_a_file
 from pmm.system.tree import Tree, leaves_project
 
 MAX_HOPS = 4
+_INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md")
 _TEXT_FILE = r"(?i)\w\.(?:md|mdx|mdc|markdown|txt|rst|json|ya?ml|toml|csv)$"
 
 
@@ -35,10 +37,16 @@ def means_a_file(written: str) -> bool:
     return bool(re.search(_TEXT_FILE, written) or re.match(r"\.\.?/.*\.\w+$", written))
 
 
+def _is_read_by_claude(path: str) -> bool:
+    """In other agents' instructions, `@` means something else, or nothing."""
+    name = path.rpartition("/")[2].lower()
+    return name in _INSTRUCTIONS or RULES_FOLDER in path.lower()
+
+
 def follow_imports(
     tree: Tree, starts: Iterable[str], load: Callable[[str], Document | None]
 ) -> Imports:
-    imports = Imports(dict.fromkeys(starts, 0), [], [])
+    imports = Imports(dict.fromkeys(filter(_is_read_by_claude, starts), 0), [], [])
     queue = deque(imports.reached)
     while queue:
         source = queue.popleft()

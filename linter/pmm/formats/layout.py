@@ -1,6 +1,5 @@
 """The parts that files play. A layout is only a set of these roles, each with a path."""
 
-import re
 from enum import Enum
 from typing import NamedTuple
 
@@ -135,43 +134,3 @@ TWO_FILE = Layout(
 )
 LAYOUTS = {layout.name: layout for layout in (FULL, HANDOFF, TWO_FILE)}
 NO_LAYOUT = Layout("", {})  # someone else's memory, which only `lint` works on
-
-_USUAL_NAMES = {
-    "claude.md": Role.INSTRUCTIONS,
-    "claude.local.md": Role.INSTRUCTIONS,
-    "agents.md": Role.INSTRUCTIONS,
-    "now.md": Role.HANDOFF,
-    STATE: Role.HANDOFF,
-    "memory.md": Role.LESSONS,
-    "session-log.md": Role.LOG,
-    "sessions-log.md": Role.LOG,
-    "sessionlog.md": Role.LOG,
-    "open-threads.md": Role.THREADS,
-    "decisions.md": Role.DECISIONS,
-    "decision-log.md": Role.DECISIONS,
-    "decisions-log.md": Role.DECISIONS,
-    "handoff.md": Role.NOTE,
-}
-_COMMON_WORDS = (Role.INSTRUCTIONS, Role.LESSONS, Role.HANDOFF)
-_MEMORY_FOLDER = re.compile(r"(?:^|/)(?:\.?memory|memory-bank)/")
-
-
-def usual_role(path: str) -> Role | None:
-    """The role that a path suggests in anyone's repository, in any letter case."""
-    lower = path.lower()
-    if not lower.endswith(".md"):
-        return None
-    folder, _, name = path.rpartition("/")
-    role = _USUAL_NAMES.get(name.lower().replace("_", "-"))
-    # Further down, `agents.md`, `memory.md` and `now.md` are as likely to be ordinary pages.
-    if role in _COMMON_WORDS and not name[:3].isupper() and folder not in ("", ".claude"):
-        role = role if role is not Role.INSTRUCTIONS and folder.endswith("memory") else None
-    if ".claude/rules/" in lower:
-        return Role.INSTRUCTIONS
-    if not role and not _MEMORY_FOLDER.search(lower):
-        return None
-    if "archive" in lower and re.search(r"(?:^|/)_?archive[sd]?/", lower):
-        return Role.ARCHIVE
-    if "memory/diary/" in lower:
-        return Role.DIARY
-    return role or Role.NOTE

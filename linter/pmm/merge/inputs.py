@@ -5,7 +5,8 @@ from typing import NamedTuple
 from pmm.analysis.knowledge import sort_of
 from pmm.errors import RefusedError
 from pmm.formats.archive import Kind, archive_kind
-from pmm.formats.layout import ARCHIVE, PLANS, Role, usual_role
+from pmm.formats.layout import ARCHIVE, PLANS, Role
+from pmm.formats.names import usual_role
 from pmm.markdown.document import Document
 from pmm.merge.paused import PausedMerge, is_markdown
 from pmm.merge.sides import Files, Sides, versions

@@ -1,30 +1,37 @@
 """Finds the memory files under a project's root."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pmm.formats.layout import (
-    ARCHIVE,
+    CONFIG,
+    DIARY,
     DRAFTS,
     LAYOUTS,
     NO_LAYOUT,
     PLANS,
+    SESSIONS,
     SHARED_ARCHIVE,
     TOPICS,
+    WORKSPACE_INDEX,
     Layout,
     Role,
-    usual_role,
 )
+from pmm.formats.names import plain_name, usual_role
 from pmm.project.config import Config
 from pmm.system.tree import Tree
 
 _OTHER_PEOPLES_FILES = {
     "node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target",
     "__pycache__", "fixtures", "__fixtures__", "testdata", "test", "tests", "examples", "example",
-    "templates", "template",
+    "templates", "template", "issue_template", ".git", ".trash",
 }  # fmt: skip
 _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
-_CLIENT_FOLDERS = (".claude/skills", ".claude/commands", ".claude/agents", ".claude/worktrees")
+# What an agent runs, and checkouts of other branches: `.claude/skills`, `.cursor/commands`…
+_AGENT_TOOLS = re.compile(r"(?:^|/)\.\w+/(?:skills|commands|agents|worktrees)$")
+_ONE_PER_PROJECT = (Role.HANDOFF, Role.LESSONS, Role.LOG)
 
 
 def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[Role, str]]:
@@ -41,36 +48,81 @@ def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[Role, str]]:
 
 
 def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, Role]:
-    paths = _our_places(tree, config) if config.present else tree.walk("", _may_hold_memory)
+    """All memory, ours or not. A pmm.toml only ever adds to what is found without one."""
+    paths = set(_walk(tree, ""))
+    if config.present:
+        for folder in our_folders(config.layout):
+            ours = tree.respelled(folder)
+            paths.update(tree.walk(ours, lambda inner: not _has_its_own_memory(tree, inner)))
     files = {path: role for path in paths if (role := usual_role(path))}
-    if config.present:  # the layout says which files have these roles; namesakes are just notes
-        namesakes = (Role.HANDOFF, Role.LESSONS, Role.LOG)
-        files |= {path: Role.NOTE for path, role in files.items() if role in namesakes}
+    files |= dict.fromkeys(_progress_files(tree, files), Role.NOTE)
+    if config.present:
+        files |= dict.fromkeys(_namesakes_among_notes(tree, files), Role.NOTE)
     if Role.PLAN_INDEX in core:
-        plans = tree.walk(PLANS, lambda folder: folder != DRAFTS)
-        files |= {path: Role.PLAN for path in plans if path.lower().endswith(".md")}
-    for pattern in (pattern for series in config.series for pattern in series["files"]):
-        files |= {p: Role.NOTE for p in _matching(tree, pattern) if p not in files}
+        files |= dict.fromkeys(_plans(tree), Role.PLAN)
+    for series in config.series:
+        declared = (path for pattern in series["files"] for path in _matching(tree, pattern))
+        files = dict.fromkeys(declared, Role.NOTE) | files
     return files | {path: role for role, path in core.items() if tree.exists(path)}
 
 
-def _our_places(tree: Tree, config: Config) -> Iterator[str]:
-    yield from (name for name in tree.listing("") if not tree.is_folder(name))
-    yield from tree.walk(".claude", lambda folder: folder.startswith(".claude/rules"))
-    for folder in ["memory"] if config.layout.has_workspaces else [ARCHIVE, SHARED_ARCHIVE, TOPICS]:
-        yield from tree.walk(folder)
+def our_folders(layout: Layout) -> list[str]:
+    return ["memory"] if layout.has_workspaces else [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
 
 
-def _may_hold_memory(folder: str) -> bool:
-    name = folder.rpartition("/")[2]
-    if name.startswith("."):
-        return name in _DOT_FOLDERS_WITH_MEMORY
-    if folder.endswith(_CLIENT_FOLDERS) or "{{" in name:
+def _walk(tree: Tree, folder: str) -> Iterator[str]:
+    return tree.walk(folder, lambda inner: _may_hold_memory(tree, inner))
+
+
+def _may_hold_memory(tree: Tree, folder: str) -> bool:
+    name = posixpath.basename(folder)
+    if name.lower() in _OTHER_PEOPLES_FILES and folder != f"memory/{name}":
         return False
-    return name.lower() not in _OTHER_PEOPLES_FILES or folder == f"memory/{name}"
+    if "{{" in name or _AGENT_TOOLS.search(folder) or _is_another_project(tree, folder):
+        return False
+    if not name.startswith(".") or name in _DOT_FOLDERS_WITH_MEMORY:
+        return True
+    # Any tool may keep memory in a dot folder of its own. Most such folders are caches.
+    children = (f"{folder}/{child}" for child in tree.listing(folder))
+    return any(usual_role(child) or usual_role(f"{child}/a.md") for child in children)
+
+
+def _is_another_project(tree: Tree, folder: str) -> bool:
+    """A linked worktree, a submodule or a project inside this one. Memory may be a submodule."""
+    is_checkout = ".git" in tree.listing(folder) and not usual_role(f"{folder}/a.md")
+    return is_checkout or _has_its_own_memory(tree, folder)
+
+
+def _has_its_own_memory(tree: Tree, folder: str) -> bool:
+    return CONFIG in tree.listing(folder)
+
+
+def _progress_files(tree: Tree, files: dict[str, Role]) -> Iterator[str]:
+    """`progress.md` is only memory beside an active context, as part of a memory bank."""
+    for path, role in files.items():
+        if role is Role.HANDOFF and plain_name(path) == "activecontext":
+            progress = posixpath.join(posixpath.dirname(path), "progress.md")
+            if spelled := tree.spelling(progress):
+                yield spelled
+
+
+def _namesakes_among_notes(tree: Tree, files: dict[str, Role]) -> Iterator[str]:
+    """A topic or a workspace's file is a note, even if it is called `handoff.md`."""
+    for path, role in files.items():
+        if role in _ONE_PER_PROJECT and path.lower().startswith("memory/"):
+            folder = "/".join(path.split("/")[:2])
+            if folder.lower() == TOPICS or tree.spelling(f"{folder}/{WORKSPACE_INDEX}"):
+                yield path
+
+
+def _plans(tree: Tree) -> Iterator[str]:
+    for path in tree.walk(tree.respelled(PLANS), lambda folder: folder.lower() != DRAFTS):
+        if path.lower().endswith(".md"):
+            yield path
 
 
 def _matching(tree: Tree, pattern: str) -> Iterator[str]:
     folder = pattern.partition("*")[0].rpartition("/")[0]
-    if tree.exists(folder or "."):
-        yield from (p for p in tree.walk(folder, _may_hold_memory) if fnmatchcase(p, pattern))
+    for path in _walk(tree, folder):
+        if fnmatchcase(path, pattern):
+            yield path

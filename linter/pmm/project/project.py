@@ -8,7 +8,8 @@ from typing import Any
 from pmm import COMMAND
 from pmm.claude.imports import Imports, follow_imports
 from pmm.errors import CannotRunError
-from pmm.formats.layout import DIARY, HISTORY, Role, usual_role
+from pmm.formats.layout import DIARY, HISTORY, Role
+from pmm.formats.names import usual_role
 from pmm.markdown.document import Document, Reading, Splice
 from pmm.project.config import Config, load_config
 from pmm.project.discovery import find_core, find_files

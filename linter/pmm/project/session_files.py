@@ -10,8 +10,8 @@ from pmm.formats.layout import (
     SHARED_ARCHIVE,
     WORKSPACE_INDEX,
     Role,
-    usual_role,
 )
+from pmm.formats.names import usual_role
 from pmm.system.tree import Tree
 
 _WORKSPACE_FILES = (WORKSPACE_INDEX.lower(), DECISIONS, "lessons.md", "open-threads.md")

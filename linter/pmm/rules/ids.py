@@ -48,9 +48,7 @@ def duplicate_id(project: Project) -> Iterator[Problem]:
     for series in _all_series(project):
         first: dict[tuple[str, int], Definition] = {}
         for this in series.definitions:
-            scope = this.path
-            if series.prefix == THREAD_PREFIX:
-                scope = scope.rpartition("/")[0].removesuffix("archive").rstrip("/")
+            scope = _home(this.path) if series.prefix == THREAD_PREFIX else this.path
             other = first.setdefault((scope, this.number), this)
             if other is not this:
                 place = "on line " if other.path == this.path else f"at {other.path}:"
@@ -71,38 +69,47 @@ def id_gap(project: Project) -> Iterator[Problem]:
     Instead: bring OT-003 back. To erase one on purpose, keep its ID and write `[removed]`.
     """
     for series in _all_series(project):
+        if not _is_complete(project, series):
+            continue
         by_number = {definition.number: definition for definition in series.definitions}
-        from_one = series.prefix == THREAD_PREFIX and project.layout.has_threads
-        numbers = sorted(by_number.keys() | ({0} if from_one else set()))
-        for before, after in pairwise(numbers) if _is_complete(project, series) else ():
-            if after - before > 1 and not _gap_is_covered(
-                project, series, by_number.get(before), after
+        for below, number in pairwise(sorted({0, *by_number})):
+            after = by_number[number]
+            if number - below == 1 or _is_a_harmless_gap(
+                project, series, by_number.get(below), after
             ):
-                gap = series.spell(before + 1)
-                gap += f" to {series.spell(after - 1)} are" if after - before > 2 else " is"
-                how = "restore it from git, or keep the ID in place with `[removed]` as its text"
-                place = by_number[after]
-                message = f"{gap} missing before {series.spell(after)}"
-                yield Problem(place.path, place.line, message, how)
+                continue
+            gap = f"{series.spell(below + 1)} is"
+            if number - below > 2:
+                gap = f"{series.spell(below + 1)} to {series.spell(number - 1)} are"
+            how = "restore it from git, or keep the ID in place with `[removed]` as its text"
+            yield Problem(
+                after.path, after.line, f"{gap} missing before {series.spell(number)}", how
+            )
+
+
+def _is_a_harmless_gap(
+    project: Project, series: Series, before: Definition | None, after: Definition
+) -> bool:
+    if series.prefix == THREAD_PREFIX:
+        starts_its_own_series = not before or _home(before.path) != _home(after.path)
+        return starts_its_own_series and not _is_in_layout(project, after.path)
+    if not before:
+        return True
+    # A heading may stand for a range, such as `ADR-001 to ADR-009`.
+    document = project.document(before.path)
+    range_end = rf"(?:\.\.|…|–|to) ?{series.spell(after.number - 1)}\b"
+    if document and re.search(range_end, document.line(before.line)):
+        return True
+    return all(_has_a_file(project, series, n) for n in range(before.number + 1, after.number))
 
 
 def _has_a_file(project: Project, series: Series, number: int) -> bool:
     return series.prefix != THREAD_PREFIX and number in project.derive(numbers_in_file_names)
 
 
-def _gap_is_covered(
-    project: Project, series: Series, before: Definition | None, after: int
-) -> bool:
-    """By files of their own, or by a heading for a range such as `ADR-001 to ADR-009`."""
-    document = project.document(before.path) if before and series.prefix != THREAD_PREFIX else None
-    if not before or not document:
-        return False
-    is_range = re.search(
-        rf"(?:\.\.|…|–|to) ?{series.spell(after - 1)}\b", document.line(before.line)
-    )
-    return bool(is_range) or all(
-        _has_a_file(project, series, n) for n in range(before.number + 1, after)
-    )
+def _home(path: str) -> str:
+    """The folder that a thread file shares with its archive."""
+    return path.rpartition("/")[0].removesuffix("archive").rstrip("/")
 
 
 @focused_rule(ERROR)
@@ -121,7 +128,7 @@ def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
         if document.path not in focus:
             continue
         threads = document.read_as(read_threads)
-        claimed = _is_in_layout(project, document) or any(
+        claimed = _is_in_layout(project, document.path) or any(
             thread.cell("id") == thread.id and thread.number for thread in threads
         )
         if not any(definition.path == document.path for definition in series.definitions):
@@ -137,13 +144,13 @@ def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
                 yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
 
 
-def _is_in_layout(project: Project, document: Document) -> bool:
-    return project.layout.has_threads and document.path.lower().startswith(SESSIONS)
+def _is_in_layout(project: Project, path: str) -> bool:
+    return project.layout.has_threads and path.lower().startswith(SESSIONS)
 
 
 def _unrecognised(project: Project, document: Document) -> Iterator[Problem]:
     known = [found.table for found in document.read_as(thread_tables)]
-    checked_by_row = _is_in_layout(project, document)
+    checked_by_row = _is_in_layout(project, document.path)
     for table in document.read_as(read_tables):
         has_rows = table.rows and (table not in known or document.read_as(read_threads))
         if has_rows and not (checked_by_row and table in known):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pmm.formats import diary
-from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, Role
+from pmm.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, Role
 from pmm.formats.log import Entry, history_section, last_updated, newest_day, read_entries
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
@@ -131,7 +131,7 @@ def diary_entry(project: Project) -> Iterator[Problem]:
     if not project.layout.has_diary:
         return
     for entry in project.documents(Role.DIARY):
-        if entry.path.lower().endswith("/readme.md"):
+        if entry.path.lower().endswith("/readme.md") or not entry.path.lower().startswith(DIARY):
             continue
         if not diary.read_name(entry.path):
             how = "name it YYYY-MM-DD-session-N.md"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from pmm.analysis.links import dead_links, unindexed_files
+from pmm.analysis.ownership import is_in_our_places
 from pmm.analysis.startup import loaded_at_start, startup_tables
 from pmm.analysis.workspaces import routed_workspaces, workspaces
 from pmm.claude.imports import MAX_HOPS
@@ -153,7 +154,7 @@ def broken_link(project: Project, focus: Focus) -> Iterator[Problem]:
         if works_from_root := project.tree.exists(from_root):
             how = f"links start from this file: write {seen_from(document.path, from_root)}"
         how = _advice(project, document.path, target, how)
-        advisory = works_from_root and not project.config.present
+        advisory = works_from_root and not is_in_our_places(project, document.path)
         message = f"{reference.target} doesn't exist" + " beside this file" * works_from_root
         yield Problem(document.path, line, message, how, advisory)
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from pmm.analysis.ownership import is_in_our_places
 from pmm.analysis.startup import all_routes, loaded_at_start, startup_tables
 from pmm.claude.settings import settings_fault
 from pmm.formats.ignores import ignore_comments
 from pmm.formats.layout import LOCAL_SETTINGS, SETTINGS, Role
 from pmm.formats.log import history_section
 from pmm.formats.routes import routing_tables
-from pmm.formats.threads import active_section, closed_section, thread_tables
+from pmm.formats.threads import active_section, closed_section
 from pmm.markdown.document import Document
 from pmm.markdown.tables import Table, may_have_broken_table, read_tables
 from pmm.project.project import Project
@@ -99,10 +100,8 @@ def broken_table(project: Project, focus: Focus) -> Iterator[Problem]:
 
 
 def _tables_that_matter(project: Project, document: Document) -> list[Table]:
-    if project.config.present:
+    if is_in_our_places(project, document.path) or project.files[document.path] is Role.THREADS:
         return document.read_as(read_tables)
-    if project.files[document.path] is Role.THREADS:
-        return [found.table for found in document.read_as(thread_tables)]
     if project.files[document.path] is Role.INSTRUCTIONS:
         return [found.table for found in document.read_as(routing_tables)]
     return []
