@@ -10,4 +10,4 @@ sys.path.insert(0, home)
 from pmm.scaffold.generation import finish  # noqa: E402
 
 finish(Path(template), Path.cwd(), answers)
-print("Done. In the new folder, run `python3 .pmm/run.py wake` once. Then open it in Claude Code.")
+print("Done. Open the new folder in Claude Code, and say what you want to work on.")

@@ -1,12 +1,14 @@
-{{ ("memory " ~ cookiecutter._subfolder) | toml if cookiecutter._subfolder else "memory" }}:
+# This job has no `rules`, so your `workflow` alone decides which pipelines there are.
+{{ ("pmm-memory " ~ cookiecutter._subfolder) | toml if cookiecutter._subfolder else "pmm-memory" }}:
   image: python:3.13
   timeout: 5 minutes
+  needs: []
+  inherit:
+    default: [tags, interruptible] # your runners, but not your scripts, services or caches
   variables:
+    GIT_STRATEGY: fetch
     GIT_DEPTH: "0" # lost-entry compares with the base commit
-    PROJECT: {{ (cookiecutter._subfolder or ".") | replace("$", "$$") | toml }}
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS == null
+    PMM_FOLDER: {{ (cookiecutter._subfolder or ".") | replace("$", "$$") | toml }}
   script:
-    - cd "./$PROJECT"
-    - {{ pmm.command }} lint --base "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}"
+    - cd "./$PMM_FOLDER"
+    - python3 .pmm/run.py lint --base "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}"

@@ -1,12 +1,15 @@
-"""The entry point of both `pmm` and `.pmm/run.py`."""
+"""The entry point of both `pmm` and the bundle."""
 
 import atexit
 import gc
 import io
+import os
 import sys
 
 
-def main(libraries_ready: bool = True) -> None:
+def main(notice: str = "") -> None:
+    """`notice` is something for a SessionStart hook to tell the user."""
+    restart_in_utf8()
     # The process is short. Collecting garbage, on the way or at the end, would only slow it.
     gc.disable()
     atexit.register(gc.freeze)
@@ -15,13 +18,25 @@ def main(libraries_ready: bool = True) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # A hook runs after every edit, so it doesn't wait for click to load.
     if sys.argv[1:] == ["hook"]:
-        from pmm.hooks.dispatch import run_hook
-
-        run_hook(libraries_ready)
+        hook(notice)
     else:
         from pmm.cli.main import cli
 
-        cli(prog_name="pmm")
+        # Left alone, click on Windows would put the value of $PASSWORD in place of its name.
+        cli(prog_name="pmm", windows_expand_args=False)
+
+
+def restart_in_utf8() -> None:
+    """In a locale such as plain ASCII, Python can't name a file called café.md."""
+    if sys.getfilesystemencoding() != "utf-8" and sys.platform != "win32":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def hook(notice: str) -> None:
+    if os.environ.get("PMM_HOOKS") != "off":
+        from pmm.hooks.dispatch import run_hook
+
+        run_hook(libraries_ready=True)
 
 
 if __name__ == "__main__":

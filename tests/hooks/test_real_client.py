@@ -115,7 +115,7 @@ def test_a_missing_bundle_blocks_nothing_and_is_said_once(project):
         and len(session.requests) == 3
         and len(session.compactions) == 1
     )
-    assert text_of(session.requests[-1]["messages"]).count("Project memory is not loading") == 1
+    assert text_of(session.requests[-1]["messages"]).count("café/.pmm/run") == 1
 
 
 def test_a_fresh_project_adds_little_to_the_first_request(tmp_path):

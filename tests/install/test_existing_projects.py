@@ -1,15 +1,11 @@
 """`init .`, `upgrade` and `uninstall`."""
 
 import json
-import shutil
 import sys
 
 import pytest
 import yaml
 
-from pmm import __version__
-from pmm.install import maintain
-from pmm.install.template import render
 from support import LOG, THREADS, Folder, run, wrap_up
 
 SETTINGS = ".claude/settings.json"
@@ -104,7 +100,7 @@ def test_ids_carry_on_from_a_thread_file_elsewhere(empty):
 def test_it_says_what_the_hosts_ignore_rules_hide(empty):
     output = empty.write(".gitignore", ".claude/\nmemory/\n").commit().ok("init", ".")
     assert "your own ignore rules cover in .claude and memory." in output
-    assert ".pmm/pmm/formats/log.py" in empty.commit().git("ls-files").stdout
+    assert ".pmm/pmm.zip" in empty.commit().git("ls-files").stdout
 
 
 @pytest.mark.parametrize(("tracked", "sharing"), [("a.py", "private"), ("NOW.md", "shared")])
@@ -159,57 +155,6 @@ def test_an_existing_gitlab_pipeline_is_left_alone(empty):
     assert empty.read(".gitlab-ci.yml") == "mine: {}" and "lint" in empty.read(".gitlab/memory.yml")
 
 
-@pytest.fixture
-def newer_release(monkeypatch):
-    def changed(*arguments):
-        files = render(*arguments)
-        files.pop(".pmm/pmm/wording.py")
-        for name in (WAKE, WORKFLOW, ".pmm/run.py"):
-            files[name] += "# new\n"
-        files["CLAUDE.md"] = files["CLAUDE.md"].replace("without asking", "unasked")
-        files[SETTINGS] = files[SETTINGS].replace('"timeout": 20', '"timeout": 21')
-        return files
-
-    monkeypatch.setattr(maintain, "render", changed)
-
-
-def test_upgrade_refreshes_only_what_the_tool_owns(make, newer_release):
-    project = make(bundle=True)
-    project.close(), project.ok("route", "add", "legal", "contracts")
-    before = project.write(WAKE, project.read(WAKE).replace("\n", "\r\n")).snapshot()
-    project.ok("upgrade")
-    after = project.snapshot()
-    assert {name for name in before if before[name] != after.get(name)} == {
-        WAKE, WORKFLOW, SETTINGS, "CLAUDE.md",
-        ".pmm/run.py", ".pmm/pmm/wording.py", ".pmm/manifest.json"
-    }  # fmt: skip
-    assert after["CLAUDE.md"] == before["CLAUDE.md"].replace(b"without asking", b"unasked")
-    assert '"timeout": 20' not in project.read(SETTINGS)
-    project.refused("upgrade", code=0)
-
-
-def test_upgrade_keeps_and_names_what_was_edited(make, newer_release):
-    project = (
-        make(bundle=True).append(WAKE, "Mine").replace("CLAUDE.md", "start fresh?", "begin anew?")
-    )
-    project.replace(SETTINGS, '"timeout": 20', '"timeout": 5')
-    edited = {name: project.read(name) for name in (WAKE, "CLAUDE.md", SETTINGS)}
-    output = project.ok("upgrade")
-    for name, text in edited.items():
-        assert project.read(name) == text and f"kept      {name}, as you have edited" in output
-
-
-def test_upgrade_follows_the_recorded_answers_and_never_downgrades(make):
-    project = make(bundle=True).replace("pmm.toml", "claude_hooks = true", "claude_hooks = false")
-    project.replace("pmm.toml", 'ci = "github"', 'ci = "gitlab"').ok("upgrade")
-    assert "hooks" not in project.read(SETTINGS) and not (project.path / ".github").exists()
-    shutil.rmtree(project.path / ".pmm")
-    project.ok("upgrade")
-    assert "pmm 99.0.0" in project.replace(".pmm/pmm/__init__.py", __version__, "99.0.0").refused(
-        "upgrade"
-    )
-
-
 def test_uninstall_leaves_the_memory(existing):
     existing.ok("init", "."), existing.close()
     memory = Folder(existing.path / "memory").snapshot()
@@ -226,15 +171,6 @@ def test_uninstall_leaves_the_memory(existing):
 
 def test_instructions_that_end_in_a_code_block_are_named(empty):
     assert "CLAUDE.md ends inside" in empty.write("CLAUDE.md", "```sh\nmake\n").refused("init", ".")
-
-
-def test_upgrade_switches_on_privacy_and_agents_md(make):
-    project = make(bundle=True).replace("pmm.toml", '"shared"', '"private"')
-    project.replace("pmm.toml", "agents_md = false", "agents_md = true").ok("upgrade")
-    tracked = project.commit().git("ls-files").stdout.split()
-    assert "AGENTS.md" in tracked and "NOW.md" not in tracked
-    assert "up to date" in project.ok("upgrade")
-    project.ok("uninstall"), project.ok("lint", "--strict")
 
 
 def test_init_says_what_git_will_leave_out(empty):

@@ -7,7 +7,7 @@ from support import PMM, Folder
 
 def test_it_ends_with_what_to_do_next(empty):
     output = empty.ok("init", "my shop")
-    assert "cd 'my shop'" in output and "python3 .pmm/run.py wake" in output
+    assert "cd 'my shop'" in output and ".pmm/run wake" in output
     assert empty.read("my shop/CLAUDE.md").startswith("# My Shop\n")
 
 

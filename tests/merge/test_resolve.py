@@ -54,7 +54,9 @@ def diverged(project):
 def test_two_ordinary_wrap_ups(diverged, on, command):
     diverged.git("switch", on)
     assert diverged.git(*command.split(), check=False).returncode
-    assert "conflict-marker" in diverged.rules() and "run.py resolve" in diverged.pmm("lint").output
+    assert (
+        "conflict-marker" in diverged.rules() and ".pmm/run resolve" in diverged.pmm("lint").output
+    )
     assert "OT-001 (beta) is now OT-002" in diverged.ok("resolve")
     assert diverged.git("diff", "--name-only").stdout == ""
     assert [thread["thread"] for thread in diverged.threads()] == ["alpha", "beta"]

@@ -6,7 +6,7 @@ KEPT_EDITED = "kept, as you have edited it"
 
 
 def outcome_lines(outcome: Outcome) -> list[str]:
-    """A line per file, with the many files of the bundle as one."""
+    """A line per file, with the files of the bundle as one."""
     lines: dict[str, None] = {}
     for path, what in sorted(outcome.items()):
         verb, comma, reason = what.partition(",")

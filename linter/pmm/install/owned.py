@@ -13,90 +13,27 @@ from pmm.install.settings import update_settings
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.scaffold import manifest
-from pmm.scaffold.manifest import MANIFEST, Manifest, fingerprint
+from pmm.scaffold.bundle import bundle_files
+from pmm.scaffold.manifest import GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, Manifest, fingerprint
 from pmm.system.tree import Tree, UnreadableError
 
 GITLAB_INCLUDE = ".gitlab/memory.yml"
 
-
-def read_manifest(tree: Tree) -> Manifest:
-    if not tree.exists(MANIFEST):
-        return Manifest({}, "", [])
-    try:
-        data: dict[str, Any] = json.loads(tree.read(MANIFEST).lstrip("\ufeff"))
-        return Manifest(
-            dict(data["files"]), data["protocols"], [(k, v) for k, v in data["settings"]]
-        )
-    except (ValueError, TypeError, KeyError, UnreadableError):
-        raise RefusedError(f"{MANIFEST} is damaged; bring it back from git, or delete it") from None
-
-
-def _fingerprint_of(tree: Tree, path: str) -> str | None:
-    try:
-        return fingerprint(tree.read(path)) if tree.exists(path) else None
-    except UnreadableError:
-        return "unreadable"
-
-
-def _places(project: Project, path: str) -> list[str]:
-    """Where a file may go, best first. CI files belong at the repository's top."""
-    inside = project.git.subfolder
-    up = "../" * (inside.count("/") + 1) if inside else ""
-    suffix = "-" + inside.replace("/", "-") if inside else ""
-    if path == manifest.GITHUB_WORKFLOW:
-        return [f"{up}.github/workflows/{name}{suffix}.yml" for name in ("memory", "pmm-memory")]
-    if path == manifest.GITLAB_PIPELINE:
-        return [up + path, up + GITLAB_INCLUDE.replace(".yml", f"{suffix}.yml")]
-    return [path]
-
-
-def _is_shadowing(tree: Tree, path: str) -> bool:
-    """A skill would win over the user's command of the same name."""
-    name = posixpath.basename(posixpath.dirname(path))
-    return path.startswith(".claude/skills/") and tree.exists(f".claude/commands/{name}.md")
-
-
-def _update_files(
-    project: Project, old: Manifest, wanted: Mapping[str, str], outcome: Outcome
-) -> dict[str, str]:
-    tree, recorded = project.tree, {}
-    for usual, text in wanted.items():
-        new = fingerprint(text)
-        places = _places(project, usual)
-        free = (p for p in places if _fingerprint_of(tree, p) in (None, new))
-        path = next((p for p in places if p in old.files), None) or next(free, places[0])
-        found = _fingerprint_of(tree, path)
-        ours = path in old.files or (path.startswith(".pmm/") and not old.files)
-        if found is None and _is_shadowing(tree, path):
-            outcome[path] = "left out, as you have a command of that name"
-        elif found in (None, new) or (ours and found == old.files.get(path, found)):
-            recorded[path] = new
-            if found != new:
-                tree.change(path, text.encode())
-                outcome[path] = "updated" if found else "created"
-        else:
-            outcome[path] = KEPT_EDITED if ours else "kept"
-            recorded |= {path: old.files[path]} if ours else {}
-    return recorded
-
-
-def _remove_files(project: Project, unwanted: dict[str, str], outcome: Outcome) -> None:
-    ci_files = _places(project, manifest.GITHUB_WORKFLOW) + _places(
-        project, manifest.GITLAB_PIPELINE
-    )
-    for path, recorded in unwanted.items():
-        # The manifest is a file like any other, so it isn't trusted to name what may be deleted.
-        removable = path in ci_files or (manifest.is_owned(path) and ".." not in path)
-        if removable and (found := _fingerprint_of(project.tree, path)):
-            outcome[path] = "removed" if found == recorded else KEPT_EDITED
-            if found == recorded:
-                project.tree.change(path, None)
+_NOTHING = Manifest({}, "", [])
+_NOT_OURS = "not ours"  # in place of a fingerprint
+_FOR_AN_INCLUDE = "  stage: .post # every project has this stage, and it starts no pipeline alone\n"
+# Release 0.1.0 bundled the package as loose files, and its manifest had no version.
+_LOOSE_PACKAGE, _LOOSE_RUFF_SETTINGS, _UNRECORDED_VERSION = ".pmm/pmm", ".pmm/ruff.toml", "0.1.0"
 
 
 def update_owned(project: Project, generated: Mapping[str, str]) -> Outcome:
-    """`generated` is a fresh project's files. With none, this takes everything of ours out."""
-    old, outcome = read_manifest(project.tree), Outcome()
-    new = manifest.manifest_of(generated) if generated else Manifest({}, "", [])
+    """Updates the bundle, skills, CI job, protocols and settings to those of a fresh project.
+
+    `generated` is that project's files. With none, this takes everything of ours out.
+    """
+    old = read_manifest(project.tree)
+    new = manifest.manifest_of(generated) if generated else _NOTHING
+    outcome = _replace_bundle(project.tree, bundle_files() if generated else {})
     files = _update_files(project, old, {path: generated[path] for path in new.files}, outcome)
     _remove_files(project, {p: f for p, f in old.files.items() if p not in files}, outcome)
     wanted = manifest.protocols(Document("", generated.get("CLAUDE.md", "")))
@@ -109,3 +46,105 @@ def update_owned(project: Project, generated: Mapping[str, str]) -> Outcome:
     elif project.tree.exists(MANIFEST):
         project.tree.change(MANIFEST, None)
     return {path: what for path, what in outcome.items() if what}
+
+
+def read_manifest(tree: Tree) -> Manifest:
+    if not tree.exists(MANIFEST):
+        return _NOTHING
+    try:
+        data: dict[str, Any] = json.loads(tree.read(MANIFEST).lstrip("\ufeff"))
+        settings = [(key, value) for key, value in data["settings"]]
+        version = str(data.get("version", _UNRECORDED_VERSION))
+        return Manifest(dict(data["files"]), data["protocols"], settings, version)
+    except (ValueError, TypeError, KeyError, UnreadableError):
+        raise RefusedError(f"{MANIFEST} is damaged; bring it back from git, or delete it") from None
+
+
+def _replace_bundle(tree: Tree, wanted: Mapping[str, bytes]) -> Outcome:
+    """Replaces the bundle whole, edited or not: parts of two releases don't run together."""
+    loose = [] if tree.is_link(_LOOSE_PACKAGE) else list(tree.walk(_LOOSE_PACKAGE))
+    what = "updated" if tree.exists(".pmm/run.py") else "created"
+    outcome = Outcome()
+    for path in [*bundle_files(), *loose, _LOOSE_RUFF_SETTINGS]:
+        try:
+            found = tree.read_bytes(path) if tree.exists(path) else None
+        except UnreadableError as error:
+            raise RefusedError(f"{path} {error}. Nothing was changed") from None
+        if found != wanted.get(path):
+            tree.change(path, wanted.get(path))
+            outcome[path] = what if wanted else "removed"
+    return outcome
+
+
+def _update_files(
+    project: Project, old: Manifest, wanted: Mapping[str, str], outcome: Outcome
+) -> dict[str, str]:
+    """Returns the fingerprints to record."""
+    tree, recorded = project.tree, {}
+    for usual, usual_text in wanted.items():
+        path, text = _choose_place(project, old, usual, usual_text)
+        found, new = _fingerprint_of(tree, path), fingerprint(text)
+        if found is None and _is_shadowing(tree, path):
+            outcome[path] = "left out, as you have a command of that name"
+        elif found == new:
+            recorded[path] = new
+        elif found in (None, old.files.get(path)):
+            tree.change(path, text.encode())
+            recorded[path], outcome[path] = new, "updated" if found else "created"
+        elif path in old.files:
+            recorded[path], outcome[path] = old.files[path], KEPT_EDITED
+        else:
+            outcome[path] = "kept"
+    return recorded
+
+
+def _remove_files(project: Project, unwanted: dict[str, str], outcome: Outcome) -> None:
+    ci_files = _places(project, GITHUB_WORKFLOW) + _places(project, GITLAB_PIPELINE)
+    for path, recorded in unwanted.items():
+        # The manifest is a file like any other, so it isn't trusted to name what may be deleted.
+        removable = path in ci_files or (manifest.is_owned(path) and ".." not in path)
+        found = _fingerprint_of(project.tree, path) if removable else None
+        if found == recorded:
+            project.tree.change(path, None)
+            outcome[path] = "removed"
+        elif found:
+            outcome[path] = KEPT_EDITED
+
+
+def _choose_place(project: Project, old: Manifest, usual: str, text: str) -> tuple[str, str]:
+    """A file's path and its text there: where we put it before, or else the first free place."""
+    texts = dict.fromkeys(_places(project, usual), text)
+    first, *others = texts
+    if usual == GITLAB_PIPELINE:
+        texts |= dict.fromkeys(others, text + _FOR_AN_INCLUDE)
+    free = [p for p in texts if _fingerprint_of(project.tree, p) in (None, fingerprint(texts[p]))]
+    path = [*(p for p in texts if p in old.files), *free, first][0]
+    return path, texts[path]
+
+
+def _places(project: Project, path: str) -> list[str]:
+    """Where a file may go, best first. CI files belong at the repository's top."""
+    folders = project.git.subfolder.split("/") if project.git.subfolder else []
+    up, suffix = "../" * len(folders), "".join(f"-{folder}" for folder in folders)
+    if path == GITHUB_WORKFLOW:
+        return [f"{up}.github/workflows/{name}{suffix}.yml" for name in ("memory", "pmm-memory")]
+    if path == GITLAB_PIPELINE:
+        return [up + path, up + GITLAB_INCLUDE.replace(".yml", f"{suffix}.yml")]
+    return [path]
+
+
+def _fingerprint_of(tree: Tree, path: str) -> str | None:
+    """The fingerprint of what is at `path`, or None where the place is free."""
+    if tree.exists(path):
+        try:
+            return fingerprint(tree.read(path))
+        except UnreadableError:
+            return _NOT_OURS
+    # On most disks, writing SKILL.md would replace a skill.md.
+    return _NOT_OURS if tree.spelling(path) else None
+
+
+def _is_shadowing(tree: Tree, path: str) -> bool:
+    """Whether this is a skill that would win over the user's command of the same name."""
+    name = posixpath.basename(posixpath.dirname(path))
+    return path.startswith(".claude/skills/") and tree.exists(f".claude/commands/{name}.md")

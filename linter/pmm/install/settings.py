@@ -4,10 +4,11 @@ import json
 import re
 from typing import Any
 
+from pmm import COMMAND
 from pmm.claude.settings import settings_fault
 from pmm.errors import RefusedError
 from pmm.formats.layout import SETTINGS
-from pmm.markdown.document import Splice
+from pmm.markdown.document import Document, Splice
 from pmm.project.project import Project
 from pmm.scaffold.manifest import Entry, settings_entries
 
@@ -17,47 +18,61 @@ def update_settings(
 ) -> tuple[list[Entry], str]:
     """Swaps our `old` entries for the `new`. Returns those that are now ours, and what happened."""
     if not project.tree.exists(SETTINGS):
-        if fresh:
-            project.write(SETTINGS, fresh)
-        return new, "created" if fresh else ""
-    document = project.document(SETTINGS)
-    if document is None:
-        raise RefusedError(f"{SETTINGS} {project.unreadable[SETTINGS]}. Nothing was changed")
-    if fault := settings_fault(document.text):
-        raise RefusedError(f"{SETTINGS}:{fault.line}: {fault.cause}. Nothing was changed")
+        if not fresh:
+            return new, ""
+        project.write(SETTINGS, fresh)
+        return new, "created"
+    document = _readable_settings(project)
     settings = json.loads(document.text.strip() or "{}")
     before = list(settings_entries(settings))
-    for entry in old:
-        if entry in before and entry not in new:
-            _remove(settings, entry[0].split("."), entry[1])
-    present = list(settings_entries(settings))
-    edited = {
-        key for key, value in present if _runs_our_hook(key, value) and (key, value) not in new
-    }
-    ours = []
-    for key, value in new:
-        theirs = (key, value) in present or (not key.endswith("[]") and key in dict(present))
-        if (key, value) in old:  # if it has gone, the user took it out
-            ours.append((key, value))
-        elif key not in edited and not theirs:
-            _add(settings, key.split("."), value)
-            ours.append((key, value))
-    kept = "kept, as you have edited our hooks in it" if edited else ""
-    if list(settings_entries(settings)) == before:
-        return ours, kept
+    ours = _swap(settings, old, new)
+    after = list(settings_entries(settings))
+    has_edited_hooks = any(_runs_our_hook(entry) and entry not in new for entry in after)
+    if after == before:
+        return ours, "kept, as you have edited our hooks in it" if has_edited_hooks else ""
     if not settings:
         project.tree.change(SETTINGS, None)
         return ours, "removed"
     indent = re.search(r"\n([ \t]+)", document.text)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
     project.splice(document, Splice(1, len(document.lines), [text]))
-    return ours, ("updated" if old else "extended") + (
-        ", except the hooks that you have edited" if edited else ""
-    )
+    what = "updated" if old else "extended"
+    return ours, f"{what}, except the hooks that you have edited" if has_edited_hooks else what
 
 
-def _runs_our_hook(key: str, value: object) -> bool:
-    return key.startswith("hooks.") and ".pmm/run.py" in str(value)
+def _readable_settings(project: Project) -> Document:
+    document = project.document(SETTINGS)
+    if document is None:
+        raise RefusedError(f"{SETTINGS} {project.unreadable[SETTINGS]}. Nothing was changed")
+    if fault := settings_fault(document.text):
+        raise RefusedError(f"{SETTINGS}:{fault.line}: {fault.cause}. Nothing was changed")
+    return document
+
+
+def _swap(settings: dict[str, Any], old: list[Entry], new: list[Entry]) -> list[Entry]:
+    """Changes `settings`. What the user has edited or taken out stays that way."""
+    before = list(settings_entries(settings))
+    for entry in old:
+        if entry in before and entry not in new:
+            _remove(settings, entry[0].split("."), entry[1])
+    present = list(settings_entries(settings))
+    edited_hooks = {entry[0] for entry in present if _runs_our_hook(entry) and entry not in new}
+    dropped_hooks = {entry[0] for entry in old if _runs_our_hook(entry) and entry not in before}
+    ours = []
+    for entry in new:
+        key, value = entry
+        is_theirs = entry in present or (not key.endswith("[]") and key in dict(present))
+        if entry in old or key in dropped_hooks - edited_hooks:
+            ours.append(entry)
+        elif key not in edited_hooks and not is_theirs:
+            _add(settings, key.split("."), value)
+            ours.append(entry)
+    return ours
+
+
+def _runs_our_hook(entry: Entry) -> bool:
+    key, value = entry
+    return key.startswith("hooks.") and COMMAND in str(value)
 
 
 def _add(settings: dict[str, Any], keys: list[str], value: object) -> None:

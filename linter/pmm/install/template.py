@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pmm.scaffold.generation import Answers, files_in, finish
+from pmm.scaffold.generation import Answers, fit_to_answers
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # In the wheel the template is inside the package; in a checkout it is around it.
@@ -20,6 +20,7 @@ def prompts() -> dict[str, Any]:
 
 
 def render(answers: Answers, subfolder: str) -> dict[str, str]:
+    """A fresh project's files, less those of `.pmm/`."""
     from cookiecutter.generate import generate_files
 
     # Handed over this way, answers are never taken for Jinja.
@@ -30,7 +31,6 @@ def render(answers: Answers, subfolder: str) -> dict[str, str]:
             project = Path(
                 generate_files(TEMPLATE, {"cookiecutter": context}, scratch, accept_hooks=False)
             )
-            finish(TEMPLATE, project, answers)
-            return {path: (project / path).read_text("utf-8") for path in files_in(project)}
+            return fit_to_answers(TEMPLATE, project, answers)
     finally:
         sys.path.remove(str(TEMPLATE))

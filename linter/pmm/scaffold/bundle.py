@@ -1,24 +1,59 @@
-"""The contents of `.pmm/`: run.py and a copy of this package."""
+"""The contents of `.pmm/`: this package as one zip, and the scripts that run it."""
 
+import contextlib
+import io
+import zipfile
+from functools import cache
 from pathlib import Path
 
+from pmm import COMMAND
+
+ARCHIVE = ".pmm/pmm.zip"
+
 _PACKAGE = Path(__file__).resolve().parents[1]
-_LAUNCHER = _PACKAGE / "scaffold" / "launcher.py"
-_NOT_BUNDLED = ("template", "__pycache__")
+_UNIX, _READABLE_FILE = 3, 0o100644
 
-# These keep the bundle out of the host project's ruff run, and out of reach of its ignore rules.
-_GOOD_MANNERS = {
-    ".pmm/.gitignore": "!*\n__pycache__/\n.ruff_cache/\n",
-    ".pmm/.gitattributes": "* linguist-vendored linguist-generated\n",
-    ".pmm/ruff.toml": 'exclude = ["*"]\nlint.select = []\nformat.exclude = ["*"]\n',
-}
+# These lines keep the project's own git settings, linters and formatters off the bundle.
+_GITIGNORE = b"!*\n/inbox/\n__pycache__/\n.DS_Store\n._*\n"
+_GITATTRIBUTES = b"* -text linguist-vendored linguist-generated\n*.zip binary !filter\n"
+_PYTHON_HEADER = b"# ruff: noqa\n# flake8: noqa\n# fmt: off\n"
 
 
-def bundle_files() -> dict[str, str]:
-    files = {".pmm/run.py": _LAUNCHER.read_text("utf-8"), **_GOOD_MANNERS}
-    for path in sorted(_PACKAGE.rglob("*")):
-        inside = path.relative_to(_PACKAGE)
-        wanted = path.suffix in (".py", ".json") and inside.parts[0] not in _NOT_BUNDLED
-        if wanted and path != _LAUNCHER:
-            files[f".pmm/pmm/{inside.as_posix()}"] = path.read_text("utf-8")
-    return files
+@cache
+def bundle_files() -> dict[str, bytes]:
+    return {
+        COMMAND: _source("launch/run.sh"),
+        ".pmm/run.ps1": _source("launch/run.ps1"),
+        ".pmm/run.py": _PYTHON_HEADER + _source("launch/launcher.py"),
+        ARCHIVE: _archive(),
+        ".pmm/.gitignore": _GITIGNORE,
+        ".pmm/.gitattributes": _GITATTRIBUTES,
+    }
+
+
+def make_runnable(project: Path) -> None:
+    script = project / COMMAND
+    with contextlib.suppress(OSError):  # some disks have no run bits
+        mode = script.stat().st_mode
+        script.chmod(mode | (mode & 0o444) >> 2)  # whoever may read it may run it
+
+
+def _archive() -> bytes:
+    """The same bytes from the same source: fixed order, dates, modes and line endings."""
+    paths = (path.relative_to(_PACKAGE) for path in _PACKAGE.rglob("*") if path.is_file())
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name in sorted(path.as_posix() for path in paths if _is_source(path)):
+            entry = zipfile.ZipInfo(f"pmm/{name}", date_time=(1980, 1, 1, 0, 0, 0))
+            entry.create_system, entry.external_attr = _UNIX, _READABLE_FILE << 16
+            archive.writestr(entry, _source(name), zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def _is_source(path: Path) -> bool:
+    stray = any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+    return not stray and path.parts[0] != "template"
+
+
+def _source(name: str) -> bytes:
+    return (_PACKAGE / name).read_bytes().replace(b"\r\n", b"\n")

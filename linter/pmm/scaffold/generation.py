@@ -9,7 +9,7 @@ from typing import Any
 from pmm.errors import RefusedError
 from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS
 from pmm.scaffold.answers import NewRoute, check_slug, check_text, check_window, parse_routes
-from pmm.scaffold.bundle import bundle_files
+from pmm.scaffold.bundle import bundle_files, make_runnable
 from pmm.scaffold.manifest import GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of
 from pmm.scaffold.workspace import workspace_files
 from pmm.wording import some_of
@@ -51,18 +51,26 @@ def _is_wanted(path: str, answers: Answers) -> bool:
     return path.startswith(".claude/skills/")
 
 
-def _extra_files(answers: Answers) -> dict[str, str]:
-    """What a template can't hold: a folder per route, and Python files."""
-    files = bundle_files()
+def _workspace_files(answers: Answers) -> dict[str, str]:
+    """A folder per route, which a template can't hold."""
+    files: dict[str, str] = {}
     for route in routes_of(answers):
         files |= workspace_files(route)
     return files
 
 
 def guard(template: Path, project: Path, answers: Answers) -> None:
-    """Replayed answers skip the prompts' checks, and `cookiecutter -f` overwrites in silence."""
+    """Refuses bad answers and files in the way.
+
+    Replayed answers skip the prompts' checks, and `cookiecutter -f` overwrites in silence.
+    """
     check_answers(answers)
-    paths = [*files_in(template / PROJECT_FOLDER), *_extra_files(answers), MANIFEST]
+    paths = [
+        *files_in(template / PROJECT_FOLDER),
+        *_workspace_files(answers),
+        *bundle_files(),
+        MANIFEST,
+    ]
     folders = {folder.as_posix() for path in paths for folder in Path(path).parents[:-1]}
     in_the_way = [path for path in paths if os.path.lexists(project / path)]
     in_the_way += [
@@ -75,8 +83,11 @@ def guard(template: Path, project: Path, answers: Answers) -> None:
         )
 
 
-def finish(template: Path, project: Path, answers: Answers) -> None:
-    files = {}
+def fit_to_answers(template: Path, project: Path, answers: Answers) -> dict[str, str]:
+    """Turns the rendered template into what the answers call for. Returns those files' texts."""
+    files = _workspace_files(answers)
+    for path, text in files.items():
+        _write(project / path, text.encode())
     for path in files_in(template / PROJECT_FOLDER):
         if _is_wanted(path, answers):
             files[path] = (project / path).read_text("utf-8")
@@ -85,8 +96,17 @@ def finish(template: Path, project: Path, answers: Answers) -> None:
         for folder in Path(path).parents[:-1]:
             with contextlib.suppress(OSError):  # it still holds something
                 (project / folder).rmdir()
-    extra = _extra_files(answers)
-    extra[MANIFEST] = manifest_of(files | extra).dumps()
-    for path, text in extra.items():
-        (project / path).parent.mkdir(parents=True, exist_ok=True)
-        (project / path).write_bytes(text.encode())
+    return dict(sorted(files.items()))
+
+
+def finish(template: Path, project: Path, answers: Answers) -> None:
+    files = fit_to_answers(template, project, answers)
+    for path, data in bundle_files().items():
+        _write(project / path, data)
+    _write(project / MANIFEST, manifest_of(files).dumps().encode())
+    make_runnable(project)
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)

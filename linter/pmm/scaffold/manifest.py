@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from pmm import __version__
 from pmm.formats.layout import SETTINGS
 from pmm.markdown.document import Document
 
@@ -18,31 +19,35 @@ Entry = tuple[str, Any]
 
 
 class Manifest(NamedTuple):
+    """What pmm has put into a project, as it was then."""
+
     files: dict[str, str]  # path: fingerprint
     protocols: str
     settings: list[Entry]
+    version: str = __version__
 
     def dumps(self) -> str:
         return json.dumps(self._asdict(), indent=1, ensure_ascii=False) + "\n"
 
 
 def is_owned(path: str) -> bool:
-    in_our_folders = path.startswith((".pmm/", ".claude/skills/")) and path != MANIFEST
-    return in_our_folders or path in (GITHUB_WORKFLOW, GITLAB_PIPELINE)
+    """Whether this is a generated file that `upgrade` refreshes, unless the user has edited it."""
+    return path.startswith(".claude/skills/") or path in (GITHUB_WORKFLOW, GITLAB_PIPELINE)
 
 
 def fingerprint(text: str) -> str:
-    """Line endings don't count, since git may convert them."""
+    """A short hash of a text. Line endings don't count, since git may convert them."""
     return hashlib.sha256(Document("", text).text.encode()).hexdigest()[:16]
 
 
 def marked_block(document: Document) -> range | None:
     """The lines from our opening marker to our closing one."""
     lines = [line.strip() for line in document.lines]
-    if BEGIN in lines and END in lines[lines.index(BEGIN) :]:
+    try:
         first = lines.index(BEGIN)
         return range(first + 1, lines.index(END, first) + 2)
-    return None
+    except ValueError:
+        return None
 
 
 def protocol_lines(document: Document) -> range | None:

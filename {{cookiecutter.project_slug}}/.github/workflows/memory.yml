@@ -12,7 +12,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 5
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0 # lost-entry compares with the base commit
           persist-credentials: false
@@ -22,4 +22,4 @@ jobs:
 {%- endif %}
         env:
           BASE: {% raw %}${{ github.event.pull_request.base.sha || github.event.before }}{% endraw %}
-        run: {{ pmm.command }} lint --format github --base "$BASE"
+        run: python3 .pmm/run.py lint --format github --base "$BASE"

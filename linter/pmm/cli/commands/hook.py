@@ -1,5 +1,7 @@
 """`hook`."""
 
+import os
+
 import click
 
 
@@ -8,4 +10,5 @@ def hook() -> None:
     """Claude Code's entry point: an event on stdin, and always exit 0."""
     from pmm.hooks.dispatch import run_hook
 
-    run_hook(libraries_ready=True)
+    if os.environ.get("PMM_HOOKS") != "off":
+        run_hook(libraries_ready=True)

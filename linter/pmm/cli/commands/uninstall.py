@@ -11,9 +11,6 @@ def uninstall() -> None:
     from pmm.install import maintain
     from pmm.install.outcome import outcome_lines
 
-    lines = outcome_lines(maintain.uninstall(here()))
-    say(
-        "\n".join(
-            [*lines, "Your memory, routes and pmm.toml stay. `pmm upgrade` puts the rest back."]
-        )
-    )
+    for line in outcome_lines(maintain.uninstall(here())):
+        say(line)
+    say("Your memory, routes and pmm.toml stay. `pmm upgrade` puts the rest back.")

@@ -1,0 +1,124 @@
+"""The bundle's entry point, for `.pmm/run.py`: gets the libraries ready, and runs."""
+
+import io
+import os
+import sys
+
+from pmm import COMMAND
+from pmm.__main__ import main, restart_in_utf8
+from pmm.launch.launcher import BY_HAND, INVENTORY, is_whole
+from pmm.launch.libraries import libraries_name, remember_python
+from pmm.system.cache import cache_path
+
+_PROJECT = "PMM_PROJECT"
+
+
+def start(bundle: str) -> None:
+    restart_in_utf8()  # before stdin is read
+    if from_powershell := os.environ.pop("PMM_ARGUMENTS", None):
+        import json
+
+        sys.argv[1:] = json.loads(from_powershell)
+    libraries = cache_path(libraries_name())
+    if sys.argv[1:2] != ["hook"]:
+        _run_command(libraries)
+    elif event := _session_start():
+        _start_session(bundle, libraries, event)
+    # The other hooks run all the time, so they neither check the libraries nor install them.
+    elif found := _existing(libraries):
+        sys.path.insert(1, found)
+        main()
+
+
+def _run_command(libraries: str) -> None:
+    if not is_whole(libraries):
+        libraries, trouble = _set_up()
+        if trouble:
+            print(f"{trouble} {BY_HAND}", file=sys.stderr)
+            sys.exit(2)
+    remember_python()
+    _return_to_project()
+    sys.path.insert(1, libraries)
+    main()
+
+
+def _start_session(bundle: str, libraries: str, event: dict[str, object]) -> None:
+    _define_command(bundle)
+    notice = ""
+    if not is_whole(libraries):
+        if event.get("source") == "compact" and not _existing(libraries):
+            return  # this session has tried, and has said why it failed
+        libraries, trouble = _set_up()
+        if trouble:
+            _report(trouble)
+            return
+        notice = f"Project memory has set itself up: its Python libraries are in {libraries}"
+    remember_python()
+    sys.path.insert(1, libraries)
+    main(notice)
+
+
+def _session_start() -> dict[str, object] | None:
+    """The event, if it is a SessionStart. The hook itself can still read it from stdin."""
+    payload = sys.stdin.buffer.read()
+    sys.stdin = io.TextIOWrapper(io.BytesIO(payload), encoding="utf-8")
+    if b'"SessionStart"' not in payload:
+        return None
+    import json
+
+    try:
+        event: dict[str, object] = json.loads(payload)
+        return event if event["hook_event_name"] == "SessionStart" else None
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
+
+
+def _existing(libraries: str) -> str | None:
+    """The libraries in the cache or, if that is read-only, beside the unpacked package."""
+    beside = os.path.join(os.path.dirname(sys.path[0]), os.path.basename(libraries))
+    return next((f for f in (libraries, beside) if os.path.isfile(f"{f}/{INVENTORY}")), None)
+
+
+def _set_up() -> tuple[str, str]:
+    """The libraries' folder, or else what stands in the way."""
+    from pmm.launch.folders import provide
+    from pmm.launch.installers import SetUpError, install
+
+    try:
+        return provide(libraries_name(), install), ""
+    except SetUpError as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{error}. Make room there, or set XDG_CACHE_HOME to a folder that you can write to"
+    again = f"Then start a new session, or run `{COMMAND} wake`."
+    return "", f"Project memory could not set itself up: {cause}. {again}"
+
+
+def _report(trouble: str) -> None:
+    import json
+
+    context = {"hookEventName": "SessionStart", "additionalContext": f"{trouble} {BY_HAND}"}
+    print(json.dumps({"systemMessage": trouble, "hookSpecificOutput": context}))
+
+
+def _define_command(bundle: str) -> None:
+    """Makes `.pmm/run` work from every folder in Claude's shell, as a function of that name."""
+    from shlex import quote
+
+    from pmm.claude.shell import add_to_shell
+
+    project, script = os.path.dirname(bundle), os.path.join(bundle, "run")
+    body = f'{_PROJECT}={quote(project)} /bin/sh {quote(script)} "$@"'
+    add_to_shell(f"function {COMMAND} {{ {body}; }}")
+
+
+def _return_to_project() -> None:
+    """Claude may be in a folder that has no memory, such as a clone of another repository."""
+    project = os.environ.pop(_PROJECT, None)
+    if not project or sys.argv[1:2] == ["lint"]:  # lint has a use in any folder
+        return
+    from pmm.formats.layout import CONFIG
+    from pmm.project.root import find_root
+
+    if not os.path.exists(os.path.join(find_root("."), CONFIG)) and os.path.isdir(project):
+        os.chdir(project)
