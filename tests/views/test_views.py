@@ -1,26 +1,6 @@
 import json
 
-import pytest
-
-from support import ARCHIVE, LOG, active, entry
-
-
-@pytest.mark.parametrize(
-    ("task", "title"),
-    [
-        ("PRICING", "Pricing table"),
-        ("Preis", "Die Sonderpreisliste"),
-        ("Preisliste", "Der Preis"),
-        ("見積書を送る", "新しい見積書の作成"),
-        ("cafe", "Café menu"),
-    ],
-)
-def test_the_thread_that_matches_comes_first(project, task, title):
-    project.add_active(active("OT-001", "Other", "high"), active("OT-002", title, "low"))
-    first, second = (
-        line for line in project.ok("wake", task).split("\n") if line.startswith("- OT-")
-    )
-    assert title in first and "matches the task" in first and "matches" not in second
+from support import LOG, active, entry
 
 
 def test_the_briefing_names_route_stale_thread_and_errors(project):
@@ -56,33 +36,6 @@ def test_commits_since_the_wrap_up(project):
     assert "1 commit since the last wrap-up: After" in project.write("a.py", "2").commit(
         "After"
     ).ok("wake")
-
-
-def test_search_finds_an_answer_in_the_archive(project):
-    project.write(
-        f"{ARCHIVE}/log-2019-03.md", "### 2019-03-04 | Caching\n- Redis was too slow here\n"
-    )
-    project.append(LOG, entry("2020-01-01", "We already did try many things"))
-    hit = json.loads(project.ok("search", "Did we already try REDIS?", "--format=json"))["results"][
-        0
-    ]
-    assert hit == {
-        "path": f"{ARCHIVE}/log-2019-03.md",
-        "line": 2,
-        "date": "2019-03-04",
-        "text": "- Redis was too slow here",
-    }
-
-
-def test_search_covers_diary_and_plans_best_first(project):
-    project.write("planning/drafts/a.md", "東京の会議室").write(
-        "memory/diary/2020-01-01-session-1.md", "会議室の予約をした"
-    )
-    assert project.ok("search", "会議室の予約").split("\n")[::2][:2] == [
-        "memory/diary/2020-01-01-session-1.md:1 (2020-01-01)",
-        "planning/drafts/a.md:1 (undated)",
-    ]
-    assert "Nothing" in project.ok("search", "zebra")
 
 
 def test_status(project):

@@ -16,8 +16,8 @@ from pmm.formats.threads import Thread
 from pmm.lint.engine import errors
 from pmm.markdown.document import Document
 from pmm.project.project import Project
+from pmm.recall.matching import matching_threads, route_for
 from pmm.secrets import mask
-from pmm.views.matching import relevance
 from pmm.views.thread_list import age_in_days, open_threads, thread_line
 from pmm.wording import count, shorten, some_of
 
@@ -94,12 +94,9 @@ def _parallel_handoffs(project: Project) -> list[Document]:
 
 
 def _thread_lines(threads: list[Thread], task: str) -> list[str]:
-    def score(thread: Thread) -> int:
-        details = f"{thread.id} {thread.cell('context')} {thread.cell('next action')}"
-        return 2 * relevance(task, thread.title) + relevance(task, details) if task else 0
-
-    scored = sorted(((score(thread), thread) for thread in threads), key=lambda pair: -pair[0])
-    return [f"- {thread_line(t, 200)}" + " (matches the task)" * bool(s) for s, t in scored]
+    matching = matching_threads(task, threads)
+    lines = [f"- {thread_line(thread, 200)} (matches the task)" for thread in matching]
+    return lines + [f"- {thread_line(t, 200)}" for t in threads if t not in matching]
 
 
 def _entry_text(entry: Entry, width: int) -> str:
@@ -111,9 +108,7 @@ def _entry_text(entry: Entry, width: int) -> str:
 
 def _route(project: Project, task: str) -> Iterator[str]:
     routes = [route for route in all_routes(project) if not route.is_universal] if task else []
-    scores = [relevance(task, f"{route.workspace} {route.task}") for route in routes]
-    if any(scores):
-        best = routes[scores.index(max(scores))]
+    if best := route_for(task, routes):
         yield shorten(f"Route: {best.workspace or best.task}. Read {' + '.join(best.paths)}", 300)
     elif routes:
         yield "No route matches those words: choose one from CLAUDE.md."

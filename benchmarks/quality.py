@@ -1,0 +1,126 @@
+"""Scores matching, recall and the hints about outdated lines on the sets in requests/.
+
+    python benchmarks/quality.py [--tuning] [--only matching|recall|outdated]
+
+Without --tuning it scores the held-out half of each set. With it, it also lists each mistake.
+"""
+
+import argparse
+import tempfile
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from pmm.analysis.knowledge import Known, Sort
+from pmm.claude.events import Event
+from pmm.formats.items import Item
+from pmm.formats.routes import Route
+from pmm.formats.threads import Thread
+from pmm.hooks.recall import on_prompt
+from pmm.recall.matching import matching_threads, route_for
+from pmm.recall.outdated import may_be_outdated
+from samples import Year, new_project, read_set
+
+Case = TypeVar("Case")
+
+
+class Tally(NamedTuple):
+    """Counts of the form "so many of so many", by name, and the mistakes behind them."""
+
+    counts: dict[str, list[int]]
+    mistakes: list[str]
+
+    def add(self, name: str, number: int, out_of: int = 1) -> None:
+        so_far = self.counts.setdefault(name, [0, 0])
+        so_far[:] = so_far[0] + number, so_far[1] + out_of
+
+    def check(self, name: str, is_right: bool, case: object) -> None:
+        self.add(name, is_right)
+        if not is_right:
+            self.mistakes.append(f"not {name}: {case}")
+
+    def share(self, name: str) -> float:
+        return self.counts[name][0] / self.counts[name][1]
+
+
+def half(cases: Sequence[Case], tuning: bool) -> Sequence[Case]:
+    return cases[0::2] if tuning else cases[1::2]
+
+
+def score_matching(tuning: bool) -> Tally:
+    tally = Tally({}, [])
+    for project in read_set("matching")["projects"]:
+        threads = [
+            Thread(number, dict(zip(("thread", "context", "next action"), cells, strict=True)))
+            for number, cells in enumerate(project["threads"], 1)
+        ]
+        routes = [Route("CLAUDE.md", 0, task, name, [], []) for name, task in project["routes"]]
+        for task, number, workspace in half(project["requests"], tuning):
+            flagged = matching_threads(task, threads)
+            if number:
+                is_first = bool(flagged) and flagged[0].number == number
+                tally.check("right thread first", is_first, task)
+            for thread in flagged:
+                tally.check("right flags", thread.number == number, (task, thread.title))
+            route = route_for(task, routes)
+            tally.add("route named", route is not None)
+            if route:
+                tally.check("right routes", route.workspace == workspace, (task, route.workspace))
+    return tally
+
+
+def score_recall(tuning: bool) -> Tally:
+    """Each prompt opens a session of its own, and is answered by the hook itself."""
+    tally, requests = Tally({}, []), read_set("recall")
+    with tempfile.TemporaryDirectory() as folder:
+        root = new_project(Path(folder))
+        Year(root, requests["history"]).write(requests["planted"])
+
+        def answer(prompt: str) -> str:
+            event = Event({"prompt": prompt, "session_id": uuid.uuid4().hex})
+            event.root = str(root)
+            return on_prompt(event)
+
+        for _, memory, prompt in half(requests["planted"], tuning):
+            lines = answer(prompt).splitlines()
+            tally.check("recalled", any(memory in line for line in lines), (prompt, lines))
+            tally.add("other lines", sum(memory not in line for line in lines))
+        for prompt in half(requests["unrelated"], tuning):
+            said = answer(prompt)
+            tally.check("silent", not said, (prompt, said))
+    return tally
+
+
+def score_outdated(tuning: bool) -> Tally:
+    tally, texts = Tally({}, []), read_set("outdated")
+    lines = sorted([old for old, _ in texts["pairs"]] + texts["others"])
+    known = [Known(Sort.FACT, "", Item(1, 1, text, text), text, None) for text in lines]
+    for old, new in half(texts["pairs"], tuning):
+        listed = [found.text for found in may_be_outdated([new], known)]
+        tally.check("listed", old in listed, (new, old, listed))
+        tally.add("other lines", sum(text != old for text in listed))
+    for new in half(texts["unrelated"], tuning):
+        listed = [found.text for found in may_be_outdated([new], known)]
+        tally.check("silent", not listed, (new, listed))
+    return tally
+
+
+SCORERS = {"matching": score_matching, "recall": score_recall, "outdated": score_outdated}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--only", choices=SCORERS)
+    options = parser.parse_args()
+    for name in [options.only] if options.only else SCORERS:
+        tally = SCORERS[name](options.tuning)
+        for measure, (number, out_of) in tally.counts.items():
+            print(f"{name:<10}{measure:<20}{number:>4} of {out_of}")
+        if options.tuning:
+            print(*tally.mistakes, sep="\n")
+
+
+if __name__ == "__main__":
+    main()

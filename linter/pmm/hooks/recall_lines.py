@@ -1,0 +1,135 @@
+"""Words what recall has found, within its allowance, and notes that it has been said."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from pmm.claude.events import Event
+from pmm.formats.layout import CONFIG, DIARY, HISTORY, SESSIONS, Role
+from pmm.formats.threads import Thread
+from pmm.hooks.recall import given_notes, read_notes
+from pmm.hooks.recall_sources import note_sources
+from pmm.project.project import Project
+from pmm.recall.naming import passages_naming, source_paths
+from pmm.recall.passages import Passage, excerpt, statement_keys
+from pmm.recall.request import request_terms
+from pmm.recall.unasked import not_in_context, open_thread_for, recall
+from pmm.recall.words import Term, literal_terms
+from pmm.system.cache import folder_name
+from pmm.system.tree import Tree
+from pmm.wording import shorten
+
+OPENING = "From project memory:"
+AT_A_TIME, BETWEEN_COMPACTIONS = 600, 4_000  # characters
+_MOST_LINES = 3
+_WIDTH = 280
+
+
+class _Line(NamedTuple):
+    keys: set[str]  # equal for the copies of one fact
+    text: str
+
+
+def for_prompt(event: Event) -> str:
+    if not (project := _open(event)):
+        return ""
+    wanted = request_terms(event.prompt)
+    thread = open_thread_for(project, event.prompt)
+    passages = recall(project, wanted, read_notes(event.root).read(event.session))
+    lines = [_thread_line(thread)] if thread else []
+    return _tell(event, [*lines, *_passage_lines(project, passages, wanted)])
+
+
+def for_file(event: Event, file: str) -> str:
+    if not (project := _open(event)):
+        return ""
+    has_read = read_notes(event.root).read(event.session)
+    passages = not_in_context(project, passages_naming(project, file), has_read)
+    return _tell(event, _passage_lines(project, passages, literal_terms(posixpath.basename(file))))
+
+
+def _open(event: Event) -> Project | None:
+    """The project, unless it has no memory or wants no recall. Its sources are noted."""
+    project = Project(Tree(event.root), base=None)
+    if not project.core:
+        return None
+    if not project.config.recall:
+        note_sources(event.root, [], _places(project, [CONFIG]))
+        return None
+    sources = _places(project, project.derive(source_paths))
+    note_sources(event.root, sources, _places(project, _watched(project)))
+    return project
+
+
+def _places(project: Project, paths: Iterable[str]) -> list[str]:
+    """Full paths. The latest text of a private file may be in any of several places."""
+    private, places = project.private, set()
+    for path in paths:
+        places.add(project.tree.on_disk(path))
+        if project.is_private(path):
+            places.update(t.on_disk(path) for t in (private.waiting, private.home or private.saved))
+    return sorted(places)
+
+
+def _watched(project: Project) -> set[str]:
+    """What says which files are memory, and the folders that hold live memory or lie above it."""
+    paths = {
+        "",
+        CONFIG,
+        "memory",
+        SESSIONS,
+        *(d.path for d in project.documents(Role.INSTRUCTIONS)),
+    }
+    paths.update(f"memory/{name}" for name in project.tree.listing("memory"))
+    live = (path for path, role in project.files.items() if role not in HISTORY)
+    for folder in set(map(posixpath.dirname, live)):
+        while folder:
+            paths.add(folder)
+            folder = posixpath.dirname(folder)
+    return paths - {DIARY}
+
+
+def _line(path: str, number: int, day: date | None, text: str) -> str:
+    return f"{OPENING} {path}:{number} ({day or 'undated'}) {text}"
+
+
+def _thread_line(thread: Thread) -> _Line:
+    text = f"Open thread {thread.id} may be this task: {thread.title}"
+    if action := thread.cell("next action"):
+        text += f". Next: {action}"
+    line = _line(thread.path, thread.line, thread.opened, shorten(text, 200))
+    return _Line({thread.id or thread.title}, line)
+
+
+def _passage_lines(
+    project: Project, passages: list[Passage], terms: Sequence[Term]
+) -> Iterator[_Line]:
+    for passage in passages:
+        document = project.document(passage.path)
+        assert document
+        text = excerpt(document, passage, terms, _WIDTH).lstrip("-*# ").replace(":**", ":")
+        text = text.removesuffix(f" ({passage.day})").removeprefix(f"{passage.day} | ")
+        if title := passage.heading.removeprefix(str(passage.day)).strip(" |—"):
+            text = f"[{shorten(title, 60)}] {text}"
+        line = _line(passage.path, passage.line, passage.day, text)
+        yield _Line(statement_keys(passage.text), line)
+
+
+def _tell(event: Event, lines: Iterable[_Line]) -> str:
+    """The first few lines that are new to the session and that there is room for."""
+    notes = given_notes(event.root)
+    records = [record.split() for record in notes.read(event.session) if record.strip()]
+    given = {key for _, *keys in records for key in keys}
+    spent = sum(int(length) for length, *_ in records if length.isdecimal())
+    room, told = min(AT_A_TIME, BETWEEN_COMPACTIONS - spent), []
+    for line in lines:
+        keys, length = set(map(folder_name, line.keys)), len(line.text) + 1
+        if keys <= given or length > room:
+            continue
+        notes.add(event.session, " ".join([str(length), *keys]))
+        given, room = given | keys, room - length
+        told.append(line.text)
+        if len(told) == _MOST_LINES:
+            break
+    return "\n".join(told)

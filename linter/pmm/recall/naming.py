@@ -1,0 +1,69 @@
+"""The lessons and decisions that name a file."""
+
+import re
+from datetime import date
+
+from pmm.analysis.knowledge import Sort, sort_of
+from pmm.analysis.startup import loaded_at_start
+from pmm.formats.layout import TOPICS, Role
+from pmm.project.project import Project
+from pmm.recall.passages import Passage, is_boilerplate, passage_at
+from pmm.recall.replaced import replacement_of
+from pmm.recall.words import fold
+
+# A project has many files of these names, so they only count together with their folder.
+_USUAL_NAMES = r"""(?x)
+    (?: index | main | mod | lib | __init__ | utils? | types | readme | page | layout | route
+      | models | views | tests? | urls | context | lessons | decisions | rules ) \.\w+
+"""
+
+
+def source_paths(project: Project) -> list[str]:
+    """The files of lessons and decisions that don't load at start, other people's among them."""
+    loaded = {document.path for document in project.derive(loaded_at_start)}
+    return [path for path in project.files if path not in loaded and _is_a_source(project, path)]
+
+
+def _is_a_source(project: Project, path: str) -> bool:
+    if project.files[path] is Role.NOTE and not path.lower().startswith("memory/"):
+        return True
+    sort = sort_of(project, path)
+    return sort in (Sort.LESSON, Sort.DECISION) or (bool(sort) and path.startswith(f"{TOPICS}/"))
+
+
+def passages_naming(project: Project, file: str) -> list[Passage]:
+    """Those that still hold, newest first."""
+    wanted, found = fold(file), []
+    name = wanted.rpartition("/")[2]
+    sources = (path for path in project.derive(source_paths) if path != file)
+    for document in filter(None, map(project.document, sources)):
+        for number, line in enumerate(fold(document.text).split("\n"), 1):
+            if name in line and _names(line, wanted) and not is_boilerplate(document, number):
+                found.append(passage_at(document, number))
+    current = [passage for passage in reversed(found) if not replacement_of(project, passage)]
+    return sorted(current, key=lambda passage: passage.day or date.min, reverse=True)
+
+
+def _names(line: str, file: str) -> bool:
+    """Whether the line has the file's path, or an end of it that can mean no other file."""
+    name = file.rpartition("/")[2]
+    ends_there = r"(?![a-z0-9_/-]|\.[a-z0-9])"
+    for match in re.finditer(re.escape(name) + ends_there, line):
+        before = line[max(0, match.start() - 300) : match.start()].replace("\\", "/")
+        if before[-1:] not in ("", "/") and re.match(r"[a-z0-9_.-]", before[-1]):
+            continue  # the end of a longer name
+        folders = re.split(r"[\s`'\"(<*=,;:|]", before)[-1].lstrip("[")
+        folders = re.sub(r"^(?:\.{0,2}/)+", "", folders)
+        if folders and f"/{file}".endswith(f"/{folders}{name}"):
+            return True
+        if not folders and _stands_alone(file, line, match.start()):
+            return True
+    return False
+
+
+def _stands_alone(file: str, line: str, position: int) -> bool:
+    """Whether a name without its folder is enough."""
+    folder, _, name = file.rpartition("/")
+    if "." not in name and not name.endswith("file"):  # `build` is a word, unless it is in code
+        return line[position - 1 : position] == "`"
+    return not folder or not re.fullmatch(_USUAL_NAMES, name)

@@ -1,0 +1,152 @@
+"""What memory has to say about a prompt or a file without being asked. Usually it is nothing."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+from itertools import pairwise
+from math import sqrt
+from typing import NamedTuple
+
+from pmm.analysis.history import live_entries
+from pmm.analysis.startup import loaded_at_start
+from pmm.formats.archive import Kind as ArchiveKind
+from pmm.formats.archive import archive_kind
+from pmm.formats.layout import WORKSPACE_INDEX, Role
+from pmm.formats.threads import Thread, read_threads
+from pmm.markdown.document import Document
+from pmm.project.project import Project
+from pmm.recall.matching import matching_threads
+from pmm.recall.passages import Passage, is_boilerplate, passage_at, statement_keys
+from pmm.recall.ranking import Corpus, Ranking
+from pmm.recall.replaced import PAST, replacement_of
+from pmm.recall.words import SAME, Kind, Term, terms, total_weight
+
+# A line comes back if the words that it shares with the prompt weigh this much: one telling word,
+# three ordinary ones, or two that stand side by side in both.
+_ENOUGH = 0.95
+_FOR_A_PHRASE = 0.3
+_LONG_PROMPT, _ENOUGH_IF_LONG = 25, 1.35  # in so many terms, one is bound to turn up somewhere
+# A word that is on more lines than this says less and less.
+_RARE_IN_KNOWLEDGE, _RARE_IN_THE_PAST = 5, 10
+_OF_THE_BEST = 0.7
+_CONSIDERED = 20
+_KNOWLEDGE = (Role.LESSONS, Role.DECISIONS, Role.NOTE, Role.HANDOFF)
+
+
+class _Candidate(NamedTuple):
+    strength: float
+    passage: Passage
+    shared: set[Term]
+
+
+def open_thread_for(project: Project, prompt: str) -> Thread | None:
+    document = project.core_document(Role.THREADS)
+    threads = [t for t in document.read_as(read_threads) if t.is_open] if document else []
+    return next(iter(matching_threads(prompt, threads)), None)
+
+
+def recall(project: Project, wanted: Sequence[Term], has_read: Collection[str]) -> list[Passage]:
+    """What is known about a prompt's terms, best first, and then what happened with the others."""
+    known = list(_candidates(project, _knowledge(project), wanted, _RARE_IN_KNOWLEDGE))
+    # Where a lesson or a decision speaks of a word, the story behind it would only be noise.
+    covered = {term for candidate in known for term in candidate.shared}
+    past = []
+    if total_weight(set(wanted) - covered) + _FOR_A_PHRASE >= _ENOUGH or not known:
+        past = list(_candidates(project, _past(project), wanted, _RARE_IN_THE_PAST))
+    best = max((candidate.strength for candidate in known + past), default=0)
+    chosen = [c.passage for c in known if c.strength >= _OF_THE_BEST * best]
+    for strength, passage, shared in past:
+        is_news = any(term.kind is Kind.TELLING for term in shared - covered)
+        if strength >= _OF_THE_BEST * best and (is_news or not shared & covered):
+            chosen.append(passage)
+            covered |= shared
+    return not_in_context(project, chosen, has_read)
+
+
+def not_in_context(
+    project: Project, passages: list[Passage], has_read: Collection[str]
+) -> list[Passage]:
+    """Less what Claude has: files that load at start or that it has read, and the briefing."""
+    if not passages:
+        return []
+    read = (document for path in has_read if (document := project.document(path)))
+    texts = [document.text for document in [*project.derive(loaded_at_start), *read]]
+    if project.layout.log:
+        texts += [e.text for e in live_entries(project)[: project.layout.log.briefed_entries]]
+    context = Corpus(texts)
+    return [passage for passage in passages if not _is_in(context, passage)]
+
+
+def _is_in(context: Corpus, passage: Passage) -> bool:
+    start = Corpus([passage.statement[:40]]).lines[0]
+    lines = (line for line in context.lines if start[:20] in line)
+    whole = Corpus([passage.text]).lines[0]
+    keys = statement_keys(whole)
+    return any(whole.startswith(line.strip()) or keys <= statement_keys(line) for line in lines)
+
+
+def _knowledge(project: Project) -> list[Document]:
+    documents = project.documents(*_KNOWLEDGE)
+    return [document for document in documents if not document.path.endswith(WORKSPACE_INDEX)]
+
+
+def _past(project: Project) -> list[Document]:
+    no_longer_so = (ArchiveKind.RETIRED, ArchiveKind.NOTES)
+    documents = project.documents(*PAST)
+    return [
+        document
+        for document in documents
+        if project.files[document.path] is not Role.ARCHIVE
+        or archive_kind(document.path) not in no_longer_so
+    ]
+
+
+def _candidates(
+    project: Project, documents: list[Document], wanted: Sequence[Term], rare: int
+) -> Iterator[_Candidate]:
+    """The current lines that share enough with the prompt, best first and then newest first."""
+    corpus = Corpus(document.text for document in documents)
+    ranking = Ranking(corpus, [term for term in wanted if not corpus.is_everywhere(term)])
+    weights = {
+        term: total_weight([term]) * min(1, sqrt(rare / sum(rows.values())))
+        for term, rows in ranking.found.items()
+        if rows
+    }
+    enough = _ENOUGH_IF_LONG if len(wanted) > _LONG_PROMPT else _ENOUGH
+    rough = ranking.rough_scores(weights)
+    found = []
+    for row in sorted(rough, key=lambda row: (rough[row], row), reverse=True)[:_CONSIDERED]:
+        shared = ranking.shared(row)
+        strength = sum(weights[term] * _firmness(term, weight) for term, weight in shared.items())
+        if strength + _FOR_A_PHRASE >= enough:
+            strength += _FOR_A_PHRASE * _shares_a_phrase(wanted, shared, corpus.lines[row])
+        index, number = corpus.place(row)
+        if strength >= enough and _may_be_told(documents[index], number):
+            passage = passage_at(documents[index], number)
+            if not replacement_of(project, passage):
+                found.append(_Candidate(strength, passage, set(shared)))
+    found.sort(key=lambda c: (round(c.strength, 2), c.passage.day or date.min), reverse=True)
+    yield from found
+
+
+def _firmness(term: Term, weight: float) -> float:
+    """Postgres is as good as PostgreSQL, but an ordinary word has to be the same word."""
+    return SAME if term.kind is Kind.TELLING and len(term.word) > 4 else weight
+
+
+def _shares_a_phrase(wanted: Sequence[Term], shared: Collection[Term], line: str) -> bool:
+    pairs = {(a.stem, b.stem) for a, b in pairwise(wanted) if a in shared and b in shared}
+    said = (term.stem for term in terms(line[:1000])) if pairs else iter(())
+    return not pairs.isdisjoint(pairwise(said))
+
+
+def _may_be_told(document: Document, number: int) -> bool:
+    """Not the form, not a bare title, and not an open thread, which has its own way of matching."""
+    line = document.line(number)
+    if is_boilerplate(document, number) or line.startswith("# "):
+        return False
+    if re.match(r"\W*(?:Open threads created|Files created):", line):
+        return False
+    if line.startswith("|") and "OT-" in line:
+        return not any(t.is_open and t.line == number for t in document.read_as(read_threads))
+    return True

@@ -1,0 +1,28 @@
+"""The live lines that new text may have outdated."""
+
+import pytest
+
+from pmm.analysis.knowledge import live_knowledge
+from pmm.project.project import open_project
+from pmm.recall.outdated import may_be_outdated
+
+
+@pytest.mark.parametrize(
+    ("new", "lines"),
+    [
+        (["Globex: 1,050 a day"], ["Globex: 900 a day"]),
+        (["Never deploy on Fridays"], ["Deploy on Fridays"]),
+        (["Freight goes by road now (Why: strikes)"], ["Freight goes by rail"]),
+        (["Oscorp: 980 a day"], []),
+        (["Globex's car park is small"], []),
+        (["globex: 900 a day."], []),
+        (["Globex: 1,050 a day", "Globex: 1,100 a day"], ["Globex: 900 a day"]),
+        ([], []),
+    ],
+)
+def test_only_lines_about_the_same_thing_are_listed(project, new, lines):
+    project.append("memory/sales/terms.md", "- Globex: 900 a day\n- Initech: 750 a day\n")
+    project.append("MEMORY.md", "- Deploy on Fridays (2020-01-01)\n")
+    project.append("memory/sales/decisions.md", "\n## 2020-01-01 | Freight goes by rail\n\nWhy: x")
+    known = live_knowledge(open_project(str(project.path)))
+    assert [found.text.split("\n")[0] for found in may_be_outdated(new, known)] == lines

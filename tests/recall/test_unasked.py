@@ -1,0 +1,181 @@
+"""What the hook adds to a prompt, and to a file that has been read."""
+
+import os
+
+import pytest
+
+from pmm.claude.events import Event
+from pmm.hooks.recall import forget_given, on_prompt, on_read
+from pmm.hooks.recall_sources import may_be_named
+from support import ARCHIVE, LOG, TOKEN, Folder, active, entry
+
+OLDER = "memory/topics/older-lessons.md"
+DECISIONS = "memory/sales/decisions.md"
+REDIS = "- We removed Redis: evictions logged people out (2020-01-02)\n"
+
+
+def event(project, session="s1", **payload):
+    made = Event({"session_id": session, **payload})
+    made.root = os.path.realpath(project.path)
+    return made
+
+
+def ask(project, prompt, session="s1"):
+    return on_prompt(event(project, session, prompt=prompt))
+
+
+def read(project, name, session="s1", **payload):
+    tool = {"tool_name": "Read", "tool_input": {"file_path": str(project.path / name)}}
+    return on_read(event(project, session, **tool, **payload))
+
+
+def past(project, text, day="2020-01-05"):
+    body = f"### {day} | Work\n- **Worked on:** {text}\n"
+    return project.write(f"{ARCHIVE}/log-{day[:7]}.md", body)
+
+
+def test_a_lesson_comes_back_once_until_a_compaction(project):
+    project.write(OLDER, f"# Older\n\n{REDIS}")
+    said = f"From project memory: {OLDER}:3 (2020-01-02) {REDIS[2:].partition(' (')[0]}"
+    assert ask(project, "Let's cache it in Redis") == said
+    assert ask(project, "Redis, I said") == ""
+    assert ask(project, "Redis?", session="s2") == said
+    forget_given(event(project))
+    assert ask(project, "Redis again") == said
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["thanks", "people", "", "```\nredis.get()\n```", 'Traceback:\n  File "redis.py", line 3'],
+)
+def test_silence_is_the_usual_answer(project, prompt):
+    assert ask(project.write(OLDER, REDIS), prompt) == ""
+
+
+def test_what_is_loaded_is_not_repeated_from_anywhere(project):
+    project.append("MEMORY.md", REDIS).write("memory/sales/lessons.md", REDIS)
+    past(project, "Took Redis out")
+    project.append(LOG, entry("2021-01-01", "Tried Kafka"))
+    assert ask(project, "Redis or Kafka?") == ""
+
+
+def test_a_file_that_claude_has_read_is_not_repeated(project):
+    read(project.write(OLDER, REDIS), OLDER)
+    assert ask(project, "Redis?") == ""
+    assert "Redis" in ask(project, "Redis?", session="s2")
+
+
+def test_a_decision_comes_with_its_reason_and_an_entry_with_its_title(project):
+    project.append(DECISIONS, "\n## 2020-01-01 | No Klarna\n\nWhy: the fees\n")
+    assert ask(project, "Add Klarna").endswith("(2020-01-01) No Klarna Why: the fees")
+    assert ask(past(project, "Dropped Etsy"), "Try Etsy").endswith("[Work] Worked on: Dropped Etsy")
+
+
+def test_an_open_thread_is_named_once(project):
+    project.add_active(active("OT-001", "Globex proposal"))
+    assert ask(project, "back to the Globex proposal").count("OT-001") == 1
+    assert ask(project, "more on the Globex proposal") == ""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "echo"),
+    [
+        ("Globex: 900 a day", "Globex: 1,050 a day", "Quoted Globex 900 a day"),
+        ("Globex does not need a PO", "Globex rejects invoices without a PO", "Globex needs no PO"),
+        ("Globex takes cheques", "", "Learned that Globex takes cheques"),
+    ],
+)
+def test_nothing_retired_is_volunteered_nor_what_repeats_it(project, old, new, echo):
+    assert echo in ask(past(project, echo), "Bill Globex", session="before")
+    successor = f"\nReplaced by: {new}\n" if new else ""
+    retired = f"## Retired 2020-03-01 from MEMORY.md\n\n- {old} (2020-01-01)\n{successor}"
+    project.write(f"{ARCHIVE}/retired-2020-03.md", retired)
+    project.write("memory/diary/2020-01-05-session-1.md", f"## Work Done\n\n{echo}\n")
+    assert ask(project, "Bill Globex") == ""
+    assert "car park" in ask(past(project, "Globex has a car park", "2020-02-01"), "Bill Globex")
+
+
+def test_a_superseded_decision_is_not_volunteered(project):
+    superseded = "## 2020-01-01 | Use Kafka in bus.py\n\nSuperseded 2020-02-01 by: Use a table\n"
+    past(project.append(DECISIONS, f"\n{superseded}"), "Decided to use Kafka in bus.py")
+    assert ask(project, "Kafka?") == read(project, "bus.py") == ""
+
+
+def test_the_allowance(project):
+    names = [f"zeta{number}" for number in range(60)]
+    project.write(OLDER, "".join(f"- {name} {'is slow ' * 25}\n" for name in names))
+    said = [ask(project, " ".join(names[at : at + 3])) for at in range(0, 60, 3)]
+    assert 400 < max(map(len, said)) <= 600
+    assert 3_500 < sum(map(len, said)) <= 4_000
+
+
+def test_a_huge_prompt_is_read_at_both_ends_and_secrets_are_masked(project):
+    project.write(OLDER, f"- Redis takes {TOKEN}\n")
+    said = ask(project, "the file is long\n" * 60_000 + "Should we use Redis?")
+    assert "Redis takes [secret]" in said
+
+
+def test_it_can_be_turned_off(project):
+    project.write(OLDER, "- Redis broke cache.py\n")
+    project.write("pmm.toml", "recall = false\n" + project.read("pmm.toml"))
+    assert ask(project, "Redis?") == read(project, "cache.py") == ""
+    project.replace("pmm.toml", "recall = false", "recall = true")
+    assert "Redis" in read(project, "cache.py")
+
+
+@pytest.mark.parametrize(
+    ("mention", "file", "is_named"),
+    [
+        ("`src/tax.py`", "src/tax.py", True),
+        ("Tax.py.", "src/tax.py", True),
+        ("src\\tax.py", "src/tax.py", True),
+        ("[it](../../src/tax.py)", "src/tax.py", True),
+        ("cart/index.ts", "web/cart/index.ts", True),
+        ("Makefile", "Makefile", True),
+        ("`price list.xlsx`", "docs/price list.xlsx", True),
+        ("cafe\u0301.md", "docs/café.md", True),
+        ("syntax.py", "src/tax.py", False),
+        ("tax.pyc", "src/tax.py", False),
+        ("old/tax.py", "src/tax.py", False),
+        ("index.ts", "web/cart/index.ts", False),
+        ("the build", "bin/build", False),
+    ],
+)
+def test_reading_a_file_brings_what_names_it(project, mention, file, is_named):
+    read(project, "warm-up.py")
+    project.append("memory/sales/lessons.md", f"- Round last in {mention}\n")
+    assert ("Round last" in read(project, file)) == is_named
+    assert read(project, file) == ""
+
+
+@pytest.mark.parametrize(
+    "source", [OLDER, "memory/sessions/decisions.md", "memory/brand-new/lessons.md"]
+)
+def test_the_quick_check_sees_a_new_source(project, source):
+    read(project, "tax.py")
+    assert not may_be_named(event(project).root, "tax.py")
+    project.write(source, "- 2020-01-01: round last in tax.py\n")
+    assert "round last" in read(project, "tax.py")
+
+
+def test_a_subagent_does_not_use_up_a_lesson(project):
+    project.write(OLDER, "- Round last in tax.py\n")
+    assert read(project, "tax.py", agent_id="a") == ""
+    assert "Round last" in read(project, "tax.py")
+
+
+def test_memory_that_was_there_before_is_reached(project):
+    project.write("memory-bank/systemPatterns.md", "Kafka lost messages in bus.py\n")
+    assert "memory-bank/systemPatterns.md:1" in ask(project, "Use Kafka")
+    assert "memory-bank/systemPatterns.md:1" in read(project, "src/bus.py", session="s2")
+
+
+def test_a_worktree_sees_private_decisions_as_they_are_made(make, tmp_path):
+    main = make("sharing=private").commit()
+    main.git("worktree", "add", tmp_path / "side")
+    side, decisions = Folder(tmp_path / "side"), "memory/sessions/decisions.md"
+    assert read(side, "tax.py") == ""
+    main.write(decisions, "## 2020-01-01 | Round last in tax.py\n")
+    assert "Round last" in read(side, "tax.py")
+    main.append(decisions, "\n## 2020-01-02 | No floats in vat.py\n")
+    assert "No floats" in read(side, "vat.py")
