@@ -30,6 +30,7 @@ def _fingerprint(path: str) -> str:
 
 def note_sources(root: str, files: list[str], watched: list[str]) -> None:
     """Takes full paths. The note is kept by root, since worktrees may share their notes."""
+    _notes(root).write(root, [])  # first, since that may add a folder to the root
     lines = [f"{_fingerprint(path)} {path}" for path in watched]
     _notes(root).write(root, [*lines, *(f"{_FILE} {path}" for path in files), _END])
 

@@ -121,9 +121,10 @@ def _differ_in_ending(first: str, second: str) -> bool:
     if not shared.isascii():
         return len(shared) >= max(4, len(first) - 3, len(second) - 3)
     root = shared.rstrip(_VOWELS)
-    endings = (first[len(root) :], second[len(root) :])
-    is_long_enough = len(root) > 3 or len(shared) > 4
-    return is_long_enough and all(len(end) < 5 and end[:1] in _VOWELS for end in endings)
+    if len(shared) < max(4, len(first) - 4, len(second) - 4) or (len(root) < 4 and len(shared) < 5):
+        return False
+    # An ending starts with a vowel, which tells "contrato, contratar" from "contract, contrast".
+    return all(word[len(root) :][:1] in _VOWELS for word in (first, second))
 
 
 def split_words(text: str) -> Iterator[tuple[str, bool]]:
