@@ -79,3 +79,62 @@ def test_without_git_the_summary_says_so(project):
 
 def test_without_settings_losses_are_not_looked_for(kept):
     assert kept.remove("pmm.toml").replace(THREADS, ROWS[2], "").rules() == []
+
+
+def test_a_checkout_that_git_refuses_is_an_error_with_its_reason(kept, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    for base in ("main", "1234567890" * 4):
+        assert "safe.directory" in kept.refused("lint", "--base", base, code=2)
+    assert "skipped" in kept.ok("lint")
+
+
+@pytest.mark.parametrize("title", ["Book slot 5", "After OT-1"])
+def test_fix_pads_the_id_and_no_other_cell(project, title):
+    project.replace(THREADS, "| ID | Thread | Context", "| Thread | ID | Context")
+    row = f"| {title} |  **OT-1** | OT-1 | 2020-01-01 | low | Call |\n"
+    project.add_active(row).ok("lint", "--fix")
+    assert row.replace("**OT-1**", "**OT-001**") in project.read(THREADS)
+
+
+@pytest.fixture
+def rivals(project):
+    """Two branches that gave OT-001 to two threads. `feature` is checked out."""
+    project.commit().git("branch", "feature")
+    for branch in ("main", "feature"):
+        project.git("switch", branch)
+        project.add_active(active("OT-001", f"Job of {branch}")).commit()
+    return project
+
+
+@pytest.mark.parametrize(("kept_side", "dropped"), [("ours", "main"), ("theirs", "feature")])
+def test_a_merge_that_keeps_one_of_two_threads_with_one_id(rivals, kept_side, dropped):
+    rivals.git("merge", "--no-commit", "-X", kept_side, "main")
+    assert rivals.rules() == ["lost-entry"]
+    (finding,) = rivals.commit().findings("--base", "main")
+    assert f"OT-001 (Job of {dropped}) is gone" in finding["message"]
+    rivals.ok("lint", "--fix", "--strict", "--base", "main")
+    restored = rivals.threads()[1]
+    assert [restored[key] for key in ("id", "thread", "state")] == [
+        "OT-002",
+        f"Job of {dropped}",
+        "open",
+    ]
+
+
+def test_a_thread_retitled_after_a_sound_merge_is_no_loss(rivals):
+    rivals.git("merge", "main", check=False), rivals.ok("resolve"), rivals.commit()
+    rivals.replace(THREADS, "Job of main", "Tax").replace(THREADS, "Job of feature", "Rent")
+    assert rivals.commit().rules("--base", "main") == []
+
+
+@pytest.mark.parametrize(
+    ("row", "found"),
+    [
+        (active("OT-003", "Hire a van", opened="2021-05-05"), ["lost-entry"]),
+        (active("OT-003", "Hire a van"), []),
+        (active("OT-003", "Pricing table, in euros", opened="2021-05-05"), []),
+    ],
+)
+def test_an_id_on_a_row_of_another_day_and_title_is_another_thread(kept, row, found):
+    rules = kept.replace(THREADS, ROWS[2], row).rules()
+    assert [rule for rule in rules if rule == "lost-entry"] == found

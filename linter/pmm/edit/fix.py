@@ -4,20 +4,19 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from urllib.parse import quote
 
 from pmm.analysis.links import unindexed_files
-from pmm.analysis.losses import lost_records
 from pmm.edit import thread_rows
-from pmm.edit.archiving import archive_note, archive_texts
 from pmm.edit.editable import append, editable
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
+from pmm.edit.restoring import restore_losses
 from pmm.errors import RefusedError
-from pmm.formats.archive import Kind
+from pmm.formats.ids import leading_id
 from pmm.formats.layout import Role
-from pmm.formats.threads import read_threads
+from pmm.formats.threads import Thread, read_threads
 from pmm.lint.engine import Finding, check
-from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.references import seen_from
 from pmm.markdown.tables import read_tables
@@ -67,26 +66,28 @@ def _pad_ids(project: Project, findings: list[Finding]) -> None:
     reported = {(finding.path, finding.line) for finding in findings}
     for document in _editable_files(project, findings):
         padded = [
-            Splice(t.line, 1, [re.sub(r"(?i)OT[-‑– _]?\d+", t.id, document.line(t.line), count=1)])
-            for t in document.read_as(read_threads)
-            if t.number and (t.path, t.line) in reported
+            Splice(thread.line, 1, [_with_padded_id(document.line(thread.line), thread)])
+            for thread in document.read_as(read_threads)
+            if thread.number and (thread.path, thread.line) in reported
         ]
         project.splice(document, *padded)
 
 
+def _with_padded_id(line: str, thread: Thread) -> str:
+    """Every other byte stays, even in a cell before the ID's that reads the same."""
+    columns, cells = list(thread.cells), list(thread.cells.values())
+    index = columns.index("id") if "id" in columns else 0
+    found = leading_id(cells[index])
+    if not found:
+        return line
+    written = cells[index][found.start : found.end]
+    earlier = sum(cell.count(written) for cell in cells[:index])
+    *before, after = line.split(written, earlier + 1)
+    return written.join(before) + thread.id + after
+
+
 def _restore(project: Project, findings: list[Finding]) -> None:
-    reported = {finding.path for finding in findings}
-    for record in lost_records(project):
-        if record.path not in reported:
-            continue
-        if record.thread:
-            thread_rows.restore(project, record.thread)
-        elif record.kind == "log entry":
-            archive_texts(project, Kind.LOG, [(read_date(record.name), record.text)])
-        elif project.config.private:  # the archive is then not in git, and decisions are
-            append(project, editable(project, record.path, ""), record.text)
-        else:
-            archive_note(project, record.text)
+    restore_losses(project)
 
 
 def _index_files(project: Project, findings: list[Finding]) -> None:
@@ -94,14 +95,17 @@ def _index_files(project: Project, findings: list[Finding]) -> None:
     for path, listed_in in list(unindexed_files(project)):
         if path in reported:
             index = editable(project, listed_in.path)
-            name = re.sub(r"[\[\]`<@]", "", path.rpartition("/")[2][:-3])
-            link = re.sub(
-                r"[\s()<>#?%]", lambda m: f"%{ord(m[0]):02X}", seen_from(index.path, path)
-            )
             section = index.section("when needed|topics")
-            append(project, index, f"- [{name}]({link})", section.end if section else None)
+            append(project, index, f"- {_link(index.path, path)}", section.end if section else None)
             if index.path == project.core[Role.LESSONS]:
                 make_room(project)
+
+
+def _link(source: str, target: str) -> str:
+    """A link by the file's name, less any character that would end the link or start an import."""
+    name = re.sub(r"[\[\]`<@]", "", target.rpartition("/")[2][: -len(".md")])
+    address = re.sub(r"[\s()<>#?%]", lambda found: quote(found[0]), seen_from(source, target))
+    return f"[{name}]({address})"
 
 
 def _refresh_quick_ref(project: Project) -> None:
@@ -114,6 +118,7 @@ _FIXERS: list[tuple[str, Fixer]] = [
     ("broken-table", _rejoin_rows),
     ("malformed-id", _pad_ids),
     ("lost-entry", _restore),
+    ("lost-lesson", _restore),
     ("log-order", _for_core(Role.LOG, order_log)),
     ("log-window", _for_core(Role.LOG, apply_log_window)),
     ("closed-window", _for_core(Role.THREADS, thread_rows.apply_closed_window)),

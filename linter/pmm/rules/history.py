@@ -1,8 +1,9 @@
-"""What only git can tell."""
+"""What only an earlier version of the project can tell."""
 
 from collections.abc import Iterator
 
-from pmm.analysis.losses import lost_records
+from pmm.analysis.losses import Record, lost_entries, missing_lessons
+from pmm.analysis.revived import revived_lines
 from pmm.formats.layout import Role
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
@@ -11,40 +12,90 @@ from pmm.wording import shorten
 
 @rule(ERROR, whole_file=True)
 def lost_entry(project: Project) -> Iterator[Problem]:
-    """A thread, log entry or decision that the base commit had is now nowhere.
+    """A thread, log entry or decision that the base had is now nowhere.
 
-    The base is HEAD, or the merge base under `--base REF`. A thread survives if its ID or its title
-    does; an entry or decision, if its heading or its body does. So archiving, rewording,
-    renumbering and `git revert` lose nothing. Without a pmm.toml this rule is off.
+    The base is HEAD, or the merge base under `--base REF`. For a file that git doesn't track, it is
+    what a command last saved. A thread survives if its title does, or its ID, unless another
+    thread has taken that. An entry or decision survives if its heading or its body does. So
+    archiving, rewording, renumbering and `git revert` lose nothing. Without a pmm.toml this rule is
+    off.
 
     Example: open-threads.md was rewritten without OT-003, its last row.
 
     Instead: run `lint --fix` to restore it. To erase it on purpose, write `[removed]` as its text.
     """
-    for record in lost_records(project):
-        name = f"{record.name} ({record.body})" if record.thread else f"'{record.name}'"
-        message = f"the {record.kind} {shorten(name, 120)} is gone; it was on line {record.line}"
+    for record in project.derive(lost_entries):
         how = "`lint --fix` restores it; to erase it, keep it with the text `[removed]`"
-        yield Problem(record.path, 1, message, how)
+        yield _loss(record, how)
+
+
+@rule(WARNING, whole_file=True)
+def lost_lesson(project: Project) -> Iterator[Problem]:
+    """A lesson that the base had is now nowhere, in any wording.
+
+    This covers MEMORY.md, older-lessons.md and each workspace's lessons.md, with the same base as
+    `lost-entry`. A lesson that was reworded, redated, moved or retired is not lost.
+
+    Example: a session wrote MEMORY.md whole, from a copy that it read before another added a line.
+
+    Instead: put the line back. If it is no longer true, `lint --fix` puts it in the archive.
+    """
+    for record in project.derive(lost_lessons):
+        how = "put it back; if it is no longer true, `lint --fix` archives it"
+        yield _loss(record, how)
+
+
+def lost_lessons(project: Project) -> list[Record]:
+    missing = missing_lessons(project)
+    if not missing:
+        return []
+    from pmm.recall.rewording import is_reworded
+
+    return [lesson for lesson in missing if not is_reworded(project, lesson)]
+
+
+def _loss(record: Record, how: str) -> Problem:
+    message = f"{record.label} is gone; it was on line {record.line}"
+    return Problem(record.path, 1, message, how)
+
+
+@rule(WARNING)
+def revived_line(project: Project) -> Iterator[Problem]:
+    """A lesson or fact that was retired is live again.
+
+    Git can bring one back without stopping, when one branch retires a line that another has moved.
+
+    Example: a branch ran `forget` on a lesson, and main had moved it to older-lessons.md.
+
+    Instead: delete the line; the archive has it. If it is true again, give it today's date.
+    """
+    for known, retired in revived_lines(project):
+        message = f"this was retired on {retired.day}" if retired.day else "this was retired"
+        if retired.successor:
+            message += f", and replaced by '{shorten(retired.successor, 120)}'"
+        how = "delete it; if it is true again, give it today's date"
+        yield Problem(known.path, known.line, message, how)
 
 
 @rule(WARNING, whole_file=True)
 def stale_handoff(project: Project) -> Iterator[Problem]:
-    """20 or more commits have been made since the handoff last changed.
+    """20 or more commits have been made since a handoff last changed.
 
-    The next session would start from a place that the project has left.
+    The next session would start from a place that the project has left. This covers NOW.md and its
+    like, such as HANDOFF.md and activeContext.md, but not a template that nobody has filled in.
 
     Example: NOW.md says "next: write the parser", and the parser shipped weeks ago.
 
-    Instead: wrap up, which replaces the handoff.
+    Instead: wrap up, which replaces the handoff. Rewrite or delete one that wrap-ups don't touch.
     """
-    git, limit = project.git, project.config.budgets["handoff_commits"]
-    for path, role in project.files.items():
-        if role is not Role.HANDOFF or "/" in path or not project.base:
-            continue
-        last = git.text("rev-list", "-1", "HEAD", "--", path)
-        if last and last != git.head:
-            since = git.text("rev-list", "--count", "--no-merges", f"{last}..HEAD", "--", ".")
-            if int(since or 0) >= limit and not git.text("diff", "--name-only", "HEAD", "--", path):
-                message = f"{since} commits have been made since this changed"
-                yield Problem(path, 1, message, "wrap up, or rewrite it to say where things stand")
+    paths = [path for path, role in project.files.items() if role is Role.HANDOFF]
+    if not paths or not project.base:
+        return
+    from pmm.analysis.handoff_age import commits_behind
+
+    for path, (number, is_exact) in commits_behind(project, paths).items():
+        amount = f"{number:,}" if is_exact else f"at least {number:,}"
+        how = "wrap up, or rewrite it to say where things stand"
+        if project.core and path not in project.core.values():
+            how = "rewrite it to say where things stand, or delete it"
+        yield Problem(path, 1, f"{amount} commits have been made since this changed", how)

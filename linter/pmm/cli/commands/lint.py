@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from pmm.analysis.losses import changed_files
+from pmm.analysis.baseline import changed_files
 from pmm.cli.terminal import say
 from pmm.errors import CannotRunError
 from pmm.lint.engine import check

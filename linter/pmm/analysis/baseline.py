@@ -1,0 +1,45 @@
+"""Memory as it was before: at the base commit or, where git doesn't track it, when last saved."""
+
+from pmm.markdown.document import Document
+from pmm.project.committed import documents_at
+from pmm.project.project import Project
+
+LAST_SAVE = "the last save"  # a base that only looks for losses in what git doesn't track
+
+
+def base_commit(project: Project) -> str:
+    return project.base if project.base and project.base != LAST_SAVE else "HEAD"
+
+
+def memory_places(project: Project) -> list[str]:
+    """Where the files are that can lose something, as git's pathspecs."""
+    return list(dict.fromkeys(["memory", ":(icase)decisions.md", *project.core.values()]))
+
+
+def changed_files(project: Project) -> list[str] | None:
+    """What differs from the base commit, or None where there is no such commit."""
+    if not project.base:
+        return None
+    return project.git.changed_since(base_commit(project), *memory_places(project))
+
+
+def earlier_files(project: Project) -> dict[str, Document]:
+    """What may have changed, as it was."""
+    changed = [path for path in project.derive(changed_files) or [] if path.lower().endswith(".md")]
+    shared = [path for path in changed if not project.is_private(path)]
+    return documents_at(project.git, base_commit(project), shared) | project.last_saved()
+
+
+def rewritten_files(project: Project) -> dict[str, Document]:
+    """The files that have changed by more than growing at the end, each as it was."""
+    if not project.config.present or not project.base:
+        return {}
+    earlier = project.last_saved() if project.base == LAST_SAVE else project.derive(earlier_files)
+    return {path: then for path, then in earlier.items() if _was_rewritten(project, then)}
+
+
+def _was_rewritten(project: Project, then: Document) -> bool:
+    if now := project.document(then.path):
+        return not now.text.startswith(then.text)
+    # A file that is unreadable, or that the layout misses, has had its one finding.
+    return not project.is_ours(then.path) and then.path not in project.unreadable

@@ -1,0 +1,95 @@
+"""Finds the lessons that are gone in every wording, by the telling words that two texts share."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from pmm.recall.words import terms
+
+from pmm.analysis.baseline import changed_files, earlier_files, rewritten_files
+from pmm.analysis.losses import Record, What, places_for_knowledge, what_is_in
+from pmm.formats.items import Item, read_statements
+from pmm.formats.lessons import read_lesson
+from pmm.markdown.document import Document
+from pmm.project.project import Project
+
+Roots = frozenset[str]
+_ROOT_LENGTH = 5  # enough to take "deploy" for "deployment", and "fattura" for "fatture"
+
+
+class _Texts(NamedTuple):
+    """What a lesson may have become."""
+
+    new: list[Roots]  # each line that wasn't there before
+    new_pairs: list[Roots]  # two of those in a row, for a lesson that was split
+    lessons: list[Roots]  # every lesson, for a repeat that was deleted
+
+
+def is_reworded(project: Project, lesson: Record) -> bool:
+    texts = project.derive(_texts)
+    # A reason is often the first thing that a rewording leaves out.
+    wordings = {_roots(lesson.name), _roots(lesson.name.partition("(Why:")[0])} - {frozenset()}
+    for old in wordings:
+        if any(_says_the_same(old, new) for new in texts.new):
+            return True
+        if any(len(old & pair) >= 0.75 * len(old) for pair in texts.new_pairs):
+            return True
+        if any(old <= other for other in texts.lessons):
+            return True
+    in_its_place = _in_its_place(project, lesson)
+    return any(_is_related(old, new) for old in wordings for new in in_its_place)
+
+
+def _says_the_same(old: Roots, new: Roots) -> bool:
+    shared = len(old & new)
+    is_shortened = shared >= 3 and shared >= 0.6 * len(new)
+    return shared > len(old) / 2 or is_shortened
+
+
+def _is_related(old: Roots, new: Roots) -> bool:
+    """Enough for a line that stands exactly where the old one stood."""
+    shared = len(old & new)
+    return shared >= 2 and shared >= min(len(old), len(new)) / 3
+
+
+def _roots(text: str) -> Roots:
+    stems = (term.stems[0] for term in terms(text))
+    return frozenset(stem[:_ROOT_LENGTH] if stem.isalpha() else stem for stem in stems)
+
+
+def _item_roots(item: Item) -> Roots:
+    return _roots(read_lesson(item.text).text)
+
+
+def _texts(project: Project) -> _Texts:
+    places = project.derive(places_for_knowledge)
+    changed, before = project.derive(changed_files) or [], project.derive(earlier_files)
+    unchanged = set(project.git.paths("ls-files", "--", "*.md")) - set(changed) - set(before)
+    texts = _Texts([], [], [])
+    for path in places:
+        holds_lessons = what_is_in(project, path) is What.LESSON
+        document = project.document(path) if holds_lessons or path not in unchanged else None
+        if document and path not in unchanged:
+            new = [_item_roots(item) for item in _new_items(document, before.get(path))]
+            texts.new.extend(new)
+            texts.new_pairs.extend(first | second for first, second in pairwise(new))
+        if document and holds_lessons:
+            texts.lessons.extend(map(_item_roots, document.read_as(read_statements)))
+    return texts
+
+
+def _new_items(now: Document, then: Document | None) -> list[Item]:
+    old = {item.text for item in then.read_as(read_statements)} if then else set()
+    return [item for item in now.read_as(read_statements) if item.text not in old]
+
+
+def _in_its_place(project: Project, lesson: Record) -> list[Roots]:
+    """The new lines that stand between the lesson's surviving neighbours."""
+    then, now = project.derive(rewritten_files)[lesson.path], project.document(lesson.path)
+    if not now:
+        return []
+    line_now = {item.text: item.line for item in now.read_as(read_statements)}
+    kept = [item for item in then.read_as(read_statements) if item.text in line_now]
+    above = max((line_now[item.text] for item in kept if item.line < lesson.line), default=0)
+    below = (line_now[item.text] for item in kept if item.line > lesson.line)
+    end = min(below, default=len(now.lines) + 1)
+    return [_item_roots(item) for item in _new_items(now, then) if above < item.line < end]
