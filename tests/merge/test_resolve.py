@@ -286,3 +286,67 @@ def test_file_names_and_urls_are_not_renumbered(diverged):
     diverged.write("planning/OT-001.md", "").append("planning/README.md", line).commit()
     diverged.git("merge", "main", check=False), diverged.ok("resolve")
     assert line.replace("OT-001", "OT-002", 2) in diverged.read("planning/README.md")
+
+
+def test_lines_outside_markdown_and_outside_git_are_listed_and_left(diverged):
+    diverged.write("items.csv", "sku,name\nOT-001,Oak table\n").commit().git("switch", "main")
+    diverged.write("main.py", 'SKU = "OT-001"\n').commit().git("switch", "feature")
+    diary = "memory/diary/2020-01-01-session-1.md"
+    diverged.write(diary, "Worked on OT-001\n").git("merge", "main", check=False)
+    output = diverged.ok("resolve")
+    assert "  items.csv:2: OT-001,Oak table\n" in output and f"  {diary}:1: " in output
+    assert "main.py" not in output and "OT-001,Oak" in diverged.read("items.csv")
+    assert diverged.read(diary) == "Worked on OT-001\n"
+
+
+def test_a_later_commit_whose_data_looks_like_the_id_is_no_obstacle(diverged):
+    diverged.write("items.csv", "OT-001").commit().git("rebase", "main", check=False)
+    assert "is now OT-002" in diverged.ok("resolve")
+
+
+def test_mentions_in_a_file_settled_by_hand_are_listed(diverged):
+    diverged.git("merge", "main", check=False), diverged.git("checkout", "--ours", "MEMORY.md")
+    before = diverged.read("MEMORY.md")
+    assert re.search(r"MEMORY.md:\d+: - Lesson beta: OT-001", diverged.ok("resolve"))
+    assert diverged.read("MEMORY.md") == before
+
+
+def on_both(project, path, main, feature):
+    project.commit().git("branch", "other")
+    for branch, text in (("main", main), ("other", feature)):
+        project.git("switch", branch)
+        project.write(path, text).commit()
+    assert project.git("merge", "main", check=False).returncode
+    return project
+
+
+def test_a_conflict_in_other_markdown_is_renumbered_and_left_to_the_user(diverged):
+    for branch, name in (("main", "alpha"), ("feature", "beta")):
+        diverged.git("switch", branch)
+        diverged.write("docs/plan.md", f"OT-001 means {name}\n").commit()
+    diverged.git("merge", "main", check=False)
+    assert "left for you: docs/plan.md" in diverged.ok("resolve")
+    assert diverged.git("diff", "--name-only", "--diff-filter=U").stdout == "docs/plan.md\n"
+    assert_mentions_hold(diverged)
+
+
+def test_markers_inside_a_code_block_are_not_taken_for_a_file_settled_by_hand(project):
+    path, text = "memory/sales/rules.md", "# Rules\n\n```sh\nmake {}\nmake {}\n```\n"
+    project.write(path, text.format("a", "b"))
+    on_both(project, path, text.format("all", "b"), text.format("a", "best")).ok("resolve")
+    assert project.read(path) == text.format("all", "best")
+
+
+def test_the_markers_go_around_the_right_one_of_two_lines_that_read_the_same(project):
+    path, text = "memory/sales/rules.md", "## Tax\r\nState: done\r\n\r\n## Rent\r\nState: {}\r\n"
+    project.write(path, text.format("open"))
+    on_both(project, path, text.format("dropped"), text.format("done")).pmm("resolve")
+    marked = "<<<<<<< checked out (pmm resolve)\r\nState: done\r\n=======\r\nState: dropped\r\n"
+    assert project.read(path) == text.partition("State: {}")[0] + marked + ">>>>>>> incoming\r\n"
+
+
+def test_a_decision_id_that_both_sides_gave_out_is_named(project):
+    first = "# Decisions\n\n## D-001 Fixed fee\n"
+    project.write(DECISIONS, first)
+    on_both(project, DECISIONS, f"{first}\n## D-002 Net 30\n", f"{first}\n## D-002 No calls\n")
+    assert re.search(rf"{DECISIONS}:\d+: D-002 is also defined", project.ok("resolve"))

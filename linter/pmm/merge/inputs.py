@@ -41,9 +41,8 @@ class Inputs(NamedTuple):
 
 
 def is_memory(project: Project, path: str) -> bool:
-    if usual_role(path) or path in project.core.values():
-        return True
-    return project.layout.has_plans and path.startswith(f"{PLANS}/") and is_markdown(path)
+    is_plan = project.layout.has_plans and path.startswith(f"{PLANS}/")
+    return is_markdown(path) and bool(is_plan or usual_role(path) or path in project.core.values())
 
 
 def gather(project: Project, paused: PausedMerge) -> Inputs:

@@ -3,14 +3,13 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from pmm.recall.words import terms
-
 from pmm.analysis.baseline import changed_files, earlier_files, rewritten_files
 from pmm.analysis.losses import Record, What, places_for_knowledge, what_is_in
 from pmm.formats.items import Item, read_statements
 from pmm.formats.lessons import read_lesson
 from pmm.markdown.document import Document
 from pmm.project.project import Project
+from pmm.recall.words import terms
 
 Roots = frozenset[str]
 _ROOT_LENGTH = 5  # enough to take "deploy" for "deployment", and "fattura" for "fatture"
