@@ -1,13 +1,18 @@
 """Turns text into terms, and says how well a word in memory answers to a term."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cache
+from importlib import import_module
+from importlib.machinery import PathFinder
 from os.path import commonprefix
+from types import ModuleType
 from typing import NamedTuple
 
+from pmm.errors import CannotRunError
 from pmm.recall import vocabulary
 
 # How much a word counts for a term.
@@ -25,6 +30,7 @@ _WORD = r"""(?x)
     (?: \+\+ | \#(?!\w) )?    # so do c++ and c#
 """
 _LONGEST_WORD = 60
+_ASCII, _FEW_ACCENTS = bytes(range(128)), 30
 _VOWELS = "aeiouy"
 
 
@@ -96,15 +102,37 @@ def fold(text: str) -> str:
     """`text` without case or accents, on the same number of lines."""
     if text.isascii():
         return text.lower()
+    # Most text is English with a few accents and dashes. Replacing those is four times as quick.
+    data = text.encode(errors="replace")
+    others = set(data.translate(None, _ASCII).decode())
+    if len(others) > _FEW_ACCENTS or not all(map(_folds_alone, others)):
+        return _fold_fully(text)
+    data = data.lower()
+    for character in others:
+        data = data.replace(character.encode(), _fold_fully(character).encode())
+    return data.decode()
+
+
+def _fold_fully(text: str) -> str:
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).casefold()
 
 
+def _folds_alone(character: str) -> bool:
+    """False for what may join the character before it, as the parts of a Korean syllable do."""
+    return character < "\u0250" or unicodedata.category(character)[0] in "PSZ"
+
+
 @cache
 def _stemmer() -> Callable[[str], str]:
-    import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
-
-    stem_word: Callable[[str], str] = snowballstemmer.stemmer("english").stemWord
+    """Snowball's English stemmer. Importing its package would load 37 others, for 13 ms."""
+    installed = PathFinder.find_spec("snowballstemmer")
+    if not installed or not installed.submodule_search_locations:
+        raise CannotRunError("the library snowballstemmer is missing; reinstall cookiecutter-pmm")
+    package = sys.modules["_snowball"] = ModuleType("_snowball")
+    package.__path__ = installed.submodule_search_locations
+    stemmer = import_module("_snowball.english_stemmer").EnglishStemmer()
+    stem_word: Callable[[str], str] = stemmer.stemWord
     return stem_word
 
 
