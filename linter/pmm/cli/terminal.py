@@ -1,6 +1,8 @@
-"""All output passes through here, and so is masked."""
+"""What the commands share. All output passes through here, and so is masked."""
 
 import json
+import os
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,9 +13,15 @@ from pmm.secrets import mask
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# Text from a file must not move the cursor or retitle the window. Only colours pass.
+_CONTROL_CHARACTER = re.compile(r"(?!\x1b\[[\d;]*m)[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
 
 def say(text: str, err: bool = False) -> None:
-    click.echo(mask(text), err=err)
+    """Prints `text`. Its colours, from `click.style`, only reach a terminal that wants them."""
+    no_colour = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    shown = _CONTROL_CHARACTER.sub("\ufffd", mask(text))
+    click.echo(shown, err=err, color=False if no_colour else None)
 
 
 def say_json(data: object) -> None:
@@ -30,10 +38,12 @@ def _masked(value: object) -> object:
 
 
 def format_option(command: Command) -> Command:
+    """Adds `--format text|json`, as the argument `output`."""
     choice = click.Choice(["text", "json"])
     command = click.option("--json", "output", flag_value="json", hidden=True)(command)
     return click.option("--format", "output", type=choice, default="text")(command)
 
 
 def here() -> str:
+    """The root of the project that holds the working folder."""
     return find_root(".")

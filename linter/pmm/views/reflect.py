@@ -3,46 +3,40 @@
 import re
 from datetime import date
 
-from pmm.errors import CannotRunError
 from pmm.formats import diary
 from pmm.formats.layout import Role
-from pmm.markdown.dates import read_date
+from pmm.markdown.document import Document
 from pmm.project.project import Project
+from pmm.views.selection import Selection
 from pmm.wording import count
 
-_DEFAULT_ENTRIES = 10
 _SECTIONS = ("User Preferences Observed", "Design Decisions")
 
 
-def _chosen(project: Project, selection: str) -> list[str]:
-    names = {
-        path: diary.read_name(path) or (date.min, 0)
-        for path, role in project.files.items()
-        if role is Role.DIARY
-    }
-    paths = sorted(names, key=names.__getitem__)
-    if last := re.fullmatch(r"(?i)(?:(?:last )?([1-9][0-9]{0,8}))?", selection):
-        return paths[-int(last[1] or _DEFAULT_ENTRIES) :]
-    if span := re.fullmatch(r"(?i)from (.+) to (.+)", selection):
-        start, end = read_date(span[1]), read_date(span[2])
-        if start and end and start <= end:
-            return [path for path in paths if start <= names[path][0] <= end]
-    raise CannotRunError(
-        f"'{selection}' is not a range; write `last 5`, or `from 2026-03-01 to 2026-03-31`"
-    )
+def diary_days(project: Project) -> dict[str, date | None]:
+    """The path of each diary entry, oldest first, with the day that its name gives."""
+    paths = [path for path, role in project.files.items() if role is Role.DIARY]
+    names = {path: diary.read_name(path) for path in paths}
+    paths.sort(key=lambda path: names[path] or (date.min, 0))
+    return {path: name[0] if (name := names[path]) else None for path in paths}
 
 
-def reflection(project: Project, selection: str) -> str:
-    entries = list(filter(None, map(project.document, _chosen(project, selection.strip()))))
+def reflection(project: Project, selection: Selection) -> str:
+    days = diary_days(project)
+    paths = selection.among(list(days), days.get)
+    entries = [entry for path in paths if (entry := project.document(path))]
     blocks = [f"Read {count(len(entries), 'diary entry')}."]
-    for name in _SECTIONS if entries else ():
-        texts = (
-            (e.path, e.read_as(diary.read_sections).get(diary.section_key(name))) for e in entries
-        )
-        said = [
-            f"From {path}:\n{text}" for path, text in texts if text and text != diary.EMPTY_SECTION
-        ]
-        blocks += [f"## {name}", *(said or [diary.EMPTY_SECTION])]
+    if entries:
+        blocks += [_section(name, entries) for name in _SECTIONS]
     if profile := project.core_document(Role.PROFILE):
         blocks += [f"## Already in {profile.path}", re.sub("\n{3,}", "\n\n", profile.loaded_text)]
     return "\n\n".join(blocks)
+
+
+def _section(name: str, entries: list[Document]) -> str:
+    said = []
+    for entry in entries:
+        text = entry.read_as(diary.read_sections).get(diary.section_key(name))
+        if text and text != diary.EMPTY_SECTION:
+            said.append(f"From {entry.path}:\n{text}")
+    return "\n\n".join([f"## {name}", *(said or [diary.EMPTY_SECTION])])

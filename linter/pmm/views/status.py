@@ -1,106 +1,138 @@
-"""`status`: how full each budget is, what loads when, and what is open."""
+"""`status`: what is due, what is open, and how full each file is."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+import math
+from typing import Any
 
-from pmm.analysis.budgets import budget_for
+from click import style
+
 from pmm.analysis.history import session_number
-from pmm.analysis.startup import all_routes, route_documents, startup_documents
-from pmm.analysis.windows import closed_window_of, log_window_of
-from pmm.formats.layout import Role
-from pmm.formats.log import read_entries
-from pmm.formats.threads import read_threads
-from pmm.markdown.document import Document
 from pmm.project.project import Project
+from pmm.secrets import mask
+from pmm.views import gauges
+from pmm.views.deadlines import Deadline, deadline_of, deadlines
+from pmm.views.gauges import Gauge, Load
 from pmm.views.thread_list import open_threads, thread_data, thread_line
-from pmm.wording import count
+from pmm.wording import count, shorten
 
-_BAR = 20
-_THREADS_SHOWN = 15
-
-
-class Gauge(NamedTuple):
-    name: str
-    unit: str
-    used: int
-    limit: int  # the most that passes
-
-    def __str__(self) -> str:
-        filled = min(_BAR, -(-self.used * _BAR // max(1, self.limit)))
-        over = "  over" if self.used > self.limit else ""
-        bar = "█" * filled + "░" * (_BAR - filled)
-        return f"  {self.name:<17} {bar} {self.used:,} of {self.limit:,} {self.unit}{over}"
-
-
-class Load(NamedTuple):
-    name: str
-    characters: int
-    estimated_tokens: int
-
-    def __str__(self) -> str:
-        size = f"{self.characters:>8,} characters, about {self.estimated_tokens:,} tokens"
-        return f"  {self.name:<34}{size}"
-
-
-def _load(name: str, documents: Iterable[Document]) -> Load:
-    text = "".join(document.loaded_text for document in documents)
-    # A rule of thumb: four bytes of UTF-8 to a token.
-    return Load(name, len(text), round(len(text.encode()) / 4))
-
-
-def _gauges(project: Project) -> Iterator[Gauge]:
-    for role, path in project.core.items():
-        if not (document := project.document(path)):
-            continue
-        name = path.rpartition("/")[2]
-        if budget := budget_for(project.config, path, role):
-            yield Gauge(name, "lines", len(document.loaded), budget.lines - 1)
-            if budget.characters:
-                yield Gauge(name, "characters", len(document.loaded_text), budget.characters)
-        if role is Role.LOG and (window := log_window_of(project, document)):
-            yield Gauge(name, "entries", len(document.read_as(read_entries)), window)
-        if role is Role.THREADS and (window := closed_window_of(project, document)):
-            closed = sum(not thread.is_open for thread in document.read_as(read_threads))
-            yield Gauge(name, "closed threads", closed, window)
-    at_start = _load("", startup_documents(project)).characters
-    yield Gauge("At start", "characters", at_start, project.config.budgets["startup_characters"])
-
-
-def _startup_loads(project: Project) -> list[Load]:
-    documents = startup_documents(project)
-    return [*(_load(d.path, [d]) for d in documents), _load("In all", documents)]
-
-
-def _route_loads(project: Project) -> list[Load]:
-    routes = (route for route in all_routes(project) if not route.is_universal)
-    return [_load(r.workspace or r.task, route_documents(project, [r])) for r in routes]
+_BAR = 16
+_ROWS_SHOWN = 15
+_WIDTH = 100
 
 
 def status_text(project: Project) -> str:
     threads = open_threads(project)
-    lines = [f"  {thread_line(thread, 120)}" for thread in threads[:_THREADS_SHOWN]]
-    if len(threads) > len(lines):
-        lines.append(f"  and {len(threads) - len(lines):,} more: `thread list` shows them")
-    sections: dict[str, Iterable[object]] = {
-        "Budgets": list(_gauges(project)),
-        "Loaded at start": _startup_loads(project),
-        "Added by each route": _route_loads(project),
-        count(len(threads), "open thread"): lines,
+    due = deadlines(threads)
+    others = [f"  {thread_line(t, _WIDTH - 2)}" for t in threads if not deadline_of(t)]
+    routes = gauges.route_loads(project)
+    sections = {
+        "Due": _first(_due_rows(due), "`thread list --due` shows them"),
+        count(len(others), "other open thread" if due else "open thread"): _first(
+            others, "`thread list` shows them"
+        ),
+        "Budgets, and what loads at start": _file_rows(project),
+        "Added by each route": _first(_route_rows(routes), "`--format json` shows them"),
     }
-    blocks = ["\n".join([title, *map(str, rows)]) for title, rows in sections.items() if rows]
-    return "\n\n".join([f"Session {session_number(project)}", *blocks])
+    blocks = [style(f"Session {session_number(project):,}", bold=True)]
+    blocks += [
+        "\n".join([style(title, bold=True), *rows]) for title, rows in sections.items() if rows
+    ]
+    return "\n\n".join(blocks)
+
+
+def _first(rows: list[str], advice: str) -> list[str]:
+    if len(rows) <= _ROWS_SHOWN:
+        return rows
+    return [*rows[:_ROWS_SHOWN], f"  and {len(rows) - _ROWS_SHOWN:,} more: {advice}"]
+
+
+def _due_rows(due: list[Deadline]) -> list[str]:
+    whens = [shorten(str(deadline), 30) for deadline in due]
+    width = max(map(len, whens), default=0)
+    rows = []
+    for deadline, when in zip(due, whens, strict=True):
+        thread = deadline.thread
+        what = f"{thread.id} {thread.title}".strip()
+        if thread.cell("next action"):
+            what += f" — next: {thread.cell('next action')}"
+        when = style(when.ljust(width), fg=_deadline_colour(deadline))
+        rows.append(f"  {when}  {shorten(what, _WIDTH - width - 4)}")
+    return rows
+
+
+def _deadline_colour(deadline: Deadline) -> str | None:
+    if deadline.is_past:
+        return "red"
+    return "yellow" if deadline.is_near else None
+
+
+def _file_rows(project: Project) -> list[str]:
+    """One row for each file that has a budget or loads at start, and one for their total."""
+    total = gauges.startup_total(project)
+    bars = {path: gauges.fullest(found) for path, found in gauges.file_gauges(project).items()}
+    loads = {load.name: load for load in gauges.startup_loads(project)}
+    rows = [(_short(project, path), bars.get(path), loads.get(path)) for path in loads | bars]
+    rows.append((total.name, gauges.startup_gauge(project), total))
+    name_width = max(len(name) for name, _, _ in rows)
+    figure_width = max(len(_figure(gauge)) for _, gauge, _ in rows)
+    return [
+        f"  {name:<{name_width}}  {_bar(gauge)}  {_figure(gauge):<{figure_width}}  "
+        f"{_tokens(load)}".rstrip()
+        for name, gauge, load in rows
+    ]
+
+
+def _short(project: Project, path: str) -> str:
+    return path.rpartition("/")[2] if path in project.core.values() else mask(path)
+
+
+def _bar(gauge: Gauge | None) -> str:
+    if gauge is None:
+        return " " * _BAR
+    filled = min(_BAR, math.ceil(gauge.share * _BAR))
+    return style("█" * filled, fg=_gauge_colour(gauge)) + style("░" * (_BAR - filled), dim=True)
+
+
+def _gauge_colour(gauge: Gauge) -> str:
+    if gauge.is_over:
+        return "red"
+    return "yellow" if gauge.is_tight else "green"
+
+
+def _figure(gauge: Gauge | None) -> str:
+    if gauge is None:
+        return ""
+    return f"{gauge}: over" if gauge.is_over else str(gauge)
+
+
+def _tokens(load: Load | None) -> str:
+    return style(f"~{count(load.estimated_tokens, 'token')}", dim=True) if load else ""
+
+
+def _route_rows(routes: list[Load]) -> list[str]:
+    names = [shorten(route.name, 40) for route in routes]
+    width = max(map(len, names), default=0)
+    return [f"  {name:<{width}}  {_tokens(r)}" for name, r in zip(names, routes, strict=True)]
 
 
 def status_data(project: Project) -> dict[str, Any]:
-    *files, total = _startup_loads(project)
+    total = gauges.startup_total(project)
+    budgets = [
+        (path.rpartition("/")[2], gauge)
+        for path, found in gauges.file_gauges(project).items()
+        for gauge in found
+    ]
+    budgets.append((total.name, gauges.startup_gauge(project)))
     return {
         "session": session_number(project),
-        "budgets": [gauge._asdict() for gauge in _gauges(project)],
+        "budgets": [
+            {"name": name, "unit": gauge.unit, "used": gauge.used, "limit": gauge.limit}
+            for name, gauge in budgets
+        ],
         "startup": {
             "characters": total.characters,
             "estimated_tokens": total.estimated_tokens,
-            "files": [load._asdict() for load in files],
+            "files": [load._asdict() for load in gauges.startup_loads(project)],
         },
-        "routes": [load._asdict() for load in _route_loads(project)],
+        "routes": [load._asdict() for load in gauges.route_loads(project)],
         "threads": [thread_data(thread) for thread in open_threads(project)],
     }

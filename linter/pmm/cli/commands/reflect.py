@@ -7,9 +7,11 @@ from pmm.cli.terminal import say
 
 
 @click.command()
-@click.argument("selection", metavar="[last N | from DATE to DATE]", nargs=-1)
-def reflect(selection: tuple[str, ...]) -> None:
+@click.argument("period", metavar="[last N | MONTH | from DATE to DATE]", nargs=-1)
+def reflect(period: tuple[str, ...]) -> None:
     """Print the diary's preferences and decisions. The default is the last 10 entries."""
     from pmm.views.reflect import reflection
+    from pmm.views.selection import read_selection
 
-    say(reflection(current_project(), " ".join(selection)))
+    selection = read_selection(" ".join(period))
+    say(reflection(current_project(), selection))

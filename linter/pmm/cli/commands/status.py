@@ -9,10 +9,10 @@ from pmm.cli.terminal import format_option, say, say_json
 @click.command()
 @format_option
 def status(output: str) -> None:
-    """Show budgets, what loads when, and open threads."""
+    """Show what is due, what is open, and how full each file is."""
     from pmm.views.status import status_data, status_text
 
-    project = current_project()
+    project = current_project(everything=False)
     if output == "json":
         say_json(status_data(project))
     else:

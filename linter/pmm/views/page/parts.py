@@ -1,0 +1,108 @@
+"""The parts of the page: sections hold groups, and groups hold items. Each writes its own HTML."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cache
+from html import escape
+from typing import Literal, NamedTuple
+
+from pmm.formats.periods import MONTHS
+from pmm.secrets import mask
+from pmm.views.page import markup
+
+Tone = Literal["plain", "strong", "soon", "late"]
+
+
+class Tag(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+
+    def html(self) -> str:
+        return f'<span class="tag {self.tone}">{escape(self.text)}</span>\n'
+
+
+class Item(NamedTuple):
+    """One thing that the filter shows or hides."""
+
+    path: str
+    line: int
+    title: str = ""  # Markdown
+    body: str = ""  # HTML
+    day: date | None = None
+    tags: Sequence[Tag] = ()
+    retired: bool = False
+    anchor: str = ""
+    dated: str = ""  # what happened on `day`, where that isn't obvious
+
+    def html(self) -> str:
+        head = f"<h4>{markup.inline(self.title)}</h4>\n" if self.title else ""
+        head += "".join(tag.html() for tag in self.tags)
+        if self.day:
+            head += f'<time datetime="{self.day}">{self.dated} {spell(self.day)}</time>\n'
+        header = f"<header>{head}</header>\n" if head else ""
+        kind = "item retired" if self.retired else "item"
+        anchor = f' id="{self.anchor}"' if self.anchor else ""
+        # page.js expects the source last, with nothing after it.
+        source = f'<cite class="source">{_shown_path(self.path)}:{self.line}</cite>'
+        return f'<article class="{kind}"{anchor}>{header}{self.body}{source}</article>\n'
+
+
+class Group(NamedTuple):
+    """A card of items. One with a title can be folded."""
+
+    items: Sequence[Item]
+    title: str = ""
+    folded: bool = False
+
+    def html(self) -> str:
+        items = "".join(item.html() for item in self.items)
+        if not items:
+            return ""
+        if not self.title:
+            return f'<div class="group">\n{items}</div>\n'
+        summary = f"<summary><h3>{escape(self.title)}</h3> {_counter(len(self.items))}</summary>"
+        state = "" if self.folded else " open"
+        return f'<details class="group"{state}>{summary}\n{items}</details>\n'
+
+
+class Section(NamedTuple):
+    key: str
+    title: str
+    groups: Sequence[Group]
+    if_empty: str = ""  # without this, an empty section is left out
+    current: int | None = None  # how many of its items are current, for the contents
+    figure: str = ""  # HTML
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.if_empty) or any(group.items for group in self.groups)
+
+    def link(self) -> str:
+        return f'<a href="#{self.key}">{self.title} {_counter(self.current)}</a>\n'
+
+    def html(self) -> str:
+        groups = "".join(group.html() for group in self.groups)
+        if self.if_empty and (not groups or self.current == 0):
+            groups = f'<p class="empty">{escape(self.if_empty)}</p>\n{groups}'
+        return f'<section id="{self.key}"><h2>{self.title}</h2>\n{self.figure}{groups}</section>\n'
+
+
+@cache
+def _shown_path(path: str) -> str:
+    return escape(mask(path))
+
+
+def _counter(number: int | None) -> str:
+    return f'<span class="count">{f"{number:,}" if number else ""}</span>'
+
+
+def spell(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1][:3]} {day.year}"
+
+
+def fields(pairs: Iterable[tuple[str, str]]) -> str:
+    """Labels beside their Markdown. A label with nothing to say is left out."""
+    rows = "".join(
+        f"<dt>{escape(label)}</dt>\n<dd>{markup.block(text)}</dd>" for label, text in pairs if text
+    )
+    return f"<dl>{rows}</dl>\n" if rows else ""

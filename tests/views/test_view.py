@@ -1,0 +1,146 @@
+"""What `view` writes, and where. test_view_in_a_browser.py has how the page behaves."""
+
+import re
+import sys
+import webbrowser
+from pathlib import Path
+
+import pytest
+
+from support import LOG, TOKEN, active, entry
+
+DIARY_ENTRY = "memory/diary/2020-01-01-session-1.md"
+needs_links = pytest.mark.skipif(sys.platform == "win32", reason="Windows restricts symlinks")
+
+
+def written(project, *options):
+    return Path(project.ok("view", "--no-open", *options).split("\n")[0].removeprefix("Wrote "))
+
+
+def page(project, *options):
+    return written(project, *options).read_text("utf-8")
+
+
+def sections(html):
+    return dict(re.findall(r'(?s)<section id="(\w+)">(.*?)</section>', html))
+
+
+@pytest.mark.parametrize(
+    ("layout", "expected"),
+    [
+        ("full", "now due threads sessions lessons workspaces notes budgets findings"),
+        ("handoff", "now sessions lessons budgets findings"),
+        ("two-file", "now sessions budgets findings"),
+    ],
+)
+def test_each_layout_shows_what_it_keeps(make, layout, expected):
+    project = make(f"layout={layout}")
+    assert " ".join(sections(page(project))) == expected
+    project.close("Globex proposal", "Next: the pricing table")
+    shown = sections(page(project))
+    assert "Next: the pricing table" in shown["now"] and "Globex proposal" in shown["sessions"]
+
+
+def test_each_item_names_the_line_that_it_comes_from(project):
+    project.add_active(active("OT-001", "Zebra thread")).append(LOG, entry("2020-01-01", "Zebra"))
+    project.append("MEMORY.md", "\n- Zebra lesson (2020-01-01)\n")
+    project.append("memory/sales/decisions.md", "\n## 2020-01-01 | Zebra decision\n")
+    project.append("memory/sales/terms.md", "\n## Zebra prices\n\n- 900 a day\n")
+    project.write("memory/topics/animals.md", "<!-- unseen -->\n\nZebra note\n")
+    items = re.findall(r'(?s)<article(.*?)"source">(.*?):(\d+)<', page(project, "--output=a.html"))
+    places = [(path, int(line)) for text, path, line in items if "Zebra" in text]
+    assert len(places) == 6
+    assert all("Zebra" in project.read(path).split("\n")[line - 1] for path, line in places)
+    assert "unseen" not in project.read("a.html")
+
+
+def test_the_findings_are_those_of_lint(project):
+    project.add_active(active("OT-001")).commit().replace(
+        "memory/sessions/open-threads.md", active("OT-001"), ""
+    )
+    assert "lost-entry" in project.rules()
+    assert "Lost entry" in sections(page(project))["findings"]
+
+
+@pytest.mark.parametrize("git", ["before", "after", "old ignore rules"])
+def test_the_page_stays_out_of_git(project, git):
+    if git == "old ignore rules":
+        project.write(".gitignore", "")
+    if git != "after":
+        project.commit()
+    place = written(project)
+    assert place.is_file()
+    assert ".html" not in project.commit().git("ls-files").stdout
+    assert sys.platform == "win32" or place.stat().st_mode & 0o077 == 0
+
+
+def test_the_page_is_opened(project, monkeypatch):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    place = written(project)
+    assert opened == []
+    assert "open that file" in project.ok("view")
+    assert opened == [place.as_uri()]
+
+
+def test_a_copy_to_share_has_nothing_of_the_diary(project):
+    project.write(DIARY_ENTRY, f"## Context\nFeeling low {TOKEN}\n")
+    assert DIARY_ENTRY in [finding["path"] for finding in project.findings()]
+    assert "Feeling low" in page(project)
+    shared = page(project, "--output", "share.html")
+    assert "Feeling low" not in shared and DIARY_ENTRY not in shared
+    assert str(project.path) not in shared
+
+
+def test_secrets_are_masked_everywhere(project):
+    key = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3
+    for path in (*(p for p in project.snapshot() if p.endswith(".md")), DIARY_ENTRY):
+        old = project.read(path) if path != DIARY_ENTRY else ""
+        project.write(path, f"{old}\n## 2020-01-01 | {TOKEN}\n\n- {TOKEN}\n\n{key}")
+    project.add_active(active("OT-001", TOKEN)).write(f"memory/{TOKEN}/{TOKEN}.md", "Text")
+    before = project.commit().snapshot()
+    html = page(project)
+    assert "[secret]" in html
+    assert TOKEN[4:].lower() not in html.lower() and "MIIEvQ" not in html
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        ".claude/settings.local.json",
+        "conftest.py",
+        "index.html",
+        "folder.html",
+        "missing/a.html",
+        "CLAUDE.md:a.html",
+    ],
+)
+def test_only_a_page_of_its_own_is_replaced(project, name):
+    project.write("index.html", "<!doctype html>\n<p>The shop").write("folder.html/a", "")
+    assert Path(name).parts[0] in project.refused("view", "--no-open", "--output", name)
+
+
+def test_its_own_page_is_replaced(project):
+    page(project, "--output", "share.html")
+    assert "Fresh news" in page(project.write("NOW.md", "Fresh news"), "--output", "share.html")
+
+
+@needs_links
+@pytest.mark.parametrize("target", ["CLAUDE.md", "CLAUDE.local.md"])
+def test_nothing_is_written_through_a_link(project, target):
+    own = written(project.commit())
+    own.unlink()
+    for link in (own, project.path / "share.html"):
+        link.symlink_to(project.path / target)
+    assert "is a link" in project.refused("view", "--no-open")
+    assert "not an .html file" in project.refused("view", "--no-open", "--output", "share.html")
+
+
+def test_an_unreadable_file_is_named(project):
+    project.write("NOW.md", "Café".encode("utf-16"))
+    assert "NOW.md" in project.ok("view", "--no-open")
+    shown = sections(page(project))
+    assert "UTF-16" in shown["now"] and "UTF-16" in shown["findings"]
