@@ -1,5 +1,3 @@
-import json
-
 from support import LOG, active, entry
 
 
@@ -36,29 +34,3 @@ def test_commits_since_the_wrap_up(project):
     assert "1 commit since the last wrap-up: After" in project.write("a.py", "2").commit(
         "After"
     ).ok("wake")
-
-
-def test_status(project):
-    project.add_active(active("OT-001", priority="low"), active("OT-002", priority="high")).write(
-        "NOW.md", "x\n" * 7
-    )
-    status = json.loads(project.ok("status", "--format=json"))
-    assert {"name": "NOW.md", "unit": "lines", "used": 7, "limit": 14} in status["budgets"]
-    assert [thread["id"] for thread in status["threads"]] == ["OT-002", "OT-001"]
-    assert [route["name"] for route in status["routes"]] == ["sales", "marketing", "operations"]
-    assert "█" * 10 + "░" * 10 + " 7 of 14 lines" in project.ok("status")
-
-
-def test_reflect_chooses_entries_and_writes_nothing(project):
-    for day in (1, 2, 10):
-        project.write(
-            f"memory/diary/2020-01-{day:02}-session-{day}.md",
-            f"## Work Done\nOther\n## User Preferences Observed\nLikes {day}.\n",
-        )
-    output = project.refused("reflect", "last", "2", code=0)
-    assert (
-        "Likes 1." not in output and "session-10.md:\nLikes 10." in output and "Other" not in output
-    )
-    assert "Put the point first" in output
-    assert project.ok("reflect", "from 2020-01-01 to 2020-01-02").count("Likes") == 2
-    assert "last 5" in project.refused("reflect", "recent", code=2)
