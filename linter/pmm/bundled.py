@@ -19,14 +19,14 @@ def start(bundle: str) -> None:
         import json
 
         sys.argv[1:] = json.loads(from_powershell)
-    libraries = cache_path(libraries_name())
+    libraries = _find_libraries()
     if sys.argv[1:2] != ["hook"]:
         _run_command(libraries)
     elif event := _session_start():
         _start_session(bundle, libraries, event)
     # The other hooks run all the time, so they neither check the libraries nor install them.
-    elif found := _existing(libraries):
-        sys.path.insert(1, found)
+    elif _was_set_up(libraries):
+        sys.path.insert(1, libraries)
         main()
 
 
@@ -46,7 +46,7 @@ def _start_session(bundle: str, libraries: str, event: dict[str, object]) -> Non
     _define_command(bundle)
     notice = ""
     if not is_whole(libraries):
-        if event.get("source") == "compact" and not _existing(libraries):
+        if event.get("source") == "compact" and not _was_set_up(libraries):
             return  # this session has tried, and has said why it failed
         libraries, trouble = _set_up()
         if trouble:
@@ -73,10 +73,16 @@ def _session_start() -> dict[str, object] | None:
         return None
 
 
-def _existing(libraries: str) -> str | None:
-    """The libraries in the cache or, if that is read-only, beside the unpacked package."""
-    beside = os.path.join(os.path.dirname(sys.path[0]), os.path.basename(libraries))
-    return next((f for f in (libraries, beside) if os.path.isfile(f"{f}/{INVENTORY}")), None)
+def _find_libraries() -> str:
+    """Their folder in the cache or else beside this package, which a read-only cache lacks."""
+    name = libraries_name()
+    if _was_set_up(cache_path(name)):
+        return cache_path(name)
+    return os.path.join(os.path.dirname(sys.path[0]), name)
+
+
+def _was_set_up(libraries: str) -> bool:
+    return os.path.isfile(os.path.join(libraries, INVENTORY))
 
 
 def _set_up() -> tuple[str, str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pmm import __version__
 from pmm.errors import CannotRunError, RefusedError
 from pmm.formats.layout import CONFIG
+from pmm.install.inherited import keep_green
 from pmm.install.instructions import remove_pointer
 from pmm.install.outcome import Outcome
 from pmm.install.owned import read_manifest, update_owned
@@ -14,6 +15,7 @@ from pmm.install.questions import Questions
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.project.project import Project, open_project
+from pmm.project.safekeeping import keep_safe
 from pmm.scaffold.manifest import MANIFEST
 from pmm.system.lock import locked
 from pmm.system.store import save
@@ -33,6 +35,8 @@ def upgrade(root: str) -> Outcome:
         if ".gitignore" in outcome:
             outcome[".gitignore"] += ", but what git tracks already needs `git rm --cached`"
         outcome |= update_owned(project, generated)
+        if _numbers(version) < _numbers(__version__):
+            outcome |= keep_green(project)
         return outcome
 
 
@@ -55,6 +59,7 @@ def _maintaining(root: str) -> Iterator[Project]:
         # The manifest comes last: until it changes, the command can be run again.
         paths = sorted(project.tree.changes, key=lambda path: path == MANIFEST)
         save(project.tree, paths, project.git.top)
+        keep_safe(project)
 
 
 def _as_if_new(project: Project) -> dict[str, str]:

@@ -32,8 +32,9 @@ class SetUpError(Exception):
     """Says why the libraries can't be installed, and what would help."""
 
 
-def install(folder: Path) -> None:
-    wanted = ["--quiet", "--target", str(folder), "--only-binary=:all:"]
+def install(folder: Path, *others: str) -> None:
+    """Installs the pinned libraries, and any `others`, with pip or else with uv."""
+    wanted = ["--quiet", "--target", str(folder), "--only-binary=:all:", *others]
     wanted += [name + version for name, version in pins().items()]
     for python in dict.fromkeys([sys.executable, base_python()]):
         pip = [python, "-E", "-m", "pip"]

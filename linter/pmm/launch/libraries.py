@@ -11,7 +11,6 @@ def pins() -> dict[str, str]:
     return {
         "attrs": "==26.2.0",
         "click": "==8.5.1",
-        "filelock": "==4.1.0",
         "jsonschema": "==4.26.0",
         "jsonschema-specifications": "==2025.9.1",
         "mistune": "==3.4.0",

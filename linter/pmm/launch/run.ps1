@@ -38,7 +38,7 @@ function Get-LastPython {
 $OutputEncoding = New-Object Text.UTF8Encoding $false
 try { [Console]::OutputEncoding = $OutputEncoding } catch { } # there may be no console
 
-# This is how run.py asks, when the Python that was given it is too old.
+# For run.py, when the Python that was given it is too old, and for the plugin.
 if ($first -eq '--find-python') { return Find-Python }
 
 $python = Get-LastPython

@@ -2,7 +2,7 @@
 # Finds a Python 3.10 or newer, and runs the bundled pmm with it: `.pmm/run --help`.
 # `pmm upgrade` replaces this file. PowerShell takes run.ps1 instead.
 
-case $0 in
+[ "$1" = --find-python ] || case $0 in
   */run | *\\run | run) program=$0.py ;;
   # A hook reads this file with `.`, which both shells know, but which passes nothing on in dash.
   *) program=$CLAUDE_PROJECT_DIR/.pmm/run.py; set -- hook ;;
@@ -32,7 +32,7 @@ find_python() (
   return 1
 )
 
-# This is how run.py asks, when the Python that was given it is too old.
+# For run.py, when the Python that was given it is too old, and for the plugin.
 [ "$1" = --find-python ] && { find_python; exit; }
 
 # The Python that ran last time is tried without a check, as hooks run all the time.

@@ -1,10 +1,11 @@
-"""The user's cache folder. Imports next to nothing: run.py and the fastest hook both need it."""
+"""The user's cache folder. Imports next to nothing, as the fastest hook needs it."""
 
 import os
 import sys
 
 
 def cache_path(*parts: str) -> str:
+    """A path in the cache. The scripts in launch/ need it sooner, so they spell it out again."""
     usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")
     base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual)
     return os.path.join(base, "cookiecutter-pmm", *parts)
