@@ -1,11 +1,16 @@
 """`init .`, `upgrade` and `uninstall`."""
 
 import json
+import re
 import sys
 
 import pytest
 import yaml
 
+from pmm.analysis.startup import loaded_at_start
+from pmm.edit.transaction import editing
+from pmm.install.inherited import keep_green
+from pmm.project.project import open_project
 from support import LOG, THREADS, Folder, run, wrap_up
 
 SETTINGS = ".claude/settings.json"
@@ -131,7 +136,9 @@ def test_wherever_the_instructions_are(empty, tmp_path, form):
     assert empty.rules() == (["unreadable-file"] if form == "outside" else [])
     assert (empty.path / "CLAUDE.md").is_symlink() == (form in ("symlink", "outside"))
     assert (tmp_path / "shared.md").read_text() == "# Shared\n"
-    assert "NOW.md" in empty.ok("status").partition("Loaded at start")[2]
+    assert "NOW.md" in [
+        document.path for document in loaded_at_start(open_project(str(empty.path)))
+    ]
     assert form != "agents only" or "@AGENTS.md" in empty.read("CLAUDE.md")
     assert "up to date" in empty.refused("upgrade", code=0)
 
@@ -174,4 +181,44 @@ def test_instructions_that_end_in_a_code_block_are_named(empty):
 
 
 def test_init_says_what_git_will_leave_out(empty):
-    assert "all of it, except the diary and plan drafts." in empty.ok("init", ".")
+    assert "all of it, except the diary and plan drafts." in empty.commit().ok("init", ".")
+
+
+def protocol_headings(folder):
+    return sorted(re.findall(r"(?m)^## (\w+) Protocol", folder.all_text()))
+
+
+@pytest.mark.parametrize("holder", ["docs/protocols.md", "CLAUDE.md"])
+@pytest.mark.parametrize("theirs", [["Capture"], ["Startup", "Capture"]])
+def test_a_protocol_that_loads_already_is_not_added(empty, holder, theirs):
+    empty.write("CLAUDE.md", "@docs/protocols.md\n\n").write("docs/protocols.md", "")
+    empty.append(holder, "".join(f"## {title} Protocol\n\nMy way.\n\n" for title in theirs))
+    assert f"{holder} has its own" in empty.ok("init", ".")
+    assert holder in empty.refused("upgrade", code=0) and empty.rules() == []
+    assert protocol_headings(empty) == ["Capture", "Startup"]
+    empty.write(holder, re.sub(r"## \w+ Protocol\n\nMy way.\n", "", empty.read(holder)))
+    empty.ok("upgrade")
+    assert protocol_headings(empty) == ["Capture", "Startup"]
+    assert "up to date" in empty.ok("upgrade")
+
+
+def test_protocols_that_were_moved_to_an_import_stay_there(make):
+    project = make(bundle=True)
+    moved = re.search(r"(?s)## Startup Protocol.*(?=<!-- pmm:end)", project.read("CLAUDE.md"))[0]
+    project.write("docs/protocols.md", moved).replace("CLAUDE.md", moved, "@docs/protocols.md\n")
+    assert "docs/protocols.md" in project.ok("upgrade")
+    assert protocol_headings(project) == ["Capture", "Startup"]
+    project.ok("uninstall")
+    assert "pmm:" not in project.read("CLAUDE.md") and project.read("docs/protocols.md") == moved
+
+
+def test_errors_that_a_newer_release_finds_in_older_files_only_warn(existing):
+    existing.ok("init", ".")
+    existing.append("MEMORY.md", "\n<<<<<<< HEAD\n").append("CLAUDE.md", "\n@gone.md\n")
+    existing.write("memory-bank/progress.md", "[a](gone.md)").write("app/CLAUDE.md", "@gone.md")
+    existing.append("pmm.toml", '\n[per-path."app/CLAUDE.md"]\nbroken-link = "off"\n')
+    _, outcome = editing(str(existing.path), keep_green)
+    assert "broken-import and broken-link" in outcome["pmm.toml"]
+    errors = [(f["path"], f["rule"]) for f in existing.findings() if f["severity"] == "error"]
+    assert errors == [("MEMORY.md", "conflict-marker")]
+    assert editing(str(existing.path), keep_green)[1] == {}

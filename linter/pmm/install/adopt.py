@@ -1,88 +1,106 @@
 """`init`: adds what a folder lacks, and replaces nothing. A new folder lacks everything."""
 
-import json
-import os
+import posixpath
+import subprocess
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
-from pmm.formats.layout import CONFIG, SETTINGS
+from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS
+from pmm.install.clashes import refuse_clashes
+from pmm.install.first_run import prepare
+from pmm.install.inherited import current_errors, record_as_warnings
 from pmm.install.instructions import add_instructions
 from pmm.install.outcome import Outcome
 from pmm.install.owned import update_owned
+from pmm.install.spelling import as_spelled_here
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
-from pmm.lint.engine import Finding, errors
 from pmm.project.project import Project
+from pmm.project.safekeeping import keep_safe
 from pmm.scaffold.generation import Answers, check_answers
 from pmm.scaffold.manifest import MANIFEST, is_owned
-from pmm.system.git import Git
 from pmm.system.lock import locked
 from pmm.system.store import save
 from pmm.system.tree import Tree
 
 _ADDED_ELSEWHERE = ("CLAUDE.md", "AGENTS.md", ".gitignore", CONFIG, SETTINGS, MANIFEST)
+_NOT_CONTENT = {".git", ".DS_Store", "desktop.ini", "Thumbs.db"}
 
 
 class Adoption(NamedTuple):
+    """What `init` did to a folder, or would do."""
+
     project: Project
     outcome: Outcome
-    notes: list[str]
     was_empty: bool
+    had: list[str]  # the memory files that were there before
+    lowered_rules: list[str]  # those that these files break, and that now only warn
+    remarks: list[str]  # on the steps that follow the saving
 
 
-def adopt(root: str, answers: Answers, dry_run: bool) -> Adoption:
+def adopt(root: str, answers: Answers, dry_run: bool, start_git: bool = False) -> Adoption:
     check_answers(answers)
     with locked(root):
         tree = Tree(root)
-        if tree.exists(CONFIG):
-            raise RefusedError(f"{root} has its memory already")
-        was_empty = not tree.listing("").keys() - {".git"}
-        generated = render(answers, Git(tree.root).subfolder)
-        tree.change(CONFIG, generated[CONFIG].encode())
-        if tree.links_outside("CLAUDE.md") and not tree.exists(".claude/CLAUDE.md"):
-            tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
-        project, notes = Project(tree, base=None), list[str]()
-        outcome = add_instructions(project, generated["CLAUDE.md"], notes)
-        outcome |= add_switched_on(project, generated)
-        outcome |= _add_memory(project, generated)
-        outcome |= update_owned(project, generated)
-        if inherited := errors(Project(tree, base=None)):
-            project.write(CONFIG, generated[CONFIG] + _as_warnings(inherited))
-            rules = ", ".join(sorted({finding.rule for finding in inherited}))
-            notes.append(
-                f"Your files already break some rules ({rules}). pmm.toml records those as "
-                "warnings, so CI starts green; `pmm lint` shows them."
-            )
-        if not dry_run:
-            # pmm.toml comes last: until it is there, running `init` again finishes the job.
-            save(tree, sorted(tree.changes, key=CONFIG.__eq__), project.git.top)
-    return Adoption(project, outcome | {CONFIG: "created"}, notes, was_empty)
+        adoption = _plan(tree, answers)
+        if dry_run:
+            return adoption
+        # pmm.toml comes last: until it is there, running `init` again finishes the job.
+        save(tree, sorted(tree.changes, key=lambda path: path == CONFIG), adoption.project.git.top)
+        if start_git:
+            adoption.remarks.append(_start_git(root))
+        keep_safe(Project(Tree(root)))
+    if trouble := prepare(root):
+        adoption.remarks.append(trouble)
+    return adoption
+
+
+def _start_git(root: str) -> str:
+    started = subprocess.run(["git", "init", "--quiet"], cwd=root, capture_output=True, check=False)
+    if started.returncode:
+        reason = started.stderr.decode(errors="replace").strip().partition("\n")[0]
+        return f"The memory works without git, which couldn't start a repository: {reason}"
+    return 'Started a git repository. To keep a version, tell Claude "commit this".'
+
+
+def _plan(tree: Tree, answers: Answers) -> Adoption:
+    """Makes every change in memory."""
+    if tree.exists(CONFIG):
+        raise RefusedError(f"{tree.root} has its memory already")
+    found = Project(tree, base=None)
+    refuse_clashes(found, LAYOUTS[answers["layout"]])
+    was_empty, had = tree.listing("").keys() <= _NOT_CONTENT, list(found.named_files)
+
+    generated = as_spelled_here(tree, render(answers, found.git.subfolder))
+    tree.change(CONFIG, generated[CONFIG].encode())
+    if tree.links_outside("CLAUDE.md") and not tree.spelling(".claude/CLAUDE.md"):
+        tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
+    project = Project(tree, base=None)
+    outcome = {CONFIG: "created"} | add_instructions(project, generated["CLAUDE.md"])
+    outcome |= add_switched_on(project, generated)
+    outcome |= _add_memory(project, generated)
+    outcome = update_owned(project, generated) | outcome
+    lowered_rules = record_as_warnings(project, current_errors(project))
+    return Adoption(project, outcome, was_empty, had, lowered_rules, [])
 
 
 def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:
-    tree, outcome = project.tree, Outcome()
-    readme = next((name for name in tree.listing("") if name.lower().startswith("readme")), None)
-    for usual, text in generated.items():
-        if is_owned(usual) or usual in _ADDED_ELSEWHERE:
+    outcome = Outcome()
+    for path, text in generated.items():
+        if is_owned(path) or path in _ADDED_ELSEWHERE:
             continue
-        if usual.endswith(".gitkeep") and tree.exists(os.path.dirname(usual)):
+        if path.endswith(".gitkeep") and project.tree.spelling(posixpath.dirname(path)):
             continue
-        if not (path := readme if usual == "README.md" else tree.spelling(usual)):
-            project.write(usual, text)
-            outcome[usual] = "created"
+        if theirs := _their_own(project.tree, path):
+            outcome[theirs] = "kept"
         else:
-            outcome[path] = "kept"
+            project.write(path, text)
+            outcome[path] = "created"
     return outcome
 
 
-def _as_warnings(findings: list[Finding]) -> str:
-    by_path: dict[str, dict[str, None]] = {}
-    for finding in findings:
-        by_path.setdefault(finding.path, {})[f'{finding.rule} = "warning"\n'] = None
-    tables = (
-        f"[per-path.{json.dumps(p, ensure_ascii=False)}]\n{''.join(lines)}"
-        for p, lines in by_path.items()
-    )
-    return "\n# Broken before pmm came. Remove each line once its file is mended.\n" + "\n".join(
-        tables
-    )
+def _their_own(tree: Tree, path: str) -> str | None:
+    """The file that the folder has in place of the one at `path`."""
+    if path == "README.md":
+        return next((name for name in tree.listing("") if name.lower().startswith("readme")), None)
+    return tree.spelling(path)

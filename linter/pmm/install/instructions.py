@@ -1,5 +1,6 @@
 """Our marked block in CLAUDE.md and AGENTS.md."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from pmm.analysis.budgets import budget_for
@@ -7,24 +8,81 @@ from pmm.analysis.startup import all_routes, loaded_at_start
 from pmm.analysis.workspaces import routed_workspaces, workspaces
 from pmm.edit.editable import editable, refuse_open_fence
 from pmm.formats.layout import Role
-from pmm.formats.routes import format_route, routing_tables
+from pmm.formats.routes import RoutingTable, format_route, routing_tables
 from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.references import seen_from
 from pmm.project.project import Project
 from pmm.scaffold.answers import slugify
 from pmm.scaffold.manifest import BEGIN, END, fingerprint, marked_block, protocol_lines, protocols
+from pmm.wording import all_of
+
+_PROTOCOL_TITLES = {
+    "Startup Protocol": "start.?up protocol",
+    "Capture Protocol": "capture protocol",
+}
 
 
-def add_instructions(project: Project, generated: str, notes: list[str]) -> Outcome:
+def add_instructions(project: Project, generated: str) -> Outcome:
+    """Adds the routes and imports. `update_protocols` then puts the protocols below them."""
     path, ours = project.core[Role.INSTRUCTIONS], Document("CLAUDE.md", generated)
     if project.tree.exists(path):
-        return _extend(project, path, _fitted_lines(project, ours, marked_block(ours) or (), notes))
-    text = "\n".join(_fitted_lines(project, ours, range(1, len(ours.lines) + 1), notes)) + "\n"
-    # Claude Code stops reading AGENTS.md once there is a CLAUDE.md.
-    agents = project.tree.spelling("AGENTS.md")
-    project.write(path, text.replace(BEGIN, f"@{agents}\n\n{BEGIN}") if agents else text)
+        return _extend(project, path, _fitted(project, ours, marked_block(ours) or ()))
+    text = "\n".join(_fitted(project, ours, range(1, len(ours.lines) + 1))) + "\n"
+    if agents := project.tree.spelling("AGENTS.md"):
+        # Claude Code stops reading AGENTS.md once there is a CLAUDE.md.
+        text = text.replace(BEGIN, f"@{agents}\n\n{BEGIN}")
+    project.write(path, text)
     return {path: "created"}
+
+
+def _extend(project: Project, path: str, block: Iterable[str]) -> Outcome:
+    theirs = editable(project, path)
+    if marked_block(theirs):
+        return {path: "kept"}
+    add_block(project, theirs, "\n".join(block))
+    return {path: "extended" if theirs.text else "created"}
+
+
+def add_block(project: Project, document: Document, block: str) -> None:
+    refuse_open_fence(document)
+    project.splice(document, document.paragraph_after(len(document.lines), block))
+
+
+def _fitted(project: Project, generated: Document, lines: Iterable[int]) -> Iterator[str]:
+    """Those `lines` of the generated CLAUDE.md, less what the project has or can't afford."""
+    table = next(iter(routing_tables(generated)), None)
+    left_out = set(protocol_lines(generated) or ())
+    if table:
+        theirs = {slugify(route.workspace) for route in all_routes(project)}
+        left_out |= {r.line for r in table.routes if r.workspace in theirs and not r.is_universal}
+    for number in lines:
+        line = generated.line(number)
+        if line.startswith("@"):
+            yield from _import(project, line[1:])
+        elif number not in left_out:
+            yield line
+        if table and number == table.table.end:
+            yield from _rows_for_their_workspaces(project, table)
+
+
+def _rows_for_their_workspaces(project: Project, ours: RoutingTable) -> Iterator[str]:
+    routed = routed_workspaces(project) | {route.workspace for route in ours.routes}
+    for name, index in workspaces(project).items():
+        if name.lower() not in routed:
+            yield format_route(name, name, [index])
+
+
+def _import(project: Project, path: str) -> Iterator[str]:
+    is_loaded = project.document(path) in project.derive(loaded_at_start)
+    if not is_loaded and not is_over_budget(project, path):
+        yield f"@{seen_from(project.core[Role.INSTRUCTIONS], path)}"
+
+
+def is_over_budget(project: Project, path: str) -> bool:
+    document = project.document(path)
+    budget = budget_for(project.config, path, project.files.get(path, Role.NOTE))
+    return bool(document and budget and not budget.fits(document))
 
 
 def add_pointer(project: Project, generated: str) -> Outcome:
@@ -38,93 +96,82 @@ def add_pointer(project: Project, generated: str) -> Outcome:
 
 
 def remove_pointer(project: Project) -> Outcome:
-    agents = project.document(_separate_agents_file(project) or "")
-    block = marked_block(agents) if agents else None
-    if not agents or not block or len(block) != 3:  # any longer, and the user has added to it
+    path = _separate_agents_file(project)
+    if not path or not (agents := project.document(path)):
+        return {}
+    block = marked_block(agents)
+    if not block or len(block) != 3:  # any longer, and the user has added to it
         return {}
     project.splice(agents, Splice(block[0], len(block)))
-    return {agents.path: "pointer removed"}
+    return {path: "pointer removed"}
 
 
 def _separate_agents_file(project: Project) -> str | None:
     """AGENTS.md, unless it and CLAUDE.md are one file."""
     tree, path = project.tree, project.tree.spelling("AGENTS.md")
-    return (
-        path if path and tree.target(path) != tree.target(project.core[Role.INSTRUCTIONS]) else None
-    )
-
-
-def _extend(project: Project, path: str, block: Iterable[str]) -> Outcome:
-    theirs = editable(project, path)
-    if marked_block(theirs):
-        return {path: "kept"}
-    add_block(project, theirs, "\n".join(block))
-    return {path: "extended" if theirs.text else "created"}
-
-
-def _fitted_lines(
-    project: Project, generated: Document, lines: Iterable[int], notes: list[str]
-) -> Iterator[str]:
-    """Those `lines` of the generated CLAUDE.md, less what the project has or can't afford."""
-    tables = routing_tables(generated)
-    rows = {route.line: route for table in tables for route in table.routes}
-    theirs = {slugify(route.workspace) for route in all_routes(project)}
-    for number in lines:
-        line = generated.line(number)
-        if line.startswith("@"):
-            yield from _import(project, line[1:], notes)
-        elif (
-            number not in rows or rows[number].is_universal or rows[number].workspace not in theirs
-        ):
-            yield line
-        if tables and number == tables[0].table.end:
-            routed = routed_workspaces(project) | {route.workspace for route in rows.values()}
-            unrouted = (
-                (n, index) for n, index in workspaces(project).items() if n.lower() not in routed
-            )
-            yield from (format_route(name, name, [index]) for name, index in unrouted)
-
-
-def _import(project: Project, usual: str, notes: list[str]) -> Iterator[str]:
-    path = project.tree.spelling(usual) or usual
-    document = project.document(path)
-    budget = budget_for(project.config, path, project.files.get(path, Role.NOTE))
-    if document and budget and not budget.fits(document):
-        notes.append(
-            f"{path} is over its budget, so it isn't imported. "
-            f"Once it fits, add @{path} to CLAUDE.md."
-        )
-    elif document is None or document not in project.derive(loaded_at_start):
-        yield f"@{seen_from(project.core[Role.INSTRUCTIONS], path)}"
+    if path and tree.target(path) != tree.target(project.core[Role.INSTRUCTIONS]):
+        return path
+    return None
 
 
 def update_protocols(project: Project, recorded: str, wanted: str, outcome: Outcome) -> str:
-    """Returns the fingerprint to record. With nothing `wanted`, it takes the protocols out."""
+    """Brings the protocols to `wanted`, unless the user has edited them. Empty takes them out.
+
+    `recorded` is the fingerprint of what we last wrote. Returns the one to record now.
+    """
     path = project.core[Role.INSTRUCTIONS]
-    if not wanted and not project.tree.exists(path):
-        return ""
+    if not wanted:
+        return _remove_protocols(project, recorded, outcome) if project.tree.exists(path) else ""
     document = editable(project, path, "")
-    current, lines = protocols(document), protocol_lines(document)
-    if current == wanted:
+    for holder, titles in own_protocols(project).items():
+        outcome[holder] = f"kept, with your own {all_of(titles)} in place of ours"
+        wanted = _without_sections(wanted, titles)
+    if protocols(document) == wanted:
         return fingerprint(wanted)
-    # Protocols outside our markers, or changed inside them, are the user's own.
-    unmarked = lines is None and document.section("Capture Protocol")
-    if unmarked or (current and fingerprint(current) != recorded):
+    if _is_edited(document, recorded):
         outcome[path] = KEPT_EDITED
         return recorded
-    if lines is None:
+    if (lines := protocol_lines(document)) is None:
         add_block(project, document, f"{BEGIN}\n{wanted}\n{END}")
-    elif wanted:
-        project.splice(document, Splice(lines.start, len(lines), [wanted]))
     else:
-        block = marked_block(document)
-        assert block
-        first = document.last_filled_line(block[0], lines.start - 1) + 1
-        project.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
-    outcome[path] = "updated" if wanted else "protocols removed"
+        project.splice(document, Splice(lines.start, len(lines), [wanted]))
+    outcome[path] = "updated"
     return fingerprint(wanted)
 
 
-def add_block(project: Project, document: Document, block: str) -> None:
-    refuse_open_fence(document)
-    project.splice(document, document.paragraph_after(len(document.lines), block))
+def own_protocols(project: Project) -> dict[str, list[str]]:
+    """The files that load at start with a protocol that our block lacks, and those protocols."""
+    instructions = project.core_document(Role.INSTRUCTIONS)
+    in_our_block = Document("", protocols(instructions) if instructions else "")
+    found: dict[str, list[str]] = {}
+    for title, pattern in _PROTOCOL_TITLES.items():
+        holders = [d.path for d in project.derive(loaded_at_start) if d.section(pattern)]
+        if holders and not in_our_block.section(pattern):
+            found.setdefault(holders[0], []).append(title)
+    return found
+
+
+def _without_sections(text: str, titles: list[str]) -> str:
+    document = Document("", text)
+    sections = filter(None, (document.section(re.escape(title)) for title in titles))
+    return document.spliced(Splice(s.line, s.end - s.line + 1) for s in sections).strip("\n")
+
+
+def _is_edited(document: Document, recorded: str) -> bool:
+    current = protocols(document)
+    return bool(current) and fingerprint(current) != recorded
+
+
+def _remove_protocols(project: Project, recorded: str, outcome: Outcome) -> str:
+    """Takes out the protocols and both markers. The routes and imports between them stay."""
+    document = editable(project, project.core[Role.INSTRUCTIONS])
+    block, lines = marked_block(document), protocol_lines(document)
+    if block is None or lines is None:
+        return ""
+    if _is_edited(document, recorded):
+        outcome[document.path] = KEPT_EDITED
+        return recorded
+    first = document.last_filled_line(block[0], lines.start - 1) + 1
+    project.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
+    outcome[document.path] = "protocols removed"
+    return ""

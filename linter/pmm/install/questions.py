@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from pmm.analysis.startup import all_routes
 from pmm.analysis.workspaces import workspaces
 from pmm.errors import CannotRunError, RefusedError, suggestion
-from pmm.formats.layout import FULL, LAYOUTS, TWO_FILE
+from pmm.formats.layout import FULL, LAYOUTS, TWO_FILE, Layout
 from pmm.install.template import prompts
 from pmm.project.project import Project
 from pmm.scaffold.answers import (
@@ -22,17 +22,21 @@ from pmm.scaffold.answers import (
 from pmm.system.git import Git
 from pmm.system.tree import Tree
 
-_YES_NO = dict.fromkeys(("y", "yes", "true", "on", "1"), True) | dict.fromkeys(
-    ("n", "no", "false", "off", "0"), False
-)
-_ONLY_FOR_FULL = ("preset", "routes", "session_window")
+_YES = ("yes", "y", "true", "on", "1")
+_NO = ("no", "n", "false", "off", "0")
 
 
 def _keys() -> list[str]:
     return [key for key in prompts() if not key.startswith("_")]
 
 
+def label_of(key: str) -> Any:
+    """A question's words. For a choice they are a dict, with the question under `__prompt__`."""
+    return prompts()["__prompts__"][key]
+
+
 def read_pairs(pairs: Iterable[str]) -> dict[str, Any]:
+    """The answers in `KEY=VALUE` arguments."""
     given = {}
     for pair in pairs:
         key, equals, text = pair.partition("=")
@@ -47,25 +51,50 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, Any]:
 
 
 def read_answer(key: str, text: str) -> Any:
-    kind = prompts()[key]
-    if isinstance(kind, bool | list):
-        choices = _YES_NO if isinstance(kind, bool) else {choice: choice for choice in kind}
-        if (word := text.strip().lower()) not in choices:
-            known = ["yes", "no"] if isinstance(kind, bool) else kind
-            raise RefusedError(f"{key} can't be '{text}'; {suggestion(word, known)}")
-        return choices[word]
+    """The value that a typed answer stands for. A bad one is refused."""
+    default = prompts()[key]
+    if isinstance(default, bool):
+        word = text.strip().lower()
+        return word in _YES if word in _YES + _NO else _one_of(key, text, ["yes", "no"])
+    if isinstance(default, list):
+        return _one_of(key, text, default)
+    if key == "project_slug":
+        return check_slug(text)
+    if key == "session_window":
+        return check_window(text)
     if key == "routes":
         parse_routes(text)
-    return {"project_slug": check_slug, "session_window": check_window}.get(key, check_text)(text)
+    return check_text(text)
+
+
+def _one_of(key: str, text: str, choices: list[str]) -> str:
+    if (word := text.strip().lower()) not in choices:
+        raise RefusedError(f"{key} can't be '{text}'; {suggestion(word, choices)}")
+    return word
 
 
 class Questions:
-    """Without a `folder`, the project gets a new one, named by its slug."""
+    """The answers for one project. Without a `folder`, it gets a new one, named by its slug."""
 
     def __init__(self, folder: str | None, given: dict[str, Any]) -> None:
         self.folder = folder
         self.given = given
-        self.labels: dict[str, Any] = prompts()["__prompts__"]
+        self.suggested: dict[str, Any] = {}  # better defaults, for when a person is there
+        self._existing: Project | None = None
+
+    def __getitem__(self, key: str) -> Any:
+        for answers in (self.given, self.suggested):
+            if key in answers:
+                return answers[key]
+        return self._default(key)
+
+    def answers(self) -> dict[str, Any]:
+        answers = {key: self[key] for key in _keys()}
+        return answers if self.layout.has_workspaces else answers | {"routes": ""}
+
+    @property
+    def layout(self) -> Layout:
+        return LAYOUTS[self["layout"]]
 
     def root(self) -> str:
         root = os.path.realpath(self.folder or self["project_slug"])
@@ -73,35 +102,34 @@ class Questions:
             raise RefusedError(f"{self.folder or root} is a file, not a folder")
         return root
 
-    def _existing(self) -> Project:
-        return Project(Tree(self.root()))
+    def existing(self) -> Project:
+        """The folder as it is before `init`."""
+        if self._existing is None or self._existing.tree.root != self.root():
+            self._existing = Project(Tree(self.root()), base=None)
+        return self._existing
 
     def is_set_up(self) -> bool:
-        if not self.folder or not (config := self._existing().config).present:
+        """Whether `init` has run here. Running it again with other answers is refused."""
+        if not self.folder or not (config := self.existing().config).present:
             return False
         for key, answer in self.given.items():
-            if config.answers.get(key, answer) != answer:
-                how = (
-                    "use `pmm route`" if key == "routes" else "edit pmm.toml, and run `pmm upgrade`"
-                )
-                raise RefusedError(f"this project is set up with another {key}; {how}")
+            if config.answers.get(key, answer) == answer:
+                continue
+            how = "use `pmm route`" if key == "routes" else "edit pmm.toml, and run `pmm upgrade`"
+            raise RefusedError(f"this project is set up with another {key}; {how}")
         return True
 
-    def open_keys(self) -> Iterator[str]:
-        for key in _keys():
-            settled = key in self.given or (key == "project_slug" and self.folder)
-            if not settled and (
-                key not in _ONLY_FOR_FULL or LAYOUTS[self["layout"]].has_workspaces
-            ):
-                yield key
+    def is_open(self, key: str) -> bool:
+        """Whether the question is unanswered, and its answer would make a difference."""
+        if key in self.given:
+            return False
+        if key == "project_slug":
+            return not self.folder
+        if key in ("preset", "routes", "session_window"):
+            return self.layout.has_workspaces
+        return True
 
-    def answers(self) -> dict[str, Any]:
-        return {key: self[key] for key in _keys()}
-
-    def __getitem__(self, key: str) -> Any:
-        return self.given[key] if key in self.given else self.default(key)
-
-    def default(self, key: str) -> Any:
+    def _default(self, key: str) -> Any:
         name = os.path.basename(self.root()) if self.folder else ""
         if key == "project_name" and name:
             return re.sub("[-_]", " ", name).title() if name.islower() else name
@@ -109,19 +137,19 @@ class Questions:
             return slugify(name or self["project_name"]) or "my-project"
         if key == "layout" and self.folder:
             # Two of three files are common enough to be chance, so only two-file is taken as meant.
-            return (TWO_FILE if self._existing().layout is TWO_FILE else FULL).name
+            return (TWO_FILE if self.existing().layout is TWO_FILE else FULL).name
         if key == "routes":
-            project = self._existing()
-            has_its_own = all_routes(project) or workspaces(project)
-            return (
-                PRESETS[self["preset"]]
-                if LAYOUTS[self["layout"]].has_workspaces and not has_its_own
-                else ""
-            )
-        if key == "sharing" and (git := self._existing().git).top:
-            notes = (f":(icase){path}" for path in LAYOUTS[self["layout"]].private_paths)
-            # What is pushed to a remote may be public, so sharing takes a decision.
-            if Git(git.top).text("remote") and not git.paths("ls-files", "--", *notes):
-                return "private"
+            has_its_own = all_routes(self.existing()) or workspaces(self.existing())
+            return "" if has_its_own else PRESETS[self["preset"]]
+        if key == "sharing" and self._may_be_public():
+            return "private"
         default = prompts()[key]
         return default[0] if isinstance(default, list) else default
+
+    def _may_be_public(self) -> bool:
+        """Whether there is a remote, and nobody has decided yet to send session notes to it."""
+        git = self.existing().git
+        if not git.top or not Git(git.top).text("remote"):
+            return False
+        notes = (f":(icase){path}" for path in self.layout.private_paths)
+        return not git.paths("ls-files", "--", *notes)

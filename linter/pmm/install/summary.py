@@ -1,57 +1,202 @@
 """What `init` says."""
 
 import os
+import posixpath
+import re
 import shlex
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
 
 from pmm import COMMAND
+from pmm.analysis.startup import loaded_at_start
+from pmm.analysis.workspaces import workspaces
+from pmm.formats.layout import CONFIG, Role
 from pmm.install.adopt import Adoption
-from pmm.install.outcome import outcome_lines
-from pmm.wording import all_of, some_of
+from pmm.install.auto_memory import Kept
+from pmm.install.found import fates, in_groups, rival_orders
+from pmm.install.instructions import is_over_budget, own_protocols
+from pmm.install.outcome import Outcome, outcome_lines
+from pmm.markdown.references import seen_from
+from pmm.project.project import Project
+from pmm.system.git import Git
+from pmm.wording import all_of, count, shorten, some_of
+
+_MOST_FILES = 20
+_MOST_QUOTED = 3  # lines of one file
 
 
-def init_summary(adoption: Adoption, dry_run: bool) -> str:
-    project, outcome, notes, was_empty = adoption
-    config, folder = project.config, os.path.relpath(project.tree.root)
-    folder = project.tree.root if folder.startswith("..") else folder
+def init_summary(adoption: Adoption, dry_run: bool) -> list[str]:
+    """A paragraph each for what was done, what was found, and what is left to the user."""
+    return [
+        _what_was_done(adoption, dry_run),
+        *_memory_found(adoption),
+        *_rival_lines(adoption.project),
+        *_notes(adoption),
+        *adoption.remarks,
+        *_what_git_commits(adoption),
+    ]
+
+
+def next_steps(root: str) -> str:
+    folder = _as_typed(root)
+    commands = ["claude"] if folder == "." else [f"cd {_quoted(folder)}", "claude"]
+    return (
+        "\n  ".join(["Next, open the folder in the Claude app, or run:", *commands])
+        + '\n\nSay what you want to work on. When you are done, say "let\'s wrap up".'
+    )
+
+
+def _as_typed(root: str) -> str:
+    """The folder as seen from here, or its whole path if it lies elsewhere."""
+    here = Path.cwd().resolve()
+    return str(Path(root).relative_to(here)) if Path(root).is_relative_to(here) else root
+
+
+def _quoted(folder: str) -> str:
+    if os.name != "nt":
+        return shlex.quote(folder)
+    return folder if re.fullmatch(r"[\w.:\\-]+", folder) else f'"{folder}"'
+
+
+def _what_was_done(adoption: Adoption, dry_run: bool) -> str:
+    project = adoption.project
+    name, folder = project.config.answers["project_name"], _as_typed(project.tree.root)
     if dry_run:
-        blocks = [
-            "\n".join(
-                ["A dry run: nothing was changed. It would go like this:", *outcome_lines(outcome)]
-            )
-        ]
-    elif was_empty:
-        blocks = [f"Created {config.answers['project_name']} in {folder}"]
+        title = "A dry run: nothing was changed. It would go like this:"
+    elif adoption.was_empty:
+        return f"Created {name} in " + ("this folder." if folder == "." else f"the folder {folder}")
     else:
-        blocks = ["\n".join(outcome_lines(outcome))]
-    blocks += notes
-    for path, what in outcome.items():
-        if ".gitlab/" in path and what == "created":
-            blocks.append(
-                f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
+        title = f"Added a memory to {name}:"
+    return "\n".join([title, *outcome_lines(_with_new_workspaces_as_one(adoption))])
+
+
+def _with_new_workspaces_as_one(adoption: Adoption) -> Outcome:
+    indexes = workspaces(adoption.project).values()
+    new = {
+        posixpath.dirname(index) for index in indexes if adoption.outcome.get(index) == "created"
+    }
+    shown = Outcome()
+    for path, what in adoption.outcome.items():
+        folder = posixpath.dirname(path)
+        shown[f"{folder}/" if folder in new and what == "created" else path] = what
+    return shown
+
+
+def _memory_found(adoption: Adoption) -> Iterator[str]:
+    told = fates(adoption.project, adoption.had)
+    for group in in_groups(adoption.project, set(adoption.had) - told.keys()):
+        told[group] = "stays as it is, and is checked and searched"
+    if not told:
+        return
+    shown = list(told)[:_MOST_FILES]
+    width = max(map(len, shown))
+    lines = [f"{path:<{width}}  {told[path]}" for path in shown]
+    if more := len(told) - len(shown):
+        lines.append(f"and {more:,} more, which stay as they are too")
+    yield _indented("The memory that was here already:", "\n".join(lines))
+
+
+def _rival_lines(project: Project) -> Iterator[str]:
+    lines = []
+    for source, group in groupby(rival_orders(project), key=lambda order: order.source):
+        orders = list(group)
+        shown, rest = orders[:_MOST_QUOTED], orders[_MOST_QUOTED:]
+        lines += [f"{source}:{order.line}: {shorten(order.text, 90)}" for order in shown]
+        if rest:
+            lines.append(f"{source}, also at {some_of([str(order.line) for order in rest], 20)}")
+    if lines:
+        title = (
+            "These lines send notes somewhere else than wrap-ups do.\n"
+            "Unless you want two memories, change them, or ask Claude to:"
+        )
+        yield _indented(title, "\n".join(lines))
+
+
+def _notes(adoption: Adoption) -> Iterator[str]:
+    project = adoption.project
+    instructions = project.core[Role.INSTRUCTIONS]
+    if posixpath.basename(instructions) != "CLAUDE.md":
+        yield f"On Linux, Claude Code won't find {instructions}: rename it to CLAUDE.md."
+    for path in filter(None, map(project.core.get, (Role.HANDOFF, Role.LESSONS))):
+        is_loaded = project.document(path) in project.derive(loaded_at_start)
+        if is_over_budget(project, path) and not is_loaded:
+            yield (
+                f"{path} is over its budget, so it isn't imported. "
+                f"Once it fits, add @{seen_from(instructions, path)} to {instructions}."
             )
-    blocks.append(_what_git_commits(adoption))
-    if not dry_run:
-        steps = [f"cd {shlex.quote(folder)}"] if folder != "." else []
-        steps += [f"{COMMAND} wake    # sets itself up, once", "claude"]
-        blocks.append("\n  ".join(["Next:", *steps]))
-        blocks.append('Say what you want to work on. When you are done, say "let\'s wrap up".')
-    return "\n\n".join(blocks)
+    for path, titles in own_protocols(project).items():
+        yield (
+            f"{path} has its own {all_of(titles)}, so ours was left out. "
+            "To use ours, remove yours and run `pmm upgrade`."
+        )
+    if adoption.lowered_rules:
+        yield (
+            f"Your files already break some rules ({', '.join(adoption.lowered_rules)}). "
+            f"{CONFIG} records those as warnings, so the first check passes; "
+            f"`{COMMAND} lint` shows them."
+        )
+    for path, what in adoption.outcome.items():
+        if ".gitlab/" in path and what == "created":
+            yield f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
 
 
-def _what_git_commits(adoption: Adoption) -> str:
-    config, git = adoption.project.config, adoption.project.git
-    private = config.layout.private_paths if config.private else []
+def _what_git_commits(adoption: Adoption) -> Iterator[str]:
+    config, tree = adoption.project.config, adoption.project.tree
+    git = Git(tree.root)  # `init` may only just have started the repository
+    if not git.top:
+        return
+    private = [tree.respelled(path) for path in config.layout.private_paths if config.private]
     tracked = git.paths("ls-files", "--", *private) if private else []
-    ours = (
+    left_out = [path for path in private if path not in tracked]
+    if config.layout.has_diary:
+        left_out.append("the diary")
+    if config.layout.has_plans:
+        left_out.append("plan drafts")
+    meant_for_git = [
         path
         for path in adoption.outcome
-        if not path.startswith(("../", ".pmm/pmm/", *private)) and not path.endswith(".gitignore")
-    )
-    left_out = [path for path in private if path not in tracked]
-    left_out += ["the diary", "plan drafts"] if config.layout.has_diary else []
-    if ignored := sorted({path.partition("/")[0] for path in git.ignored(ours)}):
+        if not path.startswith(("../", ".pmm/", *private)) and not path.endswith(".gitignore")
+    ]
+    meant_for_git.append(".pmm")  # inside it, its own rules overrule the user's
+    if ignored := sorted({path.partition("/")[0] for path in git.ignored(meant_for_git)}):
         left_out.append(f"what your own ignore rules cover in {all_of(ignored)}")
-    said = "What git will commit: all of it" + f", except {all_of(left_out)}" * bool(left_out)
+    said = "What git will commit: all of it"
+    if left_out:
+        said += f", except {all_of(left_out)}"
     if tracked:
         said += f". It already tracks {some_of(tracked)}: `git rm --cached` makes that private"
-    return f"{said}."
+    yield f"{said}."
+
+
+def amount_kept(kept: Kept) -> str:
+    """Such as `3 lessons and 1 topic file`. Empty if there is nothing to copy."""
+    amounts = {"lesson": len(kept.lessons), "topic file": len(kept.topics)}
+    return all_of([count(number, noun) for noun, number in amounts.items() if number])
+
+
+def show_kept(kept: Kept, in_git: bool) -> list[str]:
+    """All that `--auto-memory` would copy, in full, since the user is about to share it."""
+    paragraphs = []
+    if amount := amount_kept(kept):
+        paragraphs.append(f"Claude Code has kept {amount} for this project, in {kept.folder}")
+    else:
+        paragraphs.append(f"There is nothing new to copy from Claude Code's {kept.folder}")
+    if kept.lessons:
+        paragraphs.append(_indented("Lessons:", "\n".join(kept.lessons)))
+    for topic in kept.topics:
+        paragraphs.append(_indented(f"{kept.places[topic.path]}:", topic.loaded_text))
+    if kept.left_out:
+        paragraphs.append(_indented("Left out:", "\n".join(kept.left_out)))
+    if amount and in_git:
+        paragraphs.append(
+            "So far only you could see these notes. The copies will be committed, "
+            "and whoever can read the repository can read them."
+        )
+    elif amount:
+        paragraphs.append("Whoever can open this folder will be able to read the copies.")
+    return paragraphs
+
+
+def _indented(title: str, text: str) -> str:
+    return "\n  ".join([title, *text.split("\n")])

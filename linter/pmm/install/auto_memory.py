@@ -1,0 +1,168 @@
+"""`init --auto-memory`: copies in the lessons and topic files that Claude Code has kept."""
+
+import re
+from collections.abc import Iterator
+from textwrap import indent
+from typing import NamedTuple
+from urllib.parse import quote
+
+from pmm.analysis.budgets import budget_for
+from pmm.claude.auto_memory import INDEX, auto_memory_folder
+from pmm.edit.editable import append, editable, editable_core, free_text
+from pmm.formats.items import BULLET, Item, read_bullets, read_paragraphs
+from pmm.formats.layout import TOPICS, Role
+from pmm.formats.lessons import lesson_key
+from pmm.markdown.damage import hidden_runs
+from pmm.markdown.document import Document
+from pmm.markdown.references import beside, find_links, link_path, seen_from
+from pmm.project.project import Project
+from pmm.secrets import find_secrets
+from pmm.system.tree import Tree, UnreadableError
+
+OVERFLOW = f"{TOPICS}/lessons-from-claude-code.md"
+_POINTER = f"- [Lessons that Claude Code had kept]({OVERFLOW})"
+_LINK_TARGET = r"(?<=\])\([^()]*\)"
+
+
+class Kept(NamedTuple):
+    """What Claude Code has kept for a project, and the project itself lacks."""
+
+    folder: str
+    lessons: list[str]  # bullets, whose links still lead into `folder`
+    topics: list[Document]
+    places: dict[str, str]  # where each topic file goes, or went on an earlier run
+    left_out: list[str]  # each says what, and why
+
+
+def read_kept(project: Project) -> Kept:
+    tree = Tree(auto_memory_folder(project.tree, project.git))
+    kept, index = Kept(tree.root, [], [], {}, []), Document(INDEX, "")
+    for path in sorted(path for path in tree.walk("") if path.lower().endswith(".md")):
+        try:
+            document = Document(path, tree.read(path))
+        except UnreadableError as error:
+            kept.left_out.append(f"{path}, which {error}")
+            continue
+        if path == INDEX:
+            index = document
+        elif document.text.strip():
+            _take_topic(project, document, kept)
+    _take_lessons(project, index, kept)
+    return kept
+
+
+def _take_topic(project: Project, topic: Document, kept: Kept) -> None:
+    if unsafe := _unsafe_lines(topic):
+        kept.left_out.append(f"{topic.path}, as line {min(unsafe)} holds {unsafe[min(unsafe)]}")
+        return
+    taken = {OVERFLOW, *(path.lower() for path in kept.places.values())}
+    place, number = f"{TOPICS}/{topic.path}", 1
+    while (there := project.tree.spelling(place)) or place.lower() in taken:
+        if (copy := project.document(there or place)) and _words(copy.text) == _words(topic.text):
+            kept.places[topic.path] = copy.path
+            return
+        number += 1
+        place = f"{TOPICS}/{topic.path[:-3]}-{number}.md"
+    kept.places[topic.path] = place
+    kept.topics.append(topic)
+
+
+def _take_lessons(project: Project, index: Document, kept: Kept) -> None:
+    unsafe, lessons = _unsafe_lines(index), []
+    for item in _passages(index):
+        if line := next((number for number in item.lines if number in unsafe), None):
+            kept.left_out.append(f"the lesson at {INDEX}:{line}, as it holds {unsafe[line]}")
+            continue
+        above = [h for h in index.headings if h.level > 1 and h.line < item.line <= h.end]
+        subject = above[-1].title if above and above[-1].line not in unsafe else ""
+        lessons.append(_as_bullet(item.text, subject))
+    # A topic file that no lesson links to would never be read.
+    links = find_links(Document(INDEX, "\n".join(lessons)))
+    unlinked = kept.places.keys() - {beside(INDEX, link_path(link.target)) for link in links}
+    lessons += [f"- [{path[:-3]}]({quote(path)})" for path in sorted(unlinked)]
+    # The archive counts as known, so that a lesson that was retired doesn't come back.
+    known = {_words(line) for document in project.documents(*Role) for line in document.lines}
+    for lesson in lessons:
+        words = {_words(line) for line in lesson.split("\n") if line.strip()}
+        if not words <= known:
+            kept.lessons.append(lesson)
+            known |= words
+
+
+def _unsafe_lines(document: Document) -> dict[int, str]:
+    """The lines that must never reach a file that is committed, and what they hold."""
+    spans = [(found.start, found.end, "a secret") for found in find_secrets(document.text)]
+    spans += [(*run.span(), "invisible characters") for run in hidden_runs(document.text)]
+    return {
+        line: what
+        for start, end, what in spans
+        for line in range(document.line_at(start), document.line_at(end - 1) + 1)
+    }
+
+
+def _passages(index: Document) -> list[Item]:
+    """The bullets, paragraphs, tables and code blocks that Claude Code would load."""
+    loaded = dict(index.loaded)
+    items = read_bullets(index) + read_paragraphs(index)
+    return sorted(item for item in items if re.search(r"[^\W_]", item.text) and item.line in loaded)
+
+
+def _as_bullet(passage: str, subject: str) -> str:
+    """One bullet that carries its heading with it, and so makes sense wherever it stands."""
+    lead = f"- {subject.rstrip(':')}: " if subject else "- "
+    if marker := BULLET.match(passage):
+        return lead + passage[marker.end() :]
+    if passage.startswith(("```", "~~~", "|")):  # these must start a line
+        return f"- {subject or 'Note'}:\n{indent(passage, '  ')}"
+    return lead + indent(passage, "  ").lstrip()
+
+
+def _words(text: str) -> str:
+    """What is left of a text when its links have moved, or a date was added."""
+    return lesson_key(re.sub(_LINK_TARGET, "", text.strip()))
+
+
+def copy_kept(project: Project, kept: Kept) -> str:
+    """Returns the file that took the lessons: a topic file, if they don't fit the budget."""
+    for topic in kept.topics:
+        editable(project, kept.places[topic.path], "")  # so that they can link to each other
+    for topic in kept.topics:
+        place = kept.places[topic.path]
+        project.write(place, _moved(project, topic, place, kept).rstrip("\n") + "\n")
+    memory = editable_core(project, Role.LESSONS)
+    if not kept.lessons:
+        return memory.path
+    lessons = Document(INDEX, "\n".join(kept.lessons))
+    if _add_if_it_fits(project, memory, _moved(project, lessons, memory.path, kept)):
+        return memory.path
+    overflow = editable(project, OVERFLOW, "# Lessons that Claude Code had kept\n")
+    append(project, overflow, _moved(project, lessons, OVERFLOW, kept))
+    if OVERFLOW not in memory.text:
+        _add_if_it_fits(project, memory, _POINTER)
+    return OVERFLOW
+
+
+def _add_if_it_fits(project: Project, memory: Document, text: str) -> bool:
+    budget = budget_for(project.config, memory.path, Role.LESSONS)
+    if budget and not budget.fits(Document(memory.path, f"{memory.text.rstrip()}\n\n{text}")):
+        return False
+    append(project, memory, text)
+    return True
+
+
+def _moved(project: Project, document: Document, place: str, kept: Kept) -> str:
+    """The text for its new place: links follow the topic files, and nothing becomes an import."""
+    text = document.text
+    for start, end, target in sorted(_links_to_topics(document, kept), reverse=True):
+        text = text[:start] + quote(seen_from(place, target)) + text[end:]
+    return free_text(project, place).block(text)
+
+
+def _links_to_topics(document: Document, kept: Kept) -> Iterator[tuple[int, int, str]]:
+    """Where the file part of each such link stands, and the topic's new path."""
+    for link in find_links(document):
+        place = kept.places.get(beside(document.path, link_path(link.target)))
+        if place and document.is_plain(link.start):
+            written = link.target.strip("<>").partition("#")[0]
+            start = document.text.index(written, link.start)
+            yield start, start + len(written), place

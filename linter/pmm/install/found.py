@@ -1,0 +1,95 @@
+"""The memory that a folder had before `init`, and what becomes of each part of it."""
+
+import posixpath
+from collections.abc import Collection, Iterable
+
+from pmm.analysis.earlier_handoff import earlier_handoff
+from pmm.analysis.startup import loaded_at_start
+from pmm.analysis.workspaces import workspaces
+from pmm.formats.layout import SESSIONS, TOPICS, Role
+from pmm.formats.names import plain_name, usual_role
+from pmm.install.other_places import Order, orders_to_write
+from pmm.project.project import Project
+from pmm.scaffold.manifest import marked_block
+
+_AS_OURS = {
+    Role.INSTRUCTIONS: "keeps its text, and gains a marked block",
+    Role.HANDOFF: "is the handoff: your first wrap-up replaces it, and archives this text",
+    Role.LESSONS: "keeps its text, and gains the new lessons",
+    Role.PROFILE: "is the profile, and loads in every session",
+    Role.LOG: "is the log, and gains an entry at each wrap-up",
+    Role.THREADS: "is the list of open threads, and new IDs carry on from it",
+}
+_HOLD_NOTES = (Role.HANDOFF, Role.LESSONS, Role.LOG, Role.DECISIONS, Role.NOTE)
+# Too common to be taken for memory unseen, but an order to write to one settles it.
+_NOTE_NAMES = ("progress", "lessons", "journal", "worklog", "devlog")
+
+
+def fates(project: Project, had: Collection[str]) -> dict[str, str]:
+    """What happens to each of the files that the folder `had` and that gets a part to play."""
+    told = {
+        path: _AS_OURS[role]
+        for role, path in project.core.items()
+        if path in had and role in _AS_OURS
+    }
+    if earlier := earlier_handoff(project):
+        ours = project.core[Role.HANDOFF]
+        told[earlier.document.path] = f"briefs Claude until your first wrap-up writes {ours}"
+    for path in had:
+        if project.layout.has_threads and project.files.get(path) is Role.THREADS:
+            told.setdefault(path, "stays in use, and new IDs carry on from it")
+    return told
+
+
+def in_groups(project: Project, paths: Iterable[str]) -> list[str]:
+    """The paths, notes before instructions. A memory folder or a shared name stands for many."""
+    groups: dict[str, list[str]] = {}
+    for path in sorted(paths, key=lambda p: (project.files.get(p) is Role.INSTRUCTIONS, p)):
+        nested = f"**/{posixpath.basename(path)}" if "/" in path else path
+        groups.setdefault(_memory_folder(path) or nested, []).append(path)
+    return [
+        f"{name} ({len(members):,} files)" if len(members) > 1 else members[0]
+        for name, members in groups.items()
+    ]
+
+
+def _memory_folder(path: str) -> str | None:
+    """The outermost folder above `path` in which any Markdown file would count as memory."""
+    parts = path.split("/")
+    folders = ("/".join(parts[:depth]) + "/" for depth in range(1, len(parts)))
+    return next((folder for folder in folders if usual_role(f"{folder}any.md")), None)
+
+
+def rival_orders(project: Project) -> list[Order]:
+    """The lines of the user's instructions that send notes somewhere that wrap-ups don't."""
+    instructions = [*project.derive(loaded_at_start), *project.documents(Role.INSTRUCTIONS)]
+    return [
+        order
+        for document in dict.fromkeys(instructions)
+        if project.named_files.get(document.path) in (Role.INSTRUCTIONS, None)
+        for order in document.read_as(orders_to_write)
+        if order.line not in (marked_block(document) or ())
+        and any(_is_rival(project, named) for named in order.paths)
+    ]
+
+
+def _is_rival(project: Project, named: str) -> bool:
+    """Whether a path, as someone wrote it, means a place for notes that isn't ours."""
+    if named.endswith("/"):
+        meant = [f"{named}any.md"]
+    elif project.tree.exists(named):
+        meant = [named]
+    else:  # people leave out the folders in front, and name files that git ignores
+        meant = [path for path in project.named_files if path.endswith(f"/{named}")] or [named]
+    return any(_holds_notes(project, path) and not _is_ours(project, path) for path in meant)
+
+
+def _holds_notes(project: Project, path: str) -> bool:
+    role = project.named_files.get(path) or usual_role(path)
+    return role in _HOLD_NOTES or plain_name(path) in _NOTE_NAMES
+
+
+def _is_ours(project: Project, path: str) -> bool:
+    folders = [SESSIONS, TOPICS, *map(posixpath.dirname, project.derive(workspaces).values())]
+    inside = path.lower().startswith(tuple(f"{folder.lower()}/" for folder in folders))
+    return inside or path in project.core.values()
