@@ -179,3 +179,9 @@ def test_a_worktree_sees_private_decisions_as_they_are_made(make, tmp_path):
     assert "Round last" in read(side, "tax.py")
     main.append(decisions, "\n## 2020-01-02 | No floats in vat.py\n")
     assert "No floats" in read(side, "vat.py")
+
+
+def test_each_subject_gets_a_line_before_any_gets_two(project):
+    lessons = [f"- Kafka broker {name} is slow\n" for name in ("east", "west", "north")]
+    project.write(OLDER, REDIS + "".join(lessons))
+    assert "Redis" in ask(project, "the Kafka broker, or Redis?")

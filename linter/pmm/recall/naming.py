@@ -11,6 +11,7 @@ from pmm.recall.passages import Passage, is_boilerplate, passage_at
 from pmm.recall.replaced import replacement_of
 from pmm.recall.words import fold
 
+_MOST_IN_A_FILE = 200  # far more than the allowance has room for
 # A project has many files of these names, so they only count together with their folder.
 _USUAL_NAMES = r"""(?x)
     (?: index | main | mod | lib | __init__ | utils? | types | readme | page | layout | route
@@ -37,8 +38,9 @@ def passages_naming(project: Project, file: str) -> list[Passage]:
     name = wanted.rpartition("/")[2]
     sources = (path for path in project.derive(source_paths) if path != file)
     for document in filter(None, map(project.document, sources)):
-        for number, line in enumerate(fold(document.text).split("\n"), 1):
-            if name in line and _names(line, wanted) and not is_boilerplate(document, number):
+        lines = enumerate(fold(document.text).split("\n"), 1)
+        for number, line in [pair for pair in lines if name in pair[1]][-_MOST_IN_A_FILE:]:
+            if _names(line, wanted) and not is_boilerplate(document, number):
                 found.append(passage_at(document, number))
     current = [passage for passage in reversed(found) if not replacement_of(project, passage)]
     return sorted(current, key=lambda passage: passage.day or date.min, reverse=True)

@@ -20,7 +20,7 @@ from pmm.wording import shorten
 
 _LABELS = "|".join([*ROLLING_LOG.fields, *GROWING_LOG.fields, *SECTIONS, "Replaced by"])
 _DECORATION = rf"(?i)^[\s#>]*(?:[-*+] |\d+[.)] )?(?:\**(?:{_LABELS})(?:[*:]+|$))?\s*"
-_REASON = r"\s*\(Why: .*|\s+Why: .*"
+_REASON = r" ?\(Why: .*| Why: .*"
 _OUR_LINES = r"""(?x)
       Last\ updated\b
     | \#\#\ (?: Handoff\ replaced | Retired )\ \d
@@ -30,6 +30,7 @@ _OUR_LINES = r"""(?x)
 """
 _OUR_BLOCK = ("<!-- pmm:begin -->", "<!-- pmm:end -->")
 _LONGEST_CELL_OF_A_DATE = 21
+_LONGEST_STATEMENT = 2_000
 _MOST_LINES = 6  # of one item, on each side of the line that was found
 
 
@@ -83,7 +84,7 @@ def excerpt(document: Document, passage: Passage, terms: Iterable[Term], width: 
 
 def statement(text: str) -> str:
     """What a line says, without its bullet, label, date or reason."""
-    said = re.sub(_DECORATION, "", text)
+    said = re.sub(_DECORATION, "", " ".join(text[:_LONGEST_STATEMENT].split()))
     found = find_date(said[:30])
     if found and found.start == 0:
         said = said[found.end :].lstrip(" |—–-:")

@@ -1,8 +1,10 @@
 """The lines of all memory that best answer a question."""
 
 import heapq
+from bisect import bisect_right
 from collections import Counter
 from datetime import date, timedelta
+from enum import IntEnum
 from typing import NamedTuple
 
 from pmm.formats.archive import age_order
@@ -11,7 +13,8 @@ from pmm.formats.periods import Period, find_period
 from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document
 from pmm.project.project import Project
-from pmm.recall.passages import Passage, day_of, is_boilerplate, passage_at, statement_keys
+from pmm.recall.hits import Hit, one_per_fact
+from pmm.recall.passages import Passage, day_of, is_boilerplate, passage_at
 from pmm.recall.ranking import Corpus, Ranking
 from pmm.recall.replaced import PAST, Replaced, replacement_of
 from pmm.recall.words import PART, Kind, Term, literal_terms, terms
@@ -28,10 +31,12 @@ _MOST_COPIES = 8
 _MOST_TERMS = 60
 
 
-class Hit(NamedTuple):
-    passage: Passage
-    replaced: Replaced | None
-    copies: list[Passage]  # other places that say the same
+class _Source(IntEnum):
+    """Whose words were found. This comes before any score."""
+
+    FORM = 0
+    LABEL = 1  # of a field that the user has filled
+    USER = 2
 
 
 class Results(NamedTuple):
@@ -104,8 +109,10 @@ class _Search:
     def _favour_period(self, rough: dict[int, float]) -> dict[int, float]:
         assert self.period
         if all(term.kind is Kind.GENERIC for term in self.subject):  # "what did I do in May?"
-            days = (read_date(line) for line in self.corpus.lines)
-            rough = {row: 0.0 for row, day in enumerate(days) if self.period.holds(day)} | rough
+            lines = self.corpus.lines
+            dated = [row for row, line in enumerate(lines) if self.period.holds(read_date(line))]
+            entries = [row for row in dated if lines[row].startswith("#")]
+            rough = dict.fromkeys(entries or dated, 0.0) | rough
         best = max(rough.values(), default=0) or 1
         return {row: score + best * self._fit(row) for row, score in rough.items()}
 
@@ -165,11 +172,11 @@ class _Search:
         for row, passage in passages.items():
             replaced = replacement_of(self.project, passage)
             standing = self._standing(passage, replaced)
-            newer = sum(day > passage.day for day in days) / len(days) if passage.day else 0.5
+            newer = 1 - bisect_right(days, passage.day) / len(days) if passage.day else 0.5
             score = scores[row] * standing * (1 - (1 - _IF_OLDEST) * newer)
-            ranked.append((self._is_users(row, passage), score, standing, row, replaced))
-        ranked.sort(key=lambda entry: entry[:4], reverse=True)
-        return _one_per_fact([(Hit(passages[r[3]], r[4], []), r[2]) for r in ranked])
+            order = (self._source(row, passage), score, row)
+            ranked.append((order, Hit(passage, replaced, standing, [])))
+        return one_per_fact([hit for _, hit in sorted(ranked, reverse=True)])
 
     def _standing(self, passage: Passage, replaced: Replaced | None) -> float:
         if replaced:
@@ -178,43 +185,17 @@ class _Search:
             return _IF_A_TITLE
         return _IF_PAST if self.project.files.get(passage.path) in PAST else 1
 
-    def _is_users(self, row: int, passage: Passage) -> bool:
-        """Whether the user's own words were found, and not our form or one of its labels."""
+    def _source(self, row: int, passage: Passage) -> _Source:
         if is_boilerplate(*self._place(row)):
-            return False
-        if not passage.text.startswith("- **") or self.period:
-            return True
-        said = Corpus([passage.text.partition(":**")[2] or passage.text])
-        return any(said.find(term) for term in self.ranking.shared(row, PART))
+            return _Source.FORM
+        _, is_field, value = passage.text.partition(":**")
+        if not is_field or not passage.text.startswith("- **") or self.period:
+            return _Source.USER
+        said = Corpus([value])
+        is_in_value = any(said.find(term) for term in self.ranking.shared(row, PART))
+        is_own_label = passage.statement.startswith("**")  # ours would have been taken off
+        return _Source.USER if is_in_value or is_own_label else _Source.LABEL
 
 
 def _names_a_date(term: Term) -> bool:
     return term.kind is Kind.TELLING or (term.kind is Kind.NUMBER and len(term.word) > 4)
-
-
-def _one_per_fact(ranked: list[tuple[Hit, float]]) -> list[Hit]:
-    """Copies of a fact become one hit, at the rank of the best and shown where it stands best."""
-    hits: list[Hit] = []
-    standings: list[float] = []
-    position_of: dict[object, int] = {}
-    for hit, standing in ranked:
-        passage = hit.passage
-        keys = [(key, hit.replaced is None) for key in sorted(statement_keys(passage.text))]
-        at = position_of.get(keys[0]) if all(key in position_of for key in keys) else None
-        if at is None or _stands_apart(passage, hits[at].passage):
-            position_of.update((key, len(hits)) for key in keys if key not in position_of)
-            hits.append(hit)
-            standings.append(standing)
-        elif standing > standings[at] and keys == [keys[0]]:
-            hits[at] = hit._replace(copies=[hits[at].passage, *hits[at].copies])
-            standings[at] = standing
-        elif (passage.path, passage.first) != (hits[at].passage.path, hits[at].passage.first):
-            hits[at].copies.append(passage)
-    return hits
-
-
-def _stands_apart(passage: Passage, other: Passage) -> bool:
-    """`Rate: 900` under two clients' headings is two facts."""
-    is_short = len(passage.statement.split()) < 4
-    titles = {text.heading for text in (passage, other) if not read_date(text.heading)}
-    return is_short and len(titles - {""}) == 2

@@ -1,7 +1,7 @@
 """What memory has to say about a prompt or a file without being asked. Usually it is nothing."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import pairwise
 from math import sqrt
@@ -19,7 +19,7 @@ from pmm.recall.matching import matching_threads
 from pmm.recall.passages import Passage, is_boilerplate, passage_at, statement_keys
 from pmm.recall.ranking import Corpus, Ranking
 from pmm.recall.replaced import PAST, replacement_of
-from pmm.recall.words import SAME, Kind, Term, terms, total_weight
+from pmm.recall.words import SAME, Kind, Term, fold, terms, total_weight
 
 # A line comes back if the words that it shares with the prompt weigh this much: one telling word,
 # three ordinary ones, or two that stand side by side in both.
@@ -27,7 +27,7 @@ _ENOUGH = 0.95
 _FOR_A_PHRASE = 0.3
 _LONG_PROMPT, _ENOUGH_IF_LONG = 25, 1.35  # in so many terms, one is bound to turn up somewhere
 # A word that is on more lines than this says less and less.
-_RARE_IN_KNOWLEDGE, _RARE_IN_THE_PAST = 5, 10
+_RARE_IN_KNOWLEDGE, _RARE_IN_THE_PAST = 10, 25
 _OF_THE_BEST = 0.7
 _CONSIDERED = 20
 _KNOWLEDGE = (Role.LESSONS, Role.DECISIONS, Role.NOTE, Role.HANDOFF)
@@ -47,20 +47,20 @@ def open_thread_for(project: Project, prompt: str) -> Thread | None:
 
 def recall(project: Project, wanted: Sequence[Term], has_read: Collection[str]) -> list[Passage]:
     """What is known about a prompt's terms, best first, and then what happened with the others."""
-    known = list(_candidates(project, _knowledge(project), wanted, _RARE_IN_KNOWLEDGE))
-    # Where a lesson or a decision speaks of a word, the story behind it would only be noise.
-    covered = {term for candidate in known for term in candidate.shared}
-    past = []
-    if total_weight(set(wanted) - covered) + _FOR_A_PHRASE >= _ENOUGH or not known:
-        past = list(_candidates(project, _past(project), wanted, _RARE_IN_THE_PAST))
-    best = max((candidate.strength for candidate in known + past), default=0)
-    chosen = [c.passage for c in known if c.strength >= _OF_THE_BEST * best]
-    for strength, passage, shared in past:
+    known = _candidates(project, _knowledge(project), wanted, _RARE_IN_KNOWLEDGE)
+    past = _candidates(project, _past(project), wanted, _RARE_IN_THE_PAST)
+    strong = _OF_THE_BEST * max((candidate.strength for candidate in known + past), default=0)
+    # First one line for each subject, then more lessons and decisions about the same. Where one
+    # of those speaks of a word, the story behind it would only be noise.
+    first: list[Passage] = []
+    covered: set[Term] = set()
+    for strength, passage, shared in known + past:
         is_news = any(term.kind is Kind.TELLING for term in shared - covered)
-        if strength >= _OF_THE_BEST * best and (is_news or not shared & covered):
-            chosen.append(passage)
+        if is_news or (strength >= strong and not shared & covered):
+            first.append(passage)
             covered |= shared
-    return not_in_context(project, chosen, has_read)
+    more = [c.passage for c in known if c.strength >= strong and c.passage not in first]
+    return not_in_context(project, first + more, has_read)
 
 
 def not_in_context(
@@ -78,10 +78,10 @@ def not_in_context(
 
 
 def _is_in(context: Corpus, passage: Passage) -> bool:
-    start = Corpus([passage.statement[:40]]).lines[0]
-    lines = (line for line in context.lines if start[:20] in line)
-    whole = Corpus([passage.text]).lines[0]
+    """Whether a line of the context says the same, or is the first line of the same item."""
+    whole, start = fold(passage.text), fold(passage.statement)[:12]
     keys = statement_keys(whole)
+    lines = (line for line in context.lines if start in line)
     return any(whole.startswith(line.strip()) or keys <= statement_keys(line) for line in lines)
 
 
@@ -103,7 +103,7 @@ def _past(project: Project) -> list[Document]:
 
 def _candidates(
     project: Project, documents: list[Document], wanted: Sequence[Term], rare: int
-) -> Iterator[_Candidate]:
+) -> list[_Candidate]:
     """The current lines that share enough with the prompt, best first and then newest first."""
     corpus = Corpus(document.text for document in documents)
     ranking = Ranking(corpus, [term for term in wanted if not corpus.is_everywhere(term)])
@@ -115,7 +115,9 @@ def _candidates(
     enough = _ENOUGH_IF_LONG if len(wanted) > _LONG_PROMPT else _ENOUGH
     rough = ranking.rough_scores(weights)
     found = []
-    for row in sorted(rough, key=lambda row: (rough[row], row), reverse=True)[:_CONSIDERED]:
+    rows = set(sorted(rough, key=lambda row: (rough[row], row))[-_CONSIDERED:])
+    rows.update(row for term in weights if weights[term] >= enough for row in ranking.found[term])
+    for row in sorted(rows):
         shared = ranking.shared(row)
         strength = sum(weights[term] * _firmness(term, weight) for term, weight in shared.items())
         if strength + _FOR_A_PHRASE >= enough:
@@ -125,8 +127,7 @@ def _candidates(
             passage = passage_at(documents[index], number)
             if not replacement_of(project, passage):
                 found.append(_Candidate(strength, passage, set(shared)))
-    found.sort(key=lambda c: (round(c.strength, 2), c.passage.day or date.min), reverse=True)
-    yield from found
+    return sorted(found, key=lambda c: (round(c.strength, 2), c.passage.day or date.min))[::-1]
 
 
 def _firmness(term: Term, weight: float) -> float:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pmm.project.project import Project
 from pmm.recall import search as finder
+from pmm.recall.hits import Hit
 from pmm.recall.passages import excerpt
 from pmm.recall.words import Term
 from pmm.wording import count, shorten, some_of
@@ -29,7 +30,7 @@ def search(project: Project, query: str, limit: int) -> tuple[list[Row], int]:
     return [_row(project, hit, results.terms) for hit in results.hits], results.total
 
 
-def _row(project: Project, hit: finder.Hit, terms: list[Term]) -> Row:
+def _row(project: Project, hit: Hit, terms: list[Term]) -> Row:
     passage = hit.passage
     document = project.document(passage.path)
     assert document
