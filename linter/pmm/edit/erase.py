@@ -1,0 +1,130 @@
+"""Replaces a text in every copy that pmm keeps. This is the only edit that destroys.
+
+It works on the files as they lie on disk, in one save. A copy that kept the text, even for a
+moment, could be taken for the last saved state and bring it back.
+"""
+
+import html
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pmm import INBOX
+from pmm.analysis.sync_copies import sync_copies
+from pmm.errors import RefusedError
+from pmm.formats.erasure import Erasure
+from pmm.formats.layout import DIARY, DRAFTS, SESSIONS
+from pmm.lint.engine import errors
+from pmm.markdown.document import Document
+from pmm.project.project import Project, open_project
+from pmm.rules.budgets import size_budget
+from pmm.system.cache import project_cache
+from pmm.system.lock import locked
+from pmm.system.store import Write, write_all, write_for
+from pmm.system.tree import Tree, UnreadableError
+
+_OWN = "among pmm's own copies"
+
+
+class Place(NamedTuple):
+    """Some of the files below one folder."""
+
+    tree: Tree
+    paths: list[str]
+    label: str = ""  # what the user is told about a place other than the project itself
+
+
+class Holder(NamedTuple):
+    """A file that holds the text."""
+
+    path: str
+    label: str
+    lines: list[int]
+    write: Write
+
+
+class Plan(NamedTuple):
+    holders: list[Holder]
+    forms: set[str]  # the text as it was found written
+    inside_words: list[str]  # the files in which it stays, as part of a longer word
+    in_names: list[str]
+    unreadable: list[str]  # each with its cause
+
+
+def plan_erasure(root: str, erasure: Erasure) -> Plan:
+    """What erasing would change. It is refused if that would break a memory file's form."""
+    plan = Plan([], set(), [], [], [])
+    for place in _places(open_project(root)):
+        for path in sorted(set(place.paths)):
+            _search(place, path, erasure, plan)
+    if plan.holders:
+        _refuse_damage(root, erasure)
+    return plan
+
+
+def erase(root: str, erasure: Erasure) -> Plan:
+    with locked(root):
+        plan = plan_erasure(root, erasure)
+        # Two names may lead to one file.
+        write_all(list({holder.write.target: holder.write for holder in plan.holders}.values()))
+    return plan
+
+
+def _places(project: Project) -> Iterator[Place]:
+    root, private = project.tree.root, project.private
+    tree = Tree(root)  # without the files that only appear here, which follow
+    paths = [*project.files, *(copy.path for copy in sync_copies(project))]
+    for folder in (SESSIONS, DIARY, DRAFTS, INBOX):
+        paths += tree.walk(tree.respelled(folder))
+    yield Place(tree, [path for path in paths if tree.exists(path)])
+    if project.state.is_linked and private.home:
+        yield Place(private.home, private.files_in(private.home), "in the main checkout")
+    for folder in (project.state.folder, project_cache(root)):  # 0.1.0 kept notes in the cache
+        own = Tree(folder)
+        yield Place(own, list(own.walk("")), _OWN)
+
+
+def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
+    if path.rpartition("/")[2].startswith("."):
+        return  # ignore rules, and the system's own files
+    try:
+        data = place.tree.read_bytes(path)
+        if b"\0" in data:
+            raise UnreadableError("is binary, or was saved as UTF-16")
+    except UnreadableError as error:
+        plan.unreadable.append(f"{path} {error}")
+        return
+    text = data.decode(errors="surrogateescape")  # so that a file in another encoding stays whole
+    if place.label == _OWN and path.endswith(".html"):
+        # Markup may break the text up in the page that `view` wrote, and it can write another.
+        if plan.holders or erasure.matches(html.unescape(text)):
+            place.tree.change(path, None)
+            plan.holders.append(Holder(path, place.label, [], write_for(place.tree, path)))
+    elif matches := erasure.matches(text):
+        place.tree.change(path, erasure.applied_to(text).encode(errors="surrogateescape"))
+        by_newline = Document(path, text.replace("\r", " ").replace("\ufeff", " "))
+        lines = sorted({by_newline.line_at(match.start()) for match in matches})
+        plan.holders.append(Holder(path, place.label, lines, write_for(place.tree, path)))
+        plan.forms.update(match[0] for match in matches)
+    if not place.label and erasure.is_inside_a_word(text):
+        plan.inside_words.append(path)
+    if not place.label and erasure.matches(path):
+        plan.in_names.append(path)
+
+
+def _refuse_damage(root: str, erasure: Erasure) -> None:
+    """A text such as `2027` or `Active` is also part of the dates and headings that pmm reads."""
+    before, after = open_project(root), open_project(root)
+    for document in list(after.documents_in(after.files)):
+        if erasure.matches(document.raw):
+            after.write(document.path, erasure.applied_to(document.raw))
+    known = Counter(finding.rule for finding in errors(before, None))
+    found = errors(after, None)
+    grown = Counter(finding.rule for finding in found) - known
+    for finding in found:
+        # `[removed]` may be longer than what it replaces, which is no reason to keep a secret.
+        if finding.rule in grown and finding.rule != size_budget.name:
+            raise RefusedError(
+                f"erasing that would break {finding.path}: {finding.message} [{finding.rule}]. "
+                "Give more of the text, or change that file by hand first; nothing was written"
+            )

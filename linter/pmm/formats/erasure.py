@@ -1,0 +1,65 @@
+"""Finds a text in each form in which pmm may have written it, and puts `[removed]` there."""
+
+import re
+from unicodedata import normalize
+from urllib.parse import quote
+
+from pmm.formats.items import REMOVED
+
+_ADDED_BACKTICKS = (
+    r"(?: ?`{1,9}(?: ?`{1,9})? ?)?"  # around what would have been a link or an import
+)
+_ANY_SPACING = r"[\s`>]{1,200}"  # lines get joined, indented and quoted
+_ESCAPED = '|>"_*'
+_SHORTEST_STUMP = 8  # this much of the text, cut off by `…`, is taken for it
+
+
+class Erasure:
+    """One text to erase, in any letter case."""
+
+    def __init__(self, text: str) -> None:
+        text = text.replace("`", "").strip()
+        forms = [normalize("NFC", text), normalize("NFD", text), quote(text, errors="replace")]
+        self._anywhere = "|".join(map(_pattern_for, dict.fromkeys(forms)))
+        # A name or a number may be part of a longer one by chance: `Ann` is in `annual`.
+        is_word = text.replace(" ", "").isalpha() and text.lower() != text.upper()
+        pattern = self._anywhere
+        if is_word or text.isdigit():
+            pattern = rf"(?<![^\W_])(?:{pattern})(?![^\W_])"
+        self._pattern = re.compile(pattern, re.IGNORECASE)
+
+    def matches(self, text: str) -> list[re.Match[str]]:
+        return list(self._pattern.finditer(text))
+
+    def is_inside_a_word(self, text: str) -> bool:
+        """Whether erasing leaves it in `text`, as part of a longer word."""
+        return bool(re.search(self._anywhere, self.applied_to(text), re.IGNORECASE))
+
+    def applied_to(self, text: str) -> str:
+        pieces, position = [], 0
+        for match in self.matches(text):
+            before, position = text[position : match.start()], match.end()
+            ticks = re.findall("`+", match[0])
+            unpaired = ticks[-1] if len(ticks) % 2 else ""
+            # A code span that the text ends or starts in goes with it, or else keeps its end.
+            if unpaired and text.startswith(unpaired, position):
+                position, unpaired = position + len(unpaired), ""
+            elif unpaired and before.endswith(unpaired):
+                before, unpaired = before.removesuffix(unpaired), ""
+            would_be_link = text.startswith("(", position)
+            pieces += [before, REMOVED, unpaired, " " * would_be_link]
+        return "".join(pieces) + text[position:]
+
+    def hidden_in(self, message: str) -> str:
+        return re.sub(self._anywhere, REMOVED, message, flags=re.IGNORECASE)
+
+
+def _pattern_for(text: str) -> str:
+    parts: list[str] = []
+    for word in text.split():
+        for index, character in enumerate(word):
+            part = r"\\?" * (character in _ESCAPED) + re.escape(character)
+            if parts:
+                part = (_ADDED_BACKTICKS if index else _ANY_SPACING) + part
+            parts.append(part if len(parts) < _SHORTEST_STUMP else f"(?:{part}|(?=…))")
+    return "".join(parts)
