@@ -1,78 +1,56 @@
-"""Checks that awkward input takes linear time: `python benchmarks/hard_input.py [CHARACTERS]`.
+"""Checks that awkward input takes linear time.
+
+    python benchmarks/hard_input.py [CHARACTERS [PLACE]]
 
 Each shape goes into each kind of file, at a tenth of the size and at the full size (1 MB by
-default). Ten times the text should take about ten times as long, and never the square's hundred.
+default), and the everyday commands are run. Ten times the text should take about ten times as
+long, and never the square's hundred. PLACE keeps to the files with that in their name.
 """
 
-import contextlib
 import gc
+import json
+import os
+import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from pmm.edit.close import close_session
-from pmm.edit.wrap_up import read_wrap_up
-from pmm.errors import RefusedError
-from pmm.install.adopt import adopt
-from pmm.install.questions import Questions
-from pmm.lint.engine import check
-from pmm.project.project import Project
-from pmm.system.tree import Tree
-from pmm.views.briefing import briefing
-from pmm.views.search import search
+from click.testing import CliRunner
+
+from pmm.cli.main import cli
 
 LIMIT = 50
+FENCE = "```\n```\n"
+NESTED_FENCE = "- a\n  ```\n  ```\n"
 ROUTES = "\n| Task Type | Workspace | Load Path |\n|---|---|---|\n"
-# (what comes once, what repeats)
-SHAPES = [
-    *(
-        ("", unit)
-        for unit in (
-            "x",
-            " ",
-            "\n",
-            "`",
-            "` ",
-            "[",
-            "](",
-            "[a]({n}.md) ",
-            "@",
-            "@{n}.md ",
-            "|",
-            "\\|",
-        )
-    ),
-    *(
-        ("", unit)
-        for unit in ("<!--", "<!-- a -->", "> ", "- ", "OT-9", "OT-999999999 ", "sk-", "://a:", "1")
-    ),
-    *(
-        ("", unit)
-        for unit in (
-            "## a\n",
-            "### 2020-01-01 | {n}\n",
-            "- {n}\n",
-            "```\n",
-            "<<<<<<< a\n",
-            "a\n===\n",
-        )
-    ),
-    *(
-        ("```\n```\n", unit)
-        for unit in ("> ", "- ", " ", "- a\n", "> a\n", "  - a\n    - b\n", "<a ")
-    ),
-    ("", "| OT-{n} | a | 2020-01-01 | 2020-01-01 | A row of fifty |\n"),
-    ("", "<!-- pmm: ignore secret -->\n"),
-    ("---\na: b\n", "c\n"),
-    ("## ", "a "),
-    ("", "## D-{n}\n"),
-    ("a ", "` `` ``` @a.md "),
-    ("### 2020-01-01 | a\n- Threads closed: ", ", "),
-    ("| a |\n|---|\n| a", " "),
-    (ROUTES, "| a | b | `{n}/d.md` |\n"),
-    (f"{ROUTES}| a | b | ", "`{n}/d.md` "),
-]
+
+# From what comes once to the things that then repeat. `{n}` counts up.
+SHAPES = {
+    "": [
+        *("x", " ", "\n", "`", "` ", "[", "](", '](a "', "[a]({n}.md) ", "[a]: ", "@", "@{n}.md "),
+        *("|", "\\|", "<!--", "<!-- a -->", "> ", "- ", "OT-9", "OT-999999999 ", "1"),
+        *("## a\n", "### 2020-01-01 | {n}\n", "## D-{n}\n", "- {n}\n", "```\n", "a\n===\n"),
+        *("<<<<<<< a\n", "[... the rest {n}\n", "<!-- pmm: ignore secret -->\n"),
+        "| OT-{n} | a | 2020-01-01 | 2020-01-01 | A row of fifty |\n",
+        # What may start a secret.
+        *("sk-", "-eyJ", "://a:", "://a:b@", "Bearer ", "pass=", "token: a{n} ", "key for a "),
+        *("| password ", "| pwd |\n|-|\n", "-----BEGIN PRIVATE KEY-----\n"),
+    ],
+    FENCE: ["> ", "- ", " ", "- a\n", "1. a\n", "> a\n", "  - a\n    - b\n", "<a "],
+    NESTED_FENCE: ["- a\n", NESTED_FENCE],
+    f"{FENCE}<div>\n": ["- a\n"],
+    "| Password |\n|---|\n": ["| a{n} |\n"],
+    "---\na: b\n": ["c\n"],
+    "## ": ["a "],
+    "a ": ["` `` ``` @a.md "],
+    "### 2020-01-01 | a\n- Threads closed: ": [", "],
+    "| a |\n|---|\n| a": [" "],
+    ROUTES: ["| a | b | `{n}/d.md` |\n"],
+    f"{ROUTES}| a | b | ": ["`{n}/d.md` "],
+}
 FILES = (
     "CLAUDE.md",
     "MEMORY.md",
@@ -82,47 +60,56 @@ FILES = (
 )
 
 
-def in_file(path: str) -> Callable[[Project, str], None]:
-    def use(project: Project, text: str) -> None:
-        project.write(path, project.saved_text(path) + text)
-        check(project)
-        briefing(project, "a task")
-        search(project, "a", 10)
-        close_session(project, read_wrap_up(project, {"title": "a", "now": "b", "lessons": ["c"]}))
-
-    return use
+def pmm(*arguments: str, stdin: str = "") -> None:
+    """Runs a command in this process. It may refuse, but not crash."""
+    CliRunner().invoke(cli, arguments, input=stdin, catch_exceptions=False)
 
 
-def in_wrap_up(project: Project, text: str) -> None:
-    data = {"title": "a", "now": f"b\n{text}", "worked_on": text, "diary": {"context": text}}
-    close_session(project, read_wrap_up(project, data))
+def in_file(path: str, text: str) -> None:
+    with open(path, "a", encoding="utf-8") as file:
+        file.write(text)
+    pmm("lint")
+    pmm("wake", "a task")
+    pmm("search", "task")
+    pmm("close", "--title=a", "--now=b", "--lesson=c")
+
+
+def in_wrap_up(text: str) -> None:
+    quoted = json.dumps(f"b\n{text}")
+    keys = ("title = 'a'", f"now = {quoted}", f"worked_on = {quoted}", f"diary.context = {quoted}")
+    pmm("close", "-", stdin="\n".join(keys))
 
 
 def repeated(unit: str, size: int) -> str:
-    return "".join(
-        unit.replace("{n}", f"{n:06}") for n in range(size // len(unit.replace("{n}", "000000")))
-    )
+    times = size // len(unit.replace("{n}", "000000"))
+    return "".join(unit.replace("{n}", f"{n:06}") for n in range(times))
 
 
-def seconds(root: str, use: Callable[[Project, str], None], text: str) -> float:
-    project = Project(Tree(root), base=None)
+def seconds(fresh: Path, use: Callable[[str], None], text: str) -> float:
+    """The processor time that `use` takes in a copy of the fresh project."""
+    copy = shutil.copytree(fresh, fresh.with_name("copy"))
+    os.chdir(copy)
     gc.collect()
-    start = time.perf_counter()
-    with contextlib.suppress(RefusedError):
-        use(project, text)
-    return time.perf_counter() - start
+    start = time.process_time()
+    use(text)
+    taken = time.process_time() - start
+    os.chdir(Path.home())
+    shutil.rmtree(copy)
+    return taken
 
 
-def main(size: int) -> None:
+def main(size: int, only: str) -> None:
     gc.disable()  # as in the command itself
+    places = {path: partial(in_file, path) for path in FILES} | {"wrap-up": partial(in_wrap_up)}
+    shapes = [(once, unit) for once, units in SHAPES.items() for unit in units]
     worst = 0.0
-    with tempfile.TemporaryDirectory() as root:
-        adopt(root, Questions(root, {}).answers(), dry_run=False)
-        for name, use in {**{path: in_file(path) for path in FILES}, "wrap-up": in_wrap_up}.items():
-            for once, unit in SHAPES:
-                small, large = (
-                    seconds(root, use, once + repeated(unit, n)) for n in (size // 10, size)
-                )
+    with tempfile.TemporaryDirectory() as folder:
+        fresh = Path(folder, "fresh")
+        pmm("init", str(fresh), "--no-input")
+        for name in (name for name in places if only in name):
+            for once, unit in shapes:
+                small = seconds(fresh, places[name], once + repeated(unit, size // 10))
+                large = seconds(fresh, places[name], once + repeated(unit, size))
                 worst = max(worst, large / small)
                 print(f"{large / small:6.1f}× {large:6.2f} s  {name}: {once + unit!r}", flush=True)
     print(f"Worst ratio: {worst:.1f}")
@@ -130,4 +117,4 @@ def main(size: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000, "".join(sys.argv[2:]))

@@ -6,7 +6,11 @@ into stretches that can be read by themselves, and it sees only those that may h
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mistune import BlockParser
 
 _CONTAINERS = r"[ >*+\d.)-]*?"  # the markers of the lists and quotes that a line stands in
 _CODE_SIGN = r"```|~~~| {4}|\t"
@@ -90,7 +94,7 @@ def _parse_stretch(lines: list[str], starts: bytes, start: int, end: int) -> tup
 
 def parse_code_lines(lines: list[str], first_number: int) -> tuple[set[int], bool]:
     """The code lines as mistune sees them, and whether a block would swallow the next line."""
-    from mistune import BlockParser, BlockState
+    from mistune import BlockState
 
     markup_only = re.compile(_MARKUP_ONLY).fullmatch
     found, source = set(), []
@@ -100,16 +104,24 @@ def parse_code_lines(lines: list[str], first_number: int) -> tuple[set[int], boo
         elif line.lstrip(" \t>").startswith(("```", "~~~")):
             found.add(number)
         source.append(f"{line}\n")
-    parser, state = BlockParser(), BlockState()
-    for rules in (parser.rules, parser.list_rules, parser.block_quote_rules):
-        rules.remove("ref_link")
+    state = BlockState()
     state.process("".join(source) + "# next\n")
-    parser.parse(state)
+    _parser().parse(state)
     for block in _code_tokens(state.tokens):
         tagged = block.get("attrs", {}).get("info", "") + "\n" + block["raw"]
         if numbers := re.findall(r"\0(\d+)", tagged):
             found.update(range(int(numbers[0]), int(numbers[-1]) + 1))
     return found, state.tokens[-1].get("text") != "next"
+
+
+@cache
+def _parser() -> "BlockParser":
+    from mistune import BlockParser
+
+    parser = BlockParser()
+    for rules in (parser.rules, parser.list_rules, parser.block_quote_rules):
+        rules.remove("ref_link")
+    return parser
 
 
 def _ends_of(line: str) -> str:
