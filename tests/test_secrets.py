@@ -95,8 +95,9 @@ postgres://app:password@db.globex.test postgres://shop:shopdev@localhost postgre
 https://globex.test:8443?mail=ops@globex.test
 Authorization: Bearer YOUR_ACCESS_TOKEN_GOES_HERE, Basic authentication/authorisation
 Password: ops@globex.test knows it. Password: OT-004. Password: ********
-| Reset password | OT-004 |
-| OT-001 | Reset password | Globex2 |
+| Password | OT-004 |
+| Page | ForgotPassword |\n|---|---|\n| Spacing | space-y-6 |
+| OT-001 | Ask for the password | Globex2 |
 | Password | Required |\\n|---|---|\\n| optional | yes |
 DB_PASSWORD=[removed] postgres://app:[removed]@db.globex.test
 error[secret] this holds a secret: password

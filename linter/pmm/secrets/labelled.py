@@ -127,6 +127,8 @@ def _labelled_cells(text: str, label: re.Match[str]) -> Iterator[int]:
     before = text[max(0, label.start() - _WIDEST_ROW) : label.start()].rpartition("\n")[2]
     if len(before) == _WIDEST_ROW or not before.lstrip().startswith("|"):
         return
+    if re.search(r"(?i)(?:forgot|reset|change)\W?$", before):  # a page or a task
+        return
     column = before.count("|")
     rule = re.compile(rf".{{0,{_WIDEST_ROW}}}\n *\|[ :]*-[ :|-]*\r?$", re.M).match(
         text, label.end()
