@@ -1,7 +1,7 @@
 """Finds the words that `[removed]` replaced, so that no earlier version brings them back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from pmm.analysis.baseline import base_commit, earlier_files, memory_places
@@ -16,35 +16,39 @@ _SHORTEST_INSIDE_A_WORD = 4  # a shorter text is only taken out where it is a wo
 
 def cleaned(project: Project, text: str) -> str:
     """A text from an earlier version, without secrets and without what has been erased since."""
-    for erased in project.derive(_erased_texts):
-        if len(erased) >= _SHORTEST_INSIDE_A_WORD:
-            text = text.replace(erased, REMOVED)
+    return mask(without(project.derive(_erased_since_base), text))
+
+
+def without(erased: Iterable[str], text: str) -> str:
+    # The longest go first, since one may hold another.
+    for words in sorted(erased, key=lambda words: (-len(words), words)):
+        if len(words) >= _SHORTEST_INSIDE_A_WORD:
+            text = text.replace(words, REMOVED)
         else:
-            text = re.sub(rf"(?<!\w){re.escape(erased)}(?!\w)", REMOVED, text)
-    return mask(text)
+            text = re.sub(rf"(?<!\w){re.escape(words)}(?!\w)", REMOVED, text)
+    return text
 
 
-def _erased_texts(project: Project) -> list[str]:
-    """The longest first, since one may hold another."""
+def _erased_since_base(project: Project) -> set[str]:
     now = {document.path: document for document in project.documents_in(project.files)}
-    found = set(_erased_between(project.derive(earlier_files), now))
+    found = erased_between(project.derive(earlier_files), now)
     # A line that was erased in one commit may have been dropped in the next.
     git, places = project.git, memory_places(project)
-    search = (
-        "--format=%H",
-        f"-G{re.escape(REMOVED)}",
-        f"{base_commit(project)}..HEAD",
-        "--",
-        *places,
-    )
-    for commit in git.text("log", *search).split():
+    search = ("--format=%H", f"-G{re.escape(REMOVED)}", f"{base_commit(project)}..HEAD")
+    for commit in git.text("log", *search, "--", *places).split():
         paths = git.paths("diff", "--name-only", "--relative", f"{commit}^", commit, "--", *places)
         before, after = documents_at(git, f"{commit}^", paths), documents_at(git, commit, paths)
-        found.update(_erased_between(before, after))
-    return sorted((text for text in found if text.strip()), key=lambda text: (-len(text), text))
+        found |= erased_between(before, after)
+    return found
 
 
-def _erased_between(before: dict[str, Document], after: dict[str, Document]) -> Iterator[str]:
+def erased_between(before: dict[str, Document], after: dict[str, Document]) -> set[str]:
+    """The texts that `[removed]` has taken the place of, from one version of files to the next."""
+    texts = {text.strip() for text in _replaced_texts(before, after)}
+    return {text for text in texts if text not in REMOVED and re.search(r"[^\W_]", text)}
+
+
+def _replaced_texts(before: dict[str, Document], after: dict[str, Document]) -> Iterator[str]:
     holders = [document for document in after.values() if REMOVED in document.text]
     marked = {line for document in holders for line in document.lines if REMOVED in line}
     marked -= {line for document in before.values() for line in document.lines}

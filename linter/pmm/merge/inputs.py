@@ -32,8 +32,9 @@ class Inputs(NamedTuple):
     files: Sides[Files]
     records: dict[Kind, Records]  # the session files that git tracks
     notes: list[str]  # other memory files that git stopped on
-    knowledge: list[str]  # the files of lessons and facts that either side changed
-    by_hand: list[str]  # those of all these that a person has settled
+    changed: list[str]  # the memory files that either side changed
+    knowledge: list[str]  # those of them that hold lessons or facts
+    by_hand: list[str]  # the files that a person has settled
 
     @property
     def session_files(self) -> set[str]:
@@ -55,8 +56,8 @@ def gather(project: Project, paused: PausedMerge) -> Inputs:
     }
     sessions = {path for each in records.values() for path in each.paths}
     notes = sorted(path for path in paused.unmerged - sessions if is_memory(project, path))
-    changed = paused.changed_paths()
-    knowledge = sorted(path for path in changed if sort_of(project, path))
+    changed = sorted(path for path in paused.changed_paths() if is_memory(project, path))
+    knowledge = [path for path in changed if sort_of(project, path)]
     merged = sorted({*sessions, *notes, *knowledge})
     # These are only read: they say which titles a thread has had, and what has been retired.
     consulted = [path for path in archive if archive_kind(path) is Kind.NOTES]
@@ -74,7 +75,7 @@ def gather(project: Project, paused: PausedMerge) -> Inputs:
                 side[path] = document
         elif document and has_new_lines(document, files):
             files.ours[path] = document  # uncommitted work
-    return Inputs(files, records, notes, knowledge, by_hand)
+    return Inputs(files, records, notes, changed, knowledge, by_hand)
 
 
 def _is_settled_by_hand(

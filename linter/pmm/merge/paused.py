@@ -51,6 +51,11 @@ class PausedMerge(NamedTuple):
             paths.update(self.git.paths("diff", *options, side, self.commits.base, "--"))
         return paths
 
+    def has_text(self, commit: str, text: str) -> bool:
+        """Whether any of a side's Markdown holds this text."""
+        side = ["--cached", "-e", text] if commit == _INDEX else ["-e", text, commit]
+        return self.git.run("grep", "--quiet", "--fixed-strings", *side, "--", "*.md") is not None
+
     def files(self, paths: Iterable[str]) -> Sides[Files]:
         """Each side's version: from the index's stages where git stopped, else from the commits."""
         wanted = set(paths)

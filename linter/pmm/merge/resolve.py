@@ -20,6 +20,7 @@ from pmm.lint.engine import Finding, check
 from pmm.markdown.document import Document
 from pmm.merge.clashes import OPENING, Clash, mark
 from pmm.merge.columns import align_fact_columns, align_thread_columns
+from pmm.merge.erasures import erase_from_project, erase_from_sides, erased_by_either
 from pmm.merge.files import merge_file, merge_frame
 from pmm.merge.handoff import merge_handoff, merge_handoff_archive
 from pmm.merge.inputs import Inputs, Records, gather, is_memory
@@ -65,12 +66,15 @@ def _settle(project: Project) -> Resolution:
         return Resolution(sorted(conflicts | marked), sorted(others))
 
     inputs = gather(project, paused)
+    erased = erased_by_either(paused, inputs.changed)
+    erase_from_sides(inputs.files, erased)
     numbering = number_threads(paused, inputs)
     unchanged_mentions = renumber_other_files(project, paused, inputs, numbering)
     clashes: list[Clash] = []
     handoff_archive = _merge(project, paused, inputs, numbering, clashes)
+    erase_from_project(project, inputs.changed, erased)
     doubled_ids = check(project, [RULES["duplicate-id"]])
-    disputed = mark(project, clashes, {*conflicts, *inputs.knowledge, *project.tree.changes})
+    disputed = mark(project, clashes, {*inputs.changed, *project.tree.changes})
 
     others -= {path for path in project.tree.changes if not _has_conflict(project, path)}
     uncommitted = (edited | paused.stashed_untracked().keys()) - paused.unmerged
