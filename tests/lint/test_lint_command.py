@@ -129,6 +129,14 @@ def test_sarif_validates(project):
     ] == {"uri": "memory/a%20b.md"}
 
 
+def test_sarif_describes_each_rule_as_code_scanning_requires(project):
+    [run] = json.loads(project.pmm("lint", "--format=sarif").stdout)["runs"]
+    assert run["tool"]["driver"]["rules"]
+    for rule in run["tool"]["driver"]["rules"]:
+        short, full = rule["shortDescription"]["text"], rule["fullDescription"]["text"]
+        assert len(short) < len(full) <= 1024 and rule["help"]["text"]
+
+
 def test_explain(empty):
     assert "Instead:" in empty.ok("explain", "id-gap") and "sync-conflict" in empty.ok("explain")
     assert "did you mean 'id-gap'" in empty.refused("explain", "idgap", code=2)
@@ -146,5 +154,6 @@ def test_auto_memory_names_the_first_line_that_is_cut(project):
     assert found("x\n" * 200) == found("語" * 25_000) == []
     assert found("<!-- note -->\n" + "x\n" * 201) == [("line-budget", "MEMORY.md", 202)]
     assert found(f"{'x' * 999}\n" * 300) == [("size-budget", "MEMORY.md", 26)]
+    assert found("😀" * 12_500) == [] and found("😀" * 12_501) == [("size-budget", "MEMORY.md", 1)]
     memory.write("tax.md", "Rates")
     assert found(LINK) == [("broken-link", "MEMORY.md", 1), ("unindexed-file", "tax.md", 1)]

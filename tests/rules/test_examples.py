@@ -12,6 +12,8 @@ SECTIONS = (
 )
 CONFLICT = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n"
 SAID = "- Always run the tests before a commit.\n"
+LESSON = "- Cone 6 glaze runs on porcelain (2020-01-01)"
+RETIRED = f"## Retired 2020-02-02 from MEMORY.md\n\n{LESSON}\n"
 
 
 def entries(number):
@@ -31,6 +33,14 @@ def plan(name):
     return lambda p: p.write(f"planning/{name}", "# Plan\n").append(
         "planning/README.md", f"- [Plan]({name})\n"
     )
+
+
+def removed_after(text):
+    return lambda p: note(text)(p).write("src/a.py", "x").commit().remove("src/a.py").commit()
+
+
+def rule_for(pattern):
+    return lambda p: p.write(".claude/rules/a.md", f'---\npaths:\n  - "{pattern}"\n---\nBe brief\n')
 
 
 # rule: (what breaks it, the nearest thing that doesn't)
@@ -161,7 +171,30 @@ EXAMPLES = {
             .write(f"{ARCHIVE}/log-2020-01.md", entries(1))
         ),
     ),
-    "stale-handoff": (lambda p: commits(p, 21), lambda p: commits(p, 20)),
+    "lost-lesson": (
+        lambda p: note(LESSON)(p).commit().replace("MEMORY.md", LESSON, ""),
+        lambda p: (
+            note(LESSON)(p)
+            .commit()
+            .replace("MEMORY.md", LESSON, "- On porcelain, cone 6 glazes run")
+        ),
+    ),
+    "revived-line": (
+        lambda p: note(LESSON)(p).write(f"{ARCHIVE}/retired-2020-02.md", RETIRED),
+        lambda p: note(LESSON.replace("2020", "2021"))(p).write(
+            f"{ARCHIVE}/retired-2020-02.md", RETIRED
+        ),
+    ),
+    "stale-handoff": (
+        lambda p: commits(p.write("NOW.md", "Next: the parser\n"), 21),
+        lambda p: commits(p, 21),
+    ),
+    "repeated-lesson": (
+        note(f"{LESSON}\n- cone 6  glaze runs on porcelain."),
+        note(f"{LESSON}\n- Cone 8 glaze runs on porcelain\n- None yet\n- None yet"),
+    ),
+    "stale-path": (removed_after("It is in `src/a.py`"), removed_after("We removed `src/a.py`")),
+    "dead-glob": (rule_for("legal/**"), rule_for("memory/{legal,sales}/**")),
     "secret": (
         note(f"Use {TOKEN}"),
         note("Commit 9fceb02d0ae598e95dc970b74767f19372d61af8, task-" + "a1" * 20),

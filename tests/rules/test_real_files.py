@@ -177,16 +177,91 @@ def test_a_declared_series(project):
 
 
 def test_what_is_not_understood_is_reported(empty):
-    empty.write("session-log.md", "# Log\n\n## Monday\nThings.\n").write(
-        "open-threads.md", "| What | Who |\n|-|-|\n| a | b |\n"
-    )
-    assert empty.rules() == ["malformed-id", "log-entry"]
-    assert (
-        empty.remove("open-threads.md")
-        .write("session-log.md", "# Log\n\nNewest last.\n\n---\n")
-        .rules()
-        == []
-    )
+    assert empty.write("session-log.md", "# Log\n\n## Monday\nThings.\n").rules() == ["log-entry"]
+    assert empty.write("session-log.md", "# Log\n\nNewest last.\n\n---\n").rules() == []
+
+
+@pytest.mark.parametrize("header", ["Thema | Stand", "Thread | Status", "ID | 状态"])
+def test_a_thread_table_needs_no_ids_but_must_hold_together(empty, header):
+    table = f"# Open\n\n| {header} |\n|---|---|\n| Dach | wartet |\n"
+    assert empty.write("open-threads.md", table).rules() == []
+    assert empty.append("open-threads.md", "\n| Rinne | bestellt |\n").rules() == ["broken-table"]
+    empty.ok("lint", "--fix")
+    assert empty.read("open-threads.md") == f"{table}| Rinne | bestellt |\n"
+
+
+def test_our_own_thread_table_never_passes_unchecked(project):
+    project.append(THREADS, "\nMore:\n\n| What | Who |\n|-|-|\n| a | b |\n")
+    assert project.rules() == ["malformed-id"]
+
+
+def test_a_long_memory_file_is_only_an_error_if_it_loads(empty):
+    empty.write("CLAUDE.md", "Be brief").write("MEMORY.md", "x\n" * 210)
+    assert [finding["severity"] for finding in empty.findings()] == ["warning"]
+    empty.write("CLAUDE.md", "@MEMORY.md")
+    assert [finding["severity"] for finding in empty.findings()] == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_dead"),
+    [
+        ("See [the index](index.md), generated on first run.", False),
+        ("[The report](out.md) is\ncreated by `make report`.", False),
+        ("Read [local notes](local.md) if it exists.", False),
+        ("The index is generated on first run. See [the guide](guide.md).", True),
+        ("[The guide](guide.md) says how we generate invoices.", True),
+    ],
+)
+def test_a_link_to_a_file_that_is_made_later(empty, text, is_dead):
+    assert empty.write("CLAUDE.md", text).rules() == ["broken-link"] * is_dead
+
+
+HEADINGS = """# 🚀 Quick `start`: C++ & [Go](https://go.dev)
+## Prices
+## Prices
+Größe
+-----
+## Terms {#legal}
+<a name="old-name"></a>
+```
+# In code
+```
+"""
+
+
+@pytest.mark.parametrize(
+    ("anchor", "is_dead"),
+    [
+        *[
+            (name, False)
+            for name in ("-quick-start-c--go", "Prices", "prices-1", "gr%C3%B6%C3%9Fe")
+        ],
+        *[(name, False) for name in ("legal", "old-name", "L3-L9", "top", "")],
+        *[(name, True) for name in ("price", "in-code")],
+    ],
+)
+def test_anchors(empty, anchor, is_dead):
+    empty.write("docs/a.md", HEADINGS).write("a.py", "")
+    empty.write("CLAUDE.md", f"[a](docs/a.md#{anchor})\n[b](#{anchor}) [c](a.py#x)\n\n{HEADINGS}")
+    found = [(f["rule"], f["severity"], f["line"]) for f in empty.findings()]
+    assert found == [("broken-link", "warning", 1), ("broken-link", "warning", 2)] * is_dead
+
+
+@pytest.mark.parametrize(
+    ("due", "says"),
+    [
+        ("next Friday", "'next Friday' is not a date, so OT-001 has no deadline"),
+        ("03/04/2020", "day first or month first"),
+        ("2020-02-30", "not a day in the calendar"),
+        *[(cell, None) for cell in ("1 Jan 2020", "2999-01-01", "", "—", "TBD")],
+    ],
+)
+def test_a_deadline_that_cannot_be_read(project, due, says):
+    project.ok("thread", "add", "Book the room")
+    project.replace(THREADS, "| Next Action |", "| Due |")
+    row = next(line for line in project.read(THREADS).splitlines() if "OT-001" in line)
+    findings = project.replace(THREADS, row, f"{row.rsplit('|', 2)[0]}| {due} |").findings()
+    assert [says in finding["message"] for finding in findings] == ([True] if says else [])
 
 
 def test_checks_that_cry_wolf_stay_quiet(empty):

@@ -3,24 +3,22 @@
 from collections.abc import Iterable
 
 from pmm.claude.imports import follow_imports
+from pmm.claude.path_rules import RULES_FOLDER, path_patterns
 from pmm.formats.layout import Role
 from pmm.formats.routes import Route, RoutingTable, routing_tables
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 
+_READ_AT_THE_ROOT = ("claude.md", ".claude/claude.md", "claude.local.md")
+
 
 def loaded_at_start(project: Project) -> list[Document]:
     """The instruction files that Claude Code reads at the root, and all that they import."""
-    files = {d.path: d for d in project.documents(Role.INSTRUCTIONS)}
-    at_root = ("claude.md", ".claude/claude.md", "claude.local.md")
-    starts = [path for path in files if path.lower() in at_root]
-    starts = starts or [path for path in files if path.lower() == "agents.md"]
-    starts += [
-        path
-        for path, document in files.items()
-        if path.startswith(".claude/rules/")
-        and "\npaths:" not in document.text[: document.front_matter_end]
-    ]
+    paths = [path for path, role in project.files.items() if role is Role.INSTRUCTIONS]
+    starts = [path for path in paths if path.lower() in _READ_AT_THE_ROOT]
+    starts = starts or [path for path in paths if path.lower() == "agents.md"]
+    rules = (project.document(path) for path in paths if path.startswith(RULES_FOLDER))
+    starts += [rule.path for rule in rules if rule and not path_patterns(rule)]
     reached = follow_imports(project.tree, starts, project.document).reached
     return [document for path in reached if (document := project.document(path))]
 
@@ -33,6 +31,13 @@ def startup_tables(project: Project) -> list[RoutingTable]:
         if project.files.get(document.path) in (Role.INSTRUCTIONS, Role.NOTE)
         for table in document.read_as(routing_tables)
     ]
+
+
+def every_routing_table(project: Project) -> list[RoutingTable]:
+    """Those that load at start, and those in any other instructions."""
+    instructions = project.documents(Role.INSTRUCTIONS)
+    tables = [table for document in instructions for table in document.read_as(routing_tables)]
+    return tables + [table for table in project.derive(startup_tables) if table not in tables]
 
 
 def all_routes(project: Project) -> list[Route]:

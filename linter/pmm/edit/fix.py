@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from urllib.parse import quote
 
-from pmm.analysis.links import unindexed_files
+from pmm.analysis.indexes import unindexed_files
 from pmm.edit import thread_rows
 from pmm.edit.editable import append, editable
 from pmm.edit.lessons import make_room

@@ -14,9 +14,21 @@ _TASK_COLUMN = (
     r"\b(?:tasks?|when|if|working|need|trigger|intent|question|situation|scenario|topic)\b"
 )
 _PATH_COLUMN = r"\b(?:load|read|consult|see|go|look|open|route|context|docs?|files?|paths?|where)\b"
-# Without a folder in front, `Node.js` is as likely a name as a file.
-_FILE_OR_FOLDER = r"/[^/]*\w\.[A-Za-z]{1,5}$|\w/$|\w\.(?i:md|txt|csv|json|toml|ya?ml)$"
-_PIECE = r"\[[^\[\]]{0,200}\]\(([^()\s]{1,500})\)|`([^`]+)`|(?<![^\s+,(])@?([\w./-]{1,300}\.md)\b"
+_ROUTING_HEADING = r"(?im)^#+ .{0,40}\brouting\b"
+_EVERY_SESSION = r"""(?ix)
+    \b (?:every|all|any|each) \s sessions? \b | session \s start | ^ \W* (?:universal|always) \b
+"""
+_PIECE = r"""(?x)
+      \[ [^\[\]]{0,200} \] \( ([^()\s]{1,500}) \)       # a link's target
+    | ` ([^`]+) `                                       # code
+    | (?<![^\s+,(]) @? ([\w./-]{1,300} \.md) \b         # a Markdown file's bare name
+"""
+_FILE_OR_FOLDER = r"""(?x)
+      / [^/]* \w \. [A-Za-z]{1,5} $                     # a file in a folder
+    | \w / $                                            # a folder
+    | \w \. (?i:md|txt|csv|json|toml|ya?ml) $           # text: `Node.js` alone may be a name
+"""
+_LINES_ABOVE = 8  # how far above a table its heading and its folders are looked for
 
 
 class Route(NamedTuple):
@@ -29,12 +41,14 @@ class Route(NamedTuple):
 
     @property
     def is_universal(self) -> bool:
-        says_so = (
-            r"(?i)\b(?:every|all|any|each) sessions?\b|session start|^\W*(?:universal|always)\b"
-        )
-        return any(re.search(says_so, text) for text in (self.task, self.workspace)) or any(
-            path.lower().endswith("sessions/session-log.md") for path in self.paths
-        )
+        """Whether this row is loaded in every session."""
+        if any(re.search(_EVERY_SESSION, text) for text in (self.task, self.workspace)):
+            return True
+        return any(path.lower().endswith("sessions/session-log.md") for path in self.paths)
+
+    def likely_places(self, path: str) -> list[str]:
+        """The path as seen from the root, and from the table's file."""
+        return self.places(path)[:2]
 
     def places(self, path: str) -> list[str]:
         """Where a path in this row may point, the likeliest first."""
@@ -60,12 +74,13 @@ def routing_tables(document: Document) -> list[RoutingTable]:
     found = []
     previous_end = 0
     for table in document.read_as(read_tables):
-        above = "\n".join(document.prose_lines[max(previous_end, table.line - 9) : table.line - 1])
+        first = max(previous_end, table.line - 1 - _LINES_ABOVE)
+        above = "\n".join(document.prose_lines[first : table.line - 1])
         previous_end = table.end
         columns = table.columns
         task = next((i for i, name in enumerate(columns) if re.search(_TASK_COLUMN, name)), None)
         loads = [i for i, name in enumerate(columns) if i != task and re.search(_PATH_COLUMN, name)]
-        titled = re.search(r"(?im)^#+ .{0,40}\brouting\b", above)
+        titled = re.search(_ROUTING_HEADING, above)
         if (task is not None and loads) or (titled and (loads or not columns)):
             routes = list(_routes(document.path, table, task or 0, loads or [2], above))
             found.append(RoutingTable(document.path, table, routes))
@@ -73,6 +88,7 @@ def routing_tables(document: Document) -> list[RoutingTable]:
 
 
 def _routes(source: str, table: Table, task: int, loads: list[int], above: str) -> Iterator[Route]:
+    """`task` and `loads` are the positions of the columns that hold the task and the paths."""
     columns = table.columns or [column.lower() for column in COLUMNS]
     folders_above = _folders(source, above)
     for line, cells, _ in table.rows:

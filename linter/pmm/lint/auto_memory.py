@@ -1,13 +1,15 @@
 """`lint --auto-memory`: the memory that Claude Code itself keeps for a project."""
 
+from collections.abc import Iterator
+
 from pmm.analysis.links import linked_files
 from pmm.claude.auto_memory import INDEX
 from pmm.errors import CannotRunError
 from pmm.formats.layout import Role
 from pmm.lint.engine import Finding, check
 from pmm.project.project import Project
-from pmm.rules import FAMILIES, budgets, references, structure
-from pmm.rules.rule import WARNING
+from pmm.rules import FAMILIES, budgets, indexes, references, structure
+from pmm.rules.rule import ERROR, WARNING
 from pmm.system.tree import Tree
 
 
@@ -22,18 +24,24 @@ def open_auto_memory(folder: str) -> Project:
 
 
 def check_auto_memory(memory: Project) -> list[Finding]:
-    cuts = check(memory, [budgets.line_budget, budgets.size_budget])
     found = check(memory, [structure.unreadable_file, references.broken_link, *FAMILIES["Safety"]])
-    for cut in cuts[:1]:
-        message = f"Claude Code cuts it at line {cut.line}, past 200 lines or 25,000 characters"
-        found.append(cut._replace(message=message))
-    index = memory.document(INDEX)
-    linked = linked_files(index) if index else set()
-    for path in memory.files:
-        if index and path != INDEX and path not in linked and path not in index.text:
-            message, how = (
-                f"{INDEX} doesn't list this file",
-                "add a link to it, or it is never read",
-            )
-            found.append(Finding(references.unindexed_file.name, WARNING, path, 1, message, how))
+    found += [*_first_cut(memory), *_unlisted(memory)]
     return sorted(found, key=lambda finding: (finding.path, finding.line))
+
+
+def _first_cut(memory: Project) -> Iterator[Finding]:
+    if cuts := check(memory, [budgets.line_budget, budgets.size_budget]):
+        message = f"Claude Code cuts it at line {cuts[0].line}, past 200 lines or 25,000 characters"
+        yield cuts[0]._replace(severity=ERROR, message=message)
+
+
+def _unlisted(memory: Project) -> Iterator[Finding]:
+    index = memory.document(INDEX)
+    if not index:
+        return
+    listed = {INDEX, *linked_files(index)}
+    for path in memory.files:
+        if path not in listed and path not in index.text:
+            message = f"{INDEX} doesn't list this file"
+            how = "add a link to it, or it is never read"
+            yield Finding(indexes.unindexed_file.name, WARNING, path, 1, message, how)

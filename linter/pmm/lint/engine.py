@@ -20,6 +20,8 @@ from pmm.wording import shorten
 
 OFF = "off"
 _SOURCE_WIDTH = 160
+_TEXT_WIDTH = 300
+_CONTROL_CHARACTERS = r"[\x00-\x08\x0a-\x1f\x7f-\x9f]"
 
 
 class Finding(NamedTuple):
@@ -35,20 +37,21 @@ class Finding(NamedTuple):
 def check(
     project: Project, rules: Iterable[Rule] = RULES.values(), focus: Focus | None = None
 ) -> list[Finding]:
-    """With a `focus`, the rules that read file after file read only those."""
+    """What the rules find. With a `focus`, those that read file after file read only these."""
     focus = project.files if focus is None else focus
     config = project.config
     _check_rule_names(config)
     findings = []
-    used: set[tuple[str, Ignore]] = set()
+    used: set[tuple[str, int, str]] = set()  # each ignore comment's path, line and rule
+    # unused-ignore comes last. It suspects every comment, and those that were used are cleared.
     for rule in sorted(rules, key=lambda rule: rule is unused_ignore):
-        problems = [] if _is_off_everywhere(config, rule) else list(rule.check(project, focus))
-        if rule is unused_ignore:
-            problems = _without_used(problems, used)
-        for problem in dict.fromkeys(problems):
-            document = project.document(problem.path)
-            comments = _silencing(document, rule, problem.line) if document else []
-            used.update((problem.path, comment) for comment in comments)
+        if _is_off_everywhere(config, rule):
+            continue
+        for problem in dict.fromkeys(rule.check(project, focus)):
+            if rule is unused_ignore and (problem.path, problem.line, problem.subject) in used:
+                continue
+            comments = _silencing(project, rule, problem)
+            used.update((problem.path, comment.line, comment.rule) for comment in comments)
             severity = _severity(config, rule, problem)
             if not comments and severity != OFF:
                 findings.append(_finding(project, rule, severity, problem))
@@ -60,10 +63,8 @@ def errors(project: Project, focus: Focus | None = None) -> list[Finding]:
     config = project.config
     tables = (config.severities, *config.per_path.values())
     raised = {name for table in tables for name, level in table.items() if level == ERROR}
-    # Whether an ignore is used is only known when every rule has run.
-    severe = [
-        r for r in RULES.values() if r.severity == ERROR or r.name in raised - {unused_ignore.name}
-    ]
+    raised.discard(unused_ignore.name)  # what is unused is only known when every rule has run
+    severe = [rule for rule in RULES.values() if rule.severity == ERROR or rule.name in raised]
     return [finding for finding in check(project, severe, focus) if finding.severity == ERROR]
 
 
@@ -89,23 +90,20 @@ def _severity(config: Config, rule: Rule, problem: Problem) -> str:
 
 
 def _ignores_by_place(document: Document) -> dict[tuple[str, int | None], list[Ignore]]:
+    """The comments by rule and by the line that they cover, which is None for the whole file."""
     places: dict[tuple[str, int | None], list[Ignore]] = {}
     for comment in document.read_as(ignore_comments):
         whole_file = comment.rule in RULES and RULES[comment.rule].whole_file
-        places.setdefault((comment.rule, None if whole_file else comment.covers), []).append(
-            comment
-        )
+        line = None if whole_file else comment.covers
+        places.setdefault((comment.rule, line), []).append(comment)
     return places
 
 
-def _silencing(document: Document, rule: Rule, line: int) -> list[Ignore]:
-    places = document.read_as(_ignores_by_place)
-    return places.get((rule.name, line)) or places.get((rule.name, None), [])[:1]
-
-
-def _without_used(problems: list[Problem], used: set[tuple[str, Ignore]]) -> list[Problem]:
-    cleared = {(path, comment.line, comment.rule) for path, comment in used}
-    return [p for p in problems if (p.path, p.line, p.subject) not in cleared]
+def _silencing(project: Project, rule: Rule, problem: Problem) -> list[Ignore]:
+    """The ignore comments that cover a problem."""
+    document = project.document(problem.path)
+    places = document.read_as(_ignores_by_place) if document else {}
+    return places.get((rule.name, problem.line)) or places.get((rule.name, None), [])[:1]
 
 
 def _masked_lines(document: Document) -> list[str]:
@@ -113,24 +111,23 @@ def _masked_lines(document: Document) -> list[str]:
 
 
 def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> Finding:
-    path, line, message, how, *_ = problem
-    document = project.document(path)
+    message, how = _visible(problem.message, _TEXT_WIDTH), _visible(problem.help, _TEXT_WIDTH)
+    source = _visible(_source_line(project, rule, problem), _SOURCE_WIDTH)
+    return Finding(rule.name, severity, problem.path, problem.line, message, how, source)
+
+
+def _source_line(project: Project, rule: Rule, problem: Problem) -> str:
     # The diary is private, and a settings file may hold credentials in any format.
-    shown = project.files.get(path) not in (None, Role.DIARY) and (line > 1 or not rule.whole_file)
-    lines = document.read_as(_masked_lines) if document and shown else []
-    source = lines[line - 1] if line <= len(lines) else ""
-    return Finding(
-        rule.name,
-        severity,
-        path,
-        line,
-        _visible(message, 300),
-        _visible(how, 300),
-        _visible(source, _SOURCE_WIDTH),
-    )
+    if project.files.get(problem.path) in (None, Role.DIARY):
+        return ""
+    document = project.document(problem.path)
+    if not document or (rule.whole_file and problem.line == 1):
+        return ""
+    lines = document.read_as(_masked_lines)
+    return lines[problem.line - 1] if problem.line <= len(lines) else ""
 
 
 def _visible(text: str, limit: int) -> str:
-    """No character in a finding may act on the terminal that shows it."""
-    invisible = rf"[\x00-\x08\x0a-\x1f\x7f-\x9f]|{HIDDEN_CHARACTERS}"
+    """The text, shortened and with no character that could act on the terminal."""
+    invisible = rf"{_CONTROL_CHARACTERS}|{HIDDEN_CHARACTERS}"
     return re.sub(invisible, lambda match: f"<U+{ord(match[0]):04X}>", shorten(text, limit))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pmm import __version__
 from pmm.lint.engine import Finding
 from pmm.rules import RULES
-from pmm.rules.rule import ERROR
+from pmm.rules.rule import ERROR, Rule
 from pmm.wording import count
 
 
@@ -55,38 +55,40 @@ def as_github(report: Report) -> str:
 
 
 def as_sarif(report: Report) -> str:
+    rules = [_sarif_rule(rule) for rule in RULES.values()]
+    driver = {"name": "pmm", "version": __version__, "rules": rules}
+    results = [_sarif_result(finding, report.prefix) for finding in report.findings]
+    log = {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+    return json.dumps(log, indent=2)
+
+
+def _sarif_rule(rule: Rule) -> dict[str, object]:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.description},
+        "help": {"text": rule.manual, "markdown": rule.manual},
+        "defaultConfiguration": {"level": rule.severity},
+    }
+
+
+def _sarif_result(finding: Finding, prefix: str) -> dict[str, object]:
     from urllib.parse import quote
 
-    rules = [
-        {
-            "id": rule.name,
-            "shortDescription": {"text": rule.summary},
-            "help": {"text": rule.manual, "markdown": rule.manual},
-            "defaultConfiguration": {"level": rule.severity},
-        }
-        for rule in RULES.values()
-    ]
-    results = [
-        {
-            "ruleId": f.rule,
-            "level": f.severity,
-            "message": {"text": f"{f.message}\nhelp: {f.help}"},
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {
-                            "uri": quote(report.prefix + f.path, errors="replace")
-                        },
-                        "region": {"startLine": f.line},
-                    }
-                }
-            ],
-        }
-        for f in report.findings
-    ]
-    header = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0"}
-    run = {"tool": {"driver": {"name": "pmm", "version": __version__, "rules": rules}}}
-    return json.dumps(header | {"runs": [run | {"results": results}]}, indent=2)
+    place = {
+        "artifactLocation": {"uri": quote(prefix + finding.path, errors="replace")},
+        "region": {"startLine": finding.line},
+    }
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": f"{finding.message}\nhelp: {finding.help}"},
+        "locations": [{"physicalLocation": place}],
+    }
 
 
 FORMATS: dict[str, Callable[[Report], str]] = {

@@ -1,6 +1,18 @@
 """Every rule, by family. A rule is a generator of problems whose docstring is its manual."""
 
-from pmm.rules import agreement, budgets, history, ids, log, references, safety, structure
+from pmm.rules import (
+    agreement,
+    budgets,
+    history,
+    ids,
+    indexes,
+    lessons,
+    log,
+    references,
+    routes,
+    safety,
+    structure,
+)
 from pmm.rules.rule import Rule
 
 FAMILIES: dict[str, list[Rule]] = {
@@ -11,7 +23,10 @@ FAMILIES: dict[str, list[Rule]] = {
         "IDs": ids,
         "Threads": agreement,
         "Log": log,
+        "Routes": routes,
         "References": references,
+        "Indexes": indexes,
+        "Lessons": lessons,
         "History": history,
         "Safety": safety,
     }.items()

@@ -1,10 +1,12 @@
 """Limits that keep what is loaded at start flat while history grows."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pmm.analysis.budgets import Budget, budget_for
 from pmm.analysis.startup import loaded_at_start, startup_documents
 from pmm.analysis.windows import closed_window_of, log_window_of
+from pmm.claude.lengths import client_length
 from pmm.formats.layout import ARCHIVE, Role
 from pmm.formats.log import read_entries
 from pmm.formats.threads import closed_section, read_threads
@@ -19,14 +21,21 @@ _HOW_TO_SHRINK = {
 }
 
 
-def _budgeted(project: Project) -> Iterator[tuple[Document, Budget, str, bool]]:
+class _Budgeted(NamedTuple):
+    document: Document
+    budget: Budget
+    how: str
+    advisory: bool
+
+
+def _budgeted(project: Project) -> Iterator[_Budgeted]:
     loaded = project.derive(loaded_at_start)
     for document in project.documents(*_HOW_TO_SHRINK):
         role = project.files[document.path]
         if budget := budget_for(project.config, document.path, role):
-            binding = project.core.get(role) == document.path or document in loaded
-            binding |= role is Role.LESSONS and "/" not in document.path
-            yield document, budget, _HOW_TO_SHRINK[role], role is Role.INSTRUCTIONS or not binding
+            always_loads = project.core.get(role) == document.path or document in loaded
+            advisory = role is Role.INSTRUCTIONS or not always_loads
+            yield _Budgeted(document, budget, _HOW_TO_SHRINK[role], advisory)
 
 
 @rule(ERROR, whole_file=True)
@@ -36,7 +45,7 @@ def line_budget(project: Project) -> Iterator[Problem]:
     NOW.md stays under 15 lines, current-state.md under 60, MEMORY.md under 200. Lines are counted
     as Claude Code loads them: without front matter, block comments and outer blank lines. It is
     only a warning for CLAUDE.md (200), and for a namesake that is neither imported nor part of one
-    of our layouts, other than a MEMORY.md at the root.
+    of our layouts.
 
     Example: NOW.md has grown into a 40-line journal.
 
@@ -52,8 +61,8 @@ def line_budget(project: Project) -> Iterator[Problem]:
 def size_budget(project: Project) -> Iterator[Problem]:
     """An always-loaded file has too many characters.
 
-    Long lines get round a line budget. MEMORY.md may hold 25,000 characters (not bytes), and NOW.md
-    2,000.
+    Long lines get round a line budget. MEMORY.md may hold 25,000 characters, and NOW.md 2,000. They
+    are counted as Claude Code does, in UTF-16 units, so an emoji is two.
 
     Example: a MEMORY.md of 100 lines with 300 characters each.
 
@@ -61,9 +70,8 @@ def size_budget(project: Project) -> Iterator[Problem]:
     """
     for document, budget, how, advisory in _budgeted(project):
         if line := budget.first_line_too_large(document):
-            message = (
-                f"{len(document.loaded_text):,} characters; the limit is {budget.characters:,}"
-            )
+            size = client_length(document.loaded_text)
+            message = f"{size:,} characters; the limit is {budget.characters:,}"
             yield Problem(document.path, line, message, how, advisory)
 
 
@@ -71,14 +79,14 @@ def size_budget(project: Project) -> Iterator[Problem]:
 def startup_budget(project: Project) -> Iterator[Problem]:
     """Too much is loaded before the first word of every session.
 
-    This counts the instructions, all that they import, and the universal row. The limit is 40,000
-    characters, where Claude Code starts to warn on smaller models.
+    This counts the instructions, the rules without `paths:`, all that they import, and the
+    universal row. The limit is 40,000 characters, where Claude Code starts to warn on small models.
 
     Example: CLAUDE.md imports `@docs/whole-api.md`.
 
     Instead: give that file a route, so that only the tasks that need it load it.
     """
-    sizes = {document.path: len(document.loaded_text) for document in startup_documents(project)}
+    sizes = {d.path: client_length(d.loaded_text) for d in startup_documents(project)}
     limit = project.config.budgets["startup_characters"]
     if (total := sum(sizes.values())) > limit:
         largest = max(sizes, key=sizes.__getitem__)
@@ -136,7 +144,9 @@ def long_entry(project: Project) -> Iterator[Problem]:
     """
     limit = project.config.budgets["entry_characters"]
     for log in project.documents(Role.LOG):
-        for entry in log.read_as(read_entries) if log_window_of(project, log) else ():
+        if not log_window_of(project, log):
+            continue
+        for entry in log.read_as(read_entries):
             if len(entry.text) > limit:
                 message = f"this entry has {len(entry.text):,} characters; the limit is {limit:,}"
                 yield Problem(log.path, entry.line, message, "move the detail to a topic file")

@@ -12,13 +12,15 @@ from pmm.analysis.series import (
     thread_documents,
     thread_series,
 )
-from pmm.formats.ids import THREAD_PREFIX, find_mentions, thread_id
+from pmm.formats.ids import THREAD_PREFIX, Mention, find_mentions, thread_id
 from pmm.formats.layout import SESSIONS
 from pmm.formats.threads import read_threads, thread_tables
 from pmm.markdown.document import Document
 from pmm.markdown.tables import read_tables
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, Focus, Problem, focused_rule, rule
+
+_ANNOUNCES_AN_ID = r"(?i)next (?:free |available )?(?:id|number|thread id)|e\.g\.|for example"
 
 
 def _all_series(project: Project) -> list[Series]:
@@ -116,49 +118,53 @@ def _home(path: str) -> str:
 def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
     """A thread's ID is absent or misspelled.
 
-    A search for the ID won't find the row. A thread table in which no ID is recognised is reported
-    too, so that it never passes unchecked.
+    A search for the ID won't find the row. In the layout's own thread file, a table in which no ID
+    is recognised is reported too, so that it never passes unchecked. Other files needn't use IDs.
 
     Example: `OT-7`, `ot-007`, or an empty ID cell.
 
     Instead: `OT-007`. `lint --fix` pads the ones that it can read.
     """
     series = project.derive(thread_series)
+    with_ids = {definition.path for definition in series.definitions}
     for document in project.derive(thread_documents):
         if document.path not in focus:
             continue
-        threads = document.read_as(read_threads)
-        claimed = _is_in_layout(project, document.path) or any(
-            thread.cell("id") == thread.id and thread.number for thread in threads
-        )
-        if not any(definition.path == document.path for definition in series.definitions):
-            yield from _unrecognised(project, document)
-        for thread in threads if claimed else ():
-            written = thread.cell("id")
-            if not thread.number:
-                message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
-                how = f"the next free ID is {thread_id(series.next_number)}"
-                yield Problem(thread.path, thread.line, message, how)
-            elif written != thread.id and not re.match(rf"[*_`~\[]*{thread.id}(?!\d)", written):
-                message = f"'{written}' should be spelled {thread.id}"
-                yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
+        if _claims_ids(project, document):
+            yield from _misspelled_ids(document, thread_id(series.next_number))
+        if project.is_ours(document.path) and document.path not in with_ids:
+            yield from _unrecognised_table(document)
 
 
 def _is_in_layout(project: Project, path: str) -> bool:
     return project.layout.has_threads and path.lower().startswith(SESSIONS)
 
 
-def _unrecognised(project: Project, document: Document) -> Iterator[Problem]:
+def _claims_ids(project: Project, document: Document) -> bool:
+    numbered = [thread for thread in document.read_as(read_threads) if thread.number]
+    if _is_in_layout(project, document.path):
+        return project.config.present or bool(numbered)
+    return any(thread.cell("id") == thread.id for thread in numbered)
+
+
+def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
+    for thread in document.read_as(read_threads):
+        written = thread.cell("id")
+        if not thread.number:
+            message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
+            yield Problem(thread.path, thread.line, message, f"the next free ID is {next_id}")
+        elif not re.match(rf"[*_`~\[]*{thread.id}(?!\d)", written):
+            message = f"'{written}' should be spelled {thread.id}"
+            yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
+
+
+def _unrecognised_table(document: Document) -> Iterator[Problem]:
     known = [found.table for found in document.read_as(thread_tables)]
-    checked_by_row = _is_in_layout(project, document.path)
     for table in document.read_as(read_tables):
-        has_rows = table.rows and (table not in known or document.read_as(read_threads))
-        if has_rows and not (checked_by_row and table in known):
+        if table.rows and table not in known:
             message = "no thread ID is recognised in this table, so its rows went unchecked"
             how = "give it an ID column that runs OT-001, OT-002, …"
-            yield Problem(
-                document.path, table.line, message, how, not project.is_ours(document.path)
-            )
+            yield Problem(document.path, table.line, message, how)
             return
 
 
@@ -172,34 +178,46 @@ def unknown_id(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: correct the number, add the thread, or put an example ID in backticks.
     """
+    how = "correct it, define it, or put it in backticks if it is only an example"
     for series in _all_series(project):
-        is_threads = series.prefix == THREAD_PREFIX
-        known = {definition.number for definition in series.definitions}
-        if not _is_complete(project, series) or not (known or project.layout.has_threads):
+        if not _is_complete(project, series):
             continue
-        homes = {definition.path for definition in series.definitions}
-        highest = max(known, default=0)
-        for document in project.live_documents_in(focus):
-            path = document.path
-            # `D1` is too common a word to be an ID anywhere but at home.
-            if not series.hyphen and path not in homes:
-                continue
-            # With private sharing, shared files may name a teammate's threads.
-            if is_threads and project.config.private and not project.is_private(path):
-                continue
-            for number, start, end in find_mentions(document.text, series.prefix, series.hyphen):
-                written = document.text[start:end]
-                in_style = is_threads or written == series.spell(number)
-                # A number below the highest is id-gap's to report.
-                if number <= highest or not in_style or not _is_a_mention(document, start):
-                    continue
-                if not _has_a_file(project, series, number):
-                    how = "correct it, define it, or put it in backticks if it is only an example"
-                    message = f"{written} is not defined anywhere"
-                    yield Problem(path, document.line_at(start), message, how)
+        for document, mention in _mentions_past_the_end(project, series, focus):
+            if not _has_a_file(project, series, mention.number):
+                message = f"{document.text[mention.start : mention.end]} is not defined anywhere"
+                yield Problem(document.path, document.line_at(mention.start), message, how)
 
 
-def _is_a_mention(document: Document, start: int) -> bool:
-    before = document.text[max(0, start - 40) : start].rpartition("\n")[2]
-    announced = r"(?i)next (?:free |available )?(?:id|number|thread id)|e\.g\.|for example"
-    return document.is_plain(start) and not re.search(announced, before)
+def _mentions_past_the_end(
+    project: Project, series: Series, focus: Focus
+) -> Iterator[tuple[Document, Mention]]:
+    """A missing number below the highest is id-gap's to report."""
+    homes = {definition.path for definition in series.definitions}
+    next_number = series.next_number
+    for document in project.live_documents_in(focus):
+        for mention in find_mentions(document.text, series.prefix, series.hyphen):
+            if (
+                mention.number >= next_number
+                and _may_mention(project, document, series, homes)
+                and _is_meant_as_an_id(document, series, mention)
+            ):
+                yield document, mention
+
+
+def _may_mention(project: Project, document: Document, series: Series, homes: set[str]) -> bool:
+    """Whether an ID in this file can be taken to belong to this series."""
+    if series.prefix != THREAD_PREFIX:
+        # `D1` is too common a word to be an ID anywhere but at home.
+        return bool(series.hyphen) or document.path in homes
+    # With private sharing, shared files may name a teammate's threads.
+    if project.config.private and not project.is_private(document.path):
+        return False
+    return bool(homes) or project.layout.has_threads
+
+
+def _is_meant_as_an_id(document: Document, series: Series, mention: Mention) -> bool:
+    written = document.text[mention.start : mention.end]
+    if series.prefix != THREAD_PREFIX and written != series.spell(mention.number):
+        return False
+    before = document.text[max(0, mention.start - 40) : mention.start].rpartition("\n")[2]
+    return document.is_plain(mention.start) and not re.search(_ANNOUNCES_AN_ID, before)

@@ -7,10 +7,14 @@ from itertools import pairwise
 from pmm.formats import diary
 from pmm.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, Role
 from pmm.formats.log import Entry, history_section, last_updated, newest_day, read_entries
+from pmm.formats.threads import read_threads
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
+
+_NO_DEADLINE = r"(?i)[\W_]*(?:none|no|n/?a|tb[acd]|removed)?[\W_]*"
+_NOT_AN_ENTRY = r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)"
 
 
 @rule(ERROR)
@@ -28,8 +32,9 @@ def log_order(project: Project) -> Iterator[Problem]:
     for log in project.documents(Role.LOG):
         dated = [(entry.day, entry.line) for entry in log.read_as(read_entries) if entry.day]
         steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
-        newest_first = project.layout.log is ROLLING_LOG
-        if not project.is_ours(log.path):
+        if project.is_ours(log.path) and project.layout.log:
+            newest_first = project.layout.log.newest_first
+        else:  # it runs the way that most of its entries do
             newest_first = 2 * sum(one > other for one, other, _ in steps) >= len(steps)
         for one, other, line in steps:
             if (one > other) != newest_first:
@@ -53,24 +58,27 @@ def log_entry(project: Project) -> Iterator[Problem]:
     for log in project.documents(Role.LOG):
         entries = log.read_as(read_entries)
         fields = _claimed_fields(project, log, entries)
-        if not any(entry.found for entry in entries) and not (fields and entries):
+        if any(entry.found for entry in entries) or (fields and entries):
+            for entry in entries:
+                yield from _entry_problems(log.path, entry, fields)
+        else:
             yield from _nothing_recognised(log, claimed=bool(fields))
-            continue
-        for entry in entries:
-            if entry.found and entry.found.fault:
-                ambiguous = not fields and entry.found.is_ambiguous
-                yield Problem(
-                    log.path, entry.line, entry.found.fault, "write YYYY-MM-DD", ambiguous
-                )
-            elif fields and not entry.found:
-                yield Problem(log.path, entry.line, "this entry has no date", "add one: YYYY-MM-DD")
-            absent = [label for label in fields if entry.field(label) is None]
-            if absent and not re.search(r"\[removed\]\W*$", entry.text):
-                how = f"add `- **{absent[0]}:** none`"
-                yield Problem(log.path, entry.line, f"this entry lacks {', '.join(absent)}", how)
+
+
+def _entry_problems(path: str, entry: Entry, fields: tuple[str, ...]) -> Iterator[Problem]:
+    if entry.found and entry.found.fault:
+        advisory = entry.found.is_ambiguous and not fields
+        yield Problem(path, entry.line, entry.found.fault, "write YYYY-MM-DD", advisory)
+    elif fields and not entry.found:
+        yield Problem(path, entry.line, "this entry has no date", "add one: YYYY-MM-DD")
+    absent = [label for label in fields if entry.field(label) is None]
+    if absent and not re.search(r"\[removed\]\W*$", entry.text):
+        how = f"add `- **{absent[0]}:** none`"
+        yield Problem(path, entry.line, f"this entry lacks {', '.join(absent)}", how)
 
 
 def _claimed_fields(project: Project, log: Document, entries: list[Entry]) -> tuple[str, ...]:
+    """The layout's fields. Any other log claims those that half of its first entries have."""
     if project.is_ours(log.path) and project.layout.log:
         return project.layout.log.fields
     for fields in (ROLLING_LOG.fields, GROWING_LOG.fields):
@@ -87,8 +95,7 @@ def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
     filled = [
         (number, line)
         for number, line in enumerate(lines, first)
-        if re.search(r"\w", line)
-        and not re.match(r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)", line)
+        if re.search(r"\w", line) and not re.match(_NOT_AN_ENTRY, line)
     ]
     # A few words of introduction above a rule are a log that is still waiting for its first entry.
     is_blank_form = len(filled) < 4 and log.prose.rstrip().endswith("\n---")
@@ -100,13 +107,14 @@ def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
 
 @rule(WARNING)
 def stale_date(project: Project) -> Iterator[Problem]:
-    """`Last updated` is older than what the file holds.
+    """`Last updated` is older than what the file holds, or a date in it can't be read.
 
-    A reader uses it to judge whether the file is current. Today's date plays no part.
+    A reader uses that line to judge whether the file is current, and the briefing can't remind you
+    of a thread whose `Due` cell is no date. Today's date plays no part.
 
-    Example: `Last updated: 2026-03-01` above an entry of 2026-03-04.
+    Example: `Last updated: 2026-03-01` above an entry of 2026-03-04, or a thread due "next Friday".
 
-    Instead: update the line, or run `lint --fix`.
+    Instead: write the day as YYYY-MM-DD. `lint --fix` refreshes `Last updated`.
     """
     for document in project.documents(Role.LOG, Role.THREADS):
         line, stated = last_updated(document) or (0, None)
@@ -116,6 +124,19 @@ def stale_date(project: Project) -> Iterator[Problem]:
         elif stated and stated.day and newest and stated.day < newest:
             message = f"this says {stated.day}, but the file goes up to {newest}"
             yield Problem(document.path, line, message, "update the date, or run `lint --fix`")
+    if threads := project.core_document(Role.THREADS):
+        yield from _unreadable_deadlines(threads)
+
+
+def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
+    for thread in document.read_as(read_threads):
+        written = thread.cell("due")
+        if not thread.is_open or thread.due or re.fullmatch(_NO_DEADLINE, written):
+            continue
+        found = find_date(written)
+        cause = found.fault if found else f"'{written}' is not a date"
+        message = f"{cause}, so {thread.id or 'this thread'} has no deadline"
+        yield Problem(document.path, thread.line, message, "write YYYY-MM-DD, or empty the cell")
 
 
 @rule(WARNING, whole_file=True)

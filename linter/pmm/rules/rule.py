@@ -42,6 +42,11 @@ class Rule(NamedTuple):
     def summary(self) -> str:
         return self.manual.partition("\n")[0]
 
+    @property
+    def description(self) -> str:
+        """The summary and the reason for the rule, on one line."""
+        return " ".join(self.manual.partition("\n\nExample: ")[0].split())
+
 
 def focused_rule(severity: str, *, whole_file: bool = False) -> Callable[[FocusedCheck], Rule]:
     """Makes a rule that reads file after file, and so is told which ones matter."""

@@ -17,6 +17,8 @@ from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
 from pmm.system.tree import LinkedOutsideError
 
+_PROTOCOLS = {"Startup Protocol": "start.?up protocol", "Capture Protocol": "capture protocol"}
+
 
 @rule(ERROR, whole_file=True)
 def missing_file(project: Project) -> Iterator[Problem]:
@@ -29,7 +31,9 @@ def missing_file(project: Project) -> Iterator[Problem]:
 
     Instead: bring it back from git, or create it again.
     """
-    for path in sorted(project.missing(project.core.values())) if project.config.present else ():
+    if not project.config.present:
+        return
+    for path in sorted(project.missing(project.core.values())):
         message = f"the {project.layout.name} layout needs this file"
         yield Problem(path, 1, message, f"bring it back with `git restore {path}`, or create it")
 
@@ -48,7 +52,7 @@ def missing_section(project: Project) -> Iterator[Problem]:
     if not project.config.present:
         return
     if instructions := project.core_document(Role.INSTRUCTIONS):
-        for what, how in _missing_instructions(project):
+        for what, how in (*_missing_protocols(project), *_missing_routes(project)):
             yield Problem(instructions.path, 1, f"there is no {what}", how)
     if not project.layout.has_threads:
         return
@@ -62,24 +66,27 @@ def missing_section(project: Project) -> Iterator[Problem]:
             yield Problem(document.path, 1, f"there is no {title} section", how)
 
 
-def _missing_instructions(project: Project) -> Iterator[tuple[str, str]]:
+def _missing_protocols(project: Project) -> Iterator[tuple[str, str]]:
+    """Each one's name, and how to mend it."""
     loaded = project.derive(loaded_at_start)
-    installed = project.tree.exists(".pmm") or any("pmm:" in document.text for document in loaded)
-    for name in ("Startup Protocol", "Capture Protocol") if installed else ():
-        if not any(document.section(name.replace("Startup", "start.?up")) for document in loaded):
+    if not project.tree.exists(".pmm") and not any("pmm:" in document.text for document in loaded):
+        return  # uninstalled, and the protocols went with it
+    for name, title in _PROTOCOLS.items():
+        if not any(document.section(title) for document in loaded):
             yield name, f"put back `## {name}` from git"
+
+
+def _missing_routes(project: Project) -> Iterator[tuple[str, str]]:
     if not project.layout.has_workspaces:
         return
     if not project.derive(startup_tables):
         yield "routing table", "add a table headed `| Task Type | Workspace | Load Path |`"
         return
     universal = " ".join(p for r in all_routes(project) if r.is_universal for p in r.paths).lower()
-    needed = [project.core[Role.LOG], project.core[Role.THREADS]]
-    if not all(path.rpartition("/")[2].lower() in universal for path in needed):
-        yield (
-            "universal row in the routing table",
-            (f"add the row: | Every session start | sessions | `{needed[0]}` + `{needed[1]}` |"),
-        )
+    log, threads = project.core[Role.LOG], project.core[Role.THREADS]
+    if not all(path.rpartition("/")[2].lower() in universal for path in (log, threads)):
+        how = f"add the row: | Every session start | sessions | `{log}` + `{threads}` |"
+        yield "universal row in the routing table", how
 
 
 @focused_rule(ERROR)
@@ -87,7 +94,7 @@ def broken_table(project: Project, focus: Focus) -> Iterator[Problem]:
     """A table has a ragged row, no header, or rows stranded by a blank line.
 
     A reader puts such a row's cells under the wrong headings, or doesn't see the row at all. The
-    other rows are still checked. Without a pmm.toml, only thread and routing tables are held to it.
+    other rows are still checked. Outside our own files, only thread and routing tables count.
 
     Example: ``| OT-004 | Try `a | b` | ... |``, where the pipe splits the title in two.
 
@@ -118,8 +125,9 @@ def table_problems(path: str, table: Table) -> Iterator[Problem]:
         yield Problem(path, table.line + 1, message, "give it one `---` per column")
     for row in table.rows:
         if len(row.cells) != width:
-            how = "write a pipe inside a cell as `\\|`, in backticks too"
-            how = how if len(row.cells) > width else "add the missing cells; they may be empty"
+            how = "add the missing cells; they may be empty"
+            if len(row.cells) > width:
+                how = "write a pipe inside a cell as `\\|`, in backticks too"
             message = f"this row has {len(row.cells)} cells, and the header has {width}"
             yield Problem(path, row.line, message, how)
     if stranded := [row for row in table.rows if row.stranded]:
@@ -150,9 +158,9 @@ def unreadable_file(project: Project, focus: Focus) -> Iterator[Problem]:
 def invalid_settings(project: Project) -> Iterator[Problem]:
     """Claude Code would drop `.claude/settings.json` whole.
 
-    One syntax error or wrongly typed value switches off every hook and permission in the file, and
-    a headless run doesn't mention it. A wrongly typed hook, which costs only that hook, is
-    reported too.
+    One syntax error or bad value, such as `"sandbox": true` or an unknown `defaultMode`, switches
+    off every hook and permission in the file, and a headless run doesn't mention it. A wrongly
+    typed hook, which costs only that hook, is reported too.
 
     Example: `"allow": "Bash(ls)"`, or a comma after the last item.
 
@@ -163,13 +171,8 @@ def invalid_settings(project: Project) -> Iterator[Problem]:
             how = f"correct it: until then Claude Code ignores {fault.skipped}"
             yield Problem(path, fault.line, fault.cause, how)
         elif cause := project.unreadable.get(path):
-            yield Problem(
-                path,
-                1,
-                f"this file {cause}",
-                "save it as UTF-8",
-                isinstance(cause, LinkedOutsideError),
-            )
+            shared_by_design = isinstance(cause, LinkedOutsideError)
+            yield Problem(path, 1, f"this file {cause}", "save it as UTF-8", shared_by_design)
 
 
 @focused_rule(WARNING)
@@ -187,10 +190,5 @@ def unused_ignore(project: Project, focus: Focus) -> Iterator[Problem]:
         for comment in document.read_as(ignore_comments):
             name = re.sub(r"\W", "-", comment.rule)
             message = f"nothing here breaks {name}" if name else "this comment names no rule"
-            yield Problem(
-                document.path,
-                comment.line,
-                message,
-                "remove it, or check the name",
-                subject=comment.rule,
-            )
+            how = "remove it, or check the name"
+            yield Problem(document.path, comment.line, message, how, subject=comment.rule)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import NoReturn
 
 import click
 
@@ -40,31 +41,29 @@ def lint(
     auto_memory: bool,
 ) -> None:
     """Check the memory files."""
-    project = Project(
-        Tree(find_root(folder if os.path.isdir(folder) else os.path.dirname(folder) or "."))
-    )
+    start = folder if os.path.isdir(folder) else os.path.dirname(folder)
+    project = Project(Tree(find_root(start or ".")))
     if base is not None:
         from pmm.lint.base import merge_base
 
         project.base = merge_base(project.git, base)
+    if auto_memory and (fix or diff):
+        raise click.UsageError("--auto-memory only checks; leave out --fix and --diff")
     if auto_memory:
-        if fix or diff:
-            raise click.UsageError("--auto-memory only checks; leave out --fix and --diff")
         report = _auto_memory_report(project)
+    elif not project.files and not project.config.present:
+        root = project.tree.root
+        raise CannotRunError(f"nothing to check: {root} has no CLAUDE.md or other memory file")
+    elif diff:
+        _show_repairs(project)
     else:
-        if not project.files and not project.config.present:
-            raise CannotRunError(
-                f"nothing to check: {project.tree.root} has no CLAUDE.md or other memory file"
-            )
-        if diff:
-            _show_repairs(project)
         report = _report(_repaired(project) if fix else project)
-    say(
-        FORMATS[output or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")](
-            report
-        )
-    )
+    say(FORMATS[output or _default_format()](report))
     sys.exit(any(strict or finding.severity == ERROR for finding in report.findings))
+
+
+def _default_format() -> str:
+    return "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"
 
 
 def _report(project: Project) -> Report:
@@ -95,7 +94,7 @@ def _repaired(project: Project) -> Project:
     return Project(Tree(project.tree.root), project.base)
 
 
-def _show_repairs(project: Project) -> None:
+def _show_repairs(project: Project) -> NoReturn:
     from pmm.edit.fix import fix
     from pmm.views.diff import unsaved_changes
 

@@ -1,0 +1,208 @@
+"""Paths that memory states as current, and that git's history shows deleted or moved."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pmm.analysis.startup import every_routing_table
+from pmm.formats import tense
+from pmm.formats.layout import Role
+from pmm.formats.named_paths import NamedPath, named_paths
+from pmm.markdown.document import Document
+from pmm.markdown.references import beside, find_links, link_opening, seen_from
+from pmm.project.committed import documents_at
+from pmm.project.project import Project
+from pmm.system.removals import new_places, removed_paths
+
+_MOST_RENAMES = 10
+_STATES_THE_PRESENT = (Role.INSTRUCTIONS, Role.HANDOFF, Role.LESSONS, Role.PROFILE, Role.THREADS)
+
+
+class StalePath(NamedTuple):
+    source: str  # the memory file
+    line: int
+    named: NamedPath
+    path: str  # from the root, as git knew it
+    commit: str  # the one that took it away
+    is_loose: bool  # the text leaves out some of its folders
+    moved_to: str = ""
+
+    @property
+    def written(self) -> str:
+        return self.named.written
+
+
+class _PathList:
+    """Paths that can be looked up by how they end."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.by_name: dict[str, set[str]] = {}
+        for path in paths:
+            while path and path not in (known := self.by_name.setdefault(_name(path), set())):
+                known.add(path)
+                path = posixpath.dirname(path)
+
+    def ending_in(self, ending: str) -> set[str]:
+        namesakes = self.by_name.get(_name(ending), ())
+        return {path for path in namesakes if f"/{path}".endswith(f"/{ending}")}
+
+
+def _name(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def _tracked(project: Project) -> _PathList:
+    return _PathList(project.git.paths("ls-files"))
+
+
+def stale_paths(project: Project, commits: str = "HEAD") -> list[StalePath]:
+    """Those that `commits` took away. `ABC..HEAD` asks only about the commits since ABC."""
+    removed = removed_paths(project.git, commits)
+    if not removed:
+        return []
+    suspects = list(_suspects(project, removed))
+    missing = project.missing(suspect.path for suspect in suspects)
+    suspects = [suspect for suspect in suspects if suspect.path in missing]
+    places = _present_places(project, {suspect.path for suspect in suspects}, removed)
+    suspects = [suspect._replace(moved_to=places.get(suspect.path, "")) for suspect in suspects]
+    older = _older_than_the_removal(project, suspects)
+    return _without_cascades([s for s in suspects if _is_certain(project, s, s in older)])
+
+
+def is_only_a_mention(project: Project, stale: StalePath) -> bool:
+    """False for a link, an import and a route, which have rules of their own."""
+    document = project.document(stale.source)
+    if not document or any(found[:2] == stale[:2] for found in project.imports.absent):
+        return False
+    if any(stale.named.start in link for link in document.read_as(_link_ranges)):
+        return False
+    return (stale.source, stale.line, stale.written) not in project.derive(_routed_paths)
+
+
+def _link_ranges(document: Document) -> list[range]:
+    openings = ((link_opening(document, link), link.end) for link in find_links(document))
+    return [range(start, end) for start, end in openings if start is not None]
+
+
+def _routed_paths(project: Project) -> set[tuple[str, int, str]]:
+    routes = (route for table in every_routing_table(project) for route in table.routes)
+    return {(route.source, route.line, path) for route in routes for path in route.paths}
+
+
+def new_spelling(stale: StalePath) -> str:
+    """The new place, written as the old one was. Empty if it can't simply be swapped in."""
+    if not re.fullmatch(r"[\w./+()\[\]-]+", stale.moved_to):
+        return ""
+    name = stale.written.removeprefix("./").rstrip("/")
+    left_out = stale.path.removesuffix(name)
+    if name.startswith("../"):
+        return stale.written.replace(name, seen_from(stale.source, stale.moved_to))
+    if stale.moved_to.startswith(left_out):
+        return stale.written.replace(name, stale.moved_to.removeprefix(left_out))
+    return "" if stale.named.parents else stale.moved_to
+
+
+def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
+    gone = _PathList(removed)
+    for document in project.documents(Role.NOTE, *_STATES_THE_PRESENT):
+        for named in named_paths(document):
+            if _name(named.written) not in gone.by_name:
+                continue
+            path, is_loose = _meant_path(project, document.path, named, gone)
+            if is_loose and not named.parents and _is_in_a_code_block(document, named):
+                continue  # as likely an example, in which any short path will do
+            if path in removed and _reads_as_current(project, document, named):
+                line = document.line_at(named.start)
+                yield StalePath(document.path, line, named, path, removed[path], is_loose)
+
+
+def _meant_path(
+    project: Project, source: str, named: NamedPath, gone: _PathList
+) -> tuple[str, bool]:
+    """The one removed path that a name can mean, if any, and whether it only ends that way."""
+    parents = named.parents
+    if parents and not (gone.ending_in(parents[0]) or _present(project, parents[0])):
+        parents = parents[1:]  # the top of a tree is often the project's name
+    written = posixpath.normpath(posixpath.join(*parents, named.written))
+    places = [beside(source, written), written]
+    if any(map(project.tree.exists, places)):
+        return "", False
+    for place in places:
+        if place in gone.ending_in(place):
+            return place, "/" not in written and not named.parents
+    endings = gone.ending_in(written)
+    return (endings.pop() if len(endings) == 1 else ""), True
+
+
+def _is_in_a_code_block(document: Document, named: NamedPath) -> bool:
+    return document.without_code_blocks[named.start] == " "
+
+
+def _present(project: Project, ending: str) -> set[str]:
+    return project.derive(_tracked).ending_in(ending)
+
+
+def _reads_as_current(project: Project, document: Document, named: NamedPath) -> bool:
+    if project.files[document.path] is Role.NOTE and tense.is_a_record(document.path):
+        return False
+    line = document.line_at(named.start)
+    in_comment = any(start <= named.start < end for _, start, end in document.comments)
+    if in_comment or named.start < document.front_matter_end:
+        return False
+    if line in document.read_as(tense.lines_under_record_headings):
+        return False
+    statement = tense.statement_at(document, line)
+    # Every thread has the day that it was opened.
+    if project.files[document.path] is not Role.THREADS and tense.is_dated(statement):
+        return False
+    sentence = tense.sentence_with(named.written, statement)
+    return not (tense.tells_of_work_done(sentence) or tense.tells_of_an_output(sentence))
+
+
+def _present_places(project: Project, paths: set[str], removed: dict[str, str]) -> dict[str, str]:
+    """Follows each path through its renames, for those that end at something that exists."""
+    found: dict[str, str] = {}
+    trails = {path: path for path in paths}
+    for _ in range(_MOST_RENAMES):
+        steps = new_places(project.git, {p: removed[p] for p in trails.values() if p in removed})
+        trails = {path: steps[place] for path, place in trails.items() if place in steps}
+        found |= {path: place for path, place in trails.items() if project.tree.exists(place)}
+        trails = {path: place for path, place in trails.items() if path not in found}
+    return found
+
+
+def _older_than_the_removal(project: Project, suspects: list[StalePath]) -> set[StalePath]:
+    """Those whose line was already there while the path existed, so that it meant that path."""
+    older = set()
+    for commit in {suspect.commit for suspect in suspects}:
+        group = [suspect for suspect in suspects if suspect.commit == commit]
+        then = documents_at(project.git, f"{commit}^", sorted({s.source for s in group}))
+        for suspect in group:
+            now, before = project.document(suspect.source), then.get(suspect.source)
+            if now and before and now.line(suspect.line).strip() in before.text:
+                older.add(suspect)
+    return older
+
+
+def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
+    """A line written since the removal may know of it, and a short name may mean another file."""
+    namesakes = _present(project, posixpath.normpath(suspect.written))
+    if suspect.named.parents and not suspect.is_loose:
+        namesakes = _present(project, suspect.path)
+    if is_older:
+        return not namesakes or (namesakes == {suspect.moved_to} and not suspect.is_loose)
+    document = project.document(suspect.source)
+    if suspect.is_loose or namesakes or not document:
+        return False
+    return not tense.hints_at_absence(tense.statement_at(document, suspect.line))
+
+
+def _without_cascades(found: list[StalePath]) -> list[StalePath]:
+    """In a tree, a folder that is gone speaks for all that is drawn below it."""
+    reported = {(stale.source, stale.path) for stale in found}
+    return [
+        stale
+        for stale in found
+        if not stale.named.parents or (stale.source, posixpath.dirname(stale.path)) not in reported
+    ]

@@ -1,0 +1,135 @@
+"""Tells what memory states as current from what it records, plans or takes back.
+
+The words are English, with the commonest ones for removal in a few other languages.
+"""
+
+import re
+
+from pmm.markdown.dates import find_date
+from pmm.markdown.document import Document
+
+_RECORD_FILE = r"""(?ix)
+    (?<![a-z]) (?: (?:change|work|dev)?logs? | journals? | history | progress | sessions?
+                 | decisions? | adrs? | plans? | tasks? | todos? | roadmap
+                 | reviews? | audits? | reports? )
+    (?![a-z])
+  | 20\d\d [-_]? [01]\d [-_]? [0-3]\d
+"""
+_RECORD_HEADING = r"""(?ix)
+    \b (?: change\s?log | history | recent(?:ly)? | previous | earlier | session\s\#?\d+
+         | completed? | done | closed | resolved | fixed | accomplish\w* | shipped
+         | created | added | changed | changes | modified | touched
+         | removed | deleted | retired | deprecated | legacy | archived? | obsolete
+         | plan(?:s|ned)? | proposed | roadmap | future ) \b
+  | 删除 | 完成 | 历史 | 変更 | 完了 | 履歴 | 완료 | 변경 | истори | удал
+"""
+_WORK_DONE = r"""(?ix)
+    ~~ | ✅ | \[x\]
+  | \b (?: added | created | wrote | implemented | updated | modified | fixed | refactored
+         | removed | deleted | dropped | moved | renamed | migrated | replaced | merged | extracted
+         | retired | superseded ) \b
+  | 删 | 移除 | 退役 | 迁 | 改名 | 新增 | 削除 | 移動 | 廃止 | 追加 | 삭제 | 제거 | 이동 | 추가
+  | удал[её]н | перен[её]с | переимен | добавлен
+  | gelöscht | entfernt | verschoben | umbenannt | supprimé | déplacé | renommé
+  | eliminad | borrad | movid | renombrad | renomead
+"""
+_GENERATED = r"""(?ix)
+    \b (?: (?:generated|created|written|produced|built) \s (?:on|at|during) \s (?:the\s)?
+               (?:first|each|every|build|run|start)
+         | (?:is|are|gets?|be) \s (?:\w+ly\s)? (?:generated|created)
+         | generated \s (?:by|when|from) | auto-?generated | created \s (?:automatically|when)
+         | if \s (?:it\s)? (?:exists|present) | not \s yet \s (?:written|created) ) \b
+"""
+_OUTPUT = r"(?i)\b(?:generate[sd]|creates|writes|written\sto|outputs?|produce[sd])\b"
+_ABSENCE = r"""(?ix)
+    \b (?: no | not | never | don.t | doesn.t | gone | missing | absent | empty | dead | stale
+         | old | former(?:ly)? | previous(?:ly)? | original(?:ly)? | legacy | deprecated | obsolete
+         | used \s to | instead | replaces | supersedes | until | before | once | had | was | were
+         | remov\w+ | delet\w+ | renam\w+ | e\.g | example | will | would ) \b
+  | → | -> | 旧 | 原 | 不再 | 以前 | раньше | больше \s не | стар
+"""
+_DAY_SAVED = r"\(\d{4}-\d\d-\d\d\)\s*$"  # how our lessons and facts end
+_NAME_OR_PATH = r"`[^`\n]*`|[\w.-]{0,99}/[\w./-]*"
+_STARTS_A_BLOCK = r"\s*(?:[-*+] |\d+[.)] |[|#│├└]|```|$)"
+_SENTENCE_END = r"[.!?]\s+(?=[A-Z])|。|\(Why:"
+_LONGEST_BLOCK = 10
+
+
+def is_a_record(path: str) -> bool:
+    """Whether a note's name, or its folder's, says that it tells of the past or of a plan."""
+    return bool(re.search(_RECORD_FILE, "/".join(path.split("/")[-2:])))
+
+
+def lines_under_record_headings(document: Document) -> set[int]:
+    """The lines in sections such as "Recent changes", or under a date."""
+    return {
+        number
+        for heading in document.headings
+        if heading.level > 1
+        if find_date(heading.title) or re.search(_RECORD_HEADING, _words(heading.title))
+        for number in range(heading.line, heading.end + 1)
+    }
+
+
+def is_dated(statement: str) -> bool:
+    return find_date(re.sub(_DAY_SAVED, "", statement)) is not None
+
+
+def tells_of_work_done(statement: str) -> bool:
+    return bool(re.search(_WORK_DONE, _words(statement)))
+
+
+def says_it_is_generated(statement: str) -> bool:
+    return bool(re.search(_GENERATED, _words(statement)))
+
+
+def tells_of_an_output(statement: str) -> bool:
+    return says_it_is_generated(statement) or bool(re.search(_OUTPUT, _words(statement)))
+
+
+def hints_at_absence(statement: str) -> bool:
+    """A wide net, for text that may have been written in the knowledge that a file is gone."""
+    words = _words(statement)
+    return any(re.search(pattern, words) for pattern in (_ABSENCE, _WORK_DONE, _OUTPUT))
+
+
+def _words(text: str) -> str:
+    """The text without code and paths: `src/removed.py` says nothing about removal."""
+    return re.sub(_NAME_OR_PATH, " ", text[:5000])
+
+
+def sentence_with(name: str, statement: str) -> str:
+    """The sentences of a statement that hold `name`, after the label of its list."""
+    label, _, text = statement.partition("\n")
+    sentences = re.split(_SENTENCE_END, text)
+    return " ".join([label, *(sentence for sentence in sentences if name in sentence)])
+
+
+def statement_at(document: Document, line: int) -> str:
+    """The paragraph, item or row that holds a line, below the label that introduces its list."""
+    first = last = line
+    while first > line - _LONGEST_BLOCK and _continues(document, first):
+        first -= 1
+    while last < line + _LONGEST_BLOCK and _continues(document, last + 1):
+        last += 1
+    return f"{_label_above(document, first)}\n{document.between(first, last)}"
+
+
+def _continues(document: Document, line: int) -> bool:
+    above = document.line(line - 1).strip()
+    is_open = bool(above) and not above.startswith(("#", "```"))
+    return is_open and not re.match(_STARTS_A_BLOCK, document.line(line))
+
+
+def _label_above(document: Document, line: int) -> str:
+    """A line such as `**Files removed:**`, if this is an item of the list below it."""
+    item = document.line(line)
+    indent = len(item) - len(item.lstrip())
+    for number in range(line - 1, max(line - 40, 0), -1):
+        text = document.line(number)
+        is_sibling = re.match(_STARTS_A_BLOCK, text) and not text[:indent].strip()
+        if text.startswith("#"):
+            break
+        if text.strip() and not is_sibling:
+            return text if text.rstrip("* ").endswith((":", "：")) or indent else ""
+    return ""
