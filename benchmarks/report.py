@@ -3,32 +3,79 @@
 import math
 from typing import NamedTuple
 
-PEERS = ("memory-lint", "skillsaw", "agsync", "rumdl", "agnix")
-FLOOR = "click, mistune"
-COMMANDS = ("lint", "wake", "status", "search", "close")
-MEGABYTE_LIMIT = 150
+from jobs import PEERS
 
-# (what is timed, what it is compared with, the target if there is one)
-RATIOS: list[tuple[str, str, float | None]] = [
-    *(
-        ("lint, 2,000 files", f"{peer}, 2,000 files", target)
-        for peer, target in zip(PEERS, (0.5, 0.1, 0.5, 1, None), strict=True)
-    ),
-    *(("lint, 20 files", f"{peer}, 20 files", None) for peer in PEERS),
-    *((f"{command}, fresh", FLOOR, 1.6) for command in COMMANDS[:3]),
-    ("SessionStart", FLOOR, 1.6),
-    ("PostToolUse, memory", FLOOR, 1.6),
-    ("PostToolUse, other", "python", 3),
-    ("close, fresh", f"{FLOOR}, jsonschema", 1.5),
-    ("wake, 1,000 wrap-ups", "wake, fresh", 1.5),
-    ("close, 1,000 wrap-ups", "close, fresh", 1.5),
-    ("search, 1,000 wrap-ups", "lint, fresh", 3),
-    ("run.py lint", "lint, fresh", 1.1),
-    ("cookiecutter", "import cookiecutter", None),
-    ("init", "import cookiecutter", None),
-    *((f"{c}, 20,000 files", f"{c}, 2,000 files", 11) for c in COMMANDS),
-    *((f"{c}, 10,000 wrap-ups", f"{c}, 1,000 wrap-ups", 11) for c in COMMANDS),
-]
+FLOOR = "import click, mistune"
+COMMANDS = ("lint", "wake", "status", "search", "log", "view", "close")
+MEGABYTE_LIMIT = 150
+FRESH, MANY_FILES, LONG_HISTORY = "fresh", "2,000 files", "1,000 wrap-ups"
+_RULE = "|---|---|--:|--:|---|"
+
+
+class Ratio(NamedTuple):
+    timed: str
+    against: str
+    target: float | None = None
+
+
+def _to_peer(peer: str, target: float | None = None, project: str = MANY_FILES) -> Ratio:
+    return Ratio(f"lint, {project}", f"{peer}, {project}", target)
+
+
+def _to_fresh(job: str, project: str, target: float | None = None) -> Ratio:
+    return Ratio(f"{job}, {project}", f"{job}, {FRESH}", target)
+
+
+RATIOS = {
+    "Against the peers": [
+        _to_peer("memory-lint", 0.5),
+        _to_peer("skillsaw", 0.1),
+        _to_peer("agsync", 0.5),
+        _to_peer("rumdl", 0.9),
+        _to_peer("rumdl", 0.5),
+        _to_peer("agnix"),
+        *(_to_peer(peer, project="20 files") for peer in PEERS),
+    ],
+    "Commands": [
+        *(Ratio(f"{name}, {FRESH}", FLOOR, 1.6) for name in ("lint", "wake", "status")),
+        *(Ratio(f"{name}, {FRESH}", FLOOR) for name in ("log", "remember", "forget")),
+        Ratio(f"close, {FRESH}", f"{FLOOR}, jsonschema", 1.5),
+        *(
+            Ratio(f"search, {project}", f"0.1.0's search, {project}", 1.5)
+            for project in (FRESH, MANY_FILES, LONG_HISTORY)
+        ),
+        Ratio(f"search, {LONG_HISTORY}", f"lint, {FRESH}", 3),
+        Ratio(f"view, {LONG_HISTORY}", f"lint, {LONG_HISTORY}", 5),
+        Ratio(f"view, {MANY_FILES}", f"lint, {MANY_FILES}"),
+        Ratio("run.py lint", f"lint, {FRESH}", 1.1),
+        Ratio(".pmm/run lint", f"lint, {FRESH}", 1.1),
+        Ratio("cookiecutter", "import cookiecutter.cli"),
+        Ratio("init", "import cookiecutter.cli"),
+    ],
+    "Hooks": [
+        Ratio(f"SessionStart, {FRESH}", FLOOR, 1.6),
+        Ratio(f"prompt hook, {FRESH}", FLOOR, 1.3),
+        Ratio(f"prompt hook, {LONG_HISTORY}", FLOOR, 2.5),
+        Ratio(f"prompt hook, {MANY_FILES}", FLOOR),
+        *(Ratio(f"Read hook, {p}", "python", 3) for p in (FRESH, MANY_FILES, LONG_HISTORY)),
+        Ratio(f"Edit hook, other file, {FRESH}", "python", 3),
+        Ratio(f"Edit hook, memory, {FRESH}", FLOOR, 1.6),
+        Ratio(f"SessionEnd, {FRESH}", FLOOR),
+    ],
+    "Against a fresh project": [
+        *(_to_fresh(job, MANY_FILES, 1.5) for job in ("SessionStart", "wake")),
+        *(_to_fresh(job, LONG_HISTORY, 1.5) for job in ("SessionStart", "wake", "close")),
+        *(
+            _to_fresh(job, project)
+            for job in ("log", "remember", "forget", "Edit hook, memory", "SessionEnd")
+            for project in (MANY_FILES, LONG_HISTORY)
+        ),
+    ],
+    "At ten times the size": [
+        *(Ratio(f"{name}, 20,000 files", f"{name}, {MANY_FILES}", 11) for name in COMMANDS),
+        *(Ratio(f"{name}, 10,000 wrap-ups", f"{name}, {LONG_HISTORY}", 11) for name in COMMANDS),
+    ],
+}
 
 
 class Measurement(NamedTuple):
@@ -36,23 +83,32 @@ class Measurement(NamedTuple):
     megabytes: float
 
 
-def _verdict(value: float, target: float | None) -> str:
-    return f"{target:g} | {'met' if value <= target else '**missed**'}" if target else " | "
+def _row(timed: str, against: str, shown: str, value: float, target: float | None) -> str:
+    if target is None:
+        return f"| {timed} | {against} | {shown} | | |"
+    verdict = "met" if value <= target else "**missed**"
+    return f"| {timed} | {against} | {shown} | {target:g} | {verdict} |"
 
 
 def table(results: dict[str, Measurement], setting: str) -> str:
+    """Leaves out the ratios whose jobs weren't run."""
     lines = [
         "# Results",
         "",
         f"Written by `run.py`: {setting}. [The method](../docs/benchmarks.md).",
-        "",
     ]
-    lines += ["| Timed | Against | Ratio | Target | |", "|---|---|--:|--:|---|"]
-    for timed, against, target in RATIOS:
-        ratio = results[timed].seconds / results[against].seconds
-        lines.append(f"| {timed} | {against} | {ratio:.2f} | {_verdict(ratio, target)} |")
-    peak, name = max((m.megabytes, n) for n, m in results.items() if n.startswith(COMMANDS))
-    lines.append(f"| Peak memory in MB | {name} | {peak:.0f} | {_verdict(peak, MEGABYTE_LIMIT)} |")
+    for title, ratios in RATIOS.items():
+        lines += ["", f"## {title}", "", "| Timed | Against | Ratio | Target | |", _RULE]
+        for timed, against, target in ratios:
+            if timed in results and against in results:
+                ratio = results[timed].seconds / results[against].seconds
+                lines.append(_row(timed, against, f"{ratio:.2f}", ratio, target))
+    lines += ["", "## Peak memory", "", "| Command | On | MB | Target | |", _RULE]
+    for command in COMMANDS:
+        ran = (name for name in results if name.startswith(f"{command}, "))
+        if name := max(ran, key=lambda name: results[name].megabytes, default=""):
+            peak, project = results[name].megabytes, name.partition(", ")[2]
+            lines.append(_row(command, project, f"{peak:.0f}", peak, MEGABYTE_LIMIT))
     return "\n".join(lines) + "\n"
 
 

@@ -1,4 +1,7 @@
-"""Builds the seeded projects that are timed: `python workloads.py FOLDER SEED`."""
+"""Builds a seeded project to be timed, or upgrades one: `python workloads.py SEED FOLDER`.
+
+The folder's name says what it holds: `fresh`, `2,000 files` or `1,000 wrap-ups`.
+"""
 
 import random
 import subprocess
@@ -8,10 +11,18 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from pmm.formats import diary
-from pmm.formats.archive import FILE_SIZE, ArchivedHandoff, format_handoff
+from pmm.formats.archive import (
+    FILE_SIZE,
+    ArchivedHandoff,
+    Kind,
+    file_name,
+    file_title,
+    format_handoff,
+)
 from pmm.formats.decisions import format_decision
 from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, ROLLING_LOG
+from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG
+from pmm.formats.lessons import Lesson, format_lesson
 from pmm.formats.log import format_entry
 from pmm.formats.threads import CLOSED_COLUMNS
 from pmm.markdown.tables import format_header, format_row
@@ -20,17 +31,28 @@ VOCABULARY = """the a of to and for with after before was is not client invoice 
 review budget schema queue retry pricing contract meeting release index backup report night light
 through task-list token café naïve → — timeout migration supplier audience chapter rest same"""
 WORDS = VOCABULARY.split()
+REAL_WRAP_UPS = 30  # the last ones go through `close`; the rest are written straight to the archive
+OLD_LESSON = "We tried Redis and removed it: it lost data at every restart"
+GIT = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "gc.auto=0")
 
 
 class Builder:
     def __init__(self, root: Path, seed: int) -> None:
         self.root, self.random = root, random.Random(seed)
-        root.mkdir(parents=True)
-        self.run("git", "init")  # first, or `init` would take this checkout for a monorepo
-        self.run(sys.executable, "-m", "pmm", "init", ".", "--no-input")
+        self.archive: dict[tuple[Kind, date], list[str]] = defaultdict(list)
+
+    def start(self) -> None:
+        self.root.mkdir(parents=True)
+        self.run(*GIT, "init")  # first, or `init` would take this checkout for a monorepo
+        self.pmm("init", ".", "--no-input")
 
     def run(self, *command: str) -> None:
-        subprocess.run(command, cwd=self.root, check=True, capture_output=True)
+        result = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
+        if result.returncode:
+            sys.exit(f"{' '.join(command)} failed in {self.root}:\n{result.stdout}{result.stderr}")
+
+    def pmm(self, *arguments: str) -> None:
+        self.run(sys.executable, "-m", "pmm", *arguments)
 
     def words(self, number: int) -> str:
         return " ".join(self.random.choices(WORDS, k=number)).capitalize()
@@ -43,10 +65,8 @@ class Builder:
     def notes(self, number: int) -> None:
         """Notes of about 2 KB with links, tables, lists and code, a hundred to a workspace."""
         for first in range(0, number, 100):
-            area, names = (
-                f"area-{first // 100}",
-                [f"note-{n}.md" for n in range(first, min(number, first + 100))],
-            )
+            area = f"area-{first // 100}"
+            names = [f"note-{n}.md" for n in range(first, min(number, first + 100))]
             index = "".join(f"- [{name}]({name}): {self.words(4)}\n" for name in names)
             self.append(f"memory/{area}/CONTEXT.md", f"# {area}\n\n{index}")
             for name in names:
@@ -76,76 +96,64 @@ class Builder:
         return "\n\n".join(parts) + "\n"
 
     def history(self, wrap_ups: int) -> None:
-        """Three wrap-ups a day, each with a thread and a diary entry. The last 30 are real."""
-        shelves: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for number in range(1, wrap_ups - 29):
-            day = date.today() - timedelta((wrap_ups - number) // 3)
-            month, name = f"{day:%Y-%m}", thread_id(number)
-            values = [self.words(14), self.words(8), "src/a.py", "", name, name]
-            fields = dict(zip(ROLLING_LOG.fields, values, strict=True))
-            shelves["log", month].append(
-                f"\n{format_entry(ROLLING_LOG, day, self.words(3), fields)}\n"
-            )
-            handoff = ArchivedHandoff(str(day), False, f"{self.words(20)}\nNext: {self.words(8)}")
-            shelves["handoffs", month].append(f"\n{format_handoff(handoff)}\n")
-            shelves["threads", month].append(
-                format_row([name, self.words(4), str(day), str(day), self.words(14)]) + "\n"
-            )
-            sections = {diary.section_key(section): self.words(10) for section in diary.SECTIONS}
-            self.append(diary.diary_path(day, number), diary.format_sections(sections))
-            self.append("memory/topics/older-lessons.md", f"- {self.words(12)}\n" * (number % 2))
-            if number % 5 == 0:
-                self.append(
-                    "memory/code/decisions.md",
-                    f"\n{format_decision(day, self.words(5), self.words(10))}\n",
-                )
-        for (shelf, month), texts in shelves.items():
-            header = f"\n{format_header(CLOSED_COLUMNS)}\n" if shelf == "threads" else ""
-            text = f"# {shelf}\n{header}{''.join(texts)}"
+        """Three wrap-ups a day, each with a thread and a diary entry."""
+        first_real = wrap_ups - REAL_WRAP_UPS + 1
+        self.lesson(OLDER_LESSONS, OLD_LESSON, date.today() - timedelta(wrap_ups // 3))
+        for number in range(1, first_real):
+            self.old_wrap_up(number, date.today() - timedelta((wrap_ups - number) // 3))
+        for (kind, month), texts in self.archive.items():
+            header = f"\n{format_header(CLOSED_COLUMNS)}\n" if kind is Kind.THREADS else ""
+            text = file_title(kind, month) + header + "".join(texts)
             assert len(text) < FILE_SIZE
-            self.append(f"{ARCHIVE}/{shelf}-{month}.md", text)
-        lessons = "".join(f"- {self.words(12)}\n" for _ in range(190))
-        self.append("MEMORY.md", f"\n- [Older lessons](memory/topics/older-lessons.md)\n{lessons}")
-        for number in range(wrap_ups - 29, wrap_ups + 1):
+            self.append(f"{ARCHIVE}/{file_name(kind, month)}", text)
+        self.append("MEMORY.md", f"\n- [Older lessons]({OLDER_LESSONS})\n")
+        for age in range(190, 0, -1):
+            self.lesson("MEMORY.md", self.words(12), date.today() - timedelta(age // 3))
+        for number in range(first_real, wrap_ups + 1):
             closing = ["--close", str(number), self.words(9)] if number % 6 else []
             given = ["--title", self.words(3), "--now", self.words(30), "--open", self.words(5)]
-            self.run(
-                sys.executable, "-m", "pmm", "close", *given, "--lesson", self.words(12), *closing
-            )
+            self.pmm("close", *given, "--lesson", self.words(12), *closing)
+
+    def lesson(self, path: str, text: str, day: date) -> None:
+        self.append(path, f"{format_lesson(Lesson(text, day))}\n")
+
+    def old_wrap_up(self, number: int, day: date) -> None:
+        month, name = day.replace(day=1), thread_id(number)
+        values = [self.words(14), self.words(8), "src/a.py", "", name, name]
+        fields = dict(zip(ROLLING_LOG.fields, values, strict=True))
+        entry = format_entry(ROLLING_LOG, day, self.words(3), fields)
+        self.archive[Kind.LOG, month].append(f"\n{entry}\n")
+        handoff = ArchivedHandoff(str(day), False, f"{self.words(20)}\nNext: {self.words(8)}")
+        self.archive[Kind.HANDOFFS, month].append(f"\n{format_handoff(handoff)}\n")
+        row = format_row([name, self.words(4), str(day), str(day), self.words(14)])
+        self.archive[Kind.THREADS, month].append(f"{row}\n")
+        sections = {diary.section_key(section): self.words(10) for section in diary.SECTIONS}
+        self.append(diary.diary_path(day, number), diary.format_sections(sections))
+        if number % 2:
+            self.lesson(OLDER_LESSONS, self.words(12), day)
+        if number % 5 == 0:
+            decision = format_decision(day, self.words(5), self.words(10))
+            self.append("memory/code/decisions.md", f"\n{decision}\n")
 
     def commit(self) -> None:
-        self.run("git", "add", "-A")
-        self.run(
-            "git",
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "gc.auto=0",
-            "commit",
-            "-m",
-            "Start",
-        )
-        self.run(sys.executable, "-m", "pmm", "lint")
+        self.run(*GIT, "add", "-A")
+        self.run(*GIT, "commit", "--allow-empty", "-m", "Build")
+        self.pmm("lint")
 
 
-def main(folder: Path, seed: int) -> None:
-    for name, notes, wrap_ups in (
-        ("fresh", 0, 0),
-        ("20 files", 20, 0),
-        ("2,000 files", 2_000, 0),
-        ("20,000 files", 20_000, 0),
-        ("1,000 wrap-ups", 0, 1_000),
-        ("10,000 wrap-ups", 0, 10_000),
-    ):
-        builder = Builder(folder / name, seed)
-        if notes:
-            builder.notes(notes)
-        if wrap_ups:
-            builder.history(wrap_ups)
-        builder.commit()
+def main(seed: int, folder: Path) -> None:
+    builder = Builder(folder, seed)
+    size, _, unit = folder.name.replace(",", "").partition(" ")
+    if folder.exists():
+        builder.pmm("upgrade")
+    else:
+        builder.start()
+        if unit == "files":
+            builder.notes(int(size))
+        if unit == "wrap-ups":
+            builder.history(int(size))
+    builder.commit()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    main(int(sys.argv[1]), Path(sys.argv[2]))
