@@ -7,7 +7,8 @@ from jobs import PEERS
 
 FLOOR = "import click, mistune"
 COMMANDS = ("lint", "wake", "status", "search", "log", "view", "close")
-MEGABYTE_LIMIT = 150
+# `view` has none, since its page holds all that the project says.
+MEGABYTE_LIMITS = {command: 150 for command in COMMANDS if command != "view"}
 FRESH, MANY_FILES, LONG_HISTORY = "fresh", "2,000 files", "1,000 wrap-ups"
 _RULE = "|---|---|--:|--:|---|"
 
@@ -108,7 +109,7 @@ def table(results: dict[str, Measurement], setting: str) -> str:
         ran = (name for name in results if name.startswith(f"{command}, "))
         if name := max(ran, key=lambda name: results[name].megabytes, default=""):
             peak, project = results[name].megabytes, name.partition(", ")[2]
-            lines.append(_row(command, project, f"{peak:.0f}", peak, MEGABYTE_LIMIT))
+            lines.append(_row(command, project, f"{peak:.0f}", peak, MEGABYTE_LIMITS.get(command)))
     return "\n".join(lines) + "\n"
 
 

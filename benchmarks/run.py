@@ -53,7 +53,7 @@ def prepare(work: Path, projects: list[str], seed: str) -> None:
     }
     missing = {name: wanted for name, wanted in environments.items() if not (work / name).exists()}
     missing["ours"] = [str(HERE.parent)]
-    build = [work / "ours/bin/python", HERE / "workloads.py", seed]
+    build = (work / "ours/bin/python", HERE / "workloads.py", seed)
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda name: install(work / name, missing[name]), missing))
         list(pool.map(lambda name: call(*build, work / "projects" / name), projects))
@@ -85,7 +85,7 @@ def time_process(job: Job, session: str) -> Measurement:
     # A hook exits with 0 whatever happens, so what it says counts too.
     is_expected = job.says is None or (job.says in said and bool(job.says) == bool(said))
     if os.waitstatus_to_exitcode(status) not in job.exit_codes or not is_expected:
-        raise JobFailedError(f"it said {said[:500]!r}")
+        raise JobFailedError(f"it said {said[-500:]!r}")
     return Measurement(seconds, usage.ru_maxrss / 1024)
 
 
@@ -135,7 +135,6 @@ def wants_more(runs: list[Measurement], spent: float) -> bool:
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="1")
-    parser.add_argument("--work", type=Path, default=HERE / ".work", help="where to build")
     parser.add_argument(
         "--reuse", action="store_true", help="keep the last build, and upgrade it to this checkout"
     )
@@ -147,13 +146,12 @@ def read_options() -> argparse.Namespace:
 
 def main() -> None:
     options = read_options()
-    work = options.work.resolve()
+    work = (HERE / ".work").resolve()
     os.environ.update(DO_NOT_TRACK="1", AGNIX_TELEMETRY="0", XDG_CACHE_HOME=str(work / "cache"))
     # Hooks and run.py find a Python that has none of our libraries, as they do for users.
     os.environ["PATH"] = f"{work}/bare/bin{os.pathsep}{os.environ['PATH']}"
     if not options.reuse:
-        for built in ("ours", "released", "peers", "bare", "projects", "cache"):
-            shutil.rmtree(work / built, ignore_errors=True)
+        shutil.rmtree(work, ignore_errors=True)
     projects = [name for name in PROJECTS if not (options.quick and name in LARGEST_PROJECTS)]
     prepare(work, projects, options.seed)
 

@@ -72,7 +72,7 @@ def _logged(project: Project) -> list[Session]:
     }
     entries = in_order([entry for entry, _ in places.values()], newest_first=False)
     return [
-        Session(e.day, _title(e), _without_comments(e.body), places[e.text][1], e.line)
+        Session(e.day, _title(e), without_comments(e.body), places[e.text][1], e.line)
         for e in entries
     ]
 
@@ -91,7 +91,7 @@ def _title(entry: Entry) -> str:
     return entry.title if entry.day else entry.heading
 
 
-def _without_comments(text: str) -> str:
+def without_comments(text: str) -> str:
     return Document("", text).loaded_text if "<!--" in text else text
 
 
@@ -105,7 +105,7 @@ def _handed_off(project: Project) -> list[Session]:
         day = handoff.written.date() if handoff.written else earlier_replaced
         if day:
             title = handoff.title or _UNTITLED
-            sessions.append(Session(day, title, _without_comments(handoff.body), path, line))
+            sessions.append(Session(day, title, without_comments(handoff.body), path, line))
         earlier_replaced = replaced
     return sorted(sessions, key=lambda session: session.day or date.max)
 

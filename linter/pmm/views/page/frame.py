@@ -1,7 +1,7 @@
 """The page around the sections: its style, script, policy, contents and filter box."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -11,7 +11,7 @@ from pmm.views.page.parts import Section
 # A file that starts like this is a page of our own, and so may be replaced.
 OPENING = "<!doctype html>\n<!-- Written by `pmm view`, which may replace this file. -->\n"
 
-_PAGE = """\
+_TOP = """\
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -36,7 +36,9 @@ _PAGE = """\
 </search>
 <main>
 <p id="nothing" class="quiet" hidden>Nothing here holds all of those words.</p>
-{sections}<footer>{footer}</footer>
+"""
+_BOTTOM = """\
+<footer>{footer}</footer>
 </main>
 <script>{script}</script>
 </body>
@@ -44,24 +46,24 @@ _PAGE = """\
 """
 
 
-def framed(name: str, subtitle: str, sections: Sequence[Section], footer: str) -> str:
+def framed(name: str, subtitle: str, sections: Sequence[Section], footer: str) -> Iterator[str]:
     style, script = _asset("page.css"), _asset("page.js")
     # Only our own style and script may run, and nothing at all may be fetched.
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    shown = [section for section in sections if section.is_shown]
-    return OPENING + _PAGE.format(
+    shown = [section for section in sections if section.if_empty or not section.is_empty]
+    yield OPENING + _TOP.format(
         policy=policy,
         style=style,
-        script=script,
         name=escape(name),
         subtitle=escape(subtitle),
         links="".join(section.link() for section in shown),
-        sections="".join(section.html() for section in shown),
-        footer=escape(footer),
     )
+    for section in shown:
+        yield from section.html()
+    yield _BOTTOM.format(footer=escape(footer), script=script)
 
 
 def _asset(name: str) -> str:

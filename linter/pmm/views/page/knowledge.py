@@ -8,6 +8,7 @@ from zlib import crc32
 from pmm.analysis.decisions import Decision, all_decisions
 from pmm.analysis.history import archived_documents
 from pmm.analysis.knowledge import Sort, known_in, sort_of
+from pmm.analysis.sessions import without_comments
 from pmm.analysis.workspaces import workspaces
 from pmm.formats.archive import Kind
 from pmm.formats.items import gist
@@ -152,7 +153,7 @@ def _note_items(documents: list[Document], index: str = "") -> Iterator[Item]:
     for document in sorted(documents, key=lambda document: document.path != index):
         if len(documents) > _MOST_FORMATTED:
             name = mask(document.path.rpartition("/")[2])
-            yield Item(document.path, 1, name, markup.as_typed(document.loaded_text))
+            yield Item(document.path, 1, name, markup.as_typed(without_comments(document.text)))
         elif document.path == index:
             # Its lists of files only repeat what follows.
             yield from (

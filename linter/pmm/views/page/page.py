@@ -1,6 +1,7 @@
 """What the page holds, and in which order."""
 
 import os
+from collections.abc import Iterator
 from datetime import date
 
 from pmm.analysis.history import session_number
@@ -18,7 +19,7 @@ _FOOTER = (
 )
 
 
-def memory_page(project: Project, with_diary: bool) -> str:
+def memory_page(project: Project, with_diary: bool) -> Iterator[str]:
     """Masks the project's text as an unsaved edit, so `project` must not be saved afterwards."""
     findings = [
         finding

@@ -1,6 +1,6 @@
 """The parts of the page: sections hold groups, and groups hold items. Each writes its own HTML."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
 from html import escape
@@ -74,17 +74,19 @@ class Section(NamedTuple):
     figure: str = ""  # HTML
 
     @property
-    def is_shown(self) -> bool:
-        return bool(self.if_empty) or any(group.items for group in self.groups)
+    def is_empty(self) -> bool:
+        return not any(group.items for group in self.groups)
 
     def link(self) -> str:
         return f'<a href="#{self.key}">{self.title} {_counter(self.current)}</a>\n'
 
-    def html(self) -> str:
-        groups = "".join(group.html() for group in self.groups)
-        if self.if_empty and (not groups or self.current == 0):
-            groups = f'<p class="empty">{escape(self.if_empty)}</p>\n{groups}'
-        return f'<section id="{self.key}"><h2>{self.title}</h2>\n{self.figure}{groups}</section>\n'
+    def html(self) -> Iterator[str]:
+        """A group at a time, so that a large page is never in memory whole."""
+        yield f'<section id="{self.key}"><h2>{self.title}</h2>\n{self.figure}'
+        if self.if_empty and (self.is_empty or self.current == 0):
+            yield f'<p class="empty">{escape(self.if_empty)}</p>\n'
+        yield from (group.html() for group in self.groups)
+        yield "</section>\n"
 
 
 @cache

@@ -1,6 +1,7 @@
 """Where the page goes. Claude may run `view` unasked, so it can overwrite nothing but a page."""
 
 import os
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def _is_a_page(place: Path) -> bool:
         return file.read(len(OPENING)) == OPENING
 
 
-def save_page(place: Path, page: str, private: bool) -> None:
+def save_page(place: Path, page: Iterable[str], private: bool) -> None:
     with open(place, "wb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
-        file.write(page.encode(errors="replace"))  # a file's name may not be valid Unicode
+        # A file's name may not be valid Unicode.
+        file.writelines(piece.encode(errors="replace") for piece in page)
