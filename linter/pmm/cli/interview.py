@@ -19,11 +19,12 @@ Answer = TypeVar("Answer")
 def interview(questions: Questions) -> bool:
     """Fills in `questions`. Returns whether to start a git repository."""
     say("This gives Claude a memory of your project. Enter takes the answer in brackets.")
+    if not questions.folder:
+        say("The project gets a new folder. For the one that you are in, run `pmm init .` instead.")
     _ask_about(questions, "project_name")
     if questions.is_open("project_slug") and _is_taken(questions["project_slug"]):
-        taken = questions["project_slug"]
-        say(f"There is a folder {taken} here already. To add memory to it: pmm init {taken}")
-        questions.given["project_slug"] = _ask("Name of a new folder", "", _new_folder)
+        label = f"There is a folder {questions['project_slug']} already. Name of the new one"
+        questions.given["project_slug"] = _ask(label, "", _new_folder)
     _ask_about(questions, "preset")
     if questions.is_open("routes") and (suggested := parse_routes(questions["routes"])):
         questions.given["routes"] = format_routes(_ask_routes(suggested))

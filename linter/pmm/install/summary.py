@@ -42,7 +42,7 @@ def next_steps(root: str) -> str:
     folder = _as_typed(root)
     commands = ["claude"] if folder == "." else [f"cd {_quoted(folder)}", "claude"]
     return (
-        "\n  ".join(["Next, open the folder in the Claude app, or run:", *commands])
+        "\n  ".join(["Next, open the folder in Claude's desktop app, or run:", *commands])
         + '\n\nSay what you want to work on. When you are done, say "let\'s wrap up".'
     )
 
@@ -107,7 +107,7 @@ def _rival_lines(project: Project) -> Iterator[str]:
             lines.append(f"{source}, also at {some_of([str(order.line) for order in rest], 20)}")
     if lines:
         title = (
-            "These lines send notes somewhere else than wrap-ups do.\n"
+            "These lines send notes to a place that wrap-ups don't use.\n"
             "Unless you want two memories, change them, or ask Claude to:"
         )
         yield _indented(title, "\n".join(lines))
