@@ -11,7 +11,7 @@ from pmm.analysis.startup import loaded_at_start
 from pmm.edit.transaction import editing
 from pmm.install.inherited import keep_green
 from pmm.project.project import open_project
-from support import LOG, THREADS, Folder, run, wrap_up
+from support import LOG, THREADS, TOKEN, Folder, run, wrap_up
 
 SETTINGS = ".claude/settings.json"
 WAKE = ".claude/skills/wake/SKILL.md"
@@ -86,9 +86,12 @@ def test_a_failed_run_leaves_nothing(existing):
 
 
 def test_close_refuses_a_log_that_it_cannot_write(empty):
-    empty.write(LOG, "# Log\n\n## Session 1 — 2020-01-01\nText\n").write(
-        THREADS, "- Call the bank\n"
-    ).ok("init", ".")
+    output = (
+        empty.write(LOG, "# Log\n\n## Session 1 — 2020-01-01\nText\n")
+        .write(THREADS, "- Call the bank\n")
+        .ok("init", ".")
+    )
+    assert output.count("lacks headings that a wrap-up needs") == 2
     empty.ok("lint")
     assert THREADS in empty.refused("close", "-", stdin=wrap_up())
 
@@ -214,11 +217,13 @@ def test_protocols_that_were_moved_to_an_import_stay_there(make):
 
 def test_errors_that_a_newer_release_finds_in_older_files_only_warn(existing):
     existing.ok("init", ".")
-    existing.append("MEMORY.md", "\n<<<<<<< HEAD\n").append("CLAUDE.md", "\n@gone.md\n")
+    existing.append("MEMORY.md", f"\n{TOKEN}\n\n[... the rest is unchanged ...]\n").append(
+        "CLAUDE.md", "\n@gone.md\n"
+    )
     existing.write("memory-bank/progress.md", "[a](gone.md)").write("app/CLAUDE.md", "@gone.md")
     existing.append("pmm.toml", '\n[per-path."app/CLAUDE.md"]\nbroken-link = "off"\n')
     _, outcome = editing(str(existing.path), keep_green)
-    assert "broken-import and broken-link" in outcome["pmm.toml"]
+    assert "broken-import, broken-link and elided-content" in outcome["pmm.toml"]
     errors = [(f["path"], f["rule"]) for f in existing.findings() if f["severity"] == "error"]
-    assert errors == [("MEMORY.md", "conflict-marker")]
+    assert errors == [("MEMORY.md", "secret")]
     assert editing(str(existing.path), keep_green)[1] == {}

@@ -11,7 +11,7 @@ from pmm.analysis.unfilled import unfilled_files
 from pmm.install.other_places import orders_to_write
 from pmm.markdown.document import Document
 from pmm.project.project import open_project
-from support import LOG, run
+from support import LOG, TOKEN, run
 
 PAGE = "---\npermalink: /now/\n---\nLiving by the sea.\n"
 BANK = {
@@ -96,6 +96,14 @@ def test_it_says_what_becomes_of_each_file(empty):
     assert "Parser done" in empty.ok("search", "parser")
 
 
+def test_it_names_what_needs_the_users_eye(empty):
+    empty.write("HANDOFF.md", f"Deploy\nwith {TOKEN}\n").write("MEMORY.md", "- A lesson\n" * 250)
+    output = empty.write("NOW.md", "Next".encode("utf-16")).ok("init", ".")
+    assert "UTF-16" in line_about(output, "NOW.md")
+    assert "Look at HANDOFF.md:2" in output and TOKEN not in output
+    assert "older-lessons.md" in line_about(output, "MEMORY.md")
+
+
 def test_a_folder_without_memory_gets_no_such_list(empty):
     output = empty.write("a.py", "").ok("init", ".")
     assert "here already" not in output and "send notes" not in output
@@ -131,6 +139,7 @@ def test_it_names_the_lines_that_send_notes_elsewhere(empty):
         ("`notes.md` must be updated daily", True),
         ("每次任务后更新notes.md", True),
         ("Обнови notes.md", True),
+        ("Write short lines. See notes.md for why.", False),
         ("Never write to `notes.md`", False),
         ("Do not ever update notes.md", False),
         ("`notes.md` is the log for each day", False),

@@ -12,13 +12,14 @@ from pmm.edit.transaction import editing
 from pmm.errors import RefusedError
 from pmm.formats.layout import Layout, Role
 from pmm.install.adopt import adopt
-from pmm.install.auto_memory import copy_kept, read_kept
+from pmm.install.auto_memory import Kept, copy_kept, read_kept
 from pmm.install.clashes import refuse_clashes
 from pmm.install.questions import Questions, read_pairs
-from pmm.install.summary import amount_kept, init_summary, next_steps, show_kept
+from pmm.install.summary import indented, init_summary, next_steps
 from pmm.project.project import Project
 from pmm.system.clone import repository_top
 from pmm.system.tree import UnreadableError
+from pmm.wording import all_of, count
 
 
 def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: bool) -> None:
@@ -60,7 +61,7 @@ def _require_lessons(layout: Layout) -> None:
 def _mention_auto_memory(project: Project) -> None:
     # Unasked, a fault in Claude Code's own settings is not worth an error.
     with contextlib.suppress(UnreadableError):
-        if project.layout.has_lessons and (amount := amount_kept(read_kept(project))):
+        if project.layout.has_lessons and (amount := _amount(read_kept(project))):
             say(
                 f"\nClaude Code has kept {amount} for this project, on this computer only. "
                 "`pmm init . --auto-memory` shows them and copies them in."
@@ -69,13 +70,42 @@ def _mention_auto_memory(project: Project) -> None:
 
 def _copy_auto_memory(project: Project, asks: bool, dry_run: bool) -> None:
     kept = read_kept(project)
-    say("\n\n".join(show_kept(kept, in_git=repository_top(project.tree.root) is not None)))
-    if dry_run or not amount_kept(kept):
+    say("\n\n".join(_preview(kept, in_git=repository_top(project.tree.root) is not None)))
+    if dry_run or not _amount(kept):
         return
     if asks and not click.confirm("\nCopy them into the project?", False):
         say("They were not copied.")
         return
     _, holder = editing(project.tree.root, partial(copy_kept, kept=kept))
-    say(f"\nCopied {amount_kept(kept)}. Claude Code's own files are as they were.")
+    say(f"\nCopied {_amount(kept)}. Claude Code's own files are as they were.")
     if holder != (memory := project.core[Role.LESSONS]):
         say(f"The lessons don't fit into {memory}, so they are in {holder}.")
+
+
+def _amount(kept: Kept) -> str:
+    """Such as `3 lessons and 1 topic file`. Empty if there is nothing to copy."""
+    amounts = {"lesson": len(kept.lessons), "topic file": len(kept.topics)}
+    return all_of([count(number, noun) for noun, number in amounts.items() if number])
+
+
+def _preview(kept: Kept, in_git: bool) -> list[str]:
+    """All that `--auto-memory` would copy, in full, since the user is about to share it."""
+    paragraphs = []
+    if amount := _amount(kept):
+        paragraphs.append(f"Claude Code has kept {amount} for this project, in {kept.folder}")
+    else:
+        paragraphs.append(f"There is nothing new to copy from Claude Code's {kept.folder}")
+    if kept.lessons:
+        paragraphs.append(indented("Lessons:", "\n".join(kept.lessons)))
+    for topic in kept.topics:
+        paragraphs.append(indented(f"{kept.places[topic.path]}:", topic.loaded_text))
+    if kept.left_out:
+        paragraphs.append(indented("Left out:", "\n".join(kept.left_out)))
+    if amount and in_git:
+        paragraphs.append(
+            "So far only you could see these notes. The copies will be committed, "
+            "and whoever can read the repository can read them."
+        )
+    elif amount:
+        paragraphs.append("Whoever can open this folder will be able to read the copies.")
+    return paragraphs

@@ -15,6 +15,7 @@ from pmm.install.owned import update_owned
 from pmm.install.spelling import as_spelled_here
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
+from pmm.lint.engine import Finding
 from pmm.project.project import Project
 from pmm.project.safekeeping import keep_safe
 from pmm.scaffold.generation import Answers, check_answers
@@ -34,7 +35,7 @@ class Adoption(NamedTuple):
     outcome: Outcome
     was_empty: bool
     had: list[str]  # the memory files that were there before
-    lowered_rules: list[str]  # those that these files break, and that now only warn
+    inherited: list[Finding]  # their errors, which are now warnings
     remarks: list[str]  # on the steps that follow the saving
 
 
@@ -80,8 +81,8 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     outcome |= add_switched_on(project, generated)
     outcome |= _add_memory(project, generated)
     outcome = update_owned(project, generated) | outcome
-    lowered_rules = record_as_warnings(project, current_errors(project))
-    return Adoption(project, outcome, was_empty, had, lowered_rules, [])
+    inherited = record_as_warnings(project, current_errors(project))
+    return Adoption(project, outcome, was_empty, had, inherited, [])
 
 
 def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:

@@ -1,13 +1,16 @@
 """The memory that a folder had before `init`, and what becomes of each part of it."""
 
 import posixpath
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
+from pmm import COMMAND
 from pmm.analysis.earlier_handoff import earlier_handoff
 from pmm.analysis.startup import loaded_at_start
 from pmm.analysis.workspaces import workspaces
-from pmm.formats.layout import SESSIONS, TOPICS, Role
+from pmm.formats.layout import OLDER_LESSONS, SESSIONS, TOPICS, Role
 from pmm.formats.names import plain_name, usual_role
+from pmm.install.adopt import Adoption
+from pmm.install.instructions import is_over_budget
 from pmm.install.other_places import Order, orders_to_write
 from pmm.project.project import Project
 from pmm.scaffold.manifest import marked_block
@@ -15,7 +18,7 @@ from pmm.scaffold.manifest import marked_block
 _AS_OURS = {
     Role.INSTRUCTIONS: "keeps its text, and gains a marked block",
     Role.HANDOFF: "is the handoff: your first wrap-up replaces it, and archives this text",
-    Role.LESSONS: "keeps its text, and gains the new lessons",
+    Role.LESSONS: "loads in every session, and gains the new lessons",
     Role.PROFILE: "is the profile, and loads in every session",
     Role.LOG: "is the log, and gains an entry at each wrap-up",
     Role.THREADS: "is the list of open threads, and new IDs carry on from it",
@@ -25,10 +28,11 @@ _HOLD_NOTES = (Role.HANDOFF, Role.LESSONS, Role.LOG, Role.DECISIONS, Role.NOTE)
 _NOTE_NAMES = ("progress", "lessons", "journal", "worklog", "devlog")
 
 
-def fates(project: Project, had: Collection[str]) -> dict[str, str]:
-    """What happens to each of the files that the folder `had` and that gets a part to play."""
+def fates(adoption: Adoption) -> dict[str, str]:
+    """What happens to each file that the folder had, if it gets a part to play."""
+    project, had = adoption.project, adoption.had
     told = {
-        path: _AS_OURS[role]
+        path: _as_ours(adoption, role, path)
         for role, path in project.core.items()
         if path in had and role in _AS_OURS
     }
@@ -39,6 +43,17 @@ def fates(project: Project, had: Collection[str]) -> dict[str, str]:
         if project.layout.has_threads and project.files.get(path) is Role.THREADS:
             told.setdefault(path, "stays in use, and new IDs carry on from it")
     return told
+
+
+def _as_ours(adoption: Adoption, role: Role, path: str) -> str:
+    if error := adoption.project.unreadable.get(path):
+        return f"{error}; mend that before your first wrap-up"
+    broken_rules = {finding.rule for finding in adoption.inherited if finding.path == path}
+    if role is not Role.INSTRUCTIONS and "missing-section" in broken_rules:
+        return f"lacks headings that a wrap-up needs; `{COMMAND} lint` names them"
+    if role is Role.LESSONS and is_over_budget(adoption.project, path):
+        return f"is too long, so wrap-ups move its oldest lessons to {OLDER_LESSONS}"
+    return _AS_OURS[role]
 
 
 def in_groups(project: Project, paths: Iterable[str]) -> list[str]:
@@ -63,14 +78,15 @@ def _memory_folder(path: str) -> str | None:
 def rival_orders(project: Project) -> list[Order]:
     """The lines of the user's instructions that send notes somewhere that wrap-ups don't."""
     instructions = [*project.derive(loaded_at_start), *project.documents(Role.INSTRUCTIONS)]
-    return [
+    orders = (
         order
         for document in dict.fromkeys(instructions)
         if project.named_files.get(document.path) in (Role.INSTRUCTIONS, None)
         for order in document.read_as(orders_to_write)
         if order.line not in (marked_block(document) or ())
         and any(_is_rival(project, named) for named in order.paths)
-    ]
+    )
+    return list({(order.source, order.line): order for order in orders}.values())
 
 
 def _is_rival(project: Project, named: str) -> bool:

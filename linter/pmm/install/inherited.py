@@ -10,9 +10,10 @@ from pmm.install.outcome import Outcome
 from pmm.lint.engine import Finding, errors
 from pmm.markdown.document import Splice
 from pmm.project.project import Project
-from pmm.rules.structure import missing_file, missing_section
 from pmm.wording import all_of
 
+_ABOUT_OUR_SET_UP = ("missing-file", "missing-section")
+_STRICTER_NOW = ("broken-import", "elided-content", "size-budget")  # than in 0.1.0
 _COMMENT = "# Broken before pmm checked it. Remove each line once its file is mended."
 
 
@@ -21,30 +22,34 @@ def current_errors(project: Project) -> list[Finding]:
     return errors(Project(project.tree, base=None))
 
 
-def record_as_warnings(project: Project, findings: Iterable[Finding]) -> list[str]:
-    """Lowers each finding's rule to a warning for its file. Returns the rules that it lowered."""
-    by_path: dict[str, set[str]] = {}
+def record_as_warnings(project: Project, findings: Iterable[Finding]) -> list[Finding]:
+    """Lowers each finding's rule to a warning for its file. Returns those that it lowered."""
+    by_path: dict[str, list[Finding]] = {}
     for finding in findings:
         if not _user_chose_severity(project, finding):
-            by_path.setdefault(finding.path, set()).add(finding.rule)
+            by_path.setdefault(finding.path, []).append(finding)
     config = editable(project, CONFIG)
-    lowered: set[str] = set()
+    lowered: list[Finding] = []
     splices, new_tables = [], []
-    for path, rules in by_path.items():
+    for path, found in by_path.items():
         header = f"[per-path.{json.dumps(path, ensure_ascii=False)}]"
-        lines = [f'{rule} = "warning"' for rule in sorted(rules)]
+        lines = [f'{rule} = "warning"' for rule in rules_of(found)]
         if header in config.lines:
             splices.append(Splice(config.lines.index(header) + 2, 0, lines))
         elif path in project.config.per_path:
             continue  # the user spelled this table another way, and TOML allows no second one
         else:
             new_tables.append("\n".join([header, *lines]))
-        lowered |= rules
+        lowered += found
     if new_tables:
         block = f"{_COMMENT}\n" + "\n\n".join(new_tables)
         splices.append(config.paragraph_after(len(config.lines), block))
     project.splice(config, *splices)
-    return sorted(lowered)
+    return lowered
+
+
+def rules_of(findings: Iterable[Finding]) -> list[str]:
+    return sorted({finding.rule for finding in findings})
 
 
 def _user_chose_severity(project: Project, finding: Finding) -> bool:
@@ -55,16 +60,17 @@ def _user_chose_severity(project: Project, finding: Finding) -> bool:
 def keep_green(project: Project) -> Outcome:
     """For `upgrade`: a newer pmm checks more of the user's own files, which must not fail CI.
 
-    In the memory that pmm writes, an error stays an error, since it also guards each edit.
+    In the memory that pmm writes, an error also guards each edit. There it stays an error, unless
+    its rule has become stricter. A secret there always does.
     """
     kept_by_pmm = {path for role, path in project.core.items() if role is not Role.INSTRUCTIONS}
-    about_our_set_up = (missing_file.name, missing_section.name)
     inherited = [
         finding
         for finding in current_errors(project)
-        if finding.path not in kept_by_pmm and finding.rule not in about_our_set_up
+        if finding.rule in _STRICTER_NOW
+        or (finding.path not in kept_by_pmm and finding.rule not in _ABOUT_OUR_SET_UP)
     ]
-    if not (rules := record_as_warnings(project, inherited)):
+    if not (rules := rules_of(record_as_warnings(project, inherited))):
         return {}
     return {
         CONFIG: f"extended, so that {all_of(rules)} in your older files only warn; "

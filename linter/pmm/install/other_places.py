@@ -12,6 +12,7 @@ _WRITE = re.compile(
         | document | maintain | capture | persist | refresh | store | keep )(?=\ +(?!of\b)[\w`\[@])
     | \b(?: update | write | record | save | append )(?:\ to|\ in)?:$
     | \b(?: be | is | are | gets? )\ (?: updated | written | recorded | logged | saved | kept )
+    | \bupdates\ (?: occur | happen )
     | \b(?: go | goes | belongs? )\ (?: in | into | to )\b
     | \b(?: actuali[zs] | atualiz | aktualisier | aggiorn | met(?:s|tre|tez)\ à\ jour )
     | \b(?: обнов | запис | запиш )
@@ -28,11 +29,12 @@ _NO_ORDER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _WORD_OR_PATH = re.compile(r"[\w./-]+", re.ASCII)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=。)")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 
 
 class Order(NamedTuple):
-    """A line that says to write something, and the paths that it names."""
+    """A sentence that says to write something, and the paths that it names."""
 
     source: str
     line: int
@@ -46,24 +48,27 @@ def orders_to_write(document: Document) -> Iterator[Order]:
     for number, line in enumerate(document.prose_lines, 1):
         if not line.strip():
             continue
-        says_write = _says_write(line)
-        if not _LIST_ITEM.match(line):
-            list_says_write = says_write and line.rstrip(" *").endswith((":", "："))
-        if (says_write or list_says_write) and (paths := _paths(line)):
-            yield Order(document.path, number, line.strip(), paths)
+        item = _LIST_ITEM.match(line)
+        sentences = _SENTENCE_END.split(line[item.end() if item else 0 :].strip())
+        if not item:
+            leads_into_a_list = sentences[-1].rstrip("*").endswith((":", "："))
+            list_says_write = leads_into_a_list and _says_write(sentences[-1])
+        for sentence in sentences:
+            if (paths := _paths(sentence)) and (list_says_write or _says_write(sentence)):
+                yield Order(document.path, number, sentence, paths)
 
 
-def _says_write(line: str) -> bool:
-    words = line.replace("*", "")
+def _says_write(sentence: str) -> bool:
+    words = sentence.replace("*", "")
     return any(
         not _NO_ORDER.search(words[max(verb.start() - 60, 0) : verb.start()])
         for verb in _WRITE.finditer(words)
     )
 
 
-def _paths(line: str) -> list[str]:
-    named = (word.rstrip(".").removeprefix("./") for word in _WORD_OR_PATH.findall(line))
+def _paths(sentence: str) -> list[str]:
+    named = (word.rstrip(".").removeprefix("./") for word in _WORD_OR_PATH.findall(sentence))
     paths = [path.lstrip("/") for path in named if path.endswith(("/", ".md"))]
-    if "memory bank" in line.lower():
+    if "memory bank" in sentence.lower():
         paths.append("memory-bank/")
     return [path for path in paths if path]

@@ -13,14 +13,15 @@ from pmm.analysis.startup import loaded_at_start
 from pmm.analysis.workspaces import workspaces
 from pmm.formats.layout import CONFIG, Role
 from pmm.install.adopt import Adoption
-from pmm.install.auto_memory import Kept
 from pmm.install.found import fates, in_groups, rival_orders
+from pmm.install.inherited import rules_of
 from pmm.install.instructions import is_over_budget, own_protocols
 from pmm.install.outcome import Outcome, outcome_lines
+from pmm.lint.engine import Finding
 from pmm.markdown.references import seen_from
 from pmm.project.project import Project
 from pmm.system.git import Git
-from pmm.wording import all_of, count, shorten, some_of
+from pmm.wording import all_of, shorten, some_of
 
 _MOST_FILES = 20
 _MOST_QUOTED = 3  # lines of one file
@@ -33,6 +34,7 @@ def init_summary(adoption: Adoption, dry_run: bool) -> list[str]:
         *_memory_found(adoption),
         *_rival_lines(adoption.project),
         *_notes(adoption),
+        *_inherited_errors(adoption.inherited),
         *adoption.remarks,
         *_what_git_commits(adoption),
     ]
@@ -84,7 +86,7 @@ def _with_new_workspaces_as_one(adoption: Adoption) -> Outcome:
 
 
 def _memory_found(adoption: Adoption) -> Iterator[str]:
-    told = fates(adoption.project, adoption.had)
+    told = fates(adoption)
     for group in in_groups(adoption.project, set(adoption.had) - told.keys()):
         told[group] = "stays as it is, and is checked and searched"
     if not told:
@@ -94,7 +96,7 @@ def _memory_found(adoption: Adoption) -> Iterator[str]:
     lines = [f"{path:<{width}}  {told[path]}" for path in shown]
     if more := len(told) - len(shown):
         lines.append(f"and {more:,} more, which stay as they are too")
-    yield _indented("The memory that was here already:", "\n".join(lines))
+    yield indented("The memory that was here already:", "\n".join(lines))
 
 
 def _rival_lines(project: Project) -> Iterator[str]:
@@ -110,7 +112,7 @@ def _rival_lines(project: Project) -> Iterator[str]:
             "These lines send notes to a place that wrap-ups don't use.\n"
             "Unless you want two memories, change them, or ask Claude to:"
         )
-        yield _indented(title, "\n".join(lines))
+        yield indented(title, "\n".join(lines))
 
 
 def _notes(adoption: Adoption) -> Iterator[str]:
@@ -130,15 +132,20 @@ def _notes(adoption: Adoption) -> Iterator[str]:
             f"{path} has its own {all_of(titles)}, so ours was left out. "
             "To use ours, remove yours and run `pmm upgrade`."
         )
-    if adoption.lowered_rules:
-        yield (
-            f"Your files already break some rules ({', '.join(adoption.lowered_rules)}). "
-            f"{CONFIG} records those as warnings, so the first check passes; "
-            f"`{COMMAND} lint` shows them."
-        )
     for path, what in adoption.outcome.items():
         if ".gitlab/" in path and what == "created":
             yield f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
+
+
+def _inherited_errors(findings: list[Finding]) -> Iterator[str]:
+    if findings:
+        yield (
+            f"Your files already break some rules ({', '.join(rules_of(findings))}). "
+            f"{CONFIG} records those as warnings, so the first check passes; "
+            f"`{COMMAND} lint` shows them."
+        )
+    if places := [f"{found.path}:{found.line}" for found in findings if found.rule == "secret"]:
+        yield f"Look at {some_of(places)} soon: there seems to be a password or key in the text."
 
 
 def _what_git_commits(adoption: Adoption) -> Iterator[str]:
@@ -169,34 +176,5 @@ def _what_git_commits(adoption: Adoption) -> Iterator[str]:
     yield f"{said}."
 
 
-def amount_kept(kept: Kept) -> str:
-    """Such as `3 lessons and 1 topic file`. Empty if there is nothing to copy."""
-    amounts = {"lesson": len(kept.lessons), "topic file": len(kept.topics)}
-    return all_of([count(number, noun) for noun, number in amounts.items() if number])
-
-
-def show_kept(kept: Kept, in_git: bool) -> list[str]:
-    """All that `--auto-memory` would copy, in full, since the user is about to share it."""
-    paragraphs = []
-    if amount := amount_kept(kept):
-        paragraphs.append(f"Claude Code has kept {amount} for this project, in {kept.folder}")
-    else:
-        paragraphs.append(f"There is nothing new to copy from Claude Code's {kept.folder}")
-    if kept.lessons:
-        paragraphs.append(_indented("Lessons:", "\n".join(kept.lessons)))
-    for topic in kept.topics:
-        paragraphs.append(_indented(f"{kept.places[topic.path]}:", topic.loaded_text))
-    if kept.left_out:
-        paragraphs.append(_indented("Left out:", "\n".join(kept.left_out)))
-    if amount and in_git:
-        paragraphs.append(
-            "So far only you could see these notes. The copies will be committed, "
-            "and whoever can read the repository can read them."
-        )
-    elif amount:
-        paragraphs.append("Whoever can open this folder will be able to read the copies.")
-    return paragraphs
-
-
-def _indented(title: str, text: str) -> str:
+def indented(title: str, text: str) -> str:
     return "\n  ".join([title, *text.split("\n")])
