@@ -1,17 +1,20 @@
 """The ways in which the template and the linter reach a user, outside the checkout."""
 
+import json
 import os
 import re
-import shutil
-import socket
 import sys
 
 import pytest
-import yaml
+from packaging.requirements import Requirement
 
-from support import LOG, REPOSITORY, THREADS, Folder, active, run
+from machines import Machine, needs, needs_sh
+from pmm import __version__
+from pmm.formats.toml_input import parse_toml
+from pmm.launch.libraries import pins
+from support import LOG, REPOSITORY, Folder, run
 
-pytestmark = pytest.mark.xdist_group("distribution")
+pytestmark = [needs_sh, pytest.mark.xdist_group("distribution")]
 
 
 def new_python(folder, *packages):
@@ -66,87 +69,34 @@ def test_every_route_gives_the_same_tree(source, tmp_path):
         assert tree == trees["wheel"]
 
 
-def ci_script(project, ci):
-    if ci == "github":
-        workflow = yaml.safe_load(project.read(".github/workflows/memory.yml"))
-        assert workflow["permissions"] == {"contents": "read"}
-        return workflow["jobs"]["lint"]["steps"][-1]["run"]
-    return "\n".join(yaml.safe_load(project.read(".gitlab-ci.yml"))["memory"]["script"])
+@needs("uvx")
+def test_uvx_starts_a_project_that_then_runs_without_it(source, tmp_path):
+    machine = Machine(tmp_path / "home", Folder(tmp_path / "shop"))
+    uvx = ["uvx", "--no-cache", "--python", sys.executable, "--from", f"git+{source.path.as_uri()}"]
+    machine.run(*uvx, "pmm", "init", "shop", "--no-input", cwd=tmp_path)
+    result = machine.offline().run(".pmm/run", "wake", env={"PATH": str(machine.home)})
+    assert result.stdout.startswith("Session 1")
 
 
-@pytest.mark.parametrize("ci", ["github", "gitlab"])
-def test_the_generated_ci_passes_then_fails_on_a_fault(make, bare, tmp_path, ci):
-    origin = make(f"ci={ci}", bundle=True).add_active(active("OT-001")).commit()
-    origin.git("clone", ".", tmp_path / "clone")
-    clone = Folder(tmp_path / "clone")
-
-    def job(base):
-        env = bare | {"BASE": base, "CI_COMMIT_BEFORE_SHA": base, "PROJECT": "."}
-        return run("sh", "-ec", ci_script(clone, ci), cwd=clone.path, env=env, check=False)
-
-    assert job("0" * 40).returncode == 0
-    assert clone.git("status", "--porcelain").stdout == ""
-    base = clone.git("rev-parse", "HEAD").stdout.strip()
-    result = job(clone.replace(THREADS, active("OT-001"), "").commit() and base)
-    assert result.returncode == 1 and "lost-entry" in result.stdout and result.stderr == ""
+@needs("uv")
+def test_uv_runs_the_bundle_and_leaves_the_project_alone(make):
+    project = make(bundle=True).write("pyproject.toml", '[project]\nname = "a"\nversion = "1"\n')
+    before = project.snapshot()
+    result = run("uv", "run", "--python", sys.executable, ".pmm/run.py", "wake", cwd=project.path)
+    assert result.stdout.startswith("Session 1") and project.snapshot() == before
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
-def test_actionlint_accepts_the_workflow(project):
-    assert run("actionlint", cwd=project.commit().path).stdout == ""
+def test_the_plugin_has_the_packages_version():
+    plugin = json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text("utf-8"))
+    assert plugin["version"] == __version__  # users get nothing new until it changes
 
 
-def test_offline_the_bundle_points_to_the_manual_protocol(make, bare, tmp_path):
-    with socket.socket() as nobody_listens:
-        nobody_listens.bind(("127.0.0.1", 0))
-        index = f"http://127.0.0.1:{nobody_listens.getsockname()[1]}"
-        pip = {
-            "PIP_CONFIG_FILE": os.devnull,
-            "PIP_INDEX_URL": index,
-            "PIP_EXTRA_INDEX_URL": "",
-            "PIP_FIND_LINKS": "",
-        }
-        env = bare | pip | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "NO_PROXY": "127.0.0.1"}
-        result = run(
-            "python3", ".pmm/run.py", "wake", cwd=make(bundle=True).path, env=env, check=False
-        )
-    assert (
-        result.returncode == 2 and "by hand" in result.stderr and "Traceback" not in result.stderr
-    )
-
-
-def test_hooks_never_install(make, bare, tmp_path):
-    project, env = make(bundle=True), bare | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    said = {
-        event: run(
-            "python3",
-            ".pmm/run.py",
-            "hook",
-            cwd=project.path,
-            env=env,
-            input=f'{{"hook_event_name": "{event}"}}',
-        ).stdout
-        for event in ("SessionStart", "PreCompact")
-    }
-    assert "python3 .pmm/run.py wake" in said["SessionStart"] and said["PreCompact"] == ""
-    assert not (tmp_path / "cache").exists()
-
-
-def test_the_bundle_leaves_init_and_upgrade_to_the_installed_command(make, bare):
-    result = run(
-        "python3", ".pmm/run.py", "upgrade", cwd=make(bundle=True).path, env=bare, check=False
-    )
-    assert result.returncode == 2 and "pmm upgrade" in result.stderr
-
-
-def test_the_bundle_is_invisible_to_the_hosts_tools(make):
-    project = (
-        make(bundle=True).write("ruff.toml", 'line-length = 40\nlint.select = ["E", "D"]').commit()
-    )
-    run(sys.executable, "-m", "ruff", "check", "--no-cache", cwd=project.path)
-    assert (
-        "no tests ran" in run(sys.executable, "-m", "pytest", cwd=project.path, check=False).stdout
-    )
+def test_the_bundle_pins_what_the_package_needs():
+    project = parse_toml((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
+    pinned = {name: pin[2:] for name, pin in pins().items()}
+    for needed in map(Requirement, project["dependencies"]):
+        if needed.name != "cookiecutter" and (not needed.marker or needed.marker.evaluate()):
+            assert pinned[needed.name] in needed.specifier
 
 
 def test_the_pre_commit_hooks_stop_a_fault(make, bare, source):

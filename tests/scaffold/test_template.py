@@ -1,4 +1,6 @@
 import itertools
+import json
+import os
 import re
 import sys
 
@@ -37,6 +39,7 @@ def test_every_combination_lints_clean(cookies, answers):
     result = cookies.bake(extra_context=answers, template=str(REPOSITORY))
     project = Folder(result.project_path)
     project.ok("lint", "--strict")
+    assert os.access(project.path / ".pmm/run", os.X_OK)
     files = {
         n: data.decode() for n, data in project.snapshot().items() if not n.startswith(".pmm/")
     }
@@ -50,6 +53,18 @@ def test_every_combination_lints_clean(cookies, answers):
     assert (project.path / "memory").exists() == (answers["layout"] == "full")
     assert ("NOW.md" in files) == (answers["layout"] != "two-file")
     assert len(files["CLAUDE.md"]) < 2500
+
+
+@pytest.mark.parametrize(
+    ("layout", "own"),
+    [("full", {"log", "thread", "reflect"}), ("handoff", set()), ("two-file", {"log"})],
+)
+def test_only_commands_that_destroy_nothing_are_allowed_unasked(make, layout, own):
+    settings = json.loads(make(f"layout={layout}").read(".claude/settings.json"))
+    everywhere = {"wake", "close", "remember", "forget", "search", "status", "view", "lint"}
+    for prefix in ("Bash(.pmm/run ", "PowerShell(.pmm/run ", "Bash(python3 .pmm/run.py "):
+        rules = [rule for rule in settings["permissions"]["allow"] if rule.startswith(prefix)]
+        assert {rule.split()[-2] for rule in rules} == everywhere | own
 
 
 def test_typed_answers_stay_text(empty):

@@ -12,6 +12,7 @@ from pmm.install.instructions import remove_pointer
 from pmm.install.outcome import Outcome
 from pmm.install.owned import read_manifest, update_owned
 from pmm.install.questions import Questions
+from pmm.install.spelling import as_spelled_here
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
 from pmm.project.project import Project, open_project
@@ -67,7 +68,7 @@ def _as_if_new(project: Project) -> dict[str, str]:
     # Routes are memory, and the slug only names a scratch folder here.
     fixed = {"routes": "", "project_slug": "project", "layout": project.layout.name}
     answers = Questions(project.tree.root, project.config.answers | fixed).answers()
-    return render(answers, project.git.subfolder)
+    return as_spelled_here(project.tree, render(answers, project.git.subfolder))
 
 
 def _numbers(version: str) -> list[int]:

@@ -23,7 +23,7 @@ _NOTHING = Manifest({}, "", [])
 _NOT_OURS = "not ours"  # in place of a fingerprint
 _FOR_AN_INCLUDE = "  stage: .post # every project has this stage, and it starts no pipeline alone\n"
 # Release 0.1.0 bundled the package as loose files, and its manifest had no version.
-_LOOSE_PACKAGE, _LOOSE_RUFF_SETTINGS, _UNRECORDED_VERSION = ".pmm/pmm", ".pmm/ruff.toml", "0.1.0"
+_LOOSE_PACKAGE, _UNRECORDED_VERSION = ".pmm/pmm", "0.1.0"
 
 
 def update_owned(project: Project, generated: Mapping[str, str]) -> Outcome:
@@ -65,7 +65,7 @@ def _replace_bundle(tree: Tree, wanted: Mapping[str, bytes]) -> Outcome:
     loose = [] if tree.is_link(_LOOSE_PACKAGE) else list(tree.walk(_LOOSE_PACKAGE))
     what = "updated" if tree.exists(".pmm/run.py") else "created"
     outcome = Outcome()
-    for path in [*bundle_files(), *loose, _LOOSE_RUFF_SETTINGS]:
+    for path in [*bundle_files(), *loose]:
         try:
             found = tree.read_bytes(path) if tree.exists(path) else None
         except UnreadableError as error:

@@ -77,8 +77,8 @@ def _pip_environment(settings: str) -> dict[str, str]:
     values = dict(line.split("=", 1) for line in settings.splitlines() if "=" in line)
     for section in ("global", "install", ":env:"):  # a later one wins
         for key in _PIP_SOURCES:
-            if value := values.get(f"{section}.{key}"):
-                environment[f"PIP_{key.upper().replace('-', '_')}"] = ast.literal_eval(value)
+            if value := ast.literal_eval(values.get(f"{section}.{key}", "''")):
+                environment[f"PIP_{key.upper().replace('-', '_')}"] = value
     return environment | {
         "PIP_CONFIG_FILE": os.devnull,
         "PIP_DISABLE_PIP_VERSION_CHECK": "1",

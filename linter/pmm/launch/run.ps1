@@ -45,7 +45,14 @@ $python = Get-LastPython
 if (-not $python) { $python = Find-Python }
 if ($python) {
     # As arguments, PowerShell 5.1 would drop empty texts and the quotation marks in the others.
-    $env:PMM_ARGUMENTS = ConvertTo-Json -InputObject @($args | ForEach-Object { "$_" })
+    $typed = foreach ($argument in $args) {
+        if ($argument -is [array]) { # 1,050 has become 1 and 50
+            [Console]::Error.WriteLine('Error: put quotes around text that has a comma. Nothing was written')
+            exit 2
+        }
+        if ($null -eq $argument) { '' } else { $argument.psobject.ToString() } # as typed: 007, not 7
+    }
+    $env:PMM_ARGUMENTS = ConvertTo-Json -InputObject @($typed)
     try {
         if ($MyInvocation.ExpectingInput) {
             $input | & $python -I -S "$PSScriptRoot/run.py"

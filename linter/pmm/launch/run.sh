@@ -2,8 +2,8 @@
 # Finds a Python 3.10 or newer, and runs the bundled pmm with it: `.pmm/run --help`.
 # `pmm upgrade` replaces this file. PowerShell takes run.ps1 instead.
 
-[ "$1" = --find-python ] || case $0 in
-  */run | *\\run | run) program=$0.py ;;
+case $0 in
+  *run | *run.sh) program=$0.py ;;
   # A hook reads this file with `.`, which both shells know, but which passes nothing on in dash.
   *) program=$CLAUDE_PROJECT_DIR/.pmm/run.py; set -- hook ;;
 esac

@@ -14,9 +14,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _UNIX, _READABLE_FILE = 3, 0o100644
 
 # These lines keep the project's own git settings, linters and formatters off the bundle.
-_GITIGNORE = b"!*\n/inbox/\n__pycache__/\n.DS_Store\n._*\n"
+_GITIGNORE = b"!*\n/inbox/\n__pycache__/\n.ruff_cache/\n.DS_Store\n._*\n"
 _GITATTRIBUTES = b"* -text linguist-vendored linguist-generated\n*.zip binary !filter\n"
-_PYTHON_HEADER = b"# ruff: noqa\n# flake8: noqa\n# fmt: off\n"
+_RUFF_SETTINGS = b'exclude = ["*"]\nlint.select = []\nformat.exclude = ["*"]\n'
 
 
 @cache
@@ -24,10 +24,11 @@ def bundle_files() -> dict[str, bytes]:
     return {
         COMMAND: _source("launch/run.sh"),
         ".pmm/run.ps1": _source("launch/run.ps1"),
-        ".pmm/run.py": _PYTHON_HEADER + _source("launch/launcher.py"),
+        ".pmm/run.py": _source("launch/launcher.py"),
         ARCHIVE: _archive(),
         ".pmm/.gitignore": _GITIGNORE,
         ".pmm/.gitattributes": _GITATTRIBUTES,
+        ".pmm/ruff.toml": _RUFF_SETTINGS,
     }
 
 
