@@ -11,6 +11,7 @@ from pmm.edit import thread_rows
 from pmm.edit.editable import append, editable
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
+from pmm.edit.moved_paths import follow_renames
 from pmm.edit.restoring import restore_losses
 from pmm.errors import RefusedError
 from pmm.formats.ids import leading_id
@@ -115,6 +116,7 @@ def _refresh_quick_ref(project: Project) -> None:
 
 # In order: each repair may rely on those above it.
 _FIXERS: list[tuple[str, Fixer]] = [
+    ("stale-path", follow_renames),
     ("broken-table", _rejoin_rows),
     ("malformed-id", _pad_ids),
     ("lost-entry", _restore),
