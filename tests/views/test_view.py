@@ -1,5 +1,6 @@
 """What `view` writes, and where. test_view_in_a_browser.py has how the page behaves."""
 
+import random
 import re
 import sys
 import webbrowser
@@ -7,9 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from support import LOG, TOKEN, active, entry
+from support import ARCHIVE, LOG, TOKEN, active, entry
 
 DIARY_ENTRY = "memory/diary/2020-01-01-session-1.md"
+SCRAPS = [
+    *("# ", "### ", "- ", "> ", "| ", "\n", "\n\n", "\r", "```\n", "===\n", "<!--", "-->", "x "),
+    *("2020-01-01 | ", "0001-01-01 ", "9999-12-31 ", "01/02/2020 ", "(2020-01-01)", "OT-001 "),
+    *("| ID | Thread | Due |\n|---|---|---|\n", "**Decisions:** ", "Superseded ", "by: "),
+    *("\n## Handoff replaced 2020-13-01\n", "\n## Retired from MEMORY.md\n", "\n## Taſk Summary\n"),
+]
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="Windows restricts symlinks")
 
 
@@ -144,3 +151,24 @@ def test_an_unreadable_file_is_named(project):
     assert "NOW.md" in project.ok("view", "--no-open")
     shown = sections(page(project))
     assert "UTF-16" in shown["now"] and "UTF-16" in shown["findings"]
+
+
+def test_a_fact_keeps_the_headings_that_say_whom_it_is_about(project):
+    project.append("memory/sales/terms.md", "\n## Globex\n\n### Day rate\n\n900\n")
+    project.append("MEMORY.md", "\n## Never forget\n\n- Keep receipts\n")
+    shown = sections(page(project))
+    assert "Terms › Globex › Day rate" in shown["workspaces"]
+    assert "Never forget" in shown["lessons"]
+
+
+@pytest.mark.parametrize("layout", ["full", "handoff", "two-file"])
+def test_scraps_of_every_format_in_every_file_crash_nothing(make, layout):
+    project, choose = make(f"layout={layout}"), random.Random(1).choices
+    paths = [path for path in project.snapshot() if path.endswith(".md")] + [DIARY_ENTRY]
+    paths += [f"{ARCHIVE}/{kind}-2020-01.md" for kind in ("log", "threads", "handoffs", "retired")]
+    for _ in range(10):
+        for path in paths:
+            project.write(path, "".join(choose(SCRAPS, k=20)))
+        assert page(project).endswith("</html>\n")
+        assert "session" in project.ok("log")
+        assert "At start" in project.ok("status")

@@ -9,7 +9,7 @@ from pmm.formats.layout import Role
 from pmm.lint.engine import check
 from pmm.project.project import Project
 from pmm.secrets import mask
-from pmm.views.page import health, knowledge, present, timeline
+from pmm.views.page import decisions, health, lessons, notes, present, timeline
 from pmm.views.page.frame import framed
 from pmm.views.page.parts import spell
 
@@ -33,11 +33,11 @@ def memory_page(project: Project, with_diary: bool) -> Iterator[str]:
         present.due(project),
         present.threads(project),
         timeline.sessions(project),
-        knowledge.lessons(project),
-        knowledge.decisions(project),
-        knowledge.workspace_files(project),
-        knowledge.other_notes(project),
-        knowledge.retired(project),
+        lessons.lessons(project),
+        decisions.decisions(project),
+        notes.workspace_files(project),
+        notes.other_notes(project),
+        lessons.retired(project),
     ]
     if with_diary:
         sections.append(timeline.diary_entries(project))

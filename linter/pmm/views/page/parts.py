@@ -10,6 +10,8 @@ from pmm.formats.periods import MONTHS
 from pmm.secrets import mask
 from pmm.views.page import markup
 
+IN_SIGHT = 12  # a longer list starts folded
+
 Tone = Literal["plain", "strong", "soon", "late"]
 
 

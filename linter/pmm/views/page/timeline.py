@@ -11,12 +11,11 @@ from pmm.formats.periods import month_name
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.views.page import chart, markup
-from pmm.views.page.knowledge import decision_anchor
+from pmm.views.page.decisions import decision_anchor
 from pmm.views.page.parts import Group, Item, Section, fields
 from pmm.views.reflect import diary_days
 
 _SESSIONS_IN_SIGHT = 3
-_DIARY_LABELS = {diary.section_key(name): name.capitalize() for name in diary.SECTIONS}
 
 
 def sessions(project: Project) -> Section:
@@ -59,6 +58,10 @@ def _diary_item(entry: Document, day: date | None) -> Item:
     if opening.startswith("# "):
         title, _, opening = opening.removeprefix("# ").partition("\n")
     sections = entry.read_as(diary.read_sections).items()
-    said = [(_DIARY_LABELS[key], text) for key, text in sections if text != diary.EMPTY_SECTION]
+    said = [
+        (key.replace("_", " ").capitalize(), text)
+        for key, text in sections
+        if text != diary.EMPTY_SECTION
+    ]
     body = markup.block(opening.strip()) + fields(said)
     return Item(entry.path, 1, title.removesuffix(f", {day}"), body, day)
