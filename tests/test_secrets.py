@@ -24,6 +24,7 @@ VALUES = {
     "chosen": "Harbour" + "2031!",
     "short": "otter" + "42",
     "word": "tanger" + "ine",
+    "words": "amber " + "otter rides north",
     "pin": "48" + "2913",
     "key": made_up(32),
     "hex": made_up(32, "0123456789abcdef"),
@@ -35,6 +36,9 @@ SECRETS = """\
 DB_PASSWORD={short}
 export PGPASSWORD='{word}'
 SMTP_PASS={chosen}
+SMTP_PASS="{words}"
+Passphrase: `{words}`
+CHROMATIC_PROJECT_TOKEN={hex}
 JWT_SECRET={chosen}
 SECRET_KEY_BASE={hex}
 AWS_SECRET_ACCESS_KEY={base64}
@@ -86,6 +90,7 @@ DB_PASSWORD=/run/secrets/db2 and DB_PASSWORD=DB2_ADMIN_PASSWORD
 POSTGRES_PASSWORD=postgres JWT_SECRET=dev-secret-32-chars SMTP_PASSWORD=smtp-password-here
 {{"password": "SecurePass123!", "api_key": "your-api-key", "token": "eyJhbGciOiJIUzI1NiJ9..."}}
 password_hash: {hex}
+{{"password": "at least 8 characters"}}; the password is "not set"; SMTP_PASS="the app password"
 PUBLIC_KEY={key} cache_key={hex} nextPageToken={key} key: {hex}
 token: 0x{hex}12ab34cd
 max_tokens=1000000, tokens: 128000, token: color-primary-500, secret: globex-prod-db2

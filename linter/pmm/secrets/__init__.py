@@ -11,8 +11,9 @@ from typing import NamedTuple
 MASK = "[secret]"
 
 # Every label holds one of these, as `DB_PASSWORD` and "API key" do.
-_STEMS = (b"pass", b"pwd", b"secret", b"token", b"key")
-_NO_VALUE_FOLLOWS = rb"[.,]\s|s\b| (?!for |of |to |on |at |[ie]st? |was )[a-z]{1,20}[.,]?\s"
+_STEMS = (b"p(?:ass|wd)", b"secret", b"token", b"key")
+_LINKING_WORD = rb"(?:for|of|to|on|at|is|was|ist|est)\b"
+_NO_VALUE_FOLLOWS = rb"[\n.,s]| (?!%b)[a-z][^\s\d]{0,20}\s" % _LINKING_WORD
 _LABEL_STEMS = [re.compile(b"%b(?!%b)" % (stem, _NO_VALUE_FOLLOWS)) for stem in _STEMS]
 # Every provider's token holds an unbroken run of this many letters, digits and joiners.
 _LONG_WORD = b"x" * 20

@@ -17,6 +17,7 @@ _LABEL = re.compile(
     (?: [ ]{0,40} (?P<cell> \| )
       | (?: [ \t]{0,20} (?P<sign> := | :- | => | [:=：] )
           | \ (?P<verb> is | was | ist | est ) (?: \ now | \ still | \ set\ to )? :? \s
+            (?! (?-i: [a-z]{1,11} ) [.,]? \s )                      # a sentence that goes on
           | \ (?: to\ | [-–—→]\ | ->\ )? (?= [^\s\d]{0,40} \d ) )   # the weakest of links
         (?: [*_]{1,2} (?=\s) )? [ \t\xa0]{0,20} (?= \S{6} ) )
     """
@@ -24,7 +25,7 @@ _LABEL = re.compile(
 _LONGEST_JUDGED = 200
 _VALUE = rf"""(?x)
     [ ]{{0,40}} (?: \*\* )?
-    (?: \\? ["'`“‘] (?P<quoted> [^\s"'`”’]{{1,{_LONGEST_JUDGED}}}? ) \\? ["'`”’]
+    (?: \\? ["'`“‘] (?P<quoted> (?=\S) [^\n"'`”’]{{1,{_LONGEST_JUDGED}}}? ) \\? ["'`”’]
       | ["'`]? (?P<bare>
           (?: (?! [;&,] \w{{1,30}} (?: \ \w{{1,9}} )? = | \]\( )    # up to the next setting
               [!#-&(-_a-~¡-ɏ…]                                      # Latin, and no quotes
@@ -40,11 +41,13 @@ _SECRET_KEY = r"""(?x) _KEY$ | (?i:
     | master | private | recovery | role | secret | service | signing | subscription
 ) [ _.-]? (?i: key ) $"""
 # Keys and tokens that anyone may see, or that only identify something.
-_NOT_SECRET = r"""(?ix) public | publishable | anon | (?:
-    site | cache | idempotency | partition | primary | foreign | sort | row | object | project
-    | host | ssh | gpg | page | next | continuation | cursor
-) .? (?: key | token ) $"""
+_NOT_SECRET = r"""(?ix) (?<![a-z]) (?: public | publishable | anon )
+    | (?: site | cache | idempotency | partition | foreign | sort | object | host | gpg ) .? key $
+    | (?: page | next | continuation | cursor ) .? token $
+"""
 _WIDEST_ROW = 1000
+_RULE_BELOW = re.compile(rf".{{0,{_WIDEST_ROW}}}\n *\|[ :]*-[ :|-]*\r?(?!.)")
+_TASKS = ("forgot", "reset", "change")  # `ForgotPassword` heads no column of passwords
 
 
 def labelled_values(text: str, stems: Iterable[int]) -> Iterator[Secret]:
@@ -76,40 +79,53 @@ def _secret_at(text: str, position: int, label: re.Match[str]) -> Secret | None:
     if not found:
         return None
     start, end = found.span("quoted" if found["quoted"] else "bare")
-    is_cut_short = text.endswith("...", start, end)
     value = found["quoted"] or found["bare"].rstrip(".,;:)]}*\\|")
-    if len(value) < 6 or is_cut_short:
+    if len(value) < values.SHORTEST_PASSWORD or text.endswith("...", start, end):
         return None
-    judge = _judge_for(label, quoted=bool(found["quoted"]))
+    word = label["word"].lower()
+    if word in ("key", "token", "secret"):
+        kind, judge = word, _judge_of_keys(label)
+    else:
+        kind, judge = "password", _judge_of_passwords(label, quoted=bool(found["quoted"]))
     if not judge or not judge(value):
         return None
     if end - start == _LONGEST_JUDGED and (whole := re.compile(r"[^\s\"'`]+").match(text, start)):
         value = whole[0]
-    word = label["word"].lower()
-    return Secret("password" if word[0] == "p" else word, start, start + len(value))
+    return Secret(kind, start, start + len(value))
 
 
-def _judge_for(label: re.Match[str], quoted: bool) -> Judge | None:
-    """The test that a value must pass. The less the label proves, the more the value has to."""
+# The less a label proves, the more its value has to. No judge means that this is no label.
+
+
+def _judge_of_keys(label: re.Match[str]) -> Judge | None:
     name, word = _name_of(label), label["word"].lower()
-    is_weak = not (label["sign"] or label["verb"] or label["cell"])
-    # As in a shell, a query or a connection string, where a bare word is no variable's name.
-    is_setting = label[0].endswith("=") and re.search(r"(?:[A-Z]{3}|[;&?]\w+)$", name)
-    if word == "secret" and is_setting:
+    if word == "secret" and _is_setting(label):
         return values.could_be_password
-    if word in ("key", "token", "secret"):
-        if re.search(_NOT_SECRET, name) or (word == "key" and not re.search(_SECRET_KEY, name)):
-            return None
-        return _is_key_and_no_hash if is_weak else values.could_be_key
-    # "Pass" is mostly a verb, or the end of another word.
+    if re.search(_NOT_SECRET, name) or (word == "key" and not re.search(_SECRET_KEY, name)):
+        return None
+    return _is_key_and_no_hash if _is_weakly_linked(label) else values.could_be_key
+
+
+def _judge_of_passwords(label: re.Match[str], quoted: bool) -> Judge | None:
+    name, word = _name_of(label), label["word"].lower()
+    # Except in `DB_PASS` and `mot de passe`, this is mostly a verb or the end of another word.
     if word in ("pass", "passe") and not re.search(r"(?i)(?:[a-z]_| de )passe?$", name):
         is_label = label["sign"] in (":", "=") and re.search(r"(?i)\bpass$", name)
         return values.looks_like_strong_password if is_label else None
-    if is_weak:
+    if _is_weakly_linked(label):
         return values.looks_like_strong_password
-    if is_setting or (quoted and label["verb"]):
+    if _is_setting(label) or (quoted and (label["verb"] or word == "passphrase")):
         return values.could_be_password
     return values.looks_like_password
+
+
+def _is_setting(label: re.Match[str]) -> bool:
+    """Whether this is a shell, a query or a connection string, where a bare word is no variable."""
+    return label[0].endswith("=") and bool(re.search(r"(?:[A-Z]{3}|[;&?]\w+)$", _name_of(label)))
+
+
+def _is_weakly_linked(label: re.Match[str]) -> bool:
+    return not (label["sign"] or label["verb"] or label["cell"])
 
 
 def _name_of(label: re.Match[str]) -> str:
@@ -127,13 +143,10 @@ def _labelled_cells(text: str, label: re.Match[str]) -> Iterator[int]:
     before = text[max(0, label.start() - _WIDEST_ROW) : label.start()].rpartition("\n")[2]
     if len(before) == _WIDEST_ROW or not before.lstrip().startswith("|"):
         return
-    if re.search(r"(?i)(?:forgot|reset|change)\W?$", before):  # a page or a task
+    if before.rstrip().lower().endswith(_TASKS):
         return
     column = before.count("|")
-    rule = re.compile(rf".{{0,{_WIDEST_ROW}}}\n *\|[ :]*-[ :|-]*\r?$", re.M).match(
-        text, label.end()
-    )
-    if not rule:
+    if not (rule := _RULE_BELOW.match(text, label.end())):
         if column == 1:
             yield label.end()
         return

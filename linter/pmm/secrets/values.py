@@ -2,6 +2,8 @@
 
 import re
 
+SHORTEST_PASSWORD = 6
+
 _PLACEHOLDER = r"""(?ix)
     example | placeholder | redacted | your | change.?(?:me|this) | replace.?(?:me|with)
     | x{6} | \.\.\. | … | \*\*\* | \[removed\] | \[secret\]
@@ -52,25 +54,25 @@ def looks_random(value: str) -> bool:
 
 def could_be_key(value: str) -> bool:
     """Whether a program could have handed `value` out: it is long, and not made of words."""
-    return _has_random_part(value) and not _stands_in(value)
+    return " " not in value and _has_random_part(value) and not _stands_in(value)
 
 
 def could_be_password(value: str) -> bool:
     """Whether `value` could be a password, given that it is known to be meant literally."""
-    if len(value) < 6 or _stands_in(value):
-        return False
+    if len(value) < SHORTEST_PASSWORD or value.count(" ") == 1 or _stands_in(value):
+        return False  # two words are a remark, such as `not set`; more may be a passphrase
     return _has_random_part(value) or not (re.search(_TERMS, value) or _is_stock(value))
 
 
 def looks_like_password(value: str) -> bool:
     """Whether `value` could be a password, and could not be the next word of a sentence."""
     unlike_a_word = re.search(r"\d|[A-Za-z][!@#$%^&*]+[A-Za-z]", value) or looks_random(value)
-    return bool(unlike_a_word) and could_be_password(value)
+    return bool(unlike_a_word) and " " not in value and could_be_password(value)
 
 
 def looks_like_strong_password(value: str) -> bool:
     is_mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d"))
-    return is_mixed and len(value) >= 8 and could_be_password(value)
+    return is_mixed and len(value) >= 8 and looks_like_password(value)
 
 
 def _has_random_part(value: str) -> bool:
@@ -95,7 +97,7 @@ def _stands_in(value: str) -> bool:
 
 
 def _is_stock(value: str) -> bool:
-    words = re.split("[_-]", value)
+    words = re.split("[ _-]", value)
     if len(words) > 1 and any(word.isalpha() and word.startswith(_DESCRIBING) for word in words):
         return True
     plain = re.sub("p[a@]ssw[o0]rd|s3cr[e3]t", "secret", value.lower())
