@@ -56,11 +56,18 @@ _ELISION = rf"""(?ix)
         \ (?: is\ | remains\ | stays\ | continues\ )? {_LEFT_OUT} [.…*_ ]{{0,6}}
 """
 _MAY_BE_ELISION = re.compile(
-    rf"""(?x) \n (?! [^\W\d_TtRr] | [\n|] ) {_DECORATION}
-    (?= [({{<（.…/] | \[ (?! [ x]\] | [^\]\n]{{0,99}} \]\( )        # but no checkbox or link
-      | [TtRr] (?i: he\ re | e ) (?i: st\  | mainder\  ) )
-    ( .{{1,{_LONGEST_ELISION}}} ) (?!.)
+    r"""(?x) \n [ \t>*_#-]*
+    ( [\[({<（.…/TtRr]
+      (?: (?<= [^\[TtRr] )
+        | (?<= \[ ) (?! [ x]\] | [^\]\n]{0,99} \]\( )       # no checkbox, and no link
+        | (?i: he\ re | e ) (?i: st\  | mainder\  ) )
+      .{0,200} )
     """
+)
+# `_ELISION` is slow to compile, and whatever it matches holds one of these.
+_TELLING_WORDS = (
+    *_THE_REST.split("|"),
+    *("unchanged", "as before", "omitted", "changes", "остальн", "其", "以下", "残り"),
 )
 
 
@@ -85,8 +92,9 @@ def is_elision(line: str) -> bool:
 
 def elision_lines(document: Document) -> Iterator[int]:
     for suspect in _MAY_BE_ELISION.finditer(f"\n{document.text}"):
-        start = suspect.start(1) - 1
-        if is_elision(suspect[0][1:]) and _is_real(document, start):
+        start, lowered = suspect.start(1) - 1, suspect[1].casefold()
+        is_telling = any(word in lowered for word in _TELLING_WORDS)
+        if is_telling and is_elision(suspect[0][1:]) and _is_real(document, start):
             yield document.line_at(start)
 
 
