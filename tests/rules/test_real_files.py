@@ -277,7 +277,7 @@ def test_checks_that_cry_wolf_stay_quiet(empty):
         "`gone/old.py` TODO YYYY-MM-DD {{ x }} due 2999-01-01 UTF-8 GPT-4 SLOT-001\n"
         "postgres://admin:s3cret123@db.example.com\n"
         "a@b.com @scope/pkg.js @someone @pytest.fixture @example.com "
-        "@local.md [out](build/a.html)\n",
+        "@local.md [out](build/a.html) [web](/docs/guides/auth)\n",
     )
     assert empty.commit().findings() == []
 

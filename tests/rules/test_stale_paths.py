@@ -39,6 +39,7 @@ def stale(folder):
         "```\nsrc/\n  kiln.py\n  keep.py\n```",
         "- `src/`\n  - `kiln.py`: firing\n",
         "Firing is in `kiln.py`.",
+        "See [the code](mdc:src/kiln.py).",
         "\ufeff# 🎯\r\n\r\n重试逻辑在src/kiln.py里\r\n",
     ],
 )

@@ -1,5 +1,6 @@
 """Links from a memory file, and whether they lead anywhere."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -41,7 +42,9 @@ def _target(source: str, written: str) -> str:
 
 def dead_links(project: Project, document: Document) -> list[Link]:
     faults = {}
-    for written in link_targets(document):
+    # Neighbours link to much the same files, so each link is followed once for its folder.
+    sound = project.derive(_sound_links)[document.path.rpartition("/")[0]]
+    for written in link_targets(document) - sound:
         target = _target(document.path, written)
         if target and not project.tree.exists(target):
             if _is_ours_to_judge(project, written, target):
@@ -50,6 +53,8 @@ def dead_links(project: Project, document: Document) -> list[Link]:
             target = document.path if written[0] == "#" else target
             if anchor := _dead_anchor(project, written, target):
                 faults[written] = target, anchor
+        else:
+            sound.add(written)
     if not faults:
         return []
     return [
@@ -59,11 +64,17 @@ def dead_links(project: Project, document: Document) -> list[Link]:
     ]
 
 
+def _sound_links(_: Project) -> defaultdict[str, set[str]]:
+    return defaultdict(set)
+
+
 def _is_ours_to_judge(project: Project, written: str, target: str) -> bool:
-    """`/docs/a.md` starts at the root, but `/Users/me/a.md` and `/pricing` start elsewhere."""
+    """`/docs/a.md` starts at the root. `/Users/me/a.md` doesn't, and `/docs/a` is a web page."""
     if leaves_project(target):
         return False
-    return written[0] != "/" or project.tree.exists(target.partition("/")[0])
+    if written[0] != "/":
+        return True
+    return project.tree.exists(target.partition("/")[0]) and "." in target.rpartition("/")[2]
 
 
 def _dead_anchor(project: Project, written: str, target: str) -> str:

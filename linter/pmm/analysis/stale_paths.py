@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pmm.analysis.startup import every_routing_table
 from pmm.formats import tense
 from pmm.formats.layout import Role
-from pmm.formats.named_paths import NamedPath, named_paths
+from pmm.formats.named_paths import NamedPath, last_name, named_paths
 from pmm.markdown.document import Document
 from pmm.markdown.references import beside, find_links, link_opening, seen_from
 from pmm.project.committed import documents_at
@@ -39,17 +39,13 @@ class _PathList:
     def __init__(self, paths: Iterable[str]) -> None:
         self.by_name: dict[str, set[str]] = {}
         for path in paths:
-            while path and path not in (known := self.by_name.setdefault(_name(path), set())):
+            while path and path not in (known := self.by_name.setdefault(last_name(path), set())):
                 known.add(path)
                 path = posixpath.dirname(path)
 
     def ending_in(self, ending: str) -> set[str]:
-        namesakes = self.by_name.get(_name(ending), ())
+        namesakes = self.by_name.get(last_name(ending), ())
         return {path for path in namesakes if f"/{path}".endswith(f"/{ending}")}
-
-
-def _name(path: str) -> str:
-    return path.rstrip("/").rpartition("/")[2]
 
 
 def _tracked(project: Project) -> _PathList:
@@ -81,7 +77,9 @@ def is_only_a_mention(project: Project, stale: StalePath) -> bool:
 
 
 def _link_ranges(document: Document) -> list[range]:
-    openings = ((link_opening(document, link), link.end) for link in find_links(document))
+    # Cursor's own links, `[name](mdc:path)`, are checked by no other rule.
+    links = (link for link in find_links(document) if not link.target.startswith("mdc:"))
+    openings = ((link_opening(document, link), link.end) for link in links)
     return [range(start, end) for start, end in openings if start is not None]
 
 
@@ -106,9 +104,7 @@ def new_spelling(stale: StalePath) -> str:
 def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
     gone = _PathList(removed)
     for document in project.documents(Role.NOTE, *_STATES_THE_PRESENT):
-        for named in named_paths(document):
-            if _name(named.written) not in gone.by_name:
-                continue
+        for named in named_paths(document, gone.by_name):
             path, is_loose = _meant_path(project, document.path, named, gone)
             if is_loose and not named.parents and _is_in_a_code_block(document, named):
                 continue  # as likely an example, in which any short path will do

@@ -40,7 +40,7 @@ _GENERATED = r"""(?ix)
          | generated \s (?:by|when|from) | auto-?generated | created \s (?:automatically|when)
          | if \s (?:it\s)? (?:exists|present) | not \s yet \s (?:written|created) ) \b
 """
-_OUTPUT = r"(?i)\b(?:generate[sd]|creates|writes|written\sto|outputs?|produce[sd])\b"
+_OUTPUT = r"(?i)\b(?:generate[sd]|creates?|writes|written\sto|outputs?|produce[sd])\b"
 _ABSENCE = r"""(?ix)
     \b (?: no | not | never | don.t | doesn.t | gone | missing | absent | empty | dead | stale
          | old | former(?:ly)? | previous(?:ly)? | original(?:ly)? | legacy | deprecated | obsolete
