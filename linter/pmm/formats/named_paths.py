@@ -37,7 +37,7 @@ class NamedPath(NamedTuple):
 def named_paths(document: Document, names: Container[str]) -> list[NamedPath]:
     """Whatever has the shape of a path, and ends in one of these file or folder names."""
     text, found = document.text, {}
-    may_have_tree = "─" in text or "━" in text
+    may_have_tree = "├" in text
     for match in _FROM_SLASH.finditer(text):
         tail = match[0].rstrip(".-")
         may_have_tree = may_have_tree or tail.endswith("/")
