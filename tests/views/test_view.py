@@ -99,6 +99,13 @@ def test_a_copy_to_share_has_nothing_of_the_diary(project):
     assert str(project.path) not in shared
 
 
+def test_a_copy_to_share_has_no_notes_that_git_ignores(project):
+    project.write(".gitignore", "*.local.md\n").write("CLAUDE.local.md", "@mine.local.md\n")
+    project.write("mine.local.md", "Job hunting\n").commit()
+    assert "Job hunting" in page(project)
+    assert "Job hunting" not in page(project, "--output", "share.html")
+
+
 def test_secrets_are_masked_everywhere(project):
     key = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3
     for path in (*(p for p in project.snapshot() if p.endswith(".md")), DIARY_ENTRY):

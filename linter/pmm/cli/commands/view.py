@@ -25,10 +25,11 @@ def view(output: Path | None, no_open: bool) -> None:
 
     project = current_project()
     project.base = "HEAD"  # so that the findings are those of `lint`
+    to_share = output is not None
     place = shared_place(output) if output else own_place(project)
-    save_page(place, memory_page(project, with_diary=not output), private=not output)
+    save_page(place, memory_page(project, to_share), private=not to_share)
     say(f"Wrote {place}")
-    if output and project.layout.has_diary:
-        say("The diary is left out. Look through the rest before you share it.")
+    if to_share:
+        say("It has no diary entries. Look through the rest before you share it.")
     if not no_open and not webbrowser.open(place.as_uri()):
         say("No browser could be started here; open that file in one.")

@@ -29,13 +29,13 @@ def budgets(project: Project) -> Section:
     ]
     instructions = project.core[Role.INSTRUCTIONS]
     total = gauges.startup_gauge(project)
-    items.append(_gauge_item(instructions, "All that Claude reads at the start", total))
+    items.append(_gauge_item(instructions, "All that is read at the start", total))
     return Section("budgets", "Budgets", [Group(items)])
 
 
 def _gauge_item(path: str, title: str, gauge: Gauge) -> Item:
     tags = [Tag("over", "late")] if gauge.is_over else []
-    note = ". When it is full, the oldest move out, and are kept" if gauge.makes_room else ""
+    note = ". Older ones are kept elsewhere" if gauge.makes_room and gauge.share >= 1 else ""
     body = f'{chart.gauge(gauge.share)}<p class="quiet">{gauge}{note}</p>\n'
     return Item(path, 1, title, body, tags=tags)
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from datetime import date
 
-from pmm.analysis.history import session_number
 from pmm.formats.layout import Role
 from pmm.lint.engine import check
 from pmm.project.project import Project
@@ -19,15 +18,12 @@ _FOOTER = (
 )
 
 
-def memory_page(project: Project, with_diary: bool) -> Iterator[str]:
-    """Masks the project's text as an unsaved edit, so `project` must not be saved afterwards."""
-    findings = [
-        finding
-        for finding in check(project)
-        if with_diary or project.files.get(finding.path) is not Role.DIARY
-    ]
-    closing = [health.budgets(project), health.findings(findings)]
-    _mask_secrets(project)
+def memory_page(project: Project, to_share: bool) -> Iterator[str]:
+    """Hides text by an unsaved edit, so `project` must not be saved afterwards."""
+    personal = _personal_files(project) if to_share else set()
+    findings = [finding for finding in check(project) if finding.path not in personal]
+    budgets = health.budgets(project)
+    _hide(project, personal)
     sections = [
         present.handoff(project),
         present.due(project),
@@ -38,19 +34,29 @@ def memory_page(project: Project, with_diary: bool) -> Iterator[str]:
         notes.workspace_files(project),
         notes.other_notes(project),
         lessons.retired(project),
+        timeline.diary_entries(project),
+        budgets,
+        health.findings(findings),
     ]
-    if with_diary:
-        sections.append(timeline.diary_entries(project))
     name = project.config.answers.get("project_name") or os.path.basename(project.tree.root)
-    subtitle = (
-        f"What Claude remembers on {spell(date.today())}, at session {session_number(project):,}"
-    )
-    return framed(mask(name), subtitle, [*sections, *closing], _FOOTER)
+    subtitle = f"What Claude remembers\nas of {spell(date.today())}"
+    return framed(mask(name), subtitle, sections, _FOOTER)
 
 
-def _mask_secrets(project: Project) -> None:
-    """Masks whole files, since a secret can span lines, or be known only by its column."""
+def _personal_files(project: Project) -> set[str]:
+    """The diary, and files such as CLAUDE.local.md that git ignores and that aren't pmm's."""
+    diary = {path for path, role in project.files.items() if role is Role.DIARY}
+    others = (path for path in project.files if not path.lower().startswith("memory/"))
+    return diary | project.git.ignored(set(others) - set(project.core.values()))
+
+
+def _hide(project: Project, personal: set[str]) -> None:
+    """Empties the personal files and masks the others, so that no section can show too much.
+
+    Files are masked whole, since a secret can span lines, or be known only by its column.
+    """
     documents = [document for path in project.files if (document := project.document(path))]
     for document in documents:
-        if (masked := mask(document.text)) != document.text:
-            project.write(document.path, masked)
+        shown = "" if document.path in personal else mask(document.text)
+        if shown != document.text:
+            project.write(document.path, shown)

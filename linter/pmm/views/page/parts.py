@@ -42,11 +42,12 @@ class Item(NamedTuple):
         if self.day:
             head += f'<time datetime="{self.day}">{self.dated} {spell(self.day)}</time>\n'
         header = f"<header>{head}</header>\n" if head else ""
+        content = header + self.body if self.title else self.body + header
         kind = "item retired" if self.retired else "item"
         anchor = f' id="{self.anchor}"' if self.anchor else ""
         # page.js expects the source last, with nothing after it.
         source = f'<cite class="source">{_shown_path(self.path)}:{self.line}</cite>'
-        return f'<article class="{kind}"{anchor}>{header}{self.body}{source}</article>\n'
+        return f'<article class="{kind}"{anchor}>{content}{source}</article>\n'
 
 
 class Group(NamedTuple):

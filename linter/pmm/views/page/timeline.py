@@ -48,7 +48,7 @@ def diary_entries(project: Project) -> Section:
     items = [
         _diary_item(entry, day)
         for path, day in reversed(diary_days(project).items())
-        if (entry := project.document(path))
+        if (entry := project.document(path)) and entry.text
     ]
     return Section("diary", "Private diary", _by_month(items), current=len(items))
 
