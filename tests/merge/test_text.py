@@ -6,8 +6,6 @@ from collections import Counter
 
 import pytest
 
-from pmm.markdown.document import Document
-from pmm.markdown.outline import read_outline
 from pmm.merge.text import merge_lines
 
 TABLE = "| Name | Mail | Phone |\n|---|---|---|\n"
@@ -72,6 +70,30 @@ APPENDED = {
     "a section and an item": ("- a\n", "\n## B\n\n- b\n", "- c\n", "- c\n\n## B\n\n- b\n"),
     "a paragraph and an item": ("- a\n", "\nB:\n- b\n", "- c\n", "- c\n\nB:\n- b\n"),
     "an item and a row": (TABLE, "\n- b\n", "| A | | |\n", "| A | | |\n\n- b\n"),
+    "sections three deep": (
+        "",
+        "# T\n## A\n- a\n## B\n- b\n",
+        "# T\n## B\n- c\n",
+        "# T\n## A\n- a\n## B\n- b\n- c\n",
+    ),
+    "two entries with one dated heading": (
+        "",
+        "## 2026-01-02 Call\nWith Globex\n",
+        "## 2026-01-02 Call\nAbout tax\n",
+        "## 2026-01-02 Call\nWith Globex\n\n## 2026-01-02 Call\nAbout tax\n",
+    ),
+    "an entry that one side went on with": (
+        "",
+        "## 2026-01-02 Call\nWhy: tax\n",
+        "## 2026-01-02 Call\nWhy: tax\n\nDone\n",
+        "## 2026-01-02 Call\nWhy: tax\n\nDone\n",
+    ),
+    "one successor on two days": (
+        "## Fee\n",
+        "\nSuperseded 2026-01-02 by: Day rate\n",
+        "\nSuperseded 2026-01-03 by: day rate.\n",
+        "\nSuperseded 2026-01-02 by: Day rate\n",
+    ),
     "one new table": (
         "",
         TABLE + "| A | | |\n",
@@ -104,6 +126,19 @@ EDITED = {
     "two sentences": ("- A. B.\n", "- A2. B.\n", "- A. B2.\n", "- A2. B2.\n"),
     "a sentence deleted": ("A. B. C.\n", "A. C.\n", "A2. B. C.\n", "A2. C.\n"),
     "a sentence that both added": ("A.\n", "A. B.\n", "A. B. C.\n", "A. B. C.\n"),
+    "a sentence that both reworded alike": ("A. B.\n", "A2. B.\n", "A2. B2.\n", "A2. B2.\n"),
+    "a rewording among deletions": (
+        "- a\n- b\n- Net 60\n- c\n- d\n",
+        "- a\n- b\n- d\n",
+        "- a\n- b\n- Net 30\n- New\n- c\n- d\n",
+        "- a\n- b\n- Net 30\n- New\n- d\n",
+    ),
+    "rewordings in a row": (
+        "- Pay in 30 days. Ask.\n- Ship on Monday. Pack.\n- Bill by the hour. Log.\n",
+        "- X\n- Pay in 60 days. Ask.\n- Ship on Friday. Pack.\n- Y\n- Bill by the day. Log.\n",
+        "- Pay in 30 days. Ring.\n- Ship on Monday. Wrap.\n- Bill by the hour. Note.\n",
+        "- X\n- Pay in 60 days. Ring.\n- Ship on Friday. Wrap.\n- Y\n- Bill by the day. Note.\n",
+    ),
     "two cells": (
         TABLE + "| A | m |  |\n",
         TABLE + "| A | n |  |\n",
@@ -171,6 +206,17 @@ def test_edits_that_agree(base, one, two, merged):
     assert merge(base, one, two) == merge(base, two, one) == (merged, [])
 
 
+def test_what_both_add_inside_a_line_or_a_code_block_is_kept():
+    assert merge("A.\n", "A. B.\n", "A. C.\n") == ("A. B. C.\n", [])
+    merged, _ = merge(code("a"), code("a", "if b", "fi"), code("a", "if c", "fi"))
+    assert merged == code("a", "if b", "fi", "if c", "fi")
+
+
+def test_outside_facts_rows_that_start_alike_are_two_rows():
+    base, ours, theirs = ((TABLE + row).splitlines() for row in ("", "| A | m | |", "| A | n | |"))
+    assert merge_lines(base, ours, theirs, []) == [*ours, theirs[-1]]
+
+
 def test_an_item_that_both_added_at_different_lines_stands_once():
     assert merge("- a\n", "- b\n- a\n", "- a\n- b\n") == ("- b\n- a\n", [])
 
@@ -185,6 +231,8 @@ def test_an_item_that_both_added_at_different_lines_stands_once():
         ("", code("a", "b"), "Gone. Really.\n", code("a", "c")),
         (TABLE, "| A | m | |\n", "| A | m | 5 |\n", "| A | m | 6 |\n"),
         (TABLE, "| A | m | |\n", "| A | n | |\n", "| A | m | 6 | extra |\n"),
+        (TABLE, "| A | m | | |\n", "| A | n | |\n", "| A | m | 6 |\n"),
+        ("## Fee\n", "", "Superseded 2026-01-02 by: B\n", "Superseded 2026-01-02 by: A\n"),
         (TABLE, "", "| A | m | |\n", "| a | n | |\n"),
     ],
 )
@@ -250,14 +298,3 @@ def test_nothing_that_a_union_merge_keeps_is_lost_and_no_block_is_split(tmp_path
         assert Counter(merged.split()) == Counter(" ".join(blocks).split())
         plain, conflicts = by_git(tmp_path, texts)
         assert conflicts or sorted(merged.split("\n")) == sorted(plain.split("\n"))
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_an_outline_holds_every_line_once(seed):
-    chance = random.Random(seed)
-    pieces = ["", "", " ", "# a", "a", "===", "---", "- a", "  a", "    a", "```", "- ```", "> ```"]
-    pieces += ["~~~", "<!--", "-->", "<!-- a --> b", "a <!--", "| a | b |", "|---|---|", "a: 1"]
-    for _ in range(200):
-        lines = [*chance.choices(pieces, k=chance.randint(0, 12)), "end"]
-        parts = read_outline(Document("", "\n".join(lines)))
-        assert [line for p in parts for line in [*p.gap, *p.text.split("\n")]] == lines

@@ -55,12 +55,13 @@ def merge_sentences(base: str, ours: str, theirs: str) -> str | None:
 def _merge_pieces(base: list[str], ours: list[str], theirs: list[str]) -> list[str] | None:
     """What both added at one place is kept, ours first. One piece changed two ways is None."""
     sides = [(side, find_changes(base, side)) for side in (ours, theirs)]
+
+    def added_before(index: int) -> list[str]:
+        return _both(*([side[n] for n in changes.added_before[index]] for side, changes in sides))
+
     merged = []
-    for index in range(len(base) + 1):
-        mine, other = ([side[n] for n in changes.added_before[index]] for side, changes in sides)
-        merged += _both(mine, other)
-        if index == len(base):
-            break
+    for index in range(len(base)):
+        merged += added_before(index)
         wordings = {side[c.became[index]] if index in c.became else None for side, c in sides}
         changed = wordings - {base[index]}
         if len(changed) > 1:
@@ -68,7 +69,7 @@ def _merge_pieces(base: list[str], ours: list[str], theirs: list[str]) -> list[s
         piece = changed.pop() if changed else base[index]
         if piece is not None:
             merged.append(piece)
-    return merged
+    return merged + added_before(len(base))
 
 
 def _both(mine: list[str], other: list[str]) -> list[str]:

@@ -1,0 +1,48 @@
+import random
+
+import pytest
+
+from pmm.markdown.document import Document
+from pmm.markdown.outline import Kind, parents, read_outline
+
+# Each part of one document: its text, its kind, and the index of its owner.
+PARTS = [
+    ("---\na: 1\n\nb: 2\n---", Kind.VERBATIM, None),
+    ("# Title", Kind.HEADING, None),
+    ("Steps:", Kind.PARAGRAPH, 1),
+    ("in order", Kind.HANGING, 2),
+    ("1. Pull", Kind.ITEM, 2),
+    ("   ```\n   a\n\n   ```", Kind.VERBATIM, 4),
+    ("   then wait", Kind.HANGING, 4),
+    ("| a | b |\n|---|---|", Kind.TABLE, 2),
+    ("| 1 | 2 |", Kind.ROW, 7),
+    ("````\n```\n\n---\n````", Kind.VERBATIM, 2),
+    ("```\n```", Kind.VERBATIM, 2),
+    ("<!--\n\n# No title\n-->", Kind.VERBATIM, 2),
+    ("Next\n----", Kind.HEADING, 1),
+    ("Text <!-- with an aside -->", Kind.PARAGRAPH, 12),
+    ("```a span```", Kind.PARAGRAPH, 12),
+    ("- ```sh\n  left open", Kind.VERBATIM, 14),
+    ("Prose again", Kind.PARAGRAPH, 12),
+    ("~~~\nleft open\n\n- to the end", Kind.VERBATIM, 16),
+]
+
+
+def test_each_kind_of_part_and_its_owner():
+    touching = ("in order", "| 1 | 2 |")
+    texts = (text if text in touching else f"\n{text}" for text, _, _ in PARTS)
+    parts = read_outline(Document("", "\n".join(texts).lstrip() + "\n\n"))
+    assert [
+        (p.text, p.kind, owner) for p, owner in zip(parts, parents(parts), strict=True)
+    ] == PARTS
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_outline_holds_every_line_once(seed):
+    chance = random.Random(seed)
+    pieces = ["", "", " ", "# a", "a", "===", "---", "- a", "  a", "    a", "```", "- ```", "> ```"]
+    pieces += ["~~~", "<!--", "-->", "<!-- a --> b", "a <!--", "| a | b |", "|---|---|", "a: 1"]
+    for _ in range(200):
+        lines = [*chance.choices(pieces, k=chance.randint(0, 12)), "end"]
+        parts = read_outline(Document("", "\n".join(lines)))
+        assert [line for p in parts for line in [*p.gap, *p.text.split("\n")]] == lines
