@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pmm import COMMAND
 from pmm.analysis.earlier_handoff import earlier_handoff
 from pmm.analysis.startup import loaded_at_start
-from pmm.analysis.workspaces import workspaces
-from pmm.formats.layout import OLDER_LESSONS, SESSIONS, TOPICS, Role
+from pmm.formats.layout import OLDER_LESSONS, Role
 from pmm.formats.names import plain_name, usual_role
 from pmm.install.adopt import Adoption
+from pmm.install.inherited import is_kept_by_pmm
 from pmm.install.instructions import is_over_budget
 from pmm.install.other_places import Order, orders_to_write
 from pmm.project.project import Project
@@ -97,15 +97,9 @@ def _is_rival(project: Project, named: str) -> bool:
         meant = [named]
     else:  # people leave out the folders in front, and name files that git ignores
         meant = [path for path in project.named_files if path.endswith(f"/{named}")] or [named]
-    return any(_holds_notes(project, path) and not _is_ours(project, path) for path in meant)
+    return any(_holds_notes(project, path) and not is_kept_by_pmm(project, path) for path in meant)
 
 
 def _holds_notes(project: Project, path: str) -> bool:
     role = project.named_files.get(path) or usual_role(path)
     return role in _HOLD_NOTES or plain_name(path) in _NOTE_NAMES
-
-
-def _is_ours(project: Project, path: str) -> bool:
-    folders = [SESSIONS, TOPICS, *map(posixpath.dirname, project.derive(workspaces).values())]
-    inside = path.lower().startswith(tuple(f"{folder.lower()}/" for folder in folders))
-    return inside or path in project.core.values()

@@ -1,11 +1,13 @@
 """Errors that a project's files had before pmm checked them. They become warnings in pmm.toml."""
 
 import json
+import posixpath
 from collections.abc import Iterable
 
 from pmm import COMMAND
+from pmm.analysis.workspaces import workspaces
 from pmm.edit.editable import editable
-from pmm.formats.layout import CONFIG, Role
+from pmm.formats.layout import CONFIG, SESSIONS, TOPICS, Role
 from pmm.install.outcome import Outcome
 from pmm.lint.engine import Finding, errors
 from pmm.markdown.document import Splice
@@ -63,16 +65,23 @@ def keep_green(project: Project) -> Outcome:
     In the memory that pmm writes, an error also guards each edit. There it stays an error, unless
     its rule has become stricter. A secret there always does.
     """
-    kept_by_pmm = {path for role, path in project.core.items() if role is not Role.INSTRUCTIONS}
     inherited = [
         finding
         for finding in current_errors(project)
         if finding.rule in _STRICTER_NOW
-        or (finding.path not in kept_by_pmm and finding.rule not in _ABOUT_OUR_SET_UP)
+        or (not is_kept_by_pmm(project, finding.path) and finding.rule not in _ABOUT_OUR_SET_UP)
     ]
     if not (rules := rules_of(record_as_warnings(project, inherited))):
         return {}
     return {
-        CONFIG: f"extended, so that {all_of(rules)} in your older files only warn; "
-        f"see `{COMMAND} lint`"
+        CONFIG: f"extended, as your files break rules that are newly checked ({all_of(rules)}). "
+        f"Those only warn; `{COMMAND} lint` shows them"
     }
+
+
+def is_kept_by_pmm(project: Project, path: str) -> bool:
+    """Whether a wrap-up may write to this file."""
+    folders = [SESSIONS, TOPICS, *map(posixpath.dirname, project.derive(workspaces).values())]
+    if path.lower().startswith(tuple(f"{folder.lower()}/" for folder in folders)):
+        return True
+    return path in project.core.values() and path != project.core[Role.INSTRUCTIONS]

@@ -26,11 +26,19 @@ PRESETS = {
     "write-up: papers, talks, grants -> outline.md",
 }
 _ROUTE_FORM = "sales: proposals, pricing -> contacts.md; legal: contracts"
-_WINDOWS_DEVICE = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?"
+_WINDOWS_DEVICE = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?"  # no file may have such a name
+_UNSAFE_IN_A_SLUG = r"""(?x)
+      [/\\:*?"<>|\x00-\x1f]  # Windows forbids these
+    | [{}]                    # Jinja would read them
+    | ^[\s.-] | [\s.]$        # hidden, taken for an option, or trimmed by Windows
+"""
+_CONTROL_OR_HALF_CHARACTER = r"[\x00-\x08\x0e-\x1f\ud800-\udfff]"
 _NAME_LIMIT = 60  # at four bytes a character, still within every file system's 255
 
 
 class NewRoute(NamedTuple):
+    """A route that is yet to be made: its folder's name, its tasks, and the files that it loads."""
+
     name: str
     tasks: str
     files: list[str]
@@ -45,9 +53,9 @@ def slugify(text: str) -> str:
 
 def check_text(text: str) -> str:
     """Refuses what must never reach a memory file."""
-    for secret in find_secrets(text):
+    if secret := next(iter(find_secrets(text)), None):
         raise RefusedError(f"the text holds a secret ({secret.kind}): say where it is kept instead")
-    control = re.search(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]", text)
+    control = re.search(_CONTROL_OR_HALF_CHARACTER, text)
     if found := control or next(iter(hidden_runs(text)), None):
         raise RefusedError(
             f"the text holds the invisible character U+{ord(found[0][0]):04X}: remove it"
@@ -56,7 +64,7 @@ def check_text(text: str) -> str:
 
 
 def check_slug(slug: str) -> str:
-    unsafe = re.search(r'[/\\:*?"<>|{}\x00-\x1f]|^[\s.-]|[\s.]$', slug)
+    unsafe = re.search(_UNSAFE_IN_A_SLUG, slug)
     if unsafe or not 0 < len(slug) <= _NAME_LIMIT or re.fullmatch(_WINDOWS_DEVICE, slug):
         raise RefusedError(f"project_slug {slug!r} must be one folder name, such as my-project")
     return slug
@@ -69,6 +77,7 @@ def check_window(window: object) -> int:
 
 
 def parse_routes(text: str) -> list[NewRoute]:
+    """Reads `name: tasks -> files; name: tasks`, also with full-width colons and semicolons."""
     routes: list[NewRoute] = []
     for part in filter(str.strip, re.split("[;；\n]", text)):
         name, _, rest = part.partition(":" if ":" in part else "：")
@@ -93,6 +102,7 @@ def parse_route(name: str, tasks_and_files: str) -> NewRoute:
 
 
 def format_routes(routes: Iterable[NewRoute]) -> str:
+    """The text that `parse_routes` reads."""
     parts = (f"{r.name}: {r.tasks} -> {', '.join(r.files)}".removesuffix(" -> ") for r in routes)
     return "; ".join(parts)
 
