@@ -149,6 +149,12 @@ def test_decisions_defined_by_a_range_or_a_file(empty):
     assert empty.write("docs/adr/0005-a.md", "").write("docs/ADR-007.md", "").rules() == []
 
 
+def test_a_decision_that_is_announced_twice_is_no_duplicate(empty):
+    announced = "- ADR-002: tests\n\n## To decide\n\n- ADR-002: tests\n"
+    assert empty.write("DECISIONS.md", announced).rules() == ["duplicate-id"]
+    assert empty.write("DECISIONS.md", f"## ADR-001\n\n{announced}").rules() == []
+
+
 def test_a_submodule_that_is_not_checked_out(empty):
     empty.write("CLAUDE.md", "@lib/rules.md [a](build/a.md)").write(".gitignore", "build/").commit()
     empty.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")

@@ -38,7 +38,6 @@ def stale(folder):
         TREE.replace("├──", "|--").replace("└──", "`--").replace("│", "|"),
         "```\nsrc/\n  kiln.py\n  keep.py\n```",
         "- `src/`\n  - `kiln.py`: firing\n",
-        "Firing is in `kiln.py`.",
         "See [the code](mdc:src/kiln.py).",
         "\ufeff# 🎯\r\n\r\n重试逻辑在src/kiln.py里\r\n",
     ],
@@ -78,12 +77,33 @@ def test_the_past_and_other_places_are_left_alone(empty, text):
         ("Firing is in `src/kiln.py`.", True),
         ("Don't look for `src/kiln.py`.", False),
         ("The old firing code, `src/kiln.py`, is in git.", False),
-        ("Firing is in `kiln.py`.", False),
     ],
 )
 def test_a_line_written_since_may_know_that_the_file_is_gone(empty, text, is_stale):
     start(empty, "Be brief").remove("src/kiln.py").commit().write("CLAUDE.md", text)
     assert bool(stale(empty)) == is_stale
+
+
+def test_a_bare_name_only_counts_beside_the_file_and_if_the_line_is_older(empty):
+    empty.write("run.py", "run").write("old.py", "old").write("tool.toml", "tool")
+    start(empty, "Start `run.py`.\n\nFiring is in `kiln.py`.\n\nIt does not read `tool.toml`.\n")
+    empty.git("rm", "run.py", "old.py", "tool.toml", "src/kiln.py")
+    empty.commit().append("CLAUDE.md", "\nSee `old.py`.\n")
+    assert [message.split()[0] for message in stale(empty)] == ["run.py"]
+
+
+def test_a_path_may_leave_out_its_first_folders(empty):
+    start(empty.write("app/jobs/mail.py", "mail"), "See `jobs/mail.py`.\n")
+    move(empty, "app/jobs/mail.py", "app/tasks/mail.py").ok("lint", "--fix")
+    assert empty.read("CLAUDE.md") == "See `tasks/mail.py`.\n"
+
+
+def test_an_emptied_tray_and_an_output_are_not_gone(empty):
+    for name in ("todo/a.md", "todo/b.md", "guide/a.md", "guide/b.md", "logs/run.txt"):
+        empty.write(f"work/{name}", name)
+    start(empty, "See `work/todo/`, `work/guide/` and `work/logs/run.txt`.")
+    empty.remove("work/todo/a.md").commit().git("rm", "-r", "work")
+    assert [message.split()[0] for message in stale(empty.commit())] == ["work/guide"]
 
 
 def test_only_live_memory_is_read(project):

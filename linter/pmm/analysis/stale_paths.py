@@ -5,17 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pmm.analysis.startup import every_routing_table
 from pmm.formats import tense
 from pmm.formats.layout import Role
 from pmm.formats.named_paths import NamedPath, last_name, named_paths
 from pmm.markdown.document import Document
-from pmm.markdown.references import beside, find_links, link_opening, seen_from
+from pmm.markdown.references import beside
 from pmm.project.committed import documents_at
 from pmm.project.project import Project
 from pmm.system.removals import new_places, removed_paths
 
 _MOST_RENAMES = 10
+_OUTPUT = r"(?:^|/)(?:logs|tmp|temp|output|dist|coverage)(?:/[^/]+\.(?:txt|json|csv|html))?$|\.log$"
+_DOCUMENTS = (".md", ".txt", ".yaml", ".yml", ".json", ".csv", ".pdf")
 _STATES_THE_PRESENT = (Role.INSTRUCTIONS, Role.HANDOFF, Role.LESSONS, Role.PROFILE, Role.THREADS)
 
 
@@ -59,46 +60,12 @@ def stale_paths(project: Project, commits: str = "HEAD") -> list[StalePath]:
         return []
     suspects = list(_suspects(project, removed))
     missing = project.missing(suspect.path for suspect in suspects)
+    missing = {path for path in missing if not _comes_and_goes(path, removed)}
     suspects = [suspect for suspect in suspects if suspect.path in missing]
     places = _present_places(project, {suspect.path for suspect in suspects}, removed)
     suspects = [suspect._replace(moved_to=places.get(suspect.path, "")) for suspect in suspects]
     older = _older_than_the_removal(project, suspects)
     return _without_cascades([s for s in suspects if _is_certain(project, s, s in older)])
-
-
-def is_only_a_mention(project: Project, stale: StalePath) -> bool:
-    """False for a link, an import and a route, which have rules of their own."""
-    document = project.document(stale.source)
-    if not document or any(found[:2] == stale[:2] for found in project.imports.absent):
-        return False
-    if any(stale.named.start in link for link in document.read_as(_link_ranges)):
-        return False
-    return (stale.source, stale.line, stale.written) not in project.derive(_routed_paths)
-
-
-def _link_ranges(document: Document) -> list[range]:
-    # Cursor's own links, `[name](mdc:path)`, are checked by no other rule.
-    links = (link for link in find_links(document) if not link.target.startswith("mdc:"))
-    openings = ((link_opening(document, link), link.end) for link in links)
-    return [range(start, end) for start, end in openings if start is not None]
-
-
-def _routed_paths(project: Project) -> set[tuple[str, int, str]]:
-    routes = (route for table in every_routing_table(project) for route in table.routes)
-    return {(route.source, route.line, path) for route in routes for path in route.paths}
-
-
-def new_spelling(stale: StalePath) -> str:
-    """The new place, written as the old one was. Empty if it can't simply be swapped in."""
-    if not re.fullmatch(r"[\w./+()\[\]-]+", stale.moved_to):
-        return ""
-    name = stale.written.removeprefix("./").rstrip("/")
-    left_out = stale.path.removesuffix(name)
-    if name.startswith("../"):
-        return stale.written.replace(name, seen_from(stale.source, stale.moved_to))
-    if stale.moved_to.startswith(left_out):
-        return stale.written.replace(name, stale.moved_to.removeprefix(left_out))
-    return "" if stale.named.parents else stale.moved_to
 
 
 def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
@@ -127,7 +94,8 @@ def _meant_path(
     for place in places:
         if place in gone.ending_in(place):
             return place, "/" not in written and not named.parents
-    endings = gone.ending_in(written)
+    # Without a folder, a name like `config.json` could be anything.
+    endings = gone.ending_in(written) if "/" in written else set()
     return (endings.pop() if len(endings) == 1 else ""), True
 
 
@@ -154,6 +122,21 @@ def _reads_as_current(project: Project, document: Document, named: NamedPath) ->
         return False
     sentence = tense.sentence_with(named.written, statement)
     return not (tense.tells_of_work_done(sentence) or tense.tells_of_an_output(sentence))
+
+
+def _comes_and_goes(path: str, removed: dict[str, str]) -> bool:
+    """Whether this is an output, or a tray of documents that is only empty for now.
+
+    Git keeps no empty folder. One that was given up loses its documents together.
+    """
+    if re.search(_OUTPUT, path):
+        return True
+    if "." in last_name(path):
+        return False
+    inside = [file for file in removed if file.startswith(f"{path}/") and "." in last_name(file)]
+    if not inside or not all(file.endswith(_DOCUMENTS) for file in inside):
+        return False
+    return len(inside) == 1 or len({removed[file] for file in inside}) > 1
 
 
 def _present_places(project: Project, paths: set[str], removed: dict[str, str]) -> dict[str, str]:
@@ -183,13 +166,13 @@ def _older_than_the_removal(project: Project, suspects: list[StalePath]) -> set[
 
 def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
     """A line written since the removal may know of it, and a short name may mean another file."""
-    namesakes = _present(project, posixpath.normpath(suspect.written))
-    if suspect.named.parents and not suspect.is_loose:
-        namesakes = _present(project, suspect.path)
-    if is_older:
-        return not namesakes or (namesakes == {suspect.moved_to} and not suspect.is_loose)
+    is_drawn_in_full = suspect.named.parents and not suspect.is_loose
+    ending = suspect.path if is_drawn_in_full else posixpath.normpath(suspect.written)
+    namesakes = _present(project, ending)
+    if is_older and not suspect.is_loose:
+        return namesakes <= {suspect.moved_to}
     document = project.document(suspect.source)
-    if suspect.is_loose or namesakes or not document:
+    if namesakes or not document or (suspect.is_loose and not is_older):
         return False
     return not tense.hints_at_absence(tense.statement_at(document, suspect.line))
 

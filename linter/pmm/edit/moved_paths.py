@@ -2,7 +2,8 @@
 
 import contextlib
 
-from pmm.analysis.stale_paths import StalePath, is_only_a_mention, new_spelling, stale_paths
+from pmm.analysis.stale_path_advice import is_only_a_mention, new_spelling
+from pmm.analysis.stale_paths import StalePath, stale_paths
 from pmm.edit.editable import editable
 from pmm.errors import RefusedError
 from pmm.lint.engine import Finding

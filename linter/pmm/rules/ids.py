@@ -49,7 +49,7 @@ def duplicate_id(project: Project) -> Iterator[Problem]:
     """
     for series in _all_series(project):
         first: dict[tuple[str, int], Definition] = {}
-        for this in series.definitions:
+        for this in _firm_definitions(project, series):
             scope = _home(this.path) if series.prefix == THREAD_PREFIX else this.path
             other = first.setdefault((scope, this.number), this)
             if other is not this:
@@ -57,6 +57,20 @@ def duplicate_id(project: Project) -> Iterator[Problem]:
                 message = f"{series.spell(this.number)} is also defined {place}{other.line}"
                 how = f"give one of them the next free ID, {series.spell(series.next_number)}"
                 yield Problem(this.path, this.line, message, how)
+
+
+def _firm_definitions(project: Project, series: Series) -> list[Definition]:
+    """Where a file gives its decisions headings, an ID in a list is only announced."""
+    if series.prefix == THREAD_PREFIX:
+        return series.definitions
+    headings = {
+        definition
+        for definition in series.definitions
+        if (document := project.document(definition.path))
+        and document.line(definition.line).startswith("#")
+    }
+    with_headings = {definition.path for definition in headings}
+    return [d for d in series.definitions if d in headings or d.path not in with_headings]
 
 
 @rule(ERROR)
