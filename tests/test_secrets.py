@@ -90,6 +90,8 @@ DB_PASSWORD=/run/secrets/db2 and DB_PASSWORD=DB2_ADMIN_PASSWORD
 POSTGRES_PASSWORD=postgres JWT_SECRET=dev-secret-32-chars SMTP_PASSWORD=smtp-password-here
 {{"password": "SecurePass123!", "api_key": "your-api-key", "token": "eyJhbGciOiJIUzI1NiJ9..."}}
 password_hash: {hex}
+CLIENT_SECRET=Copied from the console, CLIENT_SECRET=Consoleから取得
+sk-proj-a-name-that-is-quite-long
 {{"password": "at least 8 characters"}}; the password is "not set"; SMTP_PASS="the app password"
 PUBLIC_KEY={key} cache_key={hex} nextPageToken={key} key: {hex}
 token: 0x{hex}12ab34cd
@@ -167,7 +169,9 @@ def test_the_cheap_scan_clears_no_providers_token(kind, starts, rest):
         st.sampled_from(["", "password", "PWD", "Pass", "Secret", "TOKEN", "key", "keys"]),
         st.sampled_from(["", "", "_2", "**", '"', " for the shop", " (a)", " at home"]),
         st.sampled_from(["", "=", ": ", "：", " IS ", " was ", " ist ", " to ", " ", " | ", " → "]),
-        st.sampled_from([*VALUES.values(), made_up(33), f'"{VALUES["word"]}"']),
+        st.sampled_from(
+            [*VALUES.values(), made_up(33), made_up(12), made_up(30, "aB."), f'"{VALUES["word"]}"']
+        ),
         st.sampled_from(["", ".", " |", "@a.test"]),
     ).map("".join)
 )

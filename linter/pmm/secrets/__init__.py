@@ -6,24 +6,31 @@ readers that confirm one are imported when such a sign turns up.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 MASK = "[secret]"
 
-# Every label holds one of these, as `DB_PASSWORD` and "API key" do.
-_STEMS = (b"p(?:ass|wd)", b"secret", b"token", b"key")
-_LINKING_WORD = rb"(?:for|of|to|on|at|is|was|ist|est)\b"
-_NO_VALUE_FOLLOWS = rb"[\n.,s]| (?!%b)[a-z][^\s\d]{0,20}\s" % _LINKING_WORD
-_LABEL_STEMS = [re.compile(b"%b(?!%b)" % (stem, _NO_VALUE_FOLLOWS)) for stem in _STEMS]
-# Every provider's token holds an unbroken run of this many letters, digits and joiners.
-_LONG_WORD = b"x" * 20
+# Every key and token holds an odd word: a long run of letters, digits and joiners, with something
+# in it that words lack. Plain prose has none.
+SHORTEST_KEY = 12
+SHORTEST_TOKEN = 20
 _IN_WORDS = b"abcdefghijklmnopqrstuvwxyz0123456789_-+/="
 _WORDS_AS_X = bytes(ord("x" if byte in _IN_WORDS else " ") for byte in range(256))
+_ODD = re.compile(r"[A-Z\d_]|-[a-z]{20}")
+
+_LINKING_WORD = rb"(?:for|of|to|on|at|is|was|ist|est)\b"
+_VALUE_MAY_FOLLOW = rb"(?![\n.,s]| (?!%b)[a-z][^\s\d]{0,20}\s)" % _LINKING_WORD
+# Every label holds one of these stems, as `DB_PASSWORD` and "API key" do.
+_STEMS_OF_PASSWORDS = (b"p(?:ass|wd)", b"secret")
+_STEMS_OF_KEYS = (b"token", b"key")
 
 _own_patterns: list[re.Pattern[str]] = []
 
 
 class Secret(NamedTuple):
+    """Where a secret stands in a text, and what to call it."""
+
     kind: str
     start: int
     end: int
@@ -55,18 +62,20 @@ def mask(text: str) -> str:
 
 
 def _read_suspects(text: str) -> list[Secret]:
-    # One byte for each character keeps the positions, and bytes are far quicker to search.
-    lowered = text.encode("latin-1", "replace").lower()
+    lowered = _lowered(text)
     found: list[Secret] = []
-    if long_words := "".join(_long_words(text, lowered)):
+    shapes = _shapes(lowered)
+    may_hold_key = any(_odd_words(text, shapes, SHORTEST_KEY))
+    if may_hold_key and (odd := "".join(_odd_words(text, shapes, SHORTEST_TOKEN))):
         from pmm.secrets.tokens import known_tokens
 
-        found += known_tokens(text, long_words)
+        found += known_tokens(text, odd)
     if "@" in text and b"://" in lowered:
         from pmm.secrets.labelled import url_passwords
 
         found += url_passwords(text)
-    if stems := [match.start() for stem in _LABEL_STEMS for match in stem.finditer(lowered)]:
+    searches = _stem_searches(keys_too=may_hold_key)
+    if stems := [match.start() for search in searches for match in search.finditer(lowered)]:
         from pmm.secrets.labelled import labelled_values
 
         found += labelled_values(text, stems)
@@ -76,10 +85,33 @@ def _read_suspects(text: str) -> list[Secret]:
     return found
 
 
-def _long_words(text: str, lowered: bytes) -> Iterator[str]:
-    """Each long word, with enough of what precedes it to show a `Bearer` or a host's name."""
-    shapes = lowered.translate(_WORDS_AS_X) + b" "
-    end = 0
-    while (start := shapes.find(_LONG_WORD, end)) >= 0:
-        lead, end = max(end, start - 12), shapes.index(b" ", start)
-        yield text[lead:end]
+@cache
+def _stem_searches(keys_too: bool) -> list[re.Pattern[bytes]]:
+    """One search for each stem, since a search for any of them is several times slower."""
+    stems = _STEMS_OF_PASSWORDS + _STEMS_OF_KEYS * keys_too
+    return [re.compile(stem + _VALUE_MAY_FOLLOW) for stem in stems]
+
+
+def has_odd_word(text: str, shortest: int) -> bool:
+    return any(_odd_words(text, _shapes(_lowered(text)), shortest))
+
+
+def _lowered(text: str) -> bytes:
+    """One byte for each character, which keeps the positions and is far quicker to search."""
+    return text.encode("latin-1", "replace").lower()
+
+
+def _shapes(lowered: bytes) -> bytes:
+    """An `x` for each character of a word, and a space for any other and at the end."""
+    return lowered.translate(_WORDS_AS_X) + b" "
+
+
+def _odd_words(text: str, shapes: bytes, shortest: int) -> Iterator[str]:
+    """Each odd word, with enough of what precedes it to show a `Bearer` or a host's name."""
+    long_word = b"x" * shortest
+    end = given = 0
+    while (start := shapes.find(long_word, end)) >= 0:
+        end = shapes.index(b" ", start)
+        if _ODD.search(text, start + 1, end):
+            yield text[max(given, start - 12) : end]
+            given = end

@@ -31,6 +31,7 @@ _VALUE = rf"""(?x)
               [!#-&(-_a-~¡-ɏ…]                                      # Latin, and no quotes
           ){{1,{_LONGEST_JUDGED}}} ) )
 """
+_START_OF_A_REMARK = r"[A-Z][a-z]+ ?[^\W\d_a-zA-Zß-ÿ]|[A-Z][a-z]+ [A-Za-z]"  # SECRET=Copied from…
 _URL = r"""(?x)
     :// (?P<user> [^\s:/?#"'`<>()\[\]]{0,64} )
     : (?! \d+ [?#,;|] ) (?P<password> [^\s/"`<>\[\]]{1,128} )       # digits alone are a port
@@ -81,6 +82,8 @@ def _secret_at(text: str, position: int, label: re.Match[str]) -> Secret | None:
     start, end = found.span("quoted" if found["quoted"] else "bare")
     value = found["quoted"] or found["bare"].rstrip(".,;:)]}*\\|")
     if len(value) < values.SHORTEST_PASSWORD or text.endswith("...", start, end):
+        return None
+    if found["bare"] and re.compile(_START_OF_A_REMARK).match(text, start):
         return None
     word = label["word"].lower()
     if word in ("key", "token", "secret"):

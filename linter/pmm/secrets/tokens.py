@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pmm.secrets import Secret
+from pmm.secrets import SHORTEST_TOKEN, Secret, has_odd_word
 from pmm.secrets.values import could_be_key, is_placeholder
 
 _ALNUM = "[A-Za-z0-9]"
@@ -72,18 +72,19 @@ _PRIVATE_KEY = (
 _HEADER = r"(?:[Bb]earer|BEARER|Basic) {1,3}[`\"']?([A-Za-z0-9_+/.=~…-]{20,})"
 
 
-def known_tokens(text: str, long_words: str) -> Iterator[Secret]:
-    """The tokens in `text`. Only the formats whose start is in `long_words` are looked for."""
+def known_tokens(text: str, odd_words: str) -> Iterator[Secret]:
+    """The tokens in `text`. Only the formats whose start is in `odd_words` are looked for."""
     for literal, kind, pattern in _PATTERNS:
-        if literal in long_words:
+        if literal in odd_words:
             for match in re.finditer(pattern, text):
-                if not is_placeholder(match[match.lastindex or 0]):
-                    yield Secret(kind, *match.span(match.lastindex or 0))
+                group = match.lastindex or 0
+                if has_odd_word(match[0], SHORTEST_TOKEN) and not is_placeholder(match[group]):
+                    yield Secret(kind, *match.span(group))
     if "PRIVATE KEY" in text:
         for match in re.finditer(_PRIVATE_KEY, text):
             yield Secret("private key", *match.span(1))
-    if "bearer" in long_words.lower() or "Basic" in long_words:
+    if "bearer" in odd_words.lower() or "Basic" in odd_words:
         for match in re.finditer(_HEADER, text):
-            if could_be_key(match[1]):
+            if has_odd_word(match[1], SHORTEST_TOKEN) and could_be_key(match[1]):
                 end = match.start(1) + len(match[1].rstrip("."))
                 yield Secret("authorization header", match.start(1), end)

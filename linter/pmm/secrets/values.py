@@ -2,6 +2,8 @@
 
 import re
 
+from pmm.secrets import SHORTEST_KEY, has_odd_word
+
 SHORTEST_PASSWORD = 6
 
 _PLACEHOLDER = r"""(?ix)
@@ -54,7 +56,9 @@ def looks_random(value: str) -> bool:
 
 def could_be_key(value: str) -> bool:
     """Whether a program could have handed `value` out: it is long, and not made of words."""
-    return " " not in value and _has_random_part(value) and not _stands_in(value)
+    if " " in value or not has_odd_word(value, SHORTEST_KEY):
+        return False
+    return _has_random_part(value) and not _stands_in(value)
 
 
 def could_be_password(value: str) -> bool:
