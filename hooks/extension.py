@@ -18,7 +18,7 @@ PACKAGE_HOME = TEMPLATE / "linter" if (TEMPLATE / "linter").is_dir() else TEMPLA
 if str(PACKAGE_HOME) not in sys.path:
     sys.path.insert(0, str(PACKAGE_HOME))
 
-from pmm import COMMAND, FORMAT_VERSION  # noqa: E402
+from pmm import COMMAND, FORMAT_VERSION, INBOX  # noqa: E402
 from pmm.errors import PmmError  # noqa: E402
 from pmm.formats import diary, layout, wrap_up  # noqa: E402
 from pmm.formats.free_text import FreeText  # noqa: E402
@@ -65,7 +65,10 @@ class Pmm(Extension):
             "diary_sections": diary.SECTIONS,
             "diary_ignore": diary.IGNORE_RULES.rstrip(),
             "private_paths": lambda name: layout.LAYOUTS[name].private_paths,
-            "wrap_up_form": wrap_up.example,
+            "wrap_up_form": lambda name: wrap_up.example(layout.LAYOUTS[name]),
+            "layouts": layout.LAYOUTS,
+            "inbox": INBOX,
+            "closed_window": config.CLOSED_WINDOW,
             "starter": _starter,
             "route_rows": lambda chosen: map(workspace.route_row, generation.routes_of(chosen)),
         }

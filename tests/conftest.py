@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from support import Folder
 
@@ -11,6 +11,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a whole project's history takes minutes
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -35,7 +36,6 @@ def _isolated(tmp_path_factory):
         patch.setenv("COOKIECUTTER_CONFIG", str(home / "cookiecutter.yaml"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-        patch.setenv("PMM_SET_UP", "off")
         patch.setenv("GIT_EDITOR", "true")
         yield
 

@@ -46,6 +46,13 @@ def wrap_up(title="Work", now="Next: more", **keys):
     )
 
 
+def filled_in(form):
+    """The example that `close` teaches, with the names of the business preset."""
+    for placeholder, name in {"name/file": "sales/terms", "'name'": "'sales'", "OT-002": "OT-001"}.items():
+        form = form.replace(placeholder, name)
+    return form
+
+
 def entry(day, title="Work", closed="none", created="none"):
     return (
         f"\n### {day} | {title}\n- **Worked on:** {title} of {day}\n- **Decisions:** none\n"

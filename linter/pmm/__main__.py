@@ -36,7 +36,7 @@ def hook(notice: str) -> None:
     if os.environ.get("PMM_HOOKS") != "off":
         from pmm.hooks.dispatch import run_hook
 
-        run_hook(libraries_ready=True)
+        run_hook(notice)
 
 
 if __name__ == "__main__":

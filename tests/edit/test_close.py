@@ -1,3 +1,5 @@
+from pmm.formats.layout import LAYOUTS
+from support import filled_in
 import re
 from datetime import date
 
@@ -48,7 +50,7 @@ def test_it_does_the_whole_protocol(project):
     )
     assert project.read("NOW.md").endswith("-->\nHalfway, see OT-002.\nNext: docs\\new\n")
     assert "\nThe old handoff\n" in project.read(f"{ARCHIVE}/handoffs-{TODAY:%Y-%m}.md")
-    assert project.read("MEMORY.md").endswith("\n\n- Check the body\n- Ask early\n")
+    assert project.read("MEMORY.md").endswith(f"\n\n- Check the body ({TODAY})\n- Ask early ({TODAY})\n")
     assert "- Ask early" in project.read("memory/sales/lessons.md")
     assert f"## {TODAY} | Fixed fee\n\nWhy: Capped budget\n" in project.read(
         "memory/sales/decisions.md"
@@ -78,7 +80,7 @@ def test_namesakes_are_separate_sessions(project):
         ({"now": "x" * 2001}, "2,001 characters"),
         ({"now": " "}, "'now' can't be empty"),
         ({"close_threads": [{"id": "OT-009", "resolution": "x"}]}, "no thread OT-009"),
-        ({"lessons": [TOKEN]}, "in 'lessons', the text holds a secret"),
+        ({"lessons": [TOKEN]}, "in 'lessons.text', the text holds a secret"),
         ({"worked_on": "a\u202eb"}, "U+202E"),
         ({"lesson": ["x"]}, "did you mean 'lessons'"),
         ({"open_threads": [{"thread": "x", "priority": "urgent"}]}, "high, medium, low"),
@@ -128,7 +130,7 @@ def test_an_unrelated_fault_blocks_nothing(project):
 def test_what_would_be_misread_becomes_a_code_span(project):
     project.close(now="OT-999, [a](gone.md), [b](MEMORY.md), @x.md <!-- @bob")
     assert project.read("NOW.md").endswith(
-        "`OT-999`, `[a](gone.md)`, [b](MEMORY.md), `@x.md` `<!--` @bob\n"
+        "`OT-999`, `[a](gone.md)`, [b](MEMORY.md), `@x.md` `<!--` `@bob`\n"
     )
 
 
@@ -190,12 +192,10 @@ def test_flags(project):
 @pytest.mark.parametrize("layout", ["full", "handoff", "two-file"])
 def test_the_form_that_is_taught_works(make, layout):
     project = make(f"layout={layout}")
-    assert example(layout) in project.ok("close", "--help") and example(layout) in project.read(
-        ".claude/skills/close/SKILL.md"
-    )
-    project.ok(
-        "close", "-", stdin=example(layout).replace("'name'", "'sales'").replace("OT-002", "OT-001")
-    )
+    form = example(LAYOUTS[layout])
+    assert form in project.ok("close", "--help")
+    assert form in project.read(".claude/skills/close/SKILL.md")
+    project.ok("close", "-", stdin=filled_in(form))
     assert project.ok("wake").startswith("Session 2\n") and project.rules() == []
 
 
@@ -235,4 +235,4 @@ def test_a_sessions_own_edit_is_no_overlap(project):
 
 def test_an_id_in_a_url_is_left_alone(project):
     project.close(lessons=["See https://example.com/browse/OT-77"])
-    assert "- See https://example.com/browse/OT-77\n" in project.read("MEMORY.md")
+    assert "- See https://example.com/browse/OT-77 (" in project.read("MEMORY.md")

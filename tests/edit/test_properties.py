@@ -1,5 +1,6 @@
 """Any mix of commands and awkward text leaves lint clean, and all text findable."""
 
+from datetime import date
 import itertools
 
 from hypothesis import settings
@@ -24,8 +25,9 @@ picks = st.integers(0, 99)
 
 
 def bare(text):
-    """Code spans and escapes may be added around the words, but no character may go."""
-    return text.translate(str.maketrans("", "", "`\\ \r\n"))
+    """Code spans, escapes and a date may be added around the words, but no character may go."""
+    undated = text.replace(f"({date.today()})", "")
+    return undated.translate(str.maketrans("", "", "`\\ \r\n↵"))
 
 
 def test_commands_keep_lint_clean_and_text_findable(generated, tmp_path):

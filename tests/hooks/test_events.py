@@ -1,5 +1,6 @@
 """`pmm hook`, given events as the client sends them."""
 
+from pmm.system.lock import locked
 import json
 import time
 from datetime import date
@@ -62,15 +63,66 @@ def test_compaction_writes_the_diary_and_overwrites_nothing(project):
 
 @pytest.mark.parametrize("through_a_shell", [False, True])
 @pytest.mark.parametrize("in_git", [False, True])
-def test_a_forgotten_wrap_up_is_mentioned_once(project, through_a_shell, in_git):
+def test_a_forgotten_wrap_up_is_told_until_a_session_that_heard_it_wraps_up(
+    project, through_a_shell, in_git
+):
     hook(project.commit() if in_git else project, "SessionStart")
     project.write("offer.txt", "x") if through_a_shell else edit(project, "offer.txt", "x")
-    assert "wrap-up" not in hook(project, "SessionStart", "still-running")
-    before = project.snapshot()
+    assert "wrap-up" not in hook(project, "SessionStart", "other")
+    project.close("Another session's", session="other")
     hook(project, "SessionEnd")
-    assert project.snapshot() == before
+    assert "Changed offer.txt" in project.read(f"{DIARY}2.md")
+    hook(project, "SessionStart", "nightly"), hook(project, "SessionEnd", "nightly")
+    project.close("Hasn't heard", session="other")
     assert "without a wrap-up. It changed offer.txt." in hook(project, "SessionStart", "s2")
-    assert "offer.txt" not in project.ok("wake")
+    project.close(session="s2")
+    assert "without a wrap-up" not in project.ok("wake") and project.rules() == []
+
+
+@pytest.mark.parametrize("layout", ["full", "handoff", "two-file"])
+@pytest.mark.parametrize("prompts", [2, 3])
+def test_three_requests_are_worth_saving(make, layout, prompts):
+    project = make(f"layout={layout}").commit()
+    hook(project, "SessionStart")
+    for prompt in [f"Compare kiln brands with {TOKEN}", "And the prices?", "Thanks"][:prompts]:
+        hook(project, "UserPromptSubmit", prompt=prompt)
+    hook(project, "SessionEnd")
+    assert ("Compare kiln brands with [secret]" in project.ok("search", "kiln")) == (prompts == 3)
+    assert project.git("status", "--porcelain").stdout == "" and project.rules() == []
+    assert not [p for p in project.path.rglob("*") if p.is_file() and TOKEN.encode() in p.read_bytes()]
+
+
+def test_a_hook_keeps_its_text_when_the_lock_is_held(project):
+    with locked(project.commit().path):
+        hook(project, "PostCompact", compact_summary="Priced the kiln")
+    assert "Priced the kiln" in project.ok("search", "kiln")
+    project.close()
+    assert "Priced the kiln" in project.all_text() and project.rules() == []
+
+
+def test_a_stale_rewrite_of_the_lessons_draws_feedback(project):
+    stale = project.read("MEMORY.md")
+    project.close(lessons=["Cone 6 glaze runs on porcelain"])
+    assert "Cone 6" in edit(project, "MEMORY.md", f"{stale}- Wedge the clay twice\n")
+
+
+def test_hooks_can_be_switched_off(project):
+    event = json.dumps({"hook_event_name": "SessionStart"})
+    assert run(*PMM, "hook", cwd=project.path, input=event, env={"PMM_HOOKS": "off"}).stdout == ""
+
+
+def test_a_damaged_note_is_passed_over(project):
+    hook(project, "SessionStart"), edit(project, "a.txt", "x"), hook(project, "SessionEnd")
+    hook(project, "SessionStart")
+    for note in (project.path / ".pmm-local/notes").glob("*/*"):
+        note.write_bytes(b"\xff\xfe\0")
+    assert hook(project, "SessionStart").startswith("Session 1")
+    assert "saved" in project.close(session="s1")
+
+
+def test_only_the_first_briefing_offers_to_fill_the_routes(project):
+    assert "Offer once" in hook(project, "SessionStart")
+    assert "Offer once" not in hook(project, "SessionStart", "s2")
 
 
 @pytest.mark.parametrize("how", ["command", "terminal", "by hand", "changed nothing"])

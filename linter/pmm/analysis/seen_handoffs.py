@@ -14,7 +14,7 @@ def _notes(project: Project) -> Notes:
     return Notes(project.tree.root, "seen")
 
 
-def _sighting(project: Project) -> str:
+def _current(project: Project) -> str:
     """The handoff's fingerprint, and the time of its wrap-up if it has one."""
     document = project.core_document(Role.HANDOFF)
     text = document.text if document else ""
@@ -24,11 +24,11 @@ def _sighting(project: Project) -> str:
 def note_reading(project: Project, session: str) -> None:
     # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
     earlier = _notes(project).read(session)[-7:] if session == TERMINAL else []
-    _notes(project).write(session, [*earlier, _sighting(project)])
+    _notes(project).write(session, [*earlier, _current(project)])
 
 
 def note_writing(project: Project, session: str) -> None:
-    notes, written = _notes(project), _sighting(project)
+    notes, written = _notes(project), _current(project)
     notes.write(session, notes.read(session)[:-1] if session == TERMINAL else [written])
     notes.write(_LAST_WRITER, [written])
 
@@ -39,7 +39,7 @@ def note_ending(project: Project, session: str) -> None:
 
 def is_unseen(project: Project, session: str) -> bool:
     """A change counts if a wrap-up or another session made it. Any other may be this one's own."""
-    notes, current = _notes(project), _sighting(project)
+    notes, current = _notes(project), _current(project)
     seen = (notes.read(session) or [current])[-1]
     new_wrap_up = current.partition(" ")[2] not in ("", seen.partition(" ")[2])
     return current != seen and (new_wrap_up or notes.read(_LAST_WRITER) == [current])

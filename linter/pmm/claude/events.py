@@ -21,6 +21,7 @@ class Event:
         self.summary = self._text("compact_summary")
         self.transcript_path = self._text("transcript_path")
         self.follows_compaction = self._text("source") == "compact"
+        self.is_resumed = self._text("source") == "resume"
         self.is_from_subagent = bool(payload.get("agent_id"))
         self.is_a_read = self._text("tool_name") == "Read"
         given = payload.get("tool_input")

@@ -1,4 +1,4 @@
-"""Puts things in the archive, each only once."""
+"""Puts things in the archive, each only once, and never with a secret in it."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 
 from pmm.analysis.history import archived_documents, recent_handoffs
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import append, carry_over, editable, stays_out_of_git
 from pmm.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
@@ -16,32 +16,53 @@ from pmm.formats.archive import (
     folder_for,
     format_handoff,
 )
+from pmm.formats.free_text import FreeText
+from pmm.formats.layout import Role
+from pmm.formats.retired import Retired, format_retired
 from pmm.formats.threads import CLOSED_COLUMNS, Thread, column_names, thread_tables
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header
 from pmm.project.project import Project
+from pmm.secrets import mask
+
+# Where each kind of text comes from, unless the caller knows better.
+_SOURCES = {
+    Kind.LOG: Role.LOG,
+    Kind.HANDOFFS: Role.HANDOFF,
+    Kind.THREADS: Role.THREADS,
+    Kind.NOTES: Role.THREADS,
+    Kind.RETIRED: Role.LESSONS,
+}
 
 
-def _file_with_room(project: Project, kind: Kind, day: date) -> Document:
+def _file_with_room(project: Project, kind: Kind, day: date, source: str = "") -> Document:
     """The month's latest file, or the next one when that is full."""
-    folder, part = folder_for(kind, project.config.private), 1
-    while project.tree.exists(f"{folder}/{file_name(kind, day, part + 1)}"):
-        part += 1
-    latest = project.document(f"{folder}/{file_name(kind, day, part)}")
-    if latest and len(latest.text) > FILE_SIZE:
-        part += 1
-    return editable(project, f"{folder}/{file_name(kind, day, part)}", file_title(kind, day))
+    source = source or project.core.get(_SOURCES[kind]) or project.core[Role.INSTRUCTIONS]
+    is_shared = project.config.private and not project.is_private(source)
+    folder, paths = folder_for(kind, is_shared), list[str]()
+    while not paths or project.tree.exists(paths[-1]):
+        paths.append(project.tree.respelled(f"{folder}/{file_name(kind, day, len(paths) + 1)}"))
+    *existing, path = paths
+    # What git ignores and what it commits never share a file.
+    if stays_out_of_git(project, source) or project.tree.spelling(f"{folder}/.gitignore"):
+        hidden = stays_out_of_git(project, source) or stays_out_of_git(project, path)
+        existing = [each for each in existing if stays_out_of_git(project, each) == hidden]
+    latest = project.document(existing[-1]) if existing else None
+    if latest and len(latest.text) <= FILE_SIZE:
+        path = latest.path
+    carry_over(project, source, path)
+    return editable(project, path, file_title(kind, day))
 
 
-def _loads(
-    project: Project, kind: Kind, dated: Iterable[tuple[date | None, str]]
+def _batches(
+    project: Project, kind: Kind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> Iterator[tuple[Document, list[str]]]:
     """The texts in as few batches as fit, each with the file of its month that has room."""
     today = date.today()
     for month, group in groupby(dated, key=lambda pair: (pair[0] or today).replace(day=1)):
         waiting = deque(text for _, text in group)
         while waiting:
-            document, batch = _file_with_room(project, kind, month), []
+            document, batch = _file_with_room(project, kind, month, source), []
             size = len(document.text)
             while waiting and size <= FILE_SIZE:
                 batch.append(waiting.popleft())
@@ -49,38 +70,52 @@ def _loads(
             yield document, batch
 
 
-def archive_texts(project: Project, kind: Kind, dated: Iterable[tuple[date | None, str]]) -> None:
-    there = "".join(f"\n{document.text}\n" for document in archived_documents(project, kind))
-    new = [(day, text) for day, text in dated if f"\n{text}\n" not in there]
-    for document, batch in _loads(project, kind, new):
+def archive_texts(
+    project: Project, kind: Kind, dated: Iterable[tuple[date | None, str]], source: str = ""
+) -> None:
+    masked = [(day, mask(text)) for day, text in dated]
+    documents = archived_documents(project, kind) if masked else []
+    there = "".join(f"\n{document.text}\n" for document in documents)
+    new = [(day, text) for day, text in masked if f"\n{text}\n" not in there]
+    for document, batch in _batches(project, kind, new, source):
         append(project, document, "\n\n".join(batch))
 
 
-def archive_note(project: Project, text: str) -> None:
-    archive_texts(project, Kind.NOTES, [(None, text)])
+def archive_note(project: Project, text: str, source: str = "") -> None:
+    archive_texts(project, Kind.NOTES, [(None, text)], source)
+
+
+def archive_retired(project: Project, source: str, text: str, successor: str = "") -> None:
+    today = date.today()
+    retired = Retired(
+        today, source, text, FreeText(exists=lambda path: True, highest_ids={}).inline(successor)
+    )
+    archive_texts(project, Kind.RETIRED, [(today, format_retired(retired))], source)
 
 
 def archive_handoff(project: Project, text: str, parallel: bool) -> str:
     """Returns the file that now holds it."""
-    handoff = ArchivedHandoff(str(date.today()), parallel, text.strip("\n"))
-    document = _file_with_room(project, Kind.HANDOFFS, date.today())
+    handoff = ArchivedHandoff(str(date.today()), parallel, mask(text).strip("\n"))
     latest = recent_handoffs(project)
+    document = _file_with_room(project, Kind.HANDOFFS, date.today())
     if not latest or latest[-1].text != handoff.text or parallel > latest[-1].parallel:
         append(project, document, format_handoff(handoff))
     return document.path
 
 
 def archive_threads(project: Project, threads: Iterable[Thread]) -> None:
-    archived = {
-        line for document in archived_documents(project, Kind.THREADS) for line in document.lines
-    }
-    for columns, group in groupby(threads, key=lambda thread: list(thread.cells)):
+    archived = {line for each in archived_documents(project, Kind.THREADS) for line in each.lines}
+    for columns, group in groupby(map(_masked, threads), key=lambda thread: list(thread.cells)):
         ours = columns == column_names(CLOSED_COLUMNS)
         header = format_header(CLOSED_COLUMNS if ours else map(str.title, columns))
         rows = [(t.closed, row) for t in group if (row := t.row(columns)) not in archived]
-        for document, batch in _loads(project, Kind.THREADS, rows):
+        for document, batch in _batches(project, Kind.THREADS, rows):
             last = next(reversed(document.read_as(thread_tables)), None)
             if last and last.columns == columns:
                 project.splice(document, Splice(last.table.end + 1, 0, batch))
             else:
                 append(project, document, "\n".join([header, *batch]))
+
+
+def _masked(thread: Thread) -> Thread:
+    return thread.changed({column: mask(text) for column, text in thread.cells.items()})

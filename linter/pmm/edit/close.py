@@ -1,157 +1,157 @@
 """The capture protocol, as one edit."""
 
+import json
 import re
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date
+from itertools import groupby
 
-from pmm.analysis.budgets import budget_for
-from pmm.analysis.history import archived_documents, recent_handoffs, session_number
-from pmm.edit import lessons
-from pmm.edit.archiving import archive_handoff
+from pmm.analysis.history import archived_documents, session_number
+from pmm.analysis.knowledge import Sort
 from pmm.edit.diary import add_diary_entry
 from pmm.edit.editable import editable_core, free_text, holds
+from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
+from pmm.edit.knowledge import Statement, save_statement
+from pmm.edit.lessons import room_made
 from pmm.edit.log_file import add_entry, log_file
-from pmm.edit.thread_actions import close_thread, open_thread
+from pmm.edit.thread_actions import close_thread, edit_thread, open_thread
 from pmm.edit.thread_rows import threads_file
 from pmm.edit.upkeep import tidy_log, tidy_threads
-from pmm.edit.wrap_up import WrapUp
-from pmm.errors import RefusedError
 from pmm.formats.archive import Kind
-from pmm.formats.handoff import Handoff, read_handoff
-from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, Role
+from pmm.formats.free_text import one_line
+from pmm.formats.layout import ARCHIVE, LogForm, Role
 from pmm.formats.lessons import with_reason
 from pmm.formats.log import format_entry
 from pmm.formats.threads import Thread
-from pmm.markdown.document import Document, Splice
+from pmm.formats.toml_input import Data
+from pmm.formats.wrap_up import FIELDS
 from pmm.project.project import Project
+from pmm.system.cache import folder_name
 from pmm.wording import count, shorten
 
+_SORTS = {"lessons": Sort.LESSON, "facts": Sort.FACT, "decisions": Sort.DECISION}
 
-def close_session(project: Project, wrap_up: WrapUp, unseen: bool = False) -> list[str]:
+
+def statements(wrap_up: Data) -> list[Statement]:
+    return [
+        Statement(sort, **keys) for key, sort in _SORTS.items() for keys in wrap_up.get(key, ())
+    ]
+
+
+def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list[str]:
     """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
     _open_files(project)
-    session = session_number(project)
-    repeated = _is_recorded(project, _new_handoff(project, wrap_up))
+    session, title = session_number(project), one_line(wrap_up["title"])
+    fingerprint = folder_name(f"{date.today()} {json.dumps(wrap_up, sort_keys=True)}")[:12]
+    repeated = is_recorded(project, fingerprint)
 
-    opened = [open_thread(project, texts, repeated) for texts in wrap_up.open_threads]
-    closed = [close_thread(project, *closing) for closing in wrap_up.close_threads]
-    done = [f"Opened {thread.id}: {thread.title}" for thread in opened]
-    done += [f"Closed {thread.id}: {thread.title}" for thread in closed]
-    if Role.THREADS in project.core and (archived := tidy_threads(project)):
-        done.append(f"Moved {count(archived, 'closed thread')} to {ARCHIVE}/")
-    done += _file_notes(project, wrap_up)
-    if any(text.strip() for text in wrap_up.diary.values()):
-        done.append(f"Wrote {add_diary_entry(project, session, wrap_up.diary)}")
-    if Role.LOG in project.core:
-        done += _write_entry(project, wrap_up, opened, closed, repeated)
+    said = _in_one_line_each(wrap_up)
+    done = list(_keep_threads(project, wrap_up, said, repeated))
+    if not repeated:  # all of this is saved before the handoff, and may have been replaced since
+        done += _keep_knowledge(project, wrap_up)
+        done += _keep_diary(project, wrap_up, session)
+    if form := project.layout.log:
+        done += _keep_log(project, form, said, repeated)
     if not repeated:
-        done += _replace_handoff(project, _new_handoff(project, wrap_up), unseen)
+        body = handoff_body(project, wrap_up["now"], wrap_up.get("open_questions"))
+        done += replace_handoff(project, body, title, fingerprint, unseen)
 
     if not project.tree.changes:
         return ["This wrap-up is saved already; nothing changed."]
-    return [f"Session {session} saved: {wrap_up.title}", *(f"  {line}" for line in done)]
+    return [f"Session {session} saved: {title}", *(f"  {line}" for line in done)]
 
 
 def _open_files(project: Project) -> None:
     """Refuses at once if one can't be edited, and creates those that git doesn't carry."""
     editable_core(project, Role.HANDOFF)
-    if Role.THREADS in project.core:
+    if project.layout.has_threads:
         threads_file(project)
-    if Role.LOG in project.core:
+    if project.layout.log:
         log_file(project)
     if Role.PROFILE in project.core and project.config.private:
         editable_core(project, Role.PROFILE)
 
 
-def _new_handoff(project: Project, wrap_up: WrapUp) -> Handoff:
-    body = free_text(project, project.core[Role.HANDOFF]).block(wrap_up.now)
-    return Handoff(body, wrap_up.title, datetime.now().astimezone(), (project.git.head or "")[:10])
+def _in_one_line_each(wrap_up: Data) -> dict[str, str]:
+    """What the log says for each field."""
+    said = {key: text for key, text in wrap_up.items() if isinstance(text, str) and text.strip()}
+    for key, items in wrap_up.items():
+        if isinstance(items, list) and all(isinstance(item, str) for item in items):
+            said[key] = ", ".join(items)
+    return {"worked_on": wrap_up["title"], **said, "decisions": "; ".join(_decisions(wrap_up))}
 
 
-def _is_recorded(project: Project, handoff: Handoff) -> bool:
-    texts = [editable_core(project, Role.HANDOFF).text]
-    texts += [archived.text for archived in recent_handoffs(project)]
-    return any(handoff.repeats(read_handoff(text)) for text in texts if handoff.title[:8] in text)
+def _decisions(wrap_up: Data) -> list[str]:
+    decisions = wrap_up.get("decisions", ())
+    return [with_reason(one_line(d["text"]), one_line(d.get("why", ""))) for d in decisions]
 
 
-def _replace_handoff(project: Project, handoff: Handoff, unseen: bool) -> Iterator[str]:
-    old = editable_core(project, Role.HANDOFF)
-    _check_budget(project, Document(old.path, handoff.format()))
-    yield f"Replaced {old.path}"
-    kept_in = archive_handoff(project, old.text, parallel=unseen)
-    body = old.body_lines
-    project.splice(old, Splice(body.start, len(body), [handoff.format().rstrip("\n")]))
-    if unseen:
-        yield (
-            f"This replaced a handoff that you hadn't seen, written after you woke. It is kept in "
-            f"{kept_in}, and the next briefing shows both. It said: {shorten(old.loaded_text, 600)}"
-        )
-
-
-def _check_budget(project: Project, handoff: Document) -> None:
-    budget = budget_for(project.config, handoff.path, Role.HANDOFF)
-    assert budget
-    if budget.first_line_too_many(handoff):
-        fault = (
-            f"has {len(handoff.loaded)} lines, and {handoff.path} must stay under {budget.lines}"
-        )
-    elif budget.first_line_too_large(handoff):
-        size = len(handoff.loaded_text)
-        fault = f"has {size:,} characters, and {handoff.path} may hold {budget.characters:,}"
-    else:
-        return
-    raise RefusedError(f"'now' {fault}. Keep where you are and the next step. Nothing was written")
-
-
-def _file_notes(project: Project, wrap_up: WrapUp) -> Iterator[str]:
-    added = sum(lessons.add_lesson(project, text, why) for text, why, _ in wrap_up.lessons)
-    if added:
-        yield f"Added {count(added, 'lesson')} to {project.core[Role.LESSONS]}"
-        if moved := lessons.make_room(project):
-            yield f"Made room by moving {count(moved, 'lesson')} to {OLDER_LESSONS}"
-    for text, why, workspace in wrap_up.lessons:
-        if workspace:
-            yield f"Added a lesson to {lessons.add_workspace_lesson(project, workspace, text, why)}"
-    for text, why, workspace in wrap_up.decisions:
-        if workspace:
-            yield f"Added a decision to {lessons.add_decision(project, workspace, text, why)}"
-
-
-def _write_entry(
-    project: Project, wrap_up: WrapUp, opened: list[Thread], closed: list[Thread], repeated: bool
+def _keep_threads(
+    project: Project, wrap_up: Data, said: dict[str, str], repeated: bool
 ) -> Iterator[str]:
-    worked_on, files = wrap_up.worked_on or wrap_up.title, ", ".join(wrap_up.files)
-    form = project.layout.log
-    assert form
-    fields = {
-        "Worked on": worked_on,
-        "What happened": worked_on,
-        "Decisions": "; ".join(with_reason(text, why) for text, why, _ in wrap_up.decisions),
-        "Files created": files,
-        "What changed": files,
-        "What's next": wrap_up.next_step,
-        "Contacts": ", ".join(wrap_up.contacts),
-        "Open threads created": _listed(opened),
-        "Threads closed": _listed(closed),
-    }
-    as_text = free_text(project, project.core[Role.LOG]).inline
-    fields = {label: as_text(fields[label]) for label in form.fields}
-    logs = [log_file(project), *archived_documents(project, Kind.LOG)]
-    title, copy = as_text(wrap_up.title), 1
-    entry = format_entry(form, date.today(), title, fields)
-    while any(holds(log, entry) for log in logs):
-        if repeated:
-            return
-        # A different wrap-up that reads the same in the log must still count as a session.
-        copy += 1
-        entry = format_entry(form, date.today(), f"{title} ({copy})", fields)
-    add_entry(project, entry)
-    yield f"Added an entry to {project.core[Role.LOG]}"
-    if archived := tidy_log(project):
-        yield f"Moved {count(archived, 'older entry')} to {ARCHIVE}/"
+    """Also adds to `said`, since the log names threads by the IDs that they get here."""
+    opened = [open_thread(project, keys, repeated) for keys in wrap_up.get("open_threads", ())]
+    yield from (f"Opened {thread.id}: {thread.title}" for thread in opened)
+    for keys in wrap_up.get("update_threads", ()):
+        changes = {key: text for key, text in keys.items() if key != "id"}
+        if not repeated:
+            thread = edit_thread(project, keys["id"], changes)
+            yield f"Updated {thread.id}: {thread.title}"
+    closings = wrap_up.get("close_threads", ())
+    closed = [close_thread(project, keys["id"], keys["resolution"]) for keys in closings]
+    yield from (f"Closed {thread.id}: {thread.title}" for thread in closed)
+    if project.layout.has_threads and (archived := tidy_threads(project)):
+        yield f"Moved {count(archived, 'closed thread')} to {ARCHIVE}/"
+    said.update(open_threads=_listed(opened), close_threads=_listed(closed))
 
 
 def _listed(threads: list[Thread]) -> str:
     """Each title is only a reminder here, so it is cut down to words that can't be misread."""
     titles = {t.id: shorten(" ".join(re.findall(r"[^\s()\[\]`<@]+", t.title)), 60) for t in threads}
     return ", ".join(f"{name} ({title})" if title else name for name, title in titles.items())
+
+
+def _keep_knowledge(project: Project, wrap_up: Data) -> Iterator[str]:
+    done = [line for new in statements(wrap_up) for line in save_statement(project, new)]
+    for line, repeats in groupby(done):
+        times = len(list(repeats))
+        yield line if times == 1 else f"{line} ({times} in all)"
+    if wrap_up.get("lessons"):
+        yield from room_made(project)
+
+
+def _keep_diary(project: Project, wrap_up: Data, session: int) -> Iterator[str]:
+    sections = {key: text for key, text in wrap_up.get("diary", {}).items() if text.strip()}
+    work, decisions = wrap_up.get("worked_on", "").strip(), _decisions(wrap_up)
+    if not project.layout.has_diary or not (sections or work or decisions):
+        return
+    own = sections.get("design_decisions", "")
+    listed = [f"- {decision}" for decision in decisions if decision not in own]
+    sections = {"task_summary": wrap_up["title"], "work_done": work} | sections
+    sections["design_decisions"] = "\n".join([own, *listed])
+    yield f"Wrote {add_diary_entry(project, session, sections)}"
+
+
+def _keep_log(
+    project: Project, form: LogForm, said: dict[str, str], repeated: bool
+) -> Iterator[str]:
+    as_text = free_text(project, project.core[Role.LOG]).inline
+    values = {
+        label: as_text(said.get(f.key, ""))
+        for f in FIELDS
+        for label in f.log_labels
+        if label in form.fields
+    }
+    logs = [log_file(project), *archived_documents(project, Kind.LOG, last=3)]
+    title, copy = as_text(said["title"]), 1
+    entry = format_entry(form, date.today(), title, values)
+    while any(holds(log, entry) for log in logs):
+        if repeated:
+            return
+        # A different wrap-up that reads the same in the log must still count as a session.
+        copy += 1
+        entry = format_entry(form, date.today(), f"{title} ({copy})", values)
+    add_entry(project, entry)
+    yield f"Added an entry to {project.core[Role.LOG]}"
+    if archived := tidy_log(project):
+        yield f"Moved {count(archived, 'older entry')} to {ARCHIVE}/"

@@ -4,6 +4,7 @@ from pmm import COMMAND
 from pmm.analysis.series import other_series, thread_series
 from pmm.errors import RefusedError
 from pmm.formats.free_text import FreeText
+from pmm.formats.gitignore import pattern_for
 from pmm.formats.layout import Role
 from pmm.markdown.damage import conflict_lines
 from pmm.markdown.document import Document, Splice
@@ -13,6 +14,7 @@ from pmm.scaffold.starters import starter
 
 def editable(project: Project, path: str, blank: str | None = None) -> Document:
     """The document at `path`. If there is none, it starts as `blank`."""
+    path = project.tree.respelled(path)
     if blank is not None and not project.tree.exists(path):
         project.write(path, blank)
     document = project.document(path)
@@ -31,6 +33,11 @@ def editable_core(project: Project, role: Role) -> Document:
     if role not in project.core:
         raise RefusedError(f"the {project.layout.name} layout has no {role.value}")
     path = project.core[role]
+    if path in project.private.vanished:
+        raise RefusedError(
+            f"{path} has gone missing, and pmm has a copy. With the user's consent, run "
+            f"`{COMMAND} restore`, or `restore --discard` to start afresh. Nothing was written"
+        )
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
     may_start = role not in (Role.LOG, Role.THREADS) or not project.missing([path])
     blank = starter(role, project.layout, project.config.log_window)
@@ -70,3 +77,23 @@ def free_text(project: Project, path: str) -> FreeText:
     series += project.derive(other_series)
     highest = {(each.prefix, each.hyphen): each.next_number - 1 for each in series}
     return FreeText(path, project.tree.exists, highest)
+
+
+def stays_out_of_git(project: Project, path: str) -> bool:
+    return project.is_private(path) or project.is_ignored(path)
+
+
+def carry_over(project: Project, source: str, target: str) -> None:
+    """Text is about to move, and must be no easier to read in its new place, in git or on disk."""
+    project.tree.note_source(target, source)
+    if not stays_out_of_git(project, source) or stays_out_of_git(project, target):
+        return
+    if project.git.paths("ls-files", "--", f":(literal){target}"):
+        raise RefusedError(
+            f"git ignores {source} but tracks {target}, where its text would go; run "
+            f"`git rm --cached {target}`. Nothing was written"
+        )
+    folder, _, name = target.rpartition("/")
+    rules = editable(project, f"{folder}/.gitignore", "")
+    project.splice(rules, Splice(len(rules.lines) + 1, 0, [pattern_for(name)]))
+    project.note_ignored(target)

@@ -3,11 +3,12 @@
 from datetime import date
 
 from pmm.analysis.history import archived_documents
-from pmm.analysis.series import thread_documents
+from pmm.analysis.series import all_threads, thread_documents
 from pmm.analysis.windows import log_window_of
 from pmm.edit.archiving import archive_note, archive_texts
 from pmm.edit.editable import append, editable_core, foreign_format
 from pmm.formats.archive import Kind
+from pmm.formats.items import REMOVED
 from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, Role
 from pmm.formats.log import (
     history_section,
@@ -96,11 +97,13 @@ def keep_quick_ref_wording(project: Project, log: Document) -> None:
     found = quick_ref_table(log)
     homes = [*thread_documents(project), *archived_documents(project, Kind.NOTES)]
     known = "".join(document.text for document in homes).replace("\\|", "|")
+    erased = {
+        t.number for t in project.derive(all_threads) if REMOVED in " ".join(t.cells.values())
+    }
     for row in found.threads if found else ():
-        if any(
-            t not in known for column, t in row.cells.items() if column not in ("id", "priority")
-        ):
-            archive_note(project, f"- Quick reference: {fold(row.cells.values())}")
+        said = (text for column, text in row.cells.items() if column not in ("id", "priority"))
+        if row.number not in erased and any(text not in known for text in said):
+            archive_note(project, f"- Quick reference: {fold(row.cells.values())}", log.path)
 
 
 def stamp(project: Project, role: Role, day: date) -> None:

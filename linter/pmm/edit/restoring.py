@@ -1,15 +1,13 @@
 """Puts back what `lost-entry` and `lost-lesson` find."""
 
-from datetime import date
-
 from pmm.analysis.baseline import LAST_SAVE
 from pmm.analysis.losses import Record, What, lost_entries
 from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
-from pmm.edit.archiving import archive_note, archive_texts
+from pmm.edit.archiving import archive_note, archive_retired, archive_texts
 from pmm.edit.editable import append, editable
+from pmm.edit.new_ids import next_number
 from pmm.formats.archive import Kind
-from pmm.formats.retired import Retired, format_retired
 from pmm.formats.threads import Thread
 from pmm.lint.engine import check
 from pmm.markdown.dates import read_date
@@ -48,13 +46,12 @@ def _restore(project: Project, record: Record) -> str:
     if record.what is What.ENTRY:
         archive_texts(project, Kind.LOG, [(read_date(record.name), record.text)])
     elif record.what is What.LESSON:
-        retired = Retired(date.today(), record.path, record.text)
-        archive_texts(project, Kind.RETIRED, [(retired.day, format_retired(retired))])
+        archive_retired(project, record.path, record.text)
     elif project.config.private:  # the archive is then not in git, and decisions are
         append(project, editable(project, record.path, ""), record.text)
         return f"is back in {record.path}"
     else:
-        archive_note(project, record.text)
+        archive_note(project, record.text, record.path)
     return "is in the archive"
 
 
@@ -63,6 +60,6 @@ def _restore_thread(project: Project, thread: Thread) -> str:
         thread_rows.restore(project, thread)
         return "is back, closed"
     # Another thread has taken its ID. Nobody meant to close this one, so it stays as it was.
-    renumbered = thread.numbered(thread_rows.next_number(project))
+    renumbered = thread.numbered(next_number(project))
     thread_rows.insert(project, renumbered)
     return f"is back as {renumbered.id}"

@@ -1,15 +1,17 @@
 """Adds and removes routes."""
 
 from datetime import date
+from urllib.parse import quote
 
 from pmm.analysis.startup import all_routes, startup_tables
 from pmm.analysis.workspaces import workspaces
 from pmm.edit.archiving import archive_note
-from pmm.edit.editable import editable
+from pmm.edit.editable import carry_over, editable
 from pmm.errors import RefusedError, suggestion
-from pmm.formats.layout import ARCHIVE, RESERVED_FOLDERS
+from pmm.formats.layout import ARCHIVE, RESERVED_FOLDERS, SHARED_ARCHIVE
 from pmm.formats.routes import Route
 from pmm.markdown.document import Splice
+from pmm.markdown.references import beside, find_links, link_path, seen_from
 from pmm.project.project import Project
 from pmm.scaffold.answers import NewRoute, slugify
 from pmm.scaffold.workspace import route_row, workspace_files
@@ -37,9 +39,16 @@ def add_route(project: Project, route: NewRoute) -> list[str]:
         files = {path: text for path, text in files.items() if path.endswith(tuple(route.files))}
     created = [path for path in files if not project.tree.spelling(path)]
     for path in created:
-        project.write(path, files[path])
+        project.write(project.tree.respelled(path), files[path])
     source, table, _ = ours[-1]
-    project.splice(editable(project, source), Splice(table.end + 1, 0, [route_row(route)]))
+    project.splice(
+        editable(project, source),
+        Splice(
+            table.end + 1,
+            0,
+            [route_row(route).replace("`memory/", f"`{project.tree.respelled('memory')}/")],
+        ),
+    )
     return created
 
 
@@ -49,17 +58,18 @@ def remove_route(project: Project, typed: str) -> str | None:
     routes = _routes_to(project, name)
     if name in RESERVED_FOLDERS or any(route.is_universal for route in routes):
         raise RefusedError(f"every session start needs the {name} row, so it stays")
-    folder = next((f"memory/{n}" for n in project.tree.listing("memory") if slugify(n) == name), "")
+    memory = project.tree.respelled("memory")
+    folder = next((f"{memory}/{n}" for n in project.tree.listing(memory) if slugify(n) == name), "")
     paths = list(project.tree.walk(folder)) if folder else []
     if not name or not (routes or paths):
         known = [route.workspace for route in all_routes(project) if not route.is_universal]
         raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
     # The sessions' archive may be private, and a shared folder must not drop out of git.
-    archive = "memory/archive" if project.config.private else ARCHIVE
+    archive = project.tree.respelled(SHARED_ARCHIVE if project.config.private else ARCHIVE)
     for route in reversed(routes):
         document = editable(project, route.source)
         row = document.line(route.line)
-        archive_note(project, f"- {date.today()}, route: {row}")
+        archive_note(project, f"- {date.today()}, route: {row}", route.source)
         project.splice(document, Splice(route.line, 1))
     return (
         _archive_folder(project, folder, paths, f"{archive}/workspaces/{name}") if paths else None
@@ -79,7 +89,27 @@ def _archive_folder(project: Project, folder: str, paths: list[str], place: str)
     ):
         copy += 1
         home = f"{place}-{copy}"
+    _relink(project, folder, home)
     for name, data in contents.items():
         tree.change(home + name, data)
+    for name in contents:  # the folder's own ignore rules are in place by now, to be added to
+        carry_over(project, folder + name, home + name)
         tree.change(folder + name, None)
     return home
+
+
+def _relink(project: Project, folder: str, home: str) -> None:
+    """Points the links that lead into `folder` to its new `home`."""
+    for document in list(project.live_documents_in(project.files)):
+        if document.path.startswith(f"{folder}/"):
+            continue
+        text = document.text
+        for link in sorted(find_links(document), key=lambda link: -link.start):
+            target = beside(document.path, link_path(link.target).lstrip("/"))
+            if f"{target}/".startswith(f"{folder}/") and document.is_plain(link.start):
+                moved = quote(seen_from(document.path, home + target.removeprefix(folder)))
+                anchor = "".join(link.target.rstrip(">").partition("#")[1:])
+                start = text.index(link.target, link.start)
+                text = text[:start] + moved + anchor + text[start + len(link.target) :]
+        if text != document.text:
+            project.splice(document, Splice(1, len(document.lines), [text.removesuffix("\n")]))

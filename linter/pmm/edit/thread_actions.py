@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from datetime import date
 
 from pmm import COMMAND
+from pmm.analysis.picking import same_words
 from pmm.analysis.series import all_threads, thread_series
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note
 from pmm.edit.editable import free_text
+from pmm.edit.new_ids import next_number
 from pmm.errors import RefusedError
 from pmm.formats.archive import format_rewording
 from pmm.formats.free_text import one_line
 from pmm.formats.ids import find_mentions, thread_id
-from pmm.formats.items import gist
+from pmm.formats.items import REMOVED, gist
 from pmm.formats.layout import Role
 from pmm.formats.threads import Thread, fold, labelled, unfold
+from pmm.markdown.dates import find_date
 from pmm.project.project import Project
 
 
@@ -23,38 +26,76 @@ def _as_cells(project: Project, texts: dict[str, str]) -> dict[str, str]:
     return {column: prepared.inline(text) for column, text in texts.items()}
 
 
-def _says(cell: str, text: str) -> bool:
-    """Whether a cell holds `text`, with or without the code spans that we may have added."""
-    bare = str.maketrans("", "", "` ")
-    return one_line(text).translate(bare) in cell.translate(bare)
+def _by_column(project: Project, keys: dict[str, str]) -> dict[str, str]:
+    """The keys of a wrap-up or a command as cells, in a table that has a column for each."""
+    cells = _as_cells(project, {key.replace("_", " "): text for key, text in keys.items()})
+    if "due" in cells:
+        cells["due"] = _deadline(keys["due"])
+    if cells.get("due"):
+        thread_rows.add_due_column(project)
+    return cells
 
 
-def open_thread(project: Project, texts: dict[str, str], repeated: bool = False) -> Thread:
-    """`texts` are by column. A thread that is open already, word for word, is not opened twice."""
+def _deadline(typed: str) -> str:
+    if typed.strip().lower() in ("", "none"):
+        return ""
+    found = find_date(typed)
+    if found and found.day:
+        # A time of day, or any other words beside the date, stay with it.
+        return one_line(f"{typed[: found.start]}{found.day}{typed[found.end :]}")
+    fault = found.fault if found else f"'{typed}' is not a date"
+    raise RefusedError(f"due: {fault}; write it like {date.today()}. Nothing was written")
+
+
+def _is_the_same(thread: Thread, cells: dict[str, str]) -> bool:
+    """Whether the thread has this title and all these details, word for word."""
+    if thread.title != cells["thread"]:
+        return False
+    details = {column: text for column, text in cells.items() if text and column != "thread"}
+    return all(thread.cell(column) == text for column, text in details.items())
+
+
+def _holds(cell: str, text: str) -> bool:
+    """Whether `text` is one of the parts that were folded into a cell."""
+
+    def bare(text: str) -> str:
+        """Without the code spans that we may have added, and with a joint at each end."""
+        return fold(["<", " ".join(text.replace("`", "").split()), ">"])[1:-1]
+
+    return bare(text) in bare(cell)
+
+
+def open_thread(project: Project, keys: dict[str, str], repeated: bool = False) -> Thread:
+    """A thread that is open already, word for word, is not opened twice."""
     thread_rows.threads_file(project)
-    title = texts["thread"]
-    if not title.strip():
+    cells = _by_column(project, keys)
+    if not cells["thread"]:
         raise RefusedError("a thread needs a title")
-    for thread in project.derive(all_threads):
-        if (
-            (thread.is_open or repeated)
-            and _says(thread.title, title)
-            and _says(title, thread.title)
-        ):
-            row = " ".join(thread.cells.values())
-            if all(_says(row, text) for text in texts.values() if text != "medium"):
-                return thread
-    number = thread_rows.next_number(project)
+    threads = project.derive(all_threads)
+    for thread in threads:
+        if thread.is_open and _is_the_same(thread, cells):
+            return thread
+    # What a repeated wrap-up opened the first time may have been edited or closed since.
+    namesakes = [thread for thread in threads if same_words(thread.title, cells["thread"])]
+    if repeated and namesakes:
+        return max(namesakes, key=lambda thread: thread.number or 0)
+    number = next_number(project, cells["thread"])
     given = {"id": thread_id(number), "opened": str(date.today()), "priority": "medium"}
-    thread = Thread(number, given | _as_cells(project, texts))
+    thread = Thread(number, given | cells)
     thread_rows.insert(project, thread)
+    for other in namesakes:
+        if other.is_open:
+            project.remarks.append(
+                f"{other.id} is open under the same title as {thread.id}. If they are one thread, "
+                f"close {thread.id} and update {other.id}."
+            )
     return thread
 
 
 def close_thread(project: Project, typed_id: str | int, resolution: str) -> Thread:
     thread = thread_rows.only_one(thread_rows.with_id(project, typed_id))
     if not thread.is_open:
-        if _says(thread.cell("resolution"), resolution):
+        if _holds(thread.cell("resolution"), one_line(resolution)):
             return thread
         raise RefusedError(
             f"{thread.id} is closed already; leave it out, or run `{COMMAND} thread reopen "
@@ -105,10 +146,13 @@ def _settled(project: Project, thread: Thread) -> Thread:
     return row
 
 
-def edit_thread(project: Project, typed_id: str, texts: dict[str, str]) -> Thread:
-    """The wording that an edit replaces goes to the archive."""
+def edit_thread(project: Project, typed_id: str | int, keys: dict[str, str]) -> Thread:
+    """The wording that an edit replaces goes to the archive, unless it is being erased."""
+    thread_rows.threads_file(project)
+    cells = _by_column(project, keys)
     thread = thread_rows.only_one(thread_rows.with_id(project, typed_id))
-    cells = _as_cells(project, texts)
+    if cells.get("due") == "" and "due" not in thread.cells:
+        del cells["due"]
     if absent := [column for column in cells if column not in thread.cells]:
         state = "open" if thread.is_open else "closed"
         raise RefusedError(f"{thread.id} is {state}, so it has no {absent[0]}. Nothing was written")
@@ -119,12 +163,16 @@ def edit_thread(project: Project, typed_id: str, texts: dict[str, str]) -> Threa
     replaced = [
         format_rewording(date.today(), thread.id, column, thread.cell(column))
         for column, text in cells.items()
-        if column != "priority" and thread.cell(column) not in text
+        if column != "priority" and REMOVED not in text and not _keeps(text, thread.cell(column))
     ]
     thread_rows.rewrite(project, thread.changed(cells))
     for line in replaced:
         archive_note(project, line)
     return thread.changed(cells)
+
+
+def _keeps(new: str, old: str) -> bool:
+    return not old or f" {old} " in f" {new} "
 
 
 def renumber_thread(project: Project, typed_id: str, title: str | None) -> tuple[Thread, Thread]:
@@ -140,7 +188,7 @@ def renumber_thread(project: Project, typed_id: str, title: str | None) -> tuple
         raise RefusedError(f"no thread with {rows[0].id} has '{title}' in its title")
     live = project.core[Role.THREADS]
     chosen = max(named, key=lambda row: (row.path == live, row.opened or date.min, row.line))
-    renumbered = chosen.numbered(thread_rows.next_number(project))
+    renumbered = chosen.numbered(next_number(project))
     if chosen.path == live:
         thread_rows.rewrite(project, renumbered)
     else:  # the highest ID is never in the archive

@@ -14,6 +14,7 @@ from pmm.formats.layout import ARCHIVE, Role
 from pmm.formats.threads import (
     ACTIVE_COLUMNS,
     CLOSED_COLUMNS,
+    DUE_COLUMN,
     Thread,
     ThreadTable,
     active_section,
@@ -26,7 +27,6 @@ from pmm.formats.threads import (
 )
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header, split_row
-from pmm.project.committed import documents_at
 from pmm.project.project import Project
 from pmm.rules.structure import table_problems
 
@@ -35,7 +35,7 @@ def threads_file(project: Project) -> Document:
     """open-threads.md, once it is certain that no thread in it or its archive is misread."""
     document = editable_core(project, Role.THREADS)
     for path in project.files:
-        if path.startswith(ARCHIVE) and archive_kind(path) is Kind.THREADS:
+        if path.lower().startswith(ARCHIVE) and archive_kind(path) is Kind.THREADS:
             editable(project, path)
     tables = document.read_as(thread_tables)
     for problem in (p for found in tables for p in table_problems(document.path, found.table)):
@@ -164,16 +164,16 @@ def restore(project: Project, thread: Thread) -> None:
         archive_threads(project, [thread])
 
 
-def next_number(project: Project) -> int:
-    """If the last rows have been deleted since the last commit, they come back first.
-
-    Their IDs would otherwise be given out again, and no rule could then tell that they were lost.
-    """
-    free = project.derive(thread_series).next_number
-    for document in documents_at(project.git, "HEAD", [project.core[Role.THREADS]]).values():
-        for thread in read_threads(document):
-            if (thread.number or 0) >= free and all(
-                thread.title != other.title for other in project.derive(all_threads)
-            ):
-                restore(project, thread)
-    return project.derive(thread_series).next_number
+def add_due_column(project: Project) -> None:
+    """The active table gains its last column when a thread first has a deadline."""
+    found = table_for(project, is_open=True)
+    document = threads_file(project)
+    if DUE_COLUMN.lower() in found.columns:
+        return
+    added = {found.table.line: f" {DUE_COLUMN} |", found.table.line + 1: "---|"}
+    widened = []
+    for number in found.table.lines:
+        line = document.line(number).rstrip()
+        closed = line if line.endswith("|") and not line.endswith("\\|") else f"{line} |"
+        widened.append(Splice(number, 1, [closed + added.get(number, "  |")]))
+    project.splice(document, *widened)

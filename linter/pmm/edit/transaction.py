@@ -1,11 +1,13 @@
 """Lock, edit, check, save."""
 
+import contextlib
 import os
 import shutil
 from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
+from pmm.edit.strays import take_in_strays
 from pmm.errors import RefusedError
 from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, Role
 from pmm.lint.engine import errors
@@ -47,13 +49,30 @@ def _attempt(
     project = load(root)
     if deliver(project.private):
         project = load(root)
+    removals = take_in_strays(project)
+    if guarded:
+        _keep_what_was_overwritten(project)
     result = change(project)
     if guarded:
         _refuse_new_errors(project)
-    write_all([write for path in _safe_order(project) for write in writes_for(project, path)])
+    writes = [write for path in _safe_order(project) for write in writes_for(project, path)]
+    write_all(writes + removals)
     shutil.rmtree(os.path.join(root, STAGING), ignore_errors=True)  # a crash may have left it
     keep_safe(project)
     return project, result
+
+
+def _keep_what_was_overwritten(project: Project) -> None:
+    """This save will replace the last copies of the files that git doesn't look after."""
+    copies = project.last_saved().values()
+    if all(copy.raw == getattr(project.document(copy.path), "raw", None) for copy in copies):
+        return
+    from pmm.edit.restoring import restore_unsaved_losses
+
+    with contextlib.suppress(RefusedError):  # a file that can't be edited stops only its own edits
+        project.remarks += (
+            f"Lost since the last save: {s}." for s in restore_unsaved_losses(project)
+        )
 
 
 def _safe_order(project: Project) -> list[str]:
@@ -63,13 +82,15 @@ def _safe_order(project: Project) -> list[str]:
     def turn(path: str) -> int:
         data = tree.changes[path]
         if data is None:
-            return 5
+            return 6
         if path.endswith("/.gitignore"):
             return 0
-        if path.lower().startswith((ARCHIVE, SHARED_ARCHIVE, TOPICS)):
+        if path.lower().startswith((ARCHIVE, SHARED_ARCHIVE)):
             shrinks = tree.was_saved(path) and len(data) < len(tree.saved_bytes(path))
-            return 3 if shrinks else 1
-        return {project.core.get(Role.HANDOFF): 3, project.core.get(Role.LOG): 4}.get(path, 2)
+            return 4 if shrinks else 1
+        if path.lower().startswith(TOPICS):
+            return 2
+        return {project.core.get(Role.HANDOFF): 4, project.core.get(Role.LOG): 5}.get(path, 3)
 
     return sorted(tree.changes, key=turn)
 

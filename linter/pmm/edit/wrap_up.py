@@ -1,74 +1,55 @@
-"""A wrap-up: checked, and turned from TOML's shapes into one."""
+"""Checks a wrap-up, and brings the many ways of typing one into the shapes of its fields."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
 
-from pmm.analysis.workspaces import routed_workspaces, workspaces
-from pmm.errors import RefusedError, suggestion
-from pmm.formats.free_text import one_line
+from pmm.errors import RefusedError
 from pmm.formats.toml_input import Data, InvalidInputError, validate
-from pmm.formats.wrap_up import KEYS
+from pmm.formats.wrap_up import FIELDS, Field, Shape, fields_for, schema
 from pmm.project.project import Project
-from pmm.scaffold.answers import check_text, slugify
+from pmm.scaffold.answers import check_text
 
 
-class Note(NamedTuple):
-    """A lesson or a decision."""
-
-    text: str
-    why: str
-    workspace: str
-
-
-class WrapUp(NamedTuple):
-    title: str
-    now: str
-    worked_on: str
-    next_step: str
-    files: list[str]
-    contacts: list[str]
-    lessons: list[Note]
-    decisions: list[Note]
-    open_threads: list[dict[str, str]]  # by column
-    close_threads: list[tuple[str | int, str]]
-    diary: dict[str, str]
-
-
-def read_wrap_up(project: Project, data: Data) -> WrapUp:
-    layout = project.layout.name
-    for key in data:
-        if key not in KEYS[layout] and any(key in keys for keys in KEYS.values()):
+def read_wrap_up(project: Project, data: Data) -> Data:
+    fields = fields_for(project.layout)
+    keys = [field.key for field in fields]
+    for field in FIELDS:
+        if field.key in data and field.key not in keys:
             raise InvalidInputError(
-                f"the {layout} layout has no '{key}'; it takes {', '.join(KEYS[layout])}"
+                f"the {project.layout.name} layout has no '{field.key}'; it takes {', '.join(keys)}"
             )
-    for thread in data["open_threads"] if isinstance(data.get("open_threads"), list) else ():
-        if isinstance(thread, dict) and "priority" in thread:
-            thread["priority"] = str(thread["priority"]).strip().lower()
-    validate(data, "wrap_up")
-    for key, text in _texts(data):
+    wrap_up: Data = _table(fields, data)
+    validate(wrap_up, schema(fields))
+    for key, text in _texts(wrap_up):
         try:
             check_text(text)
         except RefusedError as error:
             raise InvalidInputError(f"in '{key}', {error}") from None
-    return WrapUp(
-        title=one_line(data["title"]),
-        now="\n".join(data["now"].splitlines()).strip("\n").rstrip(),
-        worked_on=data.get("worked_on", ""),
-        next_step=data.get("next", ""),
-        files=data.get("files", []),
-        contacts=data.get("contacts", []),
-        lessons=_notes(project, data.get("lessons", [])),
-        decisions=_notes(project, data.get("decisions", [])),
-        open_threads=[
-            {key.replace("_", " "): text for key, text in thread.items()}
-            for thread in data.get("open_threads", [])
-        ],
-        close_threads=[(t["id"], t["resolution"]) for t in data.get("close_threads", [])],
-        diary={
-            key: text if isinstance(text, str) else "\n".join(f"- {item}" for item in text)
-            for key, text in data.get("diary", {}).items()
-        },
-    )
+    return wrap_up
+
+
+def _table(fields: Iterable[Field], given: Any) -> Any:
+    """What has the wrong type is passed on as it is, for the schema to explain."""
+    if not isinstance(given, dict):
+        return given
+    return given | {f.key: _value(f, given[f.key]) for f in fields if f.key in given}
+
+
+def _value(field: Field, given: Any) -> Any:
+    if field.choices:
+        return str(given).strip().lower()
+    if field.shape is Shape.TABLE:
+        return _table(field.keys, given)
+    if field.shape is Shape.TABLES and isinstance(given, list):
+        said = (item for item in given if not isinstance(item, str) or item.strip())
+        tables = ({field.keys[0].key: item} if isinstance(item, str) else item for item in said)
+        return [_table(field.keys, table) for table in tables]
+    if field.shape is Shape.CELLS and isinstance(given, dict):
+        return {k: str(v) if isinstance(v, date | int | float) else v for k, v in given.items()}
+    if field.shape is Shape.PROSE and isinstance(given, list):
+        return "\n".join(f"- {item}" for item in given)
+    return str(given) if isinstance(given, date) else given  # TOML's dates need no quotes
 
 
 def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -79,28 +60,10 @@ def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
             yield from _texts(item, key)
     elif isinstance(value, dict):
         for name, item in value.items():
+            yield key, name
             yield from _texts(item, f"{key}.{name}".lstrip("."))
 
 
-def _notes(project: Project, given: list[str | Data]) -> list[Note]:
-    tables = [{"text": note} if isinstance(note, str) else note for note in given]
-    return [
-        Note(
-            one_line(t["text"]),
-            one_line(t.get("why", "")),
-            _workspace(project, t.get("workspace", "")),
-        )
-        for t in tables
-        if t["text"].strip()
-    ]
-
-
-def _workspace(project: Project, typed: str) -> str:
-    if not typed.strip():
-        return ""
-    routed = routed_workspaces(project)
-    folders = {slugify(name): name for name in workspaces(project) if name.lower() in routed}
-    if slugify(typed) not in folders:
-        advice = suggestion(typed, folders) if folders else "leave it out"
-        raise InvalidInputError(f"no route has the workspace '{typed}'; {advice}")
-    return folders[slugify(typed)]
+def replaces_anything(data: Data) -> bool:
+    """Only then need every file be searched."""
+    return any(key.endswith(".replaces") for key, _ in _texts(data))

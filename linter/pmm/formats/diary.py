@@ -17,6 +17,8 @@ SECTIONS = (
     "User Preferences Observed",
     "Context",
 )
+FILLED_IN = ("task_summary", "work_done", "design_decisions")  # from the rest of a wrap-up
+NO_WRAP_UP = "This session ended without a wrap-up."  # how such a session's Task Summary starts
 EMPTY_SECTION = "None noted."
 IGNORE_FILE = f"{DIARY}/.gitignore"
 IGNORE_RULES = (
@@ -42,6 +44,10 @@ def format_sections(sections: Mapping[str, str]) -> str:
     return "\n".join(
         f"## {name}\n\n{sections.get(section_key(name)) or EMPTY_SECTION}\n" for name in SECTIONS
     )
+
+
+def format_entry(day: date, session: int, sections: str) -> str:
+    return f"# Session {session}, {day}\n\n{sections}"
 
 
 def text_before_sections(document: Document) -> str:

@@ -1,22 +1,56 @@
 """Keeps what people write as text: whatever a reader would misread becomes a code span."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from pmm.claude.imports import imports_in, means_a_file
 from pmm.formats.ids import THREAD_PREFIX, find_mentions
 from pmm.markdown.damage import conflict_lines, elision_lines
 from pmm.markdown.document import Document
-from pmm.markdown.references import beside, find_links, link_opening, link_path
+from pmm.markdown.references import beside, find_imports, find_links, link_opening, link_path
 from pmm.markdown.spans import code_span
 from pmm.markdown.tables import read_tables
 
 _PASSES = 8  # wrapping a comment's opening uncovers what was inside it
 
 
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+# A line that would lose its meaning if it were joined to the one above: a step, or code.
+_STANDS_ALONE = re.compile(r"\s*(?:```|~~~|[-*+] |\d+[.)] |[#$] )|    |\t")
+
+
 def one_line(text: str) -> str:
-    return " ".join(filter(None, map(str.strip, text.splitlines())))
+    """Joined with spaces. Each line of a code block stays a line, as a code span of its own."""
+    parts, in_code, last_was_code = [], False, False
+    for line in filter(str.strip, text.splitlines()):
+        if (
+            _FENCE.match(line)
+            and len(line.split()) == 1
+            and not line.strip().strip("`~").count("`")
+        ):
+            in_code = not in_code
+            continue
+        parts += ["↵"] * (in_code and last_was_code)
+        parts.append(code_span(line.rstrip()) if in_code else line.strip())
+        last_was_code = in_code
+    return " ".join(parts)
+
+
+def as_item(text: str) -> str:
+    """For a lesson, a fact or a decision: one line, unless it has steps or code."""
+    lines = [line.rstrip() for line in textwrap.dedent(text).strip().splitlines()]
+    if not any(map(_STANDS_ALONE.match, lines[1:])):
+        return one_line(text).removeprefix("- ")
+    if _STANDS_ALONE.match(lines[0]):
+        lines.insert(0, "Run:" if _FENCE.match(lines[0]) else "Steps:")
+    document = Document("", "\n".join(["", *lines]))
+    for heading in document.headings:  # which would start a section of the file
+        at = heading.line - 2 + (not document.line(heading.line).lstrip().startswith("#"))
+        lines[at] = f"\\{lines[at].lstrip()}"
+    if document.ends_in_code:
+        lines.append(next(line.strip()[0] * 9 for line in reversed(lines) if _FENCE.match(line)))
+    return "\n".join(lines)
 
 
 class FreeText(NamedTuple):
@@ -42,9 +76,8 @@ class FreeText(NamedTuple):
     def _hazards(self, document: Document) -> Iterator[tuple[int, int]]:
         text = document.text
         yield from ((start, start + 4) for _, start, _ in document.spans if text[start] == "<")
-        for written, start, end in imports_in(document):
-            if means_a_file(written) or self.exists(beside(self.path, written)):
-                yield start, end
+        # Whatever follows an `@` loads in every session as soon as a file has that name.
+        yield from ((start, end) for _, start, end in find_imports(document))
         for link in find_links(document):
             target, opening = link_path(link.target), link_opening(document, link)
             if target and opening is not None and not self.exists(beside(self.path, target)):

@@ -5,10 +5,16 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pmm.formats.items import Item, read_bullets
-from pmm.markdown.document import Document
+from pmm.markdown.document import Document, Heading
 
-_STAMP = (
-    r"<!-- Wrap-up of (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d)(?: at ([0-9a-f]+))?: (.*) -->\n"
+NOTHING_YET = "Nothing in progress yet."
+_NO_ITEMS = "None."
+_STAMP = re.compile(
+    r"<!-- Wrap-up of (?P<written>\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d)"
+    r"(?: at (?P<commit>[0-9a-f]+))?"
+    r"(?: on (?P<branch>[^\s:]+))?"
+    r"(?: \((?P<fingerprint>[0-9a-f]+)\))?"
+    r": (?P<title>.*) -->\n"
 )
 
 
@@ -17,37 +23,67 @@ class Handoff(NamedTuple):
     title: str = ""
     written: datetime | None = None
     commit: str = ""
+    branch: str = ""
+    fingerprint: str = ""  # of the day and the whole wrap-up, so that one sent twice is known
 
     def format(self) -> str:
         assert self.written
-        when = self.written.isoformat(timespec="seconds")
-        where = f" at {self.commit}" if self.commit else ""
-        return f"<!-- Wrap-up of {when}{where}: {_in_comment(self.title)} -->\n{self.body}\n"
-
-    def repeats(self, other: "Handoff") -> bool:
-        """Whether both come from the same wrap-up, sent twice."""
-        days = {handoff.written and handoff.written.date() for handoff in (self, other)}
-        same_title = _in_comment(self.title) == _in_comment(other.title)
-        return len(days) == 1 and same_title and self.body == other.body
-
-
-def _in_comment(text: str) -> str:
-    return text.replace("-->", "--\\>")
+        stamp = f"Wrap-up of {self.written.isoformat(timespec='seconds')}"
+        stamp += f" at {self.commit}" * bool(self.commit)
+        stamp += f" on {self.branch}" * bool(self.branch)
+        stamp += f" ({self.fingerprint})" * bool(self.fingerprint)
+        inside = f"{stamp}: {self.title}".replace("-->", "--\\>")
+        return f"<!-- {inside} -->\n{self.body}\n"
 
 
 def read_handoff(text: str) -> Handoff:
-    stamp = re.search(_STAMP, text[:5000])
+    stamp = _STAMP.search(text[:5000])
     try:
-        written = datetime.fromisoformat(stamp[1]) if stamp else None
+        written = datetime.fromisoformat(stamp["written"]) if stamp else None
     except ValueError:
         written = None
     if not stamp or not written:
         return Handoff(text.strip("\n"))
-    return Handoff(text[stamp.end() :].strip("\n"), stamp[3], written, stamp[2] or "")
+    said = {name: (part or "").replace("--\\>", "-->") for name, part in stamp.groupdict().items()}
+    body = text[stamp.end() :].strip("\n")
+    return Handoff(
+        body, said["title"], written, said["commit"], said["branch"], said["fingerprint"]
+    )
+
+
+class State(NamedTuple):
+    """The three sections of current-state.md, each as Markdown."""
+
+    being_built: str
+    decisions: str = ""
+    questions: str = ""
+
+    def format(self) -> str:
+        titles = ("Being built", "Key decisions and why", "Open questions")
+        sections = zip(titles, self, strict=True)
+        return "\n\n".join(f"## {title}\n\n{text or _NO_ITEMS}" for title, text in sections)
+
+
+def decisions_section(state: Document) -> Heading | None:
+    return state.section(r"\bdecisions\b")
+
+
+def read_state(body: str) -> State:
+    """Text that stands under neither of the other two headings says what is being built."""
+    document = Document("", f"\n{body}")
+    rest = dict(enumerate(document.lines, 1))
+    texts = []
+    for section in (decisions_section(document), document.section(r"\bquestions\b")):
+        lines = range(section.line, section.end + 1) if section else range(0)
+        text = "\n".join([rest.pop(number, "") for number in lines][1:]).strip("\n")
+        texts.append("" if text.strip() == _NO_ITEMS else text)
+    if own := document.section(r"\bbeing built\b"):
+        rest.pop(own.line, "")
+    return State("\n".join(rest.values()).strip("\n"), *texts)
 
 
 def key_decisions(state: Document) -> list[Item]:
     """The bullets under current-state.md's heading for decisions."""
-    section = state.section(r"\bdecisions\b")
+    section = decisions_section(state)
     bullets = state.read_as(read_bullets)
     return [item for item in bullets if section and section.line < item.line <= section.end]

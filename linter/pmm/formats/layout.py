@@ -36,6 +36,7 @@ DRAFTS = f"{PLANS}/drafts"
 PROFILE = "memory/project-profile.md"
 STATE = "current-state.md"
 DECISIONS = "decisions.md"
+GENERAL_DECISIONS = f"{SESSIONS}/{DECISIONS}"  # for those that belong to no workspace
 WORKSPACE_INDEX = "CONTEXT.md"
 RESERVED_FOLDERS = ("sessions", "topics", "diary", "archive", "archives", "archived")
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
-from pmm.formats.ids import listed_ids
+from pmm.formats.ids import find_mentions, listed_ids
 from pmm.formats.layout import LogForm, Role
 from pmm.formats.threads import ThreadTable, read_threads, thread_tables
 from pmm.markdown.dates import FoundDate, find_date
@@ -42,6 +42,14 @@ class Entry(NamedTuple):
             rf"(?im)^[^\w\n]{{0,12}}_{{0,2}}{words}(?![^\W_])[*_:： ]*(.*)", self.body
         )
         return match[1].strip() if match else None
+
+    def listed_threads(self, label: str) -> list[tuple[int, str]]:
+        """The same as `thread_numbers`, each with the title that follows it in brackets."""
+        field = self.field(label) or ""
+        titles = {
+            m.number: re.match(r" \(([^()]*)\)", field[m.end :]) for m in find_mentions(field)
+        }
+        return [(n, title[1] if (title := titles.get(n)) else "") for n in listed_ids(field)]
 
     def thread_numbers(self, label: str) -> list[int]:
         """The threads that a field lists, leaving out those that it mentions in passing."""

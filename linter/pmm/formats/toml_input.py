@@ -1,6 +1,5 @@
 """Reads the TOML that people and models write, and says in plain words what is wrong with it."""
 
-import json
 import os
 import sys
 from typing import TYPE_CHECKING, Any
@@ -41,10 +40,10 @@ def schema_text(name: str) -> str:
         return file.read()
 
 
-def validate(data: Data, schema_name: str) -> None:
+def validate(data: Data, schema: Data) -> None:
     from jsonschema import Draft202012Validator
 
-    errors = Draft202012Validator(json.loads(schema_text(schema_name))).iter_errors(data)
+    errors = Draft202012Validator(schema).iter_errors(data)
     # A mistyped key also leaves a required one missing: the typo is the cause.
     if error := min(errors, key=lambda e: e.validator != "additionalProperties", default=None):
         raise InvalidInputError(_explain(error))

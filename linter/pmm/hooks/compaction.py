@@ -2,7 +2,8 @@
 
 import re
 
-from pmm.formats.diary import SECTIONS
+from pmm.formats.diary import SECTIONS, read_sections, text_before_sections
+from pmm.markdown.document import Document
 
 DIARY_REQUEST = (
     "End the summary with a short <diary></diary> block about this session, in plain text and "
@@ -12,25 +13,13 @@ DIARY_REQUEST = (
 
 
 def save_diary(root: str, reply: str) -> str:
-    from pmm.analysis.history import session_number
-    from pmm.edit.diary import add_diary_entry
-    from pmm.edit.transaction import editing
-    from pmm.project.project import open_project
+    from pmm.hooks.saving import save_to_diary
 
     sections = _sections(reply)
-    if not any(sections.values()) or not open_project(root).layout.has_diary:
-        return ""
-    _, path = editing(root, lambda p: add_diary_entry(p, session_number(p), sections))
-    return f"Diary saved: {path}"
+    return f"Diary saved: {save_to_diary(root, sections)}" if any(sections.values()) else ""
 
 
 def _sections(reply: str) -> dict[str, str]:
-    from pmm.formats.diary import read_sections, text_before_sections
-    from pmm.markdown.damage import HIDDEN_CHARACTERS
-    from pmm.markdown.document import Document
-    from pmm.secrets import mask
-
-    reply = mask(re.sub(f"[\0\ud800-\udfff]|{HIDDEN_CHARACTERS}", "", reply))
     reply = reply.partition("</analysis>")[2].strip() or reply
     entry = Document("", _inside("diary", reply).strip())
     sections = read_sections(entry)

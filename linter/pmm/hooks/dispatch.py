@@ -1,66 +1,79 @@
-"""Reads an event from stdin and answers it. Whatever happens, the session goes on."""
+"""Reads an event from stdin and answers it. Whatever happens, the session goes on.
+
+Each event imports only what it needs, since most of them come with every prompt or tool call.
+"""
 
 import os
 import sys
 
-from pmm import COMMAND
 from pmm.claude.events import Event, format_reply, read_event
 from pmm.formats.layout import CONFIG, SETTINGS
 from pmm.project.root import find_root
-from pmm.system.notes import edited_files
-
-_NOT_INSTALLED = f"it needs a one-time set-up: run `{COMMAND} wake`"
+from pmm.system import notes
 
 
-def run_hook(libraries_ready: bool) -> None:
+def run_hook(notice: str = "") -> None:
+    """`notice` is for the user, at the start of a session."""
     event = read_event(sys.stdin.buffer.read())
-    if event is None or os.environ.get("PMM_HOOKS", "").lower() == "off":
+    if event is None or event.name not in _ANSWERS:
+        return
+    # A subagent's edits are the session's, but its start and its compactions are not.
+    if event.is_from_subagent and event.name != "PostToolUse":
         return
     try:
-        if libraries_ready:
-            event.root = _project_of(event)
-            _reply(event, _answer(event))
-        else:
-            _report_trouble(event, _NOT_INSTALLED)
+        event.root = _project_of(event)
+        _reply(event, _ANSWERS[event.name](event), notice)
     except Exception as error:
-        _report_trouble(event, str(error) or repr(error))
+        if event.name == "SessionStart" and not event.follows_compaction:  # said once
+            message = f"Project memory is not loading by itself: {str(error) or repr(error)}"
+            advice = "Meanwhile, the protocols in CLAUDE.md can be followed by hand."
+            _reply(event, f"{message}. {advice}", message)
 
 
 def _project_of(event: Event) -> str:
     """The checkout that Claude is in, or the one where it started if it has left for elsewhere."""
-    roots = [find_root(folder) for folder in event.folders]
-    return next((root for root in roots if os.path.exists(f"{root}/{CONFIG}")), roots[0])
+    for folder in event.folders:
+        root = find_root(folder)
+        if os.path.exists(f"{root}/{CONFIG}"):
+            return root
+    return find_root(event.folders[0])
 
 
-def _answer(event: Event) -> str:
-    if event.name == "PostToolUse":
-        return "" if event.is_a_read else _after_an_edit(event)
-    if event.is_from_subagent:
-        return ""  # a subagent's compaction is not a session
-    if event.name == "SessionStart":
-        from pmm.hooks.start import start_session
+def _reply(event: Event, to_model: str, to_user: str) -> None:
+    if to_model:
+        from pmm.secrets import mask
 
-        return start_session(event.root, event.session)
-    if event.name == "SessionEnd":
-        from pmm.hooks.end import end_session
-
-        end_session(event.root, event.session, event.transcript_path)
-    if event.name == "PreCompact":
-        from pmm.hooks.compaction import DIARY_REQUEST
-
-        return DIARY_REQUEST
-    if event.name == "PostCompact" and event.summary:
-        from pmm.hooks.compaction import save_diary
-
-        return save_diary(event.root, event.summary)
-    return ""
+        print(format_reply(event, mask(to_model), mask(to_user)))
 
 
-def _after_an_edit(event: Event) -> str:
+def _session_start(event: Event) -> str:
+    from pmm.hooks.recall import forget_given
+    from pmm.hooks.start import start_session
+
+    if not event.is_resumed:
+        forget_given(event)
+    return start_session(event)
+
+
+def _prompt(event: Event) -> str:
+    from pmm.hooks.recall import on_prompt
+    from pmm.wording import shorten
+
+    try:
+        return on_prompt(event)
+    finally:
+        request = shorten(" ".join(event.prompt[:2000].split()), 300)
+        notes.requests(event.root).add(event.session, request)
+
+
+def _tool_use(event: Event) -> str:
+    if event.is_a_read:
+        from pmm.hooks.recall import on_read
+
+        return on_read(event)
     if not (path := event.file):
         return ""
-    edited_files(event.root).add(event.session, path)
-    # Most edits are to other files, which needn't wait for the project to load.
+    notes.edited_files(event.root).add(event.session, path)
     if not path.lower().endswith(".md") and path not in (CONFIG, SETTINGS):
         return ""
     from pmm.hooks.feedback import feedback
@@ -68,16 +81,32 @@ def _after_an_edit(event: Event) -> str:
     return feedback(event.root, event.session, path)
 
 
-def _reply(event: Event, to_model: str, to_user: str = "") -> None:
-    if to_model:
-        from pmm.secrets import mask
+def _before_compaction(event: Event) -> str:
+    from pmm.hooks.compaction import DIARY_REQUEST
 
-        print(format_reply(event, mask(to_model), mask(to_user)))
+    return DIARY_REQUEST
 
 
-def _report_trouble(event: Event, cause: str) -> None:
-    """Said once, when a session starts."""
-    if event.name == "SessionStart" and not event.follows_compaction:
-        message = f"Project memory is not loading by itself: {cause}"
-        advice = "Meanwhile, the protocols in CLAUDE.md can be followed by hand."
-        _reply(event, f"{message}. {advice}", message)
+def _after_compaction(event: Event) -> str:
+    from pmm.hooks.compaction import save_diary
+
+    return save_diary(event.root, event.summary)
+
+
+def _session_end(event: Event) -> str:
+    from pmm.hooks.end import end_session
+    from pmm.hooks.recall import forget_given
+
+    forget_given(event)
+    end_session(event)
+    return ""
+
+
+_ANSWERS = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _prompt,
+    "PostToolUse": _tool_use,
+    "PreCompact": _before_compaction,
+    "PostCompact": _after_compaction,
+    "SessionEnd": _session_end,
+}

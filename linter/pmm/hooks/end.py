@@ -1,55 +1,73 @@
-"""SessionEnd: notes a session that changed files and was never wrapped up."""
+"""SessionEnd: saves what it can of a session that was never wrapped up."""
 
-import contextlib
-import json
 import os
 import time
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
 
-from pmm import COMMAND
 from pmm.analysis.seen_handoffs import note_ending
+from pmm.analysis.session_notes import drop_notes, note_forgotten_wrap_up
+from pmm.claude.events import Event
+from pmm.claude.transcript import Transcript, read_transcript
+from pmm.formats.diary import NO_WRAP_UP
 from pmm.formats.free_text import one_line
-from pmm.formats.layout import ARCHIVE, DIARY, Role
+from pmm.formats.layout import Role
+from pmm.hooks.saving import catch_up, save_to_diary
 from pmm.project.project import Project, open_project
 from pmm.system import notes
 from pmm.wording import shorten, some_of
 
-
-class Transcript(NamedTuple):
-    first_request: str = ""
-    last_reply: str = ""
-    used_shell: bool = True
+_ENOUGH_REQUESTS = 3
+_MOST_REQUESTS = 20
 
 
-def end_session(root: str, session: str, transcript_path: str) -> None:
-    project, transcript = open_project(root), _read_transcript(transcript_path)
-    started, edited = notes.start_times(root), notes.edited_files(root)
-    changed = dict.fromkeys(edited.take(session))
-    if transcript.used_shell and started.read(session):
+def end_session(event: Event) -> None:
+    project = open_project(event.root, everything=False)
+    transcript = read_transcript(event.transcript_path)
+    requests = notes.requests(event.root).read(event.session)
+    if not requests and notes.WRAPPED_UP not in notes.saved_at(event.root).read(event.session):
+        requests = transcript.requests
+    files = _changed_files(project, event.session, transcript)
+    if files or len(requests) >= _ENOUGH_REQUESTS:
+        _save(event, requests, files, transcript.last_reply)
+    else:
+        catch_up(event.root)
+    drop_notes(event.root, event.session)
+    note_ending(project, event.session)
+
+
+def _save(event: Event, requests: list[str], files: list[str], last_reply: str) -> None:
+    said = [shorten(one_line(request[:5000]), 300) for request in requests]
+    if (extra := len(said) - _MOST_REQUESTS) > 0:
+        half = _MOST_REQUESTS // 2
+        said = [*said[:half], f"({extra:,} more left out)", *said[-half:]]
+    sections = {
+        "task_summary": "\n".join([NO_WRAP_UP, *(f"- Asked: {request}" for request in said)]),
+        "work_done": f"Changed {some_of(files, 30)}" if files else "",
+        "context": f"Last reply: {shorten(one_line(last_reply[:9000]), 800)}" if last_reply else "",
+    }
+    notice = f"A session ended at {time.strftime('%Y-%m-%d %H:%M')} without a wrap-up."
+    if files:
+        notice += f" It changed {shorten(some_of(files, 5), 200)}."
+    if said:
+        notice += f' It began with: "{shorten(said[0], 120)}"'
+    try:
+        notice += f" More: {save_to_diary(event.root, sections)}"
+    finally:
+        note_forgotten_wrap_up(event.root, event.session, one_line(notice))
+
+
+def _changed_files(project: Project, session: str, transcript: Transcript) -> list[str]:
+    """Since the session's start or its own wrap-up. Keeping memory is no work to be written up."""
+    root = project.tree.root
+    edited, saved_at = notes.edited_files(root), notes.saved_at(root)
+    changed = edited.read(session)
+    if transcript.used_shell and saved_at.read(session):
         # No hook sees what a shell command writes, so go by the clock.
-        since = max(
-            _modified(started.path(session)), _modified(f"{root}/{project.core[Role.HANDOFF]}")
-        )
-        by_others = {path for paths in edited.everyones() for path in paths}
-        changed |= dict.fromkeys(sorted(set(_changed_after(project, since)) - by_others))
-    started.take(session)
-    note_ending(project, session)
-    # Keeping the books is no work to be written up.
-    books = (
-        ARCHIVE,
-        DIARY,
-        *(p for role, p in project.core.items() if role is not Role.INSTRUCTIONS),
-    )
-    if files := [path for path in changed if not path.startswith(books)]:
-        note = f"A session ended at {time.strftime('%Y-%m-%d %H:%M')} without a wrap-up."
-        note += f" It changed {shorten(some_of(files, 8), 400)}."
-        for label, text in (
-            ("It began with", transcript.first_request),
-            ("Its last reply", transcript.last_reply),
-        ):
-            note += f' {label}: "{shorten(one_line(text), 200)}"' if text else ""
-        notes.forgotten_wrap_ups(root).add(session, note)
+        by_clock = set(_changed_after(project, _modified(saved_at.path(session))))
+        changed += sorted(by_clock.difference(*edited.everyones()))
+    core = (path for role, path in project.core.items() if role is not Role.INSTRUCTIONS)
+    memory = ("memory/", ".pmm/", *(path.lower() for path in core))
+    return [path for path in dict.fromkeys(changed) if not path.lower().startswith(memory)]
 
 
 def _modified(path: str) -> int:
@@ -60,48 +78,16 @@ def _modified(path: str) -> int:
 
 
 def _changed_after(project: Project, since: int) -> Iterator[str]:
-    paths = project.git.paths("ls-files", "--cached", "--others", "--exclude-standard") or (
-        project.tree.walk(
-            "",
-            lambda folder: (
-                not folder.endswith(("node_modules", "__pycache__")) and "/." not in f"/{folder}"
-            ),
-        )
-    )
-    for path in paths:
-        full = f"{project.tree.root}/{path}"
+    for path in _work_files(project):
+        full = project.tree.on_disk(path)
         # A deleted file leaves its time on its folder.
-        modified = _modified(full) or _modified(os.path.dirname(full))
-        if modified > since:
+        if (_modified(full) or _modified(os.path.dirname(full))) > since:
             yield path
 
 
-def _read_transcript(path: str) -> Transcript:
-    """Its format is not documented. Without it, there is less to say and the shell is assumed."""
-    requests: list[str] = []
-    replies: list[str] = []
-    used_shell = False
-    for role, block in _blocks(path):
-        text = str(block.get("text", "")).strip()
-        if block.get("type") == "tool_use" and block.get("name") in (
-            "Bash",
-            "PowerShell",
-            "Agent",
-            "Task",
-        ):
-            used_shell |= not str(block["input"].get("command")).startswith(COMMAND)
-        elif text and not text.startswith("<"):
-            (requests if role == "user" else replies).append(text)
-    if not requests and not replies:
-        return Transcript()
-    return Transcript("".join(requests[:1]), "".join(replies[-1:]), used_shell)
+def _work_files(project: Project) -> Iterable[str]:
+    def holds_work(folder: str) -> bool:
+        return not folder.endswith(("node_modules", "__pycache__")) and "/." not in f"/{folder}"
 
-
-def _blocks(path: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    with contextlib.suppress(OSError), open(path, "rb") as lines:
-        for line in lines:
-            with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
-                record = json.loads(line)
-                content = [] if record.get("isMeta") else record["message"]["content"]
-                for block in [{"text": content}] if isinstance(content, str) else content:
-                    yield record["message"]["role"], dict(block)
+    listed = project.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
+    return listed or project.tree.walk("", holds_work)

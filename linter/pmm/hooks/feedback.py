@@ -1,12 +1,14 @@
-"""PostToolUse on a memory file: its lint errors, while the model can still mend them."""
+"""PostToolUse on a memory file: what the edit broke or lost, while the model can still mend it."""
 
-from pmm.analysis.seen_handoffs import note_writing
+from pmm.analysis.losses import what_is_in
+from pmm.analysis.session_notes import note_wrap_up
 from pmm.errors import CannotRunError
-from pmm.formats.layout import CONFIG, Role
-from pmm.lint.engine import errors
+from pmm.formats.layout import CONFIG, PLANS, SETTINGS, Role
+from pmm.formats.names import usual_role
+from pmm.lint.engine import Finding, check, errors
 from pmm.lint.report import describe
-from pmm.project.project import open_project
-from pmm.system import notes
+from pmm.project.project import Project, open_project
+from pmm.rules.history import lost_lesson
 from pmm.wording import count
 
 _SHOWN = 8
@@ -14,20 +16,36 @@ _SHOWN = 8
 
 def feedback(root: str, session: str, path: str) -> str:
     try:
-        project = open_project(root, "HEAD")
+        project = open_project(root, everything=False)
         paths = {p for p in project.core.values() if project.tree.target(p) == path} | {path}
-        if path.lower().endswith(".md") and not paths & project.files.keys():
-            return ""
-        # Only these files can lose entries, so the others needn't wait for git.
-        if project.files.get(path) not in (Role.LOG, Role.THREADS, Role.DECISIONS, Role.ARCHIVE):
-            project.base = None
-        found = [finding for finding in errors(project, paths) if finding.path in paths]
+        if project.core.get(Role.HANDOFF) in paths:
+            note_wrap_up(project, session, by_hand=True)
+        if project.state.is_linked and project.private.covers(path):
+            return _move_out_of_worktree(root, path)
+        found = _findings(project, paths)
     except CannotRunError as error:
         return str(error) if path == CONFIG else ""
-    if project.core.get(Role.HANDOFF) in paths:  # a wrap-up by hand
-        note_writing(project, session)
-        notes.edited_files(root).take(session)
     if not found:
         return ""
-    heading = f"The memory linter finds {count(len(found), 'error')} in {path} after this edit:"
-    return "\n".join([heading, *map(describe, found[:_SHOWN])])
+    heading = f"The memory linter finds {count(len(found), 'problem')} in {path} after this edit:"
+    rest = [f"`lint` shows the other {len(found) - _SHOWN:,}."] * (len(found) > _SHOWN)
+    return "\n".join([heading, *map(describe, found[:_SHOWN]), *rest])
+
+
+def _findings(project: Project, paths: set[str]) -> list[Finding]:
+    is_known = paths & (project.files.keys() | {CONFIG, SETTINGS})
+    if not is_known and not any(usual_role(p) or p.startswith(f"{PLANS}/") for p in paths):
+        return []
+    # Only a file that can lose something need wait for git, and only a lesser one for a search.
+    may_lose = any(what_is_in(project, path) for path in paths if path in project.files)
+    if may_lose or not is_known:
+        project = Project(project.tree, "HEAD" if may_lose else None)
+    found = errors(project, paths) + (check(project, [lost_lesson], paths) if may_lose else [])
+    return [finding for finding in dict.fromkeys(found) if finding.path in paths]
+
+
+def _move_out_of_worktree(root: str, path: str) -> str:
+    from pmm.hooks.saving import catch_up
+
+    moved = f"{path} is private, so it has been moved from this worktree to the clone's memory."
+    return "\n".join(catch_up(root) or [moved])

@@ -1,6 +1,7 @@
 """pmm.toml."""
 
 import contextlib
+import json
 import os
 import re
 
@@ -83,7 +84,7 @@ def _validate_once(root: str, text: str, data: Data) -> None:
     with contextlib.suppress(OSError), open(receipt, "rb") as file:
         if file.read() == passed:
             return
-    validate(data, "config")
+    validate(data, json.loads(schema_text("config")))
     with contextlib.suppress(OSError):
         os.makedirs(os.path.dirname(receipt), mode=0o700, exist_ok=True)
         with open(receipt, "wb") as output:

@@ -143,6 +143,10 @@ class Project:
             self._ignored |= {each: each in found for each in asked}
         return self._ignored[path]
 
+    def note_ignored(self, path: str) -> None:
+        """An unsaved edit has added an ignore rule for `path`."""
+        self._ignored[path] = True
+
     def untracked_records(self) -> list[str]:
         """The files of entries, threads, lessons and decisions that git doesn't look after."""
         paths = [path for path in self.files if _holds_records(path, self.files[path])]
@@ -158,12 +162,10 @@ class Project:
         """The files of records that git doesn't look after, as the last command left them."""
         copies, found = self.private.saved, {}
         for path in copies.walk("", lambda folder: folder.lower() != DIARY):
+            if not _holds_records(path, usual_role(path)):
+                continue
             is_kept = not self.state.clone or self.is_private(path) or self.is_ignored(path)
-            if (
-                _holds_records(path, usual_role(path))
-                and is_kept
-                and path not in self.private.vanished
-            ):
+            if is_kept and path not in self.private.vanished:
                 with contextlib.suppress(UnreadableError):
                     found[path] = Document(path, copies.read(path))
         return found

@@ -5,6 +5,7 @@ from datetime import date
 from pmm.formats.layout import ARCHIVE, Layout, Role
 from pmm.formats.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
 from pmm.markdown.tables import format_header
+from pmm.project.config import CLOSED_WINDOW
 
 _HANDOFF = """\
 <!-- The handoff: where I was, the next step, the open question.
@@ -12,14 +13,14 @@ Replaced at each wrap-up. Under 15 lines. -->
 Nothing in progress yet.
 """
 _STATE = """\
-<!-- What is being built, the key decisions and why, the open questions.
-Replaced at each wrap-up. Under 60 lines. -->
+<!-- Three sections: Being built, Key decisions and why, Open questions.
+Replaced at each wrap-up, but a decision stays until another replaces it. Under 60 lines. -->
 Nothing in progress yet.
 """
 _LESSONS = """\
 # Memory
 
-<!-- One line per lesson that cost time once.
+<!-- One dated line per lesson that cost time once. Those under `## Pinned` leave last.
 Detail goes in memory/topics/, with a link here. Under 200 lines. -->
 """
 _PROFILE = """\
@@ -77,7 +78,7 @@ Last updated: {date.today()}
 
 {format_header(ACTIVE_COLUMNS)}
 
-## Closed Threads (Last 20)
+## Closed Threads (Last {CLOSED_WINDOW})
 
 {format_header(CLOSED_COLUMNS)}
 """

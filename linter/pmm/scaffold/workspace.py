@@ -12,7 +12,7 @@ ALWAYS_READ = ("rules.md", "lessons.md")
 _SKELETON = {
     "rules.md": "Standing rules for this work. They override anything in the session's context",
     "lessons.md": "What failed, and what to do instead",
-    "decisions.md": "What was decided, when and why. Only ever add to the end",
+    "decisions.md": "What was decided, when and why. Add to the end, and mark what is superseded",
     "processes.md": "Steps that repeat, written so that they can be followed cold",
 }
 _STARTERS = {

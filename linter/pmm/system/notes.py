@@ -6,6 +6,8 @@ from pmm.system.cache import folder_name
 from pmm.system.ownership import take_owner
 from pmm.system.state import State
 
+WRAPPED_UP = "wrapped up"
+
 
 class Notes:
     """One list of lines per session. Losing a note only costs a reminder, so nothing here fails."""
@@ -64,7 +66,13 @@ def edited_files(root: str) -> Notes:
     return Notes(root, "edited")
 
 
-def start_times(root: str) -> Notes:
+def requests(root: str) -> Notes:
+    """What the user has asked of each running session since its last wrap-up, masked and short."""
+    return Notes(root, "requests")
+
+
+def saved_at(root: str) -> Notes:
+    """Each running session's ID. The note is rewritten when it wraps up, so its time says when."""
     return Notes(root, "started")
 
 

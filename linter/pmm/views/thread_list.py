@@ -5,6 +5,7 @@ from datetime import date
 from pmm.formats.layout import Role
 from pmm.formats.threads import PRIORITIES, Thread, listed_threads, read_threads, thread_tables
 from pmm.project.project import Project
+from pmm.views.deadlines import deadline_of
 from pmm.wording import count, shorten
 
 
@@ -32,6 +33,9 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
     else:
         age = age_in_days(thread)
         state = f"{thread.priority}, {count(age, 'day')}" if age else thread.priority
+        if deadline := deadline_of(thread):
+            day = f" ({thread.due})" if thread.due else ""
+            state = f"{thread.priority}, {deadline}{day}"
         detail = (
             f"next: {thread.cell('next action')}"
             if thread.cell("next action")
@@ -45,6 +49,7 @@ def thread_data(thread: Thread) -> dict[str, object]:
     cells = {column.replace(" ", "_"): text for column, text in thread.cells.items()}
     place = {"path": thread.path, "line": thread.line}
     if not thread.is_open:
-        return {**cells, "id": thread.id, "state": "closed", **place}
-    facts = {"priority": thread.priority, "age_days": age_in_days(thread)}
+        return {**cells, "id": thread.id, "state": "closed", "due": None, **place}
+    due = str(thread.due) if thread.due else thread.cell("due") or None
+    facts = {"due": due, "priority": thread.priority, "age_days": age_in_days(thread)}
     return {**cells, "id": thread.id, "state": "open", **facts, **place}

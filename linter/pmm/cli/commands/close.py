@@ -1,52 +1,110 @@
 """`close`."""
 
 import contextlib
-from typing import Any, BinaryIO
+import os
+from typing import Any
 
 import click
 
+from pmm import INBOX
 from pmm.claude.events import current_session
+from pmm.cli.opening import edit_project
 from pmm.cli.terminal import here, say
-from pmm.edit.sessions import wrap_up
 from pmm.errors import PmmError, RefusedError
+from pmm.formats.layout import FULL
 from pmm.formats.toml_input import Data, InvalidInputError, parse_toml
-from pmm.formats.wrap_up import example
-from pmm.project.project import open_project
-from pmm.system.tree import UnreadableError, decode
+from pmm.formats.wrap_up import FIELDS, Field, Shape, example
+from pmm.project.project import Project, open_project
+from pmm.system.tree import SIZE_LIMIT, UnreadableError, decode
 
 
 class _WithExample(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        layout = "full"
+        layout = FULL
         with contextlib.suppress(PmmError):
-            layout = open_project(here()).layout.name
+            layout = open_project(here(), everything=False).layout
         formatter.write(f"\nThe TOML; only title and now are required:\n\n{example(layout)}\n")
 
 
-@click.command(cls=_WithExample)
-@click.argument("file", type=click.File("rb"), required=False)
-@click.option("--title", help="A few words on the session.")
-@click.option("--now", help="Where we are, and the next step.")
-@click.option("--worked-on", help="One line for the log.")
-@click.option("--next", help="The next step, for the two-file layout's log.")
-@click.option("--file", "files", multiple=True, help="A file that was created.")
-@click.option("--contact", "contacts", multiple=True, help="Someone who was involved.")
-@click.option("--lesson", "lessons", multiple=True, help="A lesson for MEMORY.md.")
-@click.option("--decision", "decisions", multiple=True, help="What was decided.")
-@click.option("--open", "open_threads", multiple=True, metavar="TITLE", help="Open a thread.")
-@click.option(
-    "--close", "close_threads", multiple=True, nargs=2, metavar="ID RESOLUTION", help="Close one."
+def _required_keys(field: Field) -> list[str]:
+    return [key.key for key in field.keys if key.required]
+
+
+def _option(field: Field) -> click.Option:
+    """A flag for a list may be repeated, and one for a table takes its required keys."""
+    keys = _required_keys(field)
+    return click.Option(
+        [field.flag, field.key],
+        multiple=field.shape is not Shape.TEXT,
+        nargs=len(keys) or 1,
+        metavar=" ".join(keys).upper() or "TEXT",
+        help=field.help,
+    )
+
+
+def _from_flags(flags: dict[str, Any]) -> Data:
+    data: Data = {}
+    for field in FIELDS:
+        given, keys = flags.get(field.key), _required_keys(field)
+        if given and len(keys) > 1:
+            data[field.key] = [dict(zip(keys, values, strict=True)) for values in given]
+        elif given:
+            data[field.key] = given if isinstance(given, str) else list(given)
+    return data
+
+
+def _in_inbox(file: str) -> str | None:
+    """The full path of a file in the inbox, which is named from the project's root."""
+    folder, _, name = file.replace("\\", "/").removeprefix("./").rpartition("/")
+    inbox = os.path.join(here(), INBOX)
+    is_there = folder == INBOX or os.path.realpath(folder) == os.path.realpath(inbox)
+    return os.path.join(inbox, name) if is_there else None
+
+
+def _from_file(path: str) -> Data:
+    with click.open_file(path, "rb") as file:
+        data = file.read(SIZE_LIMIT + 1)
+    if len(data) > SIZE_LIMIT:
+        raise UnreadableError("is over 10 MB")
+    return parse_toml(decode(data))
+
+
+@click.command(
+    cls=_WithExample,
+    params=[_option(field) for field in FIELDS if field.flag],
+    help=f"""Wrap up the session. Give it TOML in FILE, or on stdin with `-`, or use the flags.
+
+    A FILE in {INBOX}/ needs no approval in Claude Code, and is deleted once it is saved.""",
 )
-def close(file: BinaryIO | None, **flags: Any) -> None:
-    """Wrap up the session. Give it TOML in FILE, or on stdin with `-`, or use the flags."""
-    flags["open_threads"] = [{"thread": title} for title in flags["open_threads"]]
-    flags["close_threads"] = [{"id": i, "resolution": r} for i, r in flags["close_threads"]]
-    data: Data = {k: v if isinstance(v, str) else list(v) for k, v in flags.items() if v}
+@click.argument("file", required=False)
+def close(file: str | None, **flags: Any) -> None:
+    from pmm.analysis.seen_handoffs import is_unseen
+    from pmm.analysis.session_notes import note_wrap_up
+    from pmm.edit.close import close_session, statements
+    from pmm.edit.wrap_up import read_wrap_up, replaces_anything
+    from pmm.views.hints import hints
+
+    data, session = _from_flags(flags), current_session()
     if bool(file) == bool(data):
         raise click.UsageError("give either a TOML file (`-` for stdin), or --title and --now")
-    source = getattr(file, "name", "<stdin>") if file else "the flags"
+    in_inbox = _in_inbox(file) if file else None
+
+    def change(project: Project) -> tuple[Data, list[str]]:
+        wrap_up = read_wrap_up(project, data)
+        return wrap_up, close_session(project, wrap_up, is_unseen(project, session))
+
     try:
-        data = parse_toml(decode(file.read())) if file else data
-        say("\n".join(wrap_up(here(), data, current_session())))
+        data = _from_file(in_inbox or file) if file else data
+        project, (wrap_up, done) = edit_project(change, everything=replaces_anything(data))
     except (InvalidInputError, UnreadableError) as error:
+        source = {None: "the flags", "-": "<stdin>"}.get(file, file)
         raise RefusedError(f"{source}: {error}. Nothing was written") from None
+    note_wrap_up(project, session)
+    if in_inbox:
+        with contextlib.suppress(OSError):  # some folders let nothing be deleted
+            os.unlink(in_inbox)
+    say("\n".join(done))
+    if project.tree.changes and (
+        said := hints(project, statements(wrap_up), wrap_up.get("contacts", []))
+    ):
+        say(said)

@@ -11,4 +11,4 @@ def hook() -> None:
     from pmm.hooks.dispatch import run_hook
 
     if os.environ.get("PMM_HOOKS") != "off":
-        run_hook(libraries_ready=True)
+        run_hook()

@@ -3,10 +3,9 @@
 import click
 
 from pmm.analysis.startup import all_routes
-from pmm.cli.terminal import here, say
+from pmm.cli.opening import current_project, edit_project
+from pmm.cli.terminal import say
 from pmm.edit.routes import add_route, remove_route
-from pmm.edit.transaction import editing
-from pmm.project.project import open_project
 from pmm.scaffold.answers import parse_route
 from pmm.wording import count
 
@@ -22,14 +21,14 @@ def route() -> None:
 def add(name: str, tasks: tuple[str, ...]) -> None:
     """Add a row and its folder: route add legal "contracts, disputes -> templates.md"."""
     new = parse_route(name, " ".join(tasks))
-    _, created = editing(here(), lambda project: add_route(project, new))
+    _, created = edit_project(lambda project: add_route(project, new))
     say(f"Added the route {new.name}, and {count(len(created), 'file')} in memory/{new.name}/")
 
 
 @route.command("list")
 def list_routes() -> None:
     """List the routes."""
-    routes = all_routes(open_project(here()))
+    routes = all_routes(current_project(everything=False))
     lines = (f"{r.workspace or '-'}: {r.task}\n  {' + '.join(r.paths)}" for r in routes)
     say("\n".join(lines) or "No routes.")
 
@@ -38,5 +37,5 @@ def list_routes() -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a row, and move its folder to the archive."""
-    _, home = editing(here(), lambda project: remove_route(project, name))
+    _, home = edit_project(lambda project: remove_route(project, name))
     say(f"Removed the route {name}." + (f" Its files are in {home}/" if home else ""))

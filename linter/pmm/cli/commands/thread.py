@@ -5,38 +5,41 @@ from collections.abc import Callable
 import click
 
 from pmm.analysis.series import all_threads
-from pmm.cli.terminal import Command, format_option, here, say, say_json
+from pmm.cli.opening import current_project, edit_project
+from pmm.cli.terminal import Command, format_option, say, say_json
 from pmm.edit import thread_actions
-from pmm.edit.transaction import Result, editing
+from pmm.edit.transaction import Result
 from pmm.edit.upkeep import tidy_threads
 from pmm.errors import RefusedError
 from pmm.formats.layout import Role
 from pmm.formats.threads import PRIORITIES
-from pmm.project.project import Project, open_project
+from pmm.project.project import Project
 from pmm.scaffold.answers import check_text
+from pmm.views.deadlines import deadlines
 from pmm.views.thread_list import open_threads, thread_data, thread_line
 from pmm.wording import shorten
 
 
 def _editing_threads(
-    change: Callable[[Project], Result], window: bool = True
+    change: Callable[[Project], Result], window: bool = True, everything: bool = False
 ) -> tuple[Project, Result]:
     def with_upkeep(project: Project) -> Result:
         result = change(project)
         tidy_threads(project, window)
         return result
 
-    return editing(here(), with_upkeep)
+    return edit_project(with_upkeep, everything)
 
 
 def _cells(options: dict[str, str | None]) -> dict[str, str]:
-    return {k.replace("_", " "): check_text(v) for k, v in options.items() if v is not None}
+    return {k: check_text(v) for k, v in options.items() if v is not None}
 
 
 def _details(command: Command) -> Command:
     priority = click.Choice(PRIORITIES, case_sensitive=False)
     command = click.option("--next-action", "--next", help="The first step.")(command)
     command = click.option("--priority", type=priority, help="A new thread's is medium.")(command)
+    command = click.option("--due", metavar="DATE", help="Its deadline, or `none`.")(command)
     return click.option("--context", help="What a newcomer would need to know.")(command)
 
 
@@ -102,7 +105,9 @@ def reopen(thread_id: str) -> None:
 def renumber(thread_id: str, title: str | None) -> None:
     """Give the next free ID to one of two threads that share one."""
     project, (old, new) = _editing_threads(
-        lambda project: thread_actions.renumber_thread(project, thread_id, title), window=False
+        lambda project: thread_actions.renumber_thread(project, thread_id, title),
+        window=False,
+        everything=True,
     )
     say(f"{new.title} is now {new.id}.")
     if mentions := [
@@ -113,18 +118,24 @@ def renumber(thread_id: str, title: str | None) -> None:
 
 @thread.command("list")
 @click.option("--all", "everything", is_flag=True, help="Closed and archived threads too.")
+@click.option("--due", is_flag=True, help="Only those with a deadline, soonest first.")
 @format_option
-def list_threads(everything: bool, output: str) -> None:
+def list_threads(everything: bool, due: bool, output: str) -> None:
     """List the open threads, by priority and age."""
-    project = open_project(here())
+    project = current_project(everything=False)
     if Role.THREADS not in project.core:
         raise RefusedError(f"the {project.layout.name} layout has no threads")
+    path = project.core[Role.THREADS]
+    if not project.document(path) and path in project.unreadable:
+        raise RefusedError(f"{path} {project.unreadable.pop(path)}")
     listed = open_threads(project)
-    if everything:
+    if due:
+        listed = [deadline.thread for deadline in deadlines(listed)]
+    elif everything:
         listed += sorted(
             (t for t in all_threads(project) if not t.is_open), key=lambda t: t.number or 0
         )
     if output == "json":
         say_json({"threads": [thread_data(each) for each in listed]})
     else:
-        say("\n".join(map(thread_line, listed)) or "No open threads.")
+        say("\n".join(map(thread_line, listed)) or f"No open threads{' with a deadline' * due}.")

@@ -1,0 +1,106 @@
+"""Picks out the one live item that some words name, for `replaces` and `forget`."""
+
+import re
+from collections.abc import Iterator
+
+from pmm.analysis.knowledge import Known, knowledge_documents, known_in, retired_knowledge
+from pmm.errors import RefusedError
+from pmm.formats.decisions import read_decisions, read_supersession
+from pmm.formats.items import gist
+from pmm.formats.layout import Role
+from pmm.formats.lessons import wording_key
+from pmm.project.project import Project
+from pmm.wording import shorten
+
+_NAMED = 4
+_IGNORED = str.maketrans("", "", " \t\r\n\u00a0\u202f\u3000`*\\")
+
+
+def _bare(text: str) -> str:
+    """Without case, spacing, and the marks that saving may have added."""
+    return text.casefold().translate(_IGNORED)
+
+
+def has_words(text: str, words: str) -> bool:
+    """Whatever the case and spacing. A number only matches whole: 900 is not in 9000."""
+    wanted = _bare(words).rstrip(".")
+    if not wanted or wanted not in _bare(text):
+        return False
+    before = r"(?<!\d)(?<!\d[.,])" if wanted[0].isdigit() else ""
+    after = r"(?![.,]?\d)" if wanted[-1].isdigit() else ""
+    if not before and not after:
+        return True
+    loosely = r"[\s`*\\]*".join(map(re.escape, wanted))
+    return bool(re.search(before + loosely + after, text.casefold()))
+
+
+def same_words(one: str, other: str) -> bool:
+    return wording_key(one.replace("\\", "")) == wording_key(other.replace("\\", ""))
+
+
+def headline(text: str) -> str:
+    """The first line of a lesson, fact or decision, without its reason."""
+    return text.partition("\n")[0].partition(" (Why: ")[0].strip()
+
+
+def items_with(project: Project, words: str) -> list[Known]:
+    wanted = _bare(words).rstrip(".")
+    documents = (d for d in knowledge_documents(project) if wanted in _bare(d.text))
+    known = (each for document in documents for each in known_in(project, document))
+    return [each for each in known if has_words(each.item.text, words)]
+
+
+def _past_items(project: Project) -> Iterator[tuple[str, str]]:
+    """The text of each retired or superseded item, and what replaced it."""
+    for retired in retired_knowledge(project):
+        yield retired.text, retired.successor
+    for document in project.documents(Role.DECISIONS):
+        for item in document.read_as(read_decisions):
+            if supersession := read_supersession(item):
+                yield (
+                    item.text.rpartition(supersession.successor or "\0")[0],
+                    supersession.successor,
+                )
+
+
+def pick(project: Project, words: str, successor: str = "") -> list[Known]:
+    """Every copy of the one item that `words` name, or none if this has been done already."""
+    found = items_with(project, words)
+    others = [each for each in found if not same_words(headline(each.text), successor)]
+    past = [said for text, said in _past_items(project) if has_words(text, words)]
+    is_a_repeat = any(same_words(said, successor) for said in past)
+    if is_a_repeat and (not others or (successor and items_with(project, successor))):
+        return []
+    if not others and (found or (past and not successor)):
+        return []
+    whole = [each for each in others if same_words(headline(each.text), words)]
+    chosen = whole or others
+    if chosen and all(same_words(each.text, chosen[0].text) for each in chosen):
+        return chosen
+    raise RefusedError(_why_not(project, words, chosen))
+
+
+def _why_not(project: Project, words: str, found: list[Known]) -> str:
+    said = f"'{shorten(words, 80)}'"
+    if found:
+        fault, advice = f"{said} is in {len(found)} items", "Give words that only one of them has"
+    else:
+        fault, advice = f"no live item has {said}", "Copy a few words of the one you mean"
+        found = _nearest(project, words)
+    lines = [f"  {each.path}:{each.line}: {shorten(headline(each.text), 160)}" for each in found]
+    rest = [f"  and {len(lines) - _NAMED} more"] * (len(lines) > _NAMED)
+    return "\n".join(
+        [f"{fault}, so nothing was written. {advice}{':' if lines else ''}", *lines[:_NAMED], *rest]
+    )
+
+
+def _nearest(project: Project, words: str) -> list[Known]:
+    """The items that share most beginnings of words."""
+    wanted = {word[:5] for word in gist(words).split() if len(word) > 2}
+    scored = [
+        (len(wanted & {word[:5] for word in gist(each.text).split()}), each)
+        for document in knowledge_documents(project)
+        for each in known_in(project, document)
+    ]
+    scored.sort(key=lambda pair: -pair[0])
+    return [each for score, each in scored[: _NAMED - 1] if score]

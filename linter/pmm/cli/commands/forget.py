@@ -1,0 +1,17 @@
+"""`forget`."""
+
+import click
+
+from pmm.cli.opening import edit_project
+from pmm.cli.terminal import say
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+def forget(words: tuple[str, ...]) -> None:
+    """Retire the one lesson or fact that has these words. It goes to the archive."""
+    from pmm.analysis.picking import pick
+    from pmm.edit.knowledge import retire
+
+    _, done = edit_project(lambda project: list(retire(project, pick(project, " ".join(words)))))
+    say("\n".join(done) or "That is retired already; nothing changed.")

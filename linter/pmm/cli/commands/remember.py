@@ -1,0 +1,42 @@
+"""`remember`."""
+
+import click
+
+from pmm.analysis.knowledge import Sort
+from pmm.cli.opening import edit_project
+from pmm.cli.terminal import say
+from pmm.project.project import Project
+
+
+@click.command()
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--in", "file", metavar="FILE", default="", help="Save a fact there: sales/terms.md.")
+@click.option("--section", metavar="HEADING", default="", help="The fact's heading in that file.")
+@click.option(
+    "--replaces", metavar="WORDS", default="", help="Words from the line that is now untrue."
+)
+def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> None:
+    """Save one lesson now, or with --in one fact.
+
+    In a table, TEXT is a row: "| Globex | | 1,050 |". Empty cells stay as they are.
+    """
+    from pmm.edit.knowledge import Statement, save_statement
+    from pmm.edit.lessons import room_made
+    from pmm.scaffold.answers import check_text
+    from pmm.views.hints import hints
+
+    if section and not file:
+        raise click.UsageError("--section needs --in FILE")
+    text, section = check_text(" ".join(words)), check_text(section)
+
+    def change(project: Project) -> tuple[Statement, list[str]]:
+        # current-state.md has no lessons, and what it keeps is decisions.
+        sort = Sort.LESSON if project.layout.has_lessons else Sort.DECISION
+        new = Statement(Sort.FACT if file else sort, text, "", replaces, "", file, section)
+        done = list(save_statement(project, new))
+        return new, done + list(room_made(project)) if new.sort is Sort.LESSON else done
+
+    project, (new, done) = edit_project(change, everything=bool(replaces))
+    say("\n".join(done) or "That is saved already; nothing changed.")
+    if project.tree.changes and not replaces and (said := hints(project, [new], [])):
+        say(said)

@@ -1,0 +1,124 @@
+"""Adds a fact to a workspace's file, as a line or as a row of its table."""
+
+from datetime import date
+
+from pmm.analysis.picking import same_words
+from pmm.edit.archiving import archive_retired
+from pmm.edit.editable import append, editable, free_text, refuse_open_fence
+from pmm.errors import RefusedError
+from pmm.formats.items import gist, read_statements
+from pmm.formats.lessons import Lesson, format_lesson, lesson_key
+from pmm.markdown.document import Document, Heading, Splice
+from pmm.markdown.tables import Table, format_header, format_row, read_tables, split_row
+from pmm.project.project import Project
+
+
+def add_fact(project: Project, path: str, section: str, text: str, place: int | None) -> str:
+    """`place` is the line that a replaced fact has just left."""
+    document = editable(project, path)
+    item = free_text(project, path).block(format_lesson(Lesson(text, date.today())))
+    heading = _heading(document, section)
+    # The same words under another heading are another fact.
+    neighbours = (
+        i for i in document.read_as(read_statements) if not section or _is_in(heading, i.line)
+    )
+    if any(lesson_key(other.text) == lesson_key(item) for other in neighbours):
+        return f"{path} has that already"
+    if place and (not section or _is_in(heading, place - 1)):
+        project.splice(document, Splice(place, 0, [item]))
+    else:
+        _add_block(project, document, section, item)
+    return f"Added a fact to {path}"
+
+
+def _heading(document: Document, section: str) -> Heading | None:
+    found = [h for h in document.headings if section and gist(h.title) == gist(section)]
+    return min(found, key=lambda heading: heading.level == 1, default=None)
+
+
+def _is_in(heading: Heading | None, line: int) -> bool:
+    return heading is not None and heading.line <= line <= heading.end
+
+
+def _add_block(project: Project, document: Document, section: str, block: str) -> None:
+    """Never below a heading that wasn't asked for, which would change what it says."""
+    refuse_open_fence(document)
+    heading = _heading(document, section)
+    if section and not heading:
+        append(
+            project, document, f"## {free_text(project, document.path).inline(section)}\n\n{block}"
+        )
+        return
+    start = heading.line if heading else 0
+    following = (h.line - 1 for h in document.headings if h.line > start and h.level > 1)
+    append(project, document, block, next(following, None))
+
+
+def _tables(document: Document, section: str) -> list[Table]:
+    heading = _heading(document, section)
+    tables = [table for table in document.read_as(read_tables) if table.header]
+    return [table for table in tables if not heading or _is_in(heading, table.line)]
+
+
+def typed_row(project: Project, path: str, section: str, text: str) -> dict[str, str]:
+    """The cells by column, if `text` is a row such as `| a | b |`."""
+    if not text.lstrip().startswith("|") or "\n" in text.strip():
+        return {}
+    cells, tables = split_row(text), _tables(editable(project, path), section)
+    fitting = [t.header.cells for t in tables if t.header and len(t.header.cells) >= len(cells)]
+    if len(fitting) != 1:
+        raise RefusedError(f"{path} has no one table that this row fits. Nothing was written")
+    return {column: cell for column, cell in zip(fitting[0], cells, strict=False) if cell}
+
+
+def save_row(project: Project, path: str, section: str, given: dict[str, str]) -> str:
+    """Finds the row by its first column, and changes only the cells that are given."""
+    document, as_cell = editable(project, path), free_text(project, path).inline
+    cells = {gist(column): as_cell(text) for column, text in given.items()}
+    if not (tables := _tables(document, section)):
+        header = format_header(map(as_cell, given))
+        _add_block(project, document, section, f"{header}\n{format_row(cells.values())}")
+        return f"Added a row to {path}"
+    table = _table_for(path, tables, cells)
+    columns = _columns(table)
+    rows = [row for row in table.rows if same_words(row.cells[0], cells[columns[0]])]
+    if len(rows) > 1:
+        lines = " and ".join(str(row.line) for row in rows)
+        raise RefusedError(f"{path} has that row twice, on lines {lines}. Nothing was written")
+    if not rows:
+        row = format_row(cells.get(column, "") for column in columns)
+        project.splice(document, Splice(table.end + 1, 0, [row]))
+        return f"Added a row to {path}"
+    old = rows[0].fitted(len(columns)) + [""] * (len(columns) - len(rows[0].cells))
+    new = [
+        old[0],
+        *(cells.get(column, cell) for column, cell in zip(columns[1:], old[1:], strict=True)),
+    ]
+    if new == old:
+        return f"{path} has that row already"
+    if any(was and was != now for was, now in zip(old, new, strict=True)):
+        archive_retired(project, path, document.line(rows[0].line), format_row(new))
+    project.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
+    return f"Updated the row for {old[0]} in {path}"
+
+
+def _columns(table: Table) -> list[str]:
+    return [gist(cell) for cell in table.header.cells] if table.header else []
+
+
+def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:
+    fitting = [t for t in tables if cells.keys() <= set(_columns(t)) and cells.get(_columns(t)[0])]
+    with_the_row = [
+        table
+        for table in fitting
+        if any(same_words(row.cells[0], cells[_columns(table)[0]]) for row in table.rows)
+    ]
+    if len(with_the_row or fitting) == 1:
+        return (with_the_row or fitting)[0]
+    if fitting:
+        raise RefusedError(f"that row fits several tables in {path}; give its section")
+    columns = "; ".join(", ".join(table.header.cells) for table in tables if table.header)
+    raise RefusedError(
+        f"a row in {path} needs its first column, and takes only these: {columns}. "
+        "Nothing was written"
+    )

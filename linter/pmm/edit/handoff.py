@@ -1,0 +1,127 @@
+"""Replaces the handoff. In current-state.md, the decisions stay."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from pmm.analysis.budgets import budget_for
+from pmm.analysis.history import recent_handoffs
+from pmm.claude.lengths import client_length
+from pmm.edit.archiving import archive_handoff
+from pmm.edit.decisions import file_decision
+from pmm.edit.editable import editable_core, free_text
+from pmm.errors import RefusedError
+from pmm.formats.handoff import Handoff, State, key_decisions, read_handoff, read_state
+from pmm.formats.items import Item, read_bullets
+from pmm.formats.layout import GENERAL_DECISIONS, Role
+from pmm.formats.lessons import Lesson, format_lesson, lesson_key, read_lesson
+from pmm.markdown.document import Document, Splice
+from pmm.project.project import Project
+from pmm.wording import count, shorten
+
+_EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
+
+
+def is_recorded(project: Project, fingerprint: str) -> bool:
+    """Whether the wrap-up with this fingerprint has replaced the handoff before."""
+    texts = [editable_core(project, Role.HANDOFF).text]
+    texts += [archived.text for archived in recent_handoffs(project)]
+    return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
+
+
+def handoff_body(project: Project, now: str, questions: list[str] | None) -> str:
+    """With `questions` None, those that current-state.md has stay."""
+    text = free_text(project, project.core[Role.HANDOFF])
+    body = text.block("\n".join(now.splitlines()).strip("\n").rstrip())
+    if not project.layout.state_has_sections:
+        return body
+    old, new = _state(project), read_state(body)
+    listed = "\n".join(f"- {text.inline(question)}" for question in questions or ())
+    asked = "\n".join(filter(None, [new.questions, listed]))
+    if questions is None and not asked:
+        asked = old.questions
+    return State(new.being_built, _joined(old.decisions, new.decisions), asked).format()
+
+
+def _state(project: Project) -> State:
+    return read_state(read_handoff(editable_core(project, Role.HANDOFF).text).body)
+
+
+def _joined(old: str, new: str) -> str:
+    """Both lists of decisions, with none twice."""
+    have = {lesson_key(item.text) for item in read_bullets(Document("", old))}
+    typed = Document("", new)
+    repeats = [item for item in read_bullets(typed) if lesson_key(item.text) in have]
+    added = typed.spliced(Splice(item.line, len(item.lines)) for item in repeats).strip("\n")
+    return "\n".join(filter(None, [old, "" if added in old else added]))
+
+
+def add_key_decision(project: Project, text: str) -> str:
+    """Adds a decision to current-state.md, and returns that file's path."""
+    document, state = editable_core(project, Role.HANDOFF), _state(project)
+    item = free_text(project, document.path).block(format_lesson(Lesson(text, date.today())))
+    body = state._replace(decisions=_joined(state.decisions, item)).format()
+    old = read_handoff(document.text)
+    _write(project, old._replace(body=body).format() if old.written else body)
+    return document.path
+
+
+def replace_handoff(
+    project: Project, body: str, title: str, fingerprint: str, unseen: bool
+) -> Iterator[str]:
+    """`unseen` says that the old one was written after this session woke."""
+    path = editable_core(project, Role.HANDOFF).path
+    old = Document(path, project.saved_text(path) or editable_core(project, Role.HANDOFF).text)
+    clone, commit = project.state.clone, (project.git.head or "")[:10]
+    branch = clone.branch if clone else ""
+    kept_in = archive_handoff(project, old.text, parallel=unseen)
+    now = datetime.now().astimezone()
+    _write(project, Handoff(body, title, now, commit, branch, fingerprint).format())
+    yield f"Replaced {path}"
+    if moved := _move_oldest_decisions(project):
+        yield f"Made room by moving {count(moved, 'decision')} to {GENERAL_DECISIONS}"
+    _check_budget(project)
+    if unseen:
+        yield (
+            f"This replaced a handoff that you hadn't seen, written after you woke. It is kept in "
+            f"{kept_in}, and the next briefing shows both. It said: {shorten(old.loaded_text, 600)}"
+        )
+
+
+def _write(project: Project, text: str) -> None:
+    document = editable_core(project, Role.HANDOFF)
+    body = document.body_lines
+    project.splice(document, Splice(body.start, len(body), [text.rstrip("\n")]))
+
+
+def _move_oldest_decisions(project: Project) -> int:
+    """They stay in force, in the file that current-state.md then links to."""
+    moved = 0
+    while project.layout.state_has_sections and _budget_fault(project):
+        state = editable_core(project, Role.HANDOFF)
+        decisions: list[Item] = [item for item in key_decisions(state) if item.text != _EARLIER]
+        if not decisions:
+            break
+        text, day = read_lesson(decisions[0].text)
+        file_decision(project, GENERAL_DECISIONS, text, "", day or date.today())
+        pointer = [] if _EARLIER in state.lines else [_EARLIER]
+        project.splice(state, Splice(decisions[0].line, len(decisions[0].lines), pointer))
+        moved += 1
+    return moved
+
+
+def _budget_fault(project: Project) -> str:
+    handoff = editable_core(project, Role.HANDOFF)
+    budget = budget_for(project.config, handoff.path, Role.HANDOFF)
+    assert budget
+    if budget.first_line_too_many(handoff):
+        return f"has {len(handoff.loaded)} lines, and {handoff.path} must stay under {budget.lines}"
+    if budget.first_line_too_large(handoff):
+        size = client_length(handoff.loaded_text)
+        return f"has {size:,} characters, and {handoff.path} may hold {budget.characters:,}"
+    return ""
+
+
+def _check_budget(project: Project) -> None:
+    if fault := _budget_fault(project):
+        advice = "Keep where you are and the next step"
+        raise RefusedError(f"'now' {fault}. {advice}. Nothing was written")

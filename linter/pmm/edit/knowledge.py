@@ -1,0 +1,103 @@
+"""Saves a lesson, a fact or a decision, and retires the item that it replaces."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from pmm.analysis.knowledge import Known, Sort
+from pmm.analysis.picking import headline, items_with, pick, same_words
+from pmm.edit import facts, lessons
+from pmm.edit.archiving import archive_retired
+from pmm.edit.decisions import file_decision, supersede
+from pmm.edit.editable import editable, editable_core
+from pmm.edit.handoff import add_key_decision
+from pmm.edit.workspaces import fact_file, workspace_folder
+from pmm.errors import RefusedError
+from pmm.formats.free_text import as_item, one_line
+from pmm.formats.layout import DECISIONS, GENERAL_DECISIONS, Role
+from pmm.formats.lessons import with_reason
+from pmm.markdown.document import Splice
+from pmm.project.project import Project
+from pmm.wording import shorten
+
+
+class Statement(NamedTuple):
+    """A new lesson, fact or decision, with the keys that a wrap-up gives it."""
+
+    sort: Sort
+    text: str = ""
+    why: str = ""
+    replaces: str = ""
+    workspace: str = ""
+    file: str = ""
+    section: str = ""
+    row: dict[str, str] | None = None
+
+    @property
+    def headline(self) -> str:
+        return " | ".join(self.row.values()) if self.row else headline(as_item(self.text))
+
+
+def save_statement(project: Project, new: Statement) -> Iterator[str]:
+    """Yields what it did."""
+    if bool(new.text.strip()) == bool(new.row):
+        raise RefusedError("give either some text or a table row. Nothing was written")
+    old = pick(project, new.replaces, new.headline) if new.replaces.strip() else []
+    # A hint's command names a line that the wrap-up has just saved, which needs no second copy.
+    is_saved = bool(new.replaces.strip()) and not new.file and _stands(project, new)
+    yield from retire(project, old, new.headline)
+    if new.sort is Sort.FACT:
+        yield from _save_fact(project, new, old)
+    elif new.sort is Sort.DECISION:
+        yield f"Added a decision to {_save_decision(project, new, old)}"
+    elif not is_saved:
+        yield from _save_lesson(project, new, old)
+
+
+def _stands(project: Project, new: Statement) -> bool:
+    found = items_with(project, new.headline)
+    is_one_line = "\n" not in as_item(new.text) and not new.why
+    return is_one_line and any(same_words(headline(k.text), new.headline) for k in found)
+
+
+def retire(project: Project, old: list[Known], successor: str = "") -> Iterator[str]:
+    """A decision in a decisions.md stays and is marked. Anything else goes to the archive."""
+    for known in sorted(old, key=lambda known: -known.line):
+        said = shorten(headline(known.text), 100)
+        if project.files[known.path] is Role.DECISIONS:
+            supersede(project, known.path, known.item, successor or "nothing; it was withdrawn")
+            yield f"Marked as superseded in {known.path}: {said}"
+            continue
+        document = editable(project, known.path)
+        archive_retired(project, known.path, known.item.text, successor)
+        project.splice(document, Splice(known.line, len(known.item.lines)))
+        yield f"Retired from {known.path} to the archive: {said}"
+
+
+def _save_lesson(project: Project, new: Statement, old: list[Known]) -> Iterator[str]:
+    text = with_reason(as_item(new.text), one_line(new.why))
+    folder = workspace_folder(project, new.workspace)
+    homes = [known.path for known in old if known.path.lower().endswith("/lessons.md")]
+    homes += [f"{folder}/lessons.md"] if folder else []
+    for path in dict.fromkeys([editable_core(project, Role.LESSONS).path, *homes]):
+        yield lessons.add_lesson(project, path, text)
+
+
+def _save_decision(project: Project, new: Statement, old: list[Known]) -> str:
+    text, why = as_item(new.text), one_line(new.why)
+    if project.layout.state_has_sections:
+        return add_key_decision(project, with_reason(text, why))
+    beside_the_old = [known.path for known in old if project.files[known.path] is Role.DECISIONS]
+    folder = workspace_folder(project, new.workspace)
+    path = f"{folder}/{DECISIONS}" if folder else next(iter(beside_the_old), GENERAL_DECISIONS)
+    return file_decision(project, path, text, why, date.today())
+
+
+def _save_fact(project: Project, new: Statement, old: list[Known]) -> Iterator[str]:
+    path, section = fact_file(project, new.file), one_line(new.section).strip("# ")
+    if cells := new.row or facts.typed_row(project, path, section, new.text):
+        yield facts.save_row(project, path, section, cells)
+        return
+    # It takes the old line's place, unless that was a table's row.
+    places = [k.line for k in old if k.path == path and not k.item.text.lstrip().startswith("|")]
+    yield facts.add_fact(project, path, section, as_item(new.text), min(places, default=None))

@@ -1,0 +1,116 @@
+"""After a save: what the new text may have outdated. The program points, and the model judges."""
+
+import re
+from collections.abc import Iterator
+
+from pmm import COMMAND
+from pmm.analysis.knowledge import Known, Sort, live_knowledge
+from pmm.analysis.picking import has_words, headline, same_words
+from pmm.edit.knowledge import Statement
+from pmm.formats.items import gist
+from pmm.markdown.tables import format_row, read_tables
+from pmm.project.project import Project
+from pmm.system.tree import Tree
+from pmm.wording import shorten
+
+_MOST = 5
+_FEWEST_WORDS = 5
+
+
+def hints(saved: Project, statements: list[Statement], contacts: list[str]) -> str:
+    """Usually nothing."""
+    if not statements and not contacts:
+        return ""
+    project = Project(Tree(saved.tree.root), base=None)
+    lines = list(_outdated(project, statements))
+    if lines:
+        lines.insert(0, "These may be untrue now. Run the command under each one that is:")
+    return "\n".join([*lines, *_unknown_contacts(project, statements, contacts)])
+
+
+def _outdated(project: Project, statements: list[Statement]) -> Iterator[str]:
+    if not statements:
+        return
+    from pmm.recall.outdated import may_be_outdated
+
+    live = live_knowledge(project)
+    older = [known for known in live if not any(_is_itself(known, new) for new in statements)]
+    found: dict[str, tuple[Known, Statement]] = {}
+    for new in statements:
+        for old in may_be_outdated([new.headline], older):
+            found.setdefault(gist(old.text), (old, new))
+    for old, new in list(found.values())[:_MOST]:
+        yield f"- {old.path}:{old.line}: {shorten(headline(old.text), 200)}"
+        yield f"  {_command(old, new, live)}"
+    if len(found) > _MOST:
+        yield f"({len(found) - _MOST} more left out: `{COMMAND} search` finds them)"
+
+
+def _is_row(known: Known) -> bool:
+    return known.sort is Sort.FACT and known.item.text.lstrip().startswith("|")
+
+
+def _is_itself(known: Known, new: Statement) -> bool:
+    if _is_row(known):
+        cells = new.row.values() if new.row else new.text.split("|")
+        return all(has_words(known.text, cell) for cell in cells if cell.strip())
+    return same_words(headline(known.text), new.headline)
+
+
+def _command(old: Known, new: Statement, live: list[Known]) -> str:
+    place = f" --in {_quoted(old.path.partition('/')[2])}" if old.sort is Sort.FACT else ""
+    if _is_row(old):
+        row = _quoted(old.item.text.strip())
+        return f"{COMMAND} remember {row}{place}  # correct the cells first"
+    return f"{COMMAND} remember {_quoted(new.headline)}{place} --replaces {_quoted(_naming(old, live))}"
+
+
+def _naming(old: Known, live: list[Known]) -> str:
+    """The fewest words from the start of a line that no other line has."""
+    words = headline(old.text).split()
+    rivals = [known for known in live if not same_words(known.text, old.text)]
+    for number in range(_FEWEST_WORDS, len(words)):
+        start = " ".join(words[:number])
+        rivals = [known for known in rivals if has_words(known.item.text, start)]
+        if not rivals and has_words(old.item.text, start):
+            return start
+    return " ".join(words)
+
+
+def _quoted(text: str) -> str:
+    """One argument, for a POSIX shell and, unless it has both kinds of quote, for PowerShell."""
+    text = f" {text}" if text.startswith("-") else text  # or it would be taken for an option
+    if re.fullmatch(r"[\w./-]+", text):
+        return text
+    if "'" in text and not re.search(r'["$`\\!]', text):
+        return f'"{text}"'
+    return "'" + text.replace("'", "'\\''") + "'"
+
+
+def _unknown_contacts(
+    project: Project, statements: list[Statement], contacts: list[str]
+) -> Iterator[str]:
+    headers = {
+        path: table.header.cells
+        for path in project.files
+        if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", path)
+        and (document := project.document(path))
+        for table in read_tables(document)[:1]
+        if table.header
+    }
+    if not headers or not contacts:
+        return
+    # Someone may as well be listed as a supplier, or in any other table of a workspace.
+    rows = [gist(known.text) for known in live_knowledge(project) if _is_row(known)]
+    named = " ".join(f"/{new.workspace}/ /{new.file}" for new in statements).lower()
+    for contact in contacts:
+        name = re.split(r"\s*[(,:]| [-–—] | (?:at|from|of) ", contact.strip())[0]
+        if gist(name) not in ("", "none") and not any(
+            f" {gist(name)} " in f" {row} " for row in rows
+        ):
+            path = max(headers, key=lambda path: f"/{path.split('/')[1].lower()}/" in named)
+            row = _quoted(format_row([name, *[""] * (len(headers[path]) - 1)]))
+            yield (
+                f"{name} isn't in {path}. Add what you know ({', '.join(headers[path])}): "
+                f"{COMMAND} remember {row} --in {_quoted(path.partition('/')[2])}"
+            )
