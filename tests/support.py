@@ -48,7 +48,11 @@ def wrap_up(title="Work", now="Next: more", **keys):
 
 def filled_in(form):
     """The example that `close` teaches, with the names of the business preset."""
-    for placeholder, name in {"name/file": "sales/terms", "'name'": "'sales'", "OT-002": "OT-001"}.items():
+    for placeholder, name in {
+        "name/file": "sales/terms",
+        "'name'": "'sales'",
+        "OT-002": "OT-001",
+    }.items():
         form = form.replace(placeholder, name)
     return form
 

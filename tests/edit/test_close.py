@@ -1,12 +1,11 @@
-from pmm.formats.layout import LAYOUTS
-from support import filled_in
 import re
 from datetime import date
 
 import pytest
 
+from pmm.formats.layout import LAYOUTS
 from pmm.formats.wrap_up import example
-from support import ARCHIVE, LOG, THREADS, TOKEN, active, closed, entry, wrap_up
+from support import ARCHIVE, LOG, THREADS, TOKEN, active, closed, entry, filled_in, wrap_up
 
 TODAY = date.today()
 EVERYTHING = {
@@ -50,7 +49,9 @@ def test_it_does_the_whole_protocol(project):
     )
     assert project.read("NOW.md").endswith("-->\nHalfway, see OT-002.\nNext: docs\\new\n")
     assert "\nThe old handoff\n" in project.read(f"{ARCHIVE}/handoffs-{TODAY:%Y-%m}.md")
-    assert project.read("MEMORY.md").endswith(f"\n\n- Check the body ({TODAY})\n- Ask early ({TODAY})\n")
+    assert project.read("MEMORY.md").endswith(
+        f"\n\n- Check the body ({TODAY})\n- Ask early ({TODAY})\n"
+    )
     assert "- Ask early" in project.read("memory/sales/lessons.md")
     assert f"## {TODAY} | Fixed fee\n\nWhy: Capped budget\n" in project.read(
         "memory/sales/decisions.md"

@@ -1,7 +1,7 @@
 """Any mix of commands and awkward text leaves lint clean, and all text findable."""
 
-from datetime import date
 import itertools
+from datetime import date
 
 from hypothesis import settings
 from hypothesis import strategies as st

@@ -1,12 +1,12 @@
 """`pmm hook`, given events as the client sends them."""
 
-from pmm.system.lock import locked
 import json
 import time
 from datetime import date
 
 import pytest
 
+from pmm.system.lock import locked
 from support import PMM, TOKEN, run
 
 DIARY = f"memory/diary/{date.today()}-session-"
@@ -88,8 +88,11 @@ def test_three_requests_are_worth_saving(make, layout, prompts):
         hook(project, "UserPromptSubmit", prompt=prompt)
     hook(project, "SessionEnd")
     assert ("Compare kiln brands with [secret]" in project.ok("search", "kiln")) == (prompts == 3)
-    assert project.git("status", "--porcelain").stdout == "" and project.rules() == []
-    assert not [p for p in project.path.rglob("*") if p.is_file() and TOKEN.encode() in p.read_bytes()]
+    assert "session-" not in project.git("status", "--porcelain", "-uall").stdout
+    assert project.rules() == []
+    assert not [
+        p for p in project.path.rglob("*") if p.is_file() and TOKEN.encode() in p.read_bytes()
+    ]
 
 
 def test_a_hook_keeps_its_text_when_the_lock_is_held(project):

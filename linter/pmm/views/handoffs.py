@@ -24,10 +24,8 @@ def handoff_blocks(project: Project, hook: bool) -> list[Block]:
     handoff = project.core_document(Role.HANDOFF)
     blocks = list(_earlier(project, hook))
     if handoff and not blocks and not (hook and is_imported(project, handoff)):
-        blocks.append(
-            _block("Where we are:", handoff, where_to_read(project, handoff))
-        )
-    others = _parallel(project)
+        blocks.append(_block("Where we are:", handoff, where_to_read(project, handoff)))
+    others = parallel_handoffs(project)
     title = "Replaced unseen, from sessions that ran in parallel:"
     lines = [f"- {' / '.join(_lines(document))}" for document in others]
     blocks.append(Block(title, lines, f"read {others[-1].path}" if others else ""))
@@ -85,7 +83,7 @@ def _newest_first(project: Project, holding: str = "") -> Iterator[tuple[str, Ar
             yield from ((documents[0].path, h) for h in reversed(read_handoffs(documents[0])))
 
 
-def _parallel(project: Project) -> list[Document]:
+def parallel_handoffs(project: Project) -> list[Document]:
     """Those replaced unseen since the last ordinary wrap-up."""
     found = []
     for path, archived in _newest_first(project):

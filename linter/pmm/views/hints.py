@@ -62,7 +62,8 @@ def _command(old: Known, new: Statement, live: list[Known]) -> str:
     if _is_row(old):
         row = _quoted(old.item.text.strip())
         return f"{COMMAND} remember {row}{place}  # correct the cells first"
-    return f"{COMMAND} remember {_quoted(new.headline)}{place} --replaces {_quoted(_naming(old, live))}"
+    words = _quoted(_naming(old, live))
+    return f"{COMMAND} remember {_quoted(new.headline)}{place} --replaces {words}"
 
 
 def _naming(old: Known, live: list[Known]) -> str:
