@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from support import PMM, Folder, run
+from support import PMM, REPOSITORY, Folder, run
 from terminal import at_a_terminal
 
 NO_GIT, NO_MORE = "n", ""
@@ -22,15 +22,9 @@ def test_without_git_it_says_nothing_of_git(empty):
     assert not (empty.path / "shop/.git").exists()
 
 
-def test_a_folder_elsewhere_is_named_in_full(empty, tmp_path, monkeypatch):
-    def relpath(path, start=None):
-        if start is None:
-            raise ValueError("path is on mount 'D:', start on mount 'C:'")
-        return real_relpath(path, start)
-
-    real_relpath = os.path.relpath
-    monkeypatch.setattr(os.path, "relpath", relpath)
-    assert str((tmp_path / "other").resolve()) in empty.ok("init", str(tmp_path / "other"))
+def test_a_folder_elsewhere_is_named_in_full(tmp_path):
+    """On Windows the repository is often on another drive than the temporary folder."""
+    assert str(tmp_path.resolve()) in Folder(REPOSITORY).ok("init", str(tmp_path))
 
 
 def test_with_no_input_to_read_it_asks_nothing(empty):

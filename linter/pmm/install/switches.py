@@ -16,10 +16,7 @@ def add_switched_on(project: Project, generated: dict[str, str]) -> Outcome:
 def _extend_gitignore(project: Project, ours: str) -> str:
     theirs = editable(project, ".gitignore", "")
     comment, *patterns = ours.splitlines()
-    # Spelled as on disk, since letter case counts to git.
-    paths = (pattern[1:] for pattern in patterns)
-    spelled = (f"/{project.tree.spelling(path) or path}" for path in paths)
-    if not (missing := [pattern for pattern in spelled if pattern not in theirs.lines]):
+    if not (missing := [pattern for pattern in patterns if pattern not in theirs.lines]):
         return "kept"
     add_block(project, theirs, "\n".join([comment, *missing]))
     return "extended" if theirs.text else "created"
