@@ -1,11 +1,13 @@
 import random
 import re
+from collections import defaultdict
 
 import pytest
 
 from support import LOG, THREADS, Folder
 
 DECISIONS = "memory/sales/decisions.md"
+OLDER_LESSONS = "memory/topics/older-lessons.md"
 
 
 def work(project, name, commit=True):
@@ -184,8 +186,13 @@ class Team:
 
     def __init__(self, project, seed):
         self.project, self.random = project, random.Random(seed)
+        self.forgotten = defaultdict(set)  # by branch
         project.replace("pmm.toml", "# closed_threads = 20", "closed_threads = 1")
-        project.replace("pmm.toml", "# memory_lines = 200", "memory_lines = 12")
+        project.replace("pmm.toml", "# memory_lines = 200", "memory_lines = 6")
+
+    def live_lessons(self):
+        files = self.project.snapshot()
+        return b"".join(files.get(p, b"") for p in ("MEMORY.md", OLDER_LESSONS)).decode()
 
     def word(self):
         return f"w{self.random.getrandbits(40):x}z"
@@ -196,7 +203,20 @@ class Team:
         threads = project.threads()
         opened = [thread for thread in threads if thread["state"] == "open"]
         mention = "{id} means {thread}".format(**choice(threads))
-        match choice(["wrap-up", "wrap-up", "quiet", "add", "close", "reopen", "hand", "edit"]):
+        match choice(
+            [
+                "wrap-up",
+                "wrap-up",
+                "quiet",
+                "add",
+                "close",
+                "reopen",
+                "hand",
+                "edit",
+                "forget",
+                "forget",
+            ]
+        ):
             case "wrap-up":
                 work(project, self.word(), commit=False)
             case "add":
@@ -215,6 +235,9 @@ class Team:
                 project.ok(
                     "thread", "edit", choice(opened)["id"], f"--priority={choice(['high', 'low'])}"
                 )
+            case "forget" if lessons := re.findall(r"Lesson (w\w+):", self.live_lessons()):
+                self.forgotten[branch].add(word := choice(lessons))
+                project.ok("forget", f"Lesson {word}")
             case "hand":
                 project.append(
                     choice(["memory/sales/rules.md", "memory/sales/lessons.md"]),
@@ -246,6 +269,8 @@ class Team:
         for parent in parents:
             assert [f for f in project.findings("--base", parent) if f["severity"] == "error"] == []
         assert words - self.all_words() == set()
+        self.forgotten[into] |= self.forgotten[other]
+        assert [w for w in self.forgotten[into] if f"Lesson {w}" in self.live_lessons()] == []
         titles = [thread["thread"] for thread in project.threads()]
         assert len(titles) == len(set(titles))
         return assert_mentions_hold(project)

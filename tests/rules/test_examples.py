@@ -179,7 +179,7 @@ EXAMPLES = {
             .replace("MEMORY.md", LESSON, "- On porcelain, cone 6 glazes run")
         ),
     ),
-    "revived-line": (
+    "revived-lesson": (
         lambda p: note(LESSON)(p).write(f"{ARCHIVE}/retired-2020-02.md", RETIRED),
         lambda p: note(LESSON.replace("2020", "2021"))(p).write(
             f"{ARCHIVE}/retired-2020-02.md", RETIRED

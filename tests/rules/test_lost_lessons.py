@@ -1,4 +1,4 @@
-"""`lost-lesson` and `revived-line`, and what `--fix` may bring back."""
+"""`lost-lesson` and `revived-lesson`, and what `--fix` may bring back."""
 
 from datetime import date
 

@@ -4,7 +4,7 @@ from pmm.analysis.history import archived_documents, archived_handoffs
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.editable import append, editable
 from pmm.formats.archive import Kind, format_handoff, read_handoffs, text_above_handoffs
-from pmm.formats.handoff import read_handoff
+from pmm.formats.handoff import read_handoff, read_state
 from pmm.formats.layout import Role
 from pmm.markdown.document import Document, Splice
 from pmm.merge.clashes import Clash
@@ -90,17 +90,12 @@ def _merge_key_decisions(
     project: Project, sides: Sides[Document], newer: Document, clashes: list[Clash]
 ) -> None:
     """A decision stays until it is replaced, so the older handoff's are still in force."""
-    base, ours, theirs = sides.map(lambda state: list(map(state.line, _decision_lines(state))))
-    merged = merge_lines(base, ours, theirs, clashes)
-    if own := _decision_lines(newer):
-        project.splice(newer, Splice(own.start, len(own), merged))
-    elif merged:
-        append(project, newer, "\n".join(merged))
-
-
-def _decision_lines(state: Document) -> range:
-    """The section of key decisions, with its heading."""
-    section = state.section(r"\bdecisions\b")
-    if not section:
-        return range(1, 1)
-    return range(section.line, state.last_filled_line(section.line, section.end) + 1)
+    states = sides.map(lambda side: read_state(read_handoff(side.text).body))
+    base, ours, theirs = (state.decisions.splitlines() for state in states)
+    decisions = "\n".join(merge_lines(base, ours, theirs, clashes))
+    body = read_handoff(newer.text).body
+    state = read_state(body)
+    if decisions != state.decisions:
+        stamp = newer.text.rstrip("\n").removesuffix(body)
+        text = stamp + state._replace(decisions=decisions).format()
+        project.splice(newer, Splice(1, len(newer.lines), [text]))

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pmm.formats.archive import Kind, archive_kind
-from pmm.formats.items import BULLET, Item, read_items
+from pmm.formats.items import Item, read_items
 from pmm.formats.layout import OLDER_LESSONS
 from pmm.formats.lessons import lesson_key, read_lesson
 from pmm.formats.retired import Retired, read_retired
@@ -45,6 +45,9 @@ class Version:
 
     def key(self, path: str, text: str) -> Key:
         return self.lessons_file if path == OLDER_LESSONS else path, lesson_key(text)
+
+    def is_lesson(self, key: Key) -> bool:
+        return key[0] == self.lessons_file or key[0].endswith("/lessons.md")
 
     def retired_since(self, base: "Version") -> dict[Key, Retired]:
         """What this side has retired, and not taken up again."""
@@ -97,13 +100,13 @@ def reconcile(
     we_retired, they_retired = ours.retired_since(base), theirs.retired_since(base)
     for retirements, other in ((we_retired, theirs), (they_retired, ours)):
         for key, retired in retirements.items():
-            # A row whose cells were changed is merged cell by cell.
-            is_changed_row = retired.text.startswith("|") and retired.successor
-            if not is_changed_row and _stays_retired(retired, other.live.get(key)):
+            # Facts don't move, so the text merge sees to the ones that the base had.
+            may_be_elsewhere = base.is_lesson(key) or key not in base.live
+            if may_be_elsewhere and _stays_retired(retired, other.live.get(key)):
                 other.drop(key)
                 base.drop(key)
     for key in we_retired.keys() & they_retired.keys():
-        if not we_retired[key].text.startswith("|"):
+        if not we_retired[key].text.startswith("|"):  # a row is merged cell by cell
             base.drop(key)
             _keep_one_successor(sides, we_retired[key], they_retired[key], clashes)
     return {path for side in sides for path in side.remove_dropped()}
@@ -114,9 +117,8 @@ def _drop_lessons_learned_twice(sides: Sides[Version]) -> None:
     base, ours, theirs = sides
     for key in (ours.live.keys() & theirs.live.keys()) - base.live.keys():
         mine, other = ours.live[key][0], theirs.live[key][0]
-        is_lesson = key[0] == ours.lessons_file or key[0].endswith("/lessons.md")
         differs = (mine.path, mine.item.text) != (other.path, other.item.text)
-        if is_lesson and differs and BULLET.match(other.item.text):
+        if differs and ours.is_lesson(key):
             theirs.drop(key)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pmm.analysis.losses import Record, lost_entries, missing_lessons
-from pmm.analysis.revived import revived_lines
+from pmm.analysis.revived import revived_lessons
 from pmm.formats.layout import Role
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
@@ -60,16 +60,16 @@ def _loss(record: Record, how: str) -> Problem:
 
 
 @rule(WARNING)
-def revived_line(project: Project) -> Iterator[Problem]:
-    """A lesson or fact that was retired is live again.
+def revived_lesson(project: Project) -> Iterator[Problem]:
+    """A lesson that was retired is live again.
 
-    Git can bring one back without stopping, when one branch retires a line that another has moved.
+    Git can bring one back without stopping, when one branch retires what another has moved.
 
     Example: a branch ran `forget` on a lesson, and main had moved it to older-lessons.md.
 
     Instead: delete the line; the archive has it. If it is true again, give it today's date.
     """
-    for known, retired in revived_lines(project):
+    for known, retired in revived_lessons(project):
         message = f"this was retired on {retired.day}" if retired.day else "this was retired"
         if retired.successor:
             message += f", and replaced by '{shorten(retired.successor, 120)}'"
