@@ -91,8 +91,16 @@ def test_nothing_retired_is_volunteered_nor_what_repeats_it(project, old, new, e
     retired = f"## Retired 2020-03-01 from MEMORY.md\n\n- {old} (2020-01-01)\n{successor}"
     project.write(f"{ARCHIVE}/retired-2020-03.md", retired)
     project.write("memory/diary/2020-01-05-session-1.md", f"## Work Done\n\n{echo}\n")
+    project.write(f"{ARCHIVE}/handoffs-2020-03.md", f"## Handoff replaced 2020-03-09\n\n{echo}\n")
     assert ask(project, "Bill Globex") == ""
     assert "car park" in ask(past(project, "Globex has a car park", "2020-02-01"), "Bill Globex")
+
+
+def test_an_entry_that_tells_of_the_change_is_current(project):
+    retired = "- Globex: 900 a day\n\nReplaced by: Globex: 1,050 a day\n"
+    project.write(f"{ARCHIVE}/retired-2020-03.md", f"## Retired 2020-03-01 from a.md\n\n{retired}")
+    past(project, "Raised Globex from 900 to 1,050 a day", "2020-03-01")
+    assert "Raised Globex" in ask(project, "Bill Globex")
 
 
 def test_a_superseded_decision_is_not_volunteered(project):

@@ -75,10 +75,15 @@ def replacement_of(project: Project, passage: Passage) -> Replaced | None:
     scores = Ranking(project.derive(_replaced_corpus), said).rough_scores()
     for row in sorted(scores, key=lambda row: (scores[row], row), reverse=True)[:5]:
         candidate = replaced[row]
-        written_since = passage.day and candidate.day and passage.day > candidate.day
-        if not written_since and _repeats(said, candidate):
+        if not _was_written_since(passage, candidate) and _repeats(said, candidate):
             return candidate
     return None
+
+
+def _was_written_since(passage: Passage, replaced: Replaced) -> bool:
+    if archive_kind(passage.path) is ArchiveKind.HANDOFFS:
+        return False  # it bears the day on which it was archived, not that on which it was written
+    return bool(passage.day and replaced.day and passage.day > replaced.day)
 
 
 def _repeats(said: list[Term], replaced: Replaced) -> bool:
