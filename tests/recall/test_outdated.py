@@ -13,7 +13,7 @@ from pmm.recall.outdated import may_be_outdated
         (["Globex: 1,050 a day"], ["Globex: 900 a day"]),
         (["Never deploy on Fridays"], ["Deploy on Fridays"]),
         (["Freight goes by road now (Why: strikes)"], ["Freight goes by rail"]),
-        (["Oscorp: 980 a day"], []),
+        (["Oscorp pays 980 a day for coaching"], []),
         (["Globex's car park is small"], []),
         (["globex: 900 a day."], []),
         (["Globex: 1,050 a day", "Globex: 1,100 a day"], ["Globex: 900 a day"]),
@@ -21,7 +21,8 @@ from pmm.recall.outdated import may_be_outdated
     ],
 )
 def test_only_lines_about_the_same_thing_are_listed(project, new, lines):
-    project.append("memory/sales/terms.md", "- Globex: 900 a day\n- Initech: 750 a day\n")
+    project.append("memory/sales/terms.md", "- Globex: 900 a day\n")
+    project.append("memory/sales/terms.md", "- Initech pays 750 a day for coaching\n")
     project.append("MEMORY.md", "- Deploy on Fridays (2020-01-01)\n")
     project.append("memory/sales/decisions.md", "\n## 2020-01-01 | Freight goes by rail\n\nWhy: x")
     known = live_knowledge(open_project(str(project.path)))

@@ -89,8 +89,8 @@ def _signs_of_change(new: str, old: str, shared_words: int) -> int:
 
 def _name_different_things(new: str, old: str, shared: list[Term]) -> bool:
     """One client's price doesn't outdate another's: each text starts with a name of its own."""
+    if len(shared) > 2 and shared[0].kind is Kind.TELLING:
+        return False  # so much in common outweighs how they start
     openings = [next(iter(terms(text)), None) for text in (new, old)]
     stems = {term.stem for term in shared}
-    if any(term.kind is Kind.TELLING for term in shared[:1]) and len(shared) > 2:
-        return False
     return all(term and term.kind is Kind.TELLING and term.stem not in stems for term in openings)
