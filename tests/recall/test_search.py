@@ -138,9 +138,9 @@ def test_what_is_retired_comes_later_and_says_so(project):
     project.append(LOG, "\n### 2020-01-05 | Call\n- **Worked on:** Quoted Globex 900 a day\n")
     first, *rest = hits(project, "Globex day")
     assert (first["path"], first["retired"]) == ("memory/sales/terms.md", None)
-    old = [hit["retired"] for hit in rest if "900" in hit["text"]]
-    assert old == ["retired 2020-03-01, replaced by: Globex: 1,050 a day"] * 2
-    assert "No longer true: retired 2020-03-01" in project.ok("search", "900")
+    label = '"Globex: 900 a day" was retired 2020-03-01, replaced by: Globex: 1,050 a day'
+    assert [("900" in hit["text"], hit["retired"]) for hit in rest] == [(True, label)] * 2
+    assert f"No longer true: {label}" in project.ok("search", "900")
 
 
 def test_a_superseded_decision_is_labelled(project):

@@ -109,6 +109,16 @@ def test_a_superseded_decision_is_not_volunteered(project):
     assert ask(project, "Kafka?") == read(project, "bus.py") == ""
 
 
+def test_a_word_of_a_replaced_decision_brings_its_successor_alone(project):
+    first = {"text": "No shop", "why": "fees"}
+    project.close("Tools", decisions=[first, {"text": "Use Typeform", "why": "cheap"}])
+    project.close("Again", decisions=[{"text": "Use Tally", "why": "x", "replaces": "Typeform"}])
+    for number in range(3):
+        project.close(f"Other work {number}")
+    [line] = ask(project, "Make a Typeform").splitlines()
+    assert line.endswith("Use Tally Why: x")
+
+
 def test_the_allowance(project):
     names = [f"zeta{number}" for number in range(60)]
     project.write(OLDER, "".join(f"- {name} {'is slow ' * 25}\n" for name in names))

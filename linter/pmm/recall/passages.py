@@ -20,7 +20,7 @@ from pmm.wording import shorten
 
 _LABELS = "|".join([*ROLLING_LOG.fields, *GROWING_LOG.fields, *SECTIONS, "Replaced by"])
 _DECORATION = rf"(?i)^[\s#>]*(?:[-*+] |\d+[.)] )?(?:\**(?:{_LABELS})(?:[*:]+|$))?\s*"
-_REASON = r" ?\(Why: .*| Why: .*"
+_REASON = r" ?\(Why: .*?(?:\)(?=; )|$)| Why: .*"  # up to the next of the decisions in a field
 _OUR_LINES = r"""(?x)
       Last\ updated\b
     | \#\#\ (?: Handoff\ replaced | Retired )\ \d

@@ -1,5 +1,6 @@
 """Tells text that is no longer true: retired, superseded, or a past entry that repeats either."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.recall.passages import Passage, statement
 from pmm.recall.ranking import Corpus, Ranking
-from pmm.recall.words import Term, terms, total_weight
+from pmm.recall.words import SAME, Term, terms, total_weight
+from pmm.wording import shorten
 
 PAST = (*HISTORY, Role.LOG, Role.THREADS)  # files that tell what happened, not what is so
 _SAME_FACT = 0.6  # the share of its weight that a repetition has in common with a fact
@@ -26,8 +28,13 @@ class Replaced(NamedTuple):
     lines: range
 
     def label(self) -> str:
+        """It quotes the old text, since a past entry may say other things that still hold."""
         when = f" {self.day}" if self.day else ""
-        return f"retired{when}" + (f", replaced by: {self.successor}" if self.successor else "")
+        successor = f", replaced by: {self.successor}" if self.successor else ""
+        return f'"{shorten(self.text, 80)}" was retired{when}{successor}'
+
+    def holds(self, passage: Passage) -> bool:
+        return passage.path == self.path and passage.line in self.lines
 
 
 def _replaced_in(document: Document) -> list[Replaced]:
@@ -63,11 +70,19 @@ def _replaced_corpus(project: Project) -> Corpus:
     return Corpus(" ".join(replaced.text.split()) for replaced in project.derive(_all_replaced))
 
 
+def replaced_about(project: Project, names: Sequence[Term]) -> list[Replaced]:
+    """The retired facts and superseded decisions that hold one of the words, the latest first."""
+    replaced = project.derive(_all_replaced)
+    ranking = Ranking(project.derive(_replaced_corpus), names)
+    found = [replaced[row] for row in ranking.rough_scores() if ranking.shared(row, SAME)]
+    return sorted(found, key=lambda each: each.day or date.min, reverse=True)
+
+
 def replacement_of(project: Project, passage: Passage) -> Replaced | None:
     """The retired fact or superseded decision that a passage is, or only repeats."""
     replaced = project.derive(_all_replaced)
     for candidate in replaced:
-        if candidate.path == passage.path and passage.line in candidate.lines:
+        if candidate.holds(passage):
             return candidate
     if not replaced or project.files.get(passage.path) not in (*PAST, Role.HANDOFF):
         return None

@@ -27,6 +27,7 @@ _FOR_ITS_FILE, _FOR_THE_PERIOD = 0.3, 1.0
 _IF_RETIRED, _IF_PAST, _IF_OLDEST, _IF_A_TITLE = 0.4, 0.85, 0.92, 0.6
 _WRITTEN_UP_WITHIN = timedelta(7)
 _SCORED, _READ = 120, 10  # how many lines get a closer look, and how many are then read in place
+_POINTS_ON = ("Replaced by", "Superseded")
 _MOST_COPIES = 8
 _MOST_TERMS = 60
 
@@ -171,6 +172,8 @@ class _Search:
         ranked = []
         for row, passage in passages.items():
             replaced = replacement_of(self.project, passage)
+            if replaced and replaced.holds(passage) and passage.text.startswith(_POINTS_ON):
+                passage = self._old_text(row, replaced)
             standing = self._standing(passage, replaced)
             newer = 1 - bisect_right(days, passage.day) / len(days) if passage.day else 0.5
             score = scores[row] * standing * (1 - (1 - _IF_OLDEST) * newer)
@@ -179,11 +182,16 @@ class _Search:
         return one_per_fact([hit for _, hit in sorted(ranked, reverse=True)])
 
     def _standing(self, passage: Passage, replaced: Replaced | None) -> float:
+        standing = _IF_PAST if self.project.files.get(passage.path) in PAST else 1
         if replaced:
-            return _IF_RETIRED
-        if passage.text.startswith("#") and not passage.day:
-            return _IF_A_TITLE
-        return _IF_PAST if self.project.files.get(passage.path) in PAST else 1
+            return standing * _IF_RETIRED
+        return _IF_A_TITLE if passage.text.startswith("#") and not passage.day else standing
+
+    def _old_text(self, row: int, replaced: Replaced) -> Passage:
+        """Shown in place of the line that names its successor, which the label would belie."""
+        document = self._place(row)[0]
+        own = (number for number in replaced.lines if not is_boilerplate(document, number))
+        return passage_at(document, next(own, replaced.lines[0]))
 
     def _source(self, row: int, passage: Passage) -> _Source:
         if is_boilerplate(*self._place(row)):

@@ -1,7 +1,7 @@
 """What memory has to say about a prompt or a file without being asked. Usually it is nothing."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from itertools import pairwise
 from math import sqrt
@@ -16,9 +16,9 @@ from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.recall.matching import matching_threads
-from pmm.recall.passages import Passage, is_boilerplate, passage_at, statement_keys
+from pmm.recall.passages import Passage, is_boilerplate, passage_at, statement, statement_keys
 from pmm.recall.ranking import Corpus, Ranking
-from pmm.recall.replaced import PAST, replacement_of
+from pmm.recall.replaced import PAST, replaced_about, replacement_of
 from pmm.recall.words import SAME, Kind, Term, fold, terms, total_weight
 
 # A line comes back if the words that it shares with the prompt weigh this much: one telling word,
@@ -60,7 +60,19 @@ def recall(project: Project, wanted: Sequence[Term], has_read: Collection[str]) 
             first.append(passage)
             covered |= shared
     more = [c.passage for c in known if c.strength >= strong and c.passage not in first]
-    return not_in_context(project, first + more, has_read)
+    names = [term for term in wanted if term.kind is Kind.TELLING and term not in covered]
+    return not_in_context(project, [*_successors(project, names), *first, *more], has_read)
+
+
+def _successors(project: Project, names: list[Term]) -> Iterator[Passage]:
+    """What holds now, where only retired text has a word: "Use Tally", when asked for Typeform."""
+    successors = (statement(old.successor) for old in replaced_about(project, names)[:2])
+    for successor in filter(None, successors):
+        for document in _knowledge(project):
+            numbers = (n for n, line in enumerate(document.lines, 1) if successor in line)
+            for passage in (passage_at(document, number) for number in numbers):
+                if not replacement_of(project, passage):
+                    yield passage
 
 
 def not_in_context(
