@@ -74,6 +74,20 @@ def test_a_retired_lesson_stays_retired_where_the_other_side_moved_it(known, ret
     assert known.read(RETIRED).count(LESSON) == 1 and "Thing u matters" in known.read("MEMORY.md")
 
 
+def test_both_sides_move_every_lesson_out_and_add_as_many(project):
+    def move_and_learn(text):
+        def work(project):
+            project.replace("MEMORY.md", LESSON, f"- {text}\n").write(OLDER, f"# Older\n\n{LESSON}")
+
+        return work
+
+    project.append("MEMORY.md", f"\n{LESSON}- [Older lessons]({OLDER})\n")
+    merged(project.write(OLDER, "# Older\n"), move_and_learn("Vent"), move_and_learn("Sieve"))
+    assert (
+        "- Sieve\n- Vent\n" in project.read("MEMORY.md") and project.read(OLDER).count(LESSON) == 1
+    )
+
+
 def test_where_git_merges_that_by_itself_lint_says_so(known):
     def move(project):
         project.replace("MEMORY.md", LESSON, "").write(OLDER, f"# Older lessons\n\n{LESSON}")

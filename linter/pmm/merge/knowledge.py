@@ -35,7 +35,7 @@ class Version:
         self.lessons_file = lessons_file
         self.live: dict[Key, list[Line]] = {}
         self.retired: list[Retired] = []
-        self.dropped: list[Line] = []
+        self.dropped: set[Line] = set()
         for path, document in files.items():
             if archive_kind(path) is Kind.RETIRED:
                 self.retired += (r._replace(line=0, end=0) for r in read_retired(document))
@@ -66,7 +66,7 @@ class Version:
         return min(meant, key=lambda key: (len(key[1]), key[0] != home), default=None)
 
     def drop(self, key: Key) -> None:
-        self.dropped += self.live.pop(key, [])
+        self.dropped.update(self.live.pop(key, []))
 
     def remove_dropped(self) -> set[str]:
         """Returns the files that it changed."""
@@ -97,6 +97,7 @@ def reconcile(
     sides = files.map(lambda side: Version(side, paths, lessons_file))
     base, ours, theirs = sides
     _drop_lessons_learned_twice(sides)
+    _drop_lessons_moved_twice(sides)
     we_retired, they_retired = ours.retired_since(base), theirs.retired_since(base)
     for retirements, other in ((we_retired, theirs), (they_retired, ours)):
         for key, retired in retirements.items():
@@ -120,6 +121,15 @@ def _drop_lessons_learned_twice(sides: Sides[Version]) -> None:
         differs = (mine.path, mine.item.text) != (other.path, other.item.text)
         if differs and ours.is_lesson(key):
             theirs.drop(key)
+
+
+def _drop_lessons_moved_twice(sides: Sides[Version]) -> None:
+    """Both sides made room. The lessons that each then added are no rewordings of those moved."""
+    base, ours, theirs = sides
+    for key, lines in base.live.items():
+        homes = {line.path for side in (ours, theirs) for line in side.live.get(key, [])}
+        if homes:
+            base.dropped.update(line for line in lines if line.path not in homes)
 
 
 def _stays_retired(retired: Retired, lines: list[Line] | None) -> bool:
