@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pmm.formats.diary import NO_WRAP_UP, format_sections
 from support import ARCHIVE, LOG, TOKEN, entry
 
 DECISIONS = "memory/sales/decisions.md"
@@ -122,3 +123,26 @@ def test_secrets_comments_and_control_characters_are_not_printed(project):
     for output in (project.ok("log"), project.ok("log", "--format=json")):
         assert "[secret]" in output
         assert not any(part in output for part in (TOKEN, "aside", "\x1b"))
+
+
+@pytest.mark.parametrize("layout", ["full", "two-file"])
+def test_a_decision_that_a_wrap_up_replaced_is_labelled(make, layout):
+    project = make(f"layout={layout}")
+    project.close("A fixed fee", decisions=[{"text": "Fixed fee", "why": "a capped budget"}])
+    project.close("Again", decisions=[{"text": "Day rate", "replaces": "fixed fee"}])
+    assert [[d["decision"] for d in s["superseded"]] for s in logged(project)] == [
+        ["Fixed fee"],
+        [],
+    ]
+
+
+@pytest.mark.parametrize("layout", ["full", "handoff"])
+def test_a_session_without_a_wrap_up_is_listed_from_the_diary(make, layout):
+    project = make(f"layout={layout}")
+    project.close("Wrapped up", "Next")
+    project.write(
+        "memory/diary/2020-01-01-session-1.md",
+        format_sections({"task_summary": f"{NO_WRAP_UP}\n- Asked: fix the rota"}),
+    )
+    assert titles(project) == ["Ended without a wrap-up", "Wrapped up"]
+    assert logged(project, "2020")[0]["text"] == "- Asked: fix the rota"

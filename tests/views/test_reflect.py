@@ -11,3 +11,9 @@ def test_reflect_chooses_entries_and_writes_nothing(project):
     assert project.ok("reflect", "from 2020-01-01 to 2020-01-02").count("Likes") == 2
     assert project.ok("reflect", "January", "2020").count("Likes") == 3
     assert "last 5" in project.refused("reflect", "recent", code=2)
+
+
+def test_a_superseded_decision_is_labelled(project):
+    project.close("Pricing", decisions=["Fixed fee"])
+    project.close("Again", decisions=[{"text": "Day rate", "replaces": "fixed fee"}])
+    assert project.ok("reflect").count('No longer stands: "Fixed fee"') == 1

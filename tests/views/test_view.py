@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from pmm.formats.diary import NO_WRAP_UP
 from support import ARCHIVE, LOG, TOKEN, active, entry
 
 DIARY_ENTRY = "memory/diary/2020-01-01-session-1.md"
@@ -91,7 +92,7 @@ def test_the_page_is_opened(project, monkeypatch):
 
 
 def test_a_copy_to_share_has_nothing_of_the_diary(project):
-    project.write(DIARY_ENTRY, f"## Context\nFeeling low {TOKEN}\n")
+    project.write(DIARY_ENTRY, f"## Task Summary\n{NO_WRAP_UP} Feeling low {TOKEN}\n")
     assert DIARY_ENTRY in [finding["path"] for finding in project.findings()]
     assert "Feeling low" in page(project)
     shared = page(project, "--output", "share.html")
@@ -179,3 +180,32 @@ def test_scraps_of_every_format_in_every_file_crash_nothing(make, layout):
         assert page(project).endswith("</html>\n")
         assert "session" in project.ok("log")
         assert "At start" in project.ok("status")
+
+
+def test_what_was_replaced_is_shown_apart_from_what_is_true(project):
+    project.ok("remember", "Globex: 900 a day", "--in", "sales/terms.md")
+    project.ok("remember", "Globex: 1,050 a day", "--in", "sales/terms.md", "--replaces", "900")
+    shown = sections(page(project))
+    assert "1,050" in shown["workspaces"] and "900 a day" not in shown["workspaces"]
+    assert re.search(r'(?s)"item retired".*900 a day.*Replaced by.*1,050', shown["retired"])
+
+
+def test_a_replaced_decision_of_the_state_links_to_its_successor(make):
+    project = make("layout=two-file")
+    project.close("Pricing", decisions=[{"text": "Fixed fee", "why": "a capped budget"}])
+    project.close("Again", decisions=[{"text": "Day rate", "why": "it grew", "replaces": "fixed"}])
+    shown = sections(page(project))["decisions"]
+    anchor = re.search(r'(?s)"item retired".*?Fixed fee.*?href="#(.*?)"', shown)[1]
+    assert f'id="{anchor}"><header><h4>Day rate' in shown
+
+
+def test_deadlines_and_parallel_handoffs_are_at_the_top(project):
+    for session in "ab":
+        project.ok("wake", session=session)
+    project.close(
+        "A", "From the first", open_threads=[{"thread": "Tax", "due": "2020-01-01"}], session="a"
+    )
+    project.close("B", "From the second", session="b")
+    shown = sections(page(project))
+    assert "From the first" in shown["now"] and "From the second" in shown["now"]
+    assert re.search(r'(?s)Tax.*"tag late">was due', shown["due"])

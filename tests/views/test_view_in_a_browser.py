@@ -95,6 +95,8 @@ def test_the_filter_unfolds_old_sessions_and_ignores_accents(show, business):
     assert "Café opening" not in page.inner_text("main")
     page.fill("#filter", "january cafe")
     assert "Café opening" in page.inner_text("main")
+    page.fill("#filter", "january number")
+    assert in_sight(page) == ["MEMORY.md"]
     page.fill("#filter", "")
     assert "Café opening" not in page.inner_text("main")
 

@@ -1,5 +1,6 @@
 """Every decision that was ever recorded, those since superseded included."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from pmm.formats.decisions import (
     read_decisions,
     read_supersession,
 )
+from pmm.formats.items import gist
 from pmm.formats.layout import Role
 from pmm.formats.lessons import read_lesson
 from pmm.formats.retired import read_retired
@@ -27,6 +29,17 @@ class Decision(NamedTuple):
     path: str
     line: int
     supersession: Supersession | None = None
+
+    @property
+    def warning(self) -> str:
+        """What to say beside an old text that gives this decision as if it still stood."""
+        if not self.supersession:
+            return ""
+        day, successor = self.supersession
+        line = f'No longer stands: "{self.title}" was superseded'
+        if day:
+            line += f" on {day}"
+        return f"{line} by: {successor}" if successor else line
 
 
 def all_decisions(project: Project) -> list[Decision]:
@@ -48,6 +61,21 @@ def all_decisions(project: Project) -> list[Decision]:
     return sorted(decisions, key=lambda decision: decision.day or date.min)
 
 
+def superseded_by_day(project: Project) -> dict[date | None, list[Decision]]:
+    """The decisions that no longer stand, by the day on which they were made."""
+    found = defaultdict(list)
+    for decision in project.derive(all_decisions):
+        if decision.supersession:
+            found[decision.day].append(decision)
+    return dict(found)
+
+
+def superseded_in(project: Project, text: str, day: date | None) -> list[Decision]:
+    """Those of that day that `text` gives word for word."""
+    candidates = project.derive(superseded_by_day).get(day, [])
+    return [d for d in candidates if f" {gist(d.title)} " in f" {gist(text)} "]
+
+
 def _from_state(project: Project) -> Iterator[Decision]:
     """The state holds only the decisions that stand. The others have been retired from it."""
     state = project.core_document(Role.HANDOFF)
@@ -58,9 +86,14 @@ def _from_state(project: Project) -> Iterator[Decision]:
             if retired.source != state.path:
                 continue
             text, day = read_lesson(retired.text)
-            title, _, detail = text.partition("\n")
+            title, detail = _title_and_detail(text)
             supersession = Supersession(retired.day, retired.successor)
             yield Decision(day, title, detail, archive.path, retired.line, supersession)
     for known in known_in(project, state):
-        title, _, detail = known.text.partition("\n")
-        yield Decision(known.day, title, detail, known.path, known.line)
+        yield Decision(known.day, *_title_and_detail(known.text), known.path, known.line)
+
+
+def _title_and_detail(text: str) -> tuple[str, str]:
+    first, _, rest = text.partition("\n")
+    title, _, why = first.partition(" (Why: ")
+    return title, f"Why: {why.removesuffix(')')}\n{rest}".strip() if why else rest

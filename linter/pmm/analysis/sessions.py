@@ -1,18 +1,25 @@
-"""Every session on record, from the log and its archive or, where there is no log, the handoffs."""
+"""Every session on record.
+
+They come from the log and its archive or, where there is no log, from the handoffs. One that
+ended without a wrap-up is known only to the diary.
+"""
 
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from heapq import merge
+from itertools import chain
 from typing import NamedTuple
 
-from pmm.analysis.decisions import Decision, all_decisions
+from pmm.analysis.decisions import Decision, superseded_by_day
 from pmm.analysis.history import archived_documents
+from pmm.formats import diary
 from pmm.formats.archive import Kind, read_handoffs
 from pmm.formats.handoff import read_handoff
 from pmm.formats.items import gist
-from pmm.formats.layout import Role
+from pmm.formats.layout import DIARY, Role
 from pmm.formats.log import NOTHING, Entry, in_order, read_entries
 from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document
@@ -25,6 +32,7 @@ _FIELD_LABEL = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _UNTITLED = "Handoff"
+_UNFINISHED = "Ended without a wrap-up"
 
 
 class Session(NamedTuple):
@@ -57,7 +65,31 @@ def _unindented(text: str) -> str:
 def all_sessions(project: Project) -> list[Session]:
     """Oldest first."""
     sessions = _logged(project) if Role.LOG in project.core else _handed_off(project)
-    return _with_superseded(sessions, all_decisions(project))
+    return _with_unfinished(_with_superseded(project, sessions), list(_unfinished(project)))
+
+
+def diary_days(project: Project) -> dict[str, date | None]:
+    """The path of each diary entry, oldest first, with the day that its name gives."""
+    paths = project.tree.walk(project.tree.respelled(DIARY))
+    names = {path: diary.read_name(path) for path in paths if path.lower().endswith(".md")}
+    in_turn = sorted(names, key=lambda path: (names[path] or (date.min, 0), path))
+    return {path: name[0] if (name := names[path]) else None for path in in_turn}
+
+
+def _unfinished(project: Project) -> Iterator[Session]:
+    for path, day in diary_days(project).items():
+        entry = project.document(path)
+        if not day or not entry or diary.NO_WRAP_UP not in entry.text:
+            continue
+        sections = entry.read_as(diary.read_sections)
+        said = [sections.get("task_summary", ""), sections.get("work_done", "")]
+        text = "\n\n".join(part for part in said if part != diary.EMPTY_SECTION)
+        yield Session(day, _UNFINISHED, text.replace(diary.NO_WRAP_UP, "").strip(), path, 1)
+
+
+def _with_unfinished(sessions: list[Session], unfinished: list[Session]) -> list[Session]:
+    """Each goes after the wrap-ups of its day. An undated session stays beside its neighbour."""
+    return list(merge(sessions, unfinished, key=lambda session: session.day or date.min))
 
 
 def _logged(project: Project) -> list[Session]:
@@ -122,14 +154,12 @@ def _handoff_texts(project: Project) -> Iterator[tuple[str, date | None, str, in
         yield current.text, None, current.path, 1
 
 
-def _with_superseded(sessions: list[Session], decisions: list[Decision]) -> list[Session]:
+def _with_superseded(project: Project, sessions: list[Session]) -> list[Session]:
     """Gives each superseded decision to the session of its day that words it most alike."""
     by_day: dict[date | None, list[int]] = defaultdict(list)
     for index, session in enumerate(sessions):
         by_day[session.day].append(index)
-    for decision in decisions:
-        if not decision.supersession:
-            continue
+    for decision in chain.from_iterable(project.derive(superseded_by_day).values()):
         likeness = {index: _likeness(decision, sessions[index]) for index in by_day[decision.day]}
         best = max(likeness, key=likeness.__getitem__, default=None)
         if best is not None and likeness[best] >= 0.5:

@@ -22,17 +22,8 @@ def _session_text(session: Session) -> str:
     place = style(f"({session.path}:{session.line})", dim=True)
     lines = [session.opening] if session.opening else []
     lines += [f"{label}: {text}" for label, text in session.fields]
-    lines += [style(_superseded_line(decision), fg="yellow") for decision in session.superseded]
+    lines += [style(decision.warning, fg="yellow") for decision in session.superseded]
     return "\n".join([f"{heading}  {place}", *(textwrap.indent(line, "  ") for line in lines)])
-
-
-def _superseded_line(decision: Decision) -> str:
-    assert decision.supersession
-    day, successor = decision.supersession
-    line = f'No longer stands: "{decision.title}" was superseded'
-    if day:
-        line += f" on {day}"
-    return f"{line} by: {successor}" if successor else line
 
 
 def _summary(sessions: list[Session], chosen: list[Session], selection: Selection) -> str:

@@ -9,7 +9,7 @@ from pmm.formats.periods import month_name
 from pmm.views.page.parts import spell
 from pmm.wording import count
 
-_FEWEST_BARS = 30
+_FEWEST_BARS = 24
 _MOST_BARS = 60
 _HEIGHT = 100
 _STEP = 10

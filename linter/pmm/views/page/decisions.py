@@ -5,6 +5,7 @@ from zlib import crc32
 
 from pmm.analysis.decisions import Decision, all_decisions
 from pmm.analysis.workspaces import workspaces
+from pmm.formats.decisions import format_supersession
 from pmm.formats.items import gist
 from pmm.project.project import Project
 from pmm.secrets import mask
@@ -13,7 +14,7 @@ from pmm.views.page.parts import IN_SIGHT, Group, Item, Section, Tag, spell
 
 
 def decisions(project: Project) -> Section:
-    found = all_decisions(project)
+    found = project.derive(all_decisions)
     by_title = defaultdict(list)
     for decision in found:
         by_title[gist(decision.title)].append(decision)
@@ -37,8 +38,7 @@ def _successor(decision: Decision, by_title: dict[str, list[Decision]]) -> Decis
     if not decision.supersession:
         return None
     day, successor = decision.supersession
-    title = successor.partition(" (Why:")[0]
-    named = [other for other in by_title.get(gist(title), []) if other != decision]
+    named = [other for other in by_title.get(gist(successor), []) if other != decision]
     return max(reversed(named), key=lambda other: other.day == day, default=None)
 
 
@@ -51,7 +51,8 @@ def _decision_item(decision: Decision, successor: Decision | None) -> Item:
             note += f' by <a href="#{decision_anchor(successor)}">{markup.inline(named)}</a>'
         elif named:
             note += f" by: {markup.inline(named)}"
-        kept = [line for line in decision.detail.split("\n") if not line.startswith("Superseded")]
+        mark = format_supersession(day, named) if day else None  # the note says as much
+        kept = [line for line in decision.detail.split("\n") if line.strip() != mark]
         body = markup.block("\n".join(kept).strip()) + f'<p class="note">{note}</p>\n'
     return Item(
         decision.path,

@@ -3,6 +3,9 @@
 
 // Laying out thousands of matches would make typing lag, so groups past this many stay folded.
 const MOST_UNFOLDED = 150;
+const MONTHS = Array.from({ length: 12 }, (_, month) =>
+  new Date(2000, month).toLocaleString("en", { month: "long" }),
+);
 
 const box = document.querySelector("#filter");
 const tally = document.querySelector("#tally");
@@ -15,7 +18,8 @@ function readItem(element, groupTitle) {
   const source = element.lastElementChild.textContent;
   const text = element.textContent.slice(0, -source.length);
   const day = element.querySelector("time")?.dateTime ?? "";
-  return { element, text: plain(`${groupTitle} ${day} ${text}`), source: plain(source) };
+  const month = MONTHS[day.slice(5, 7) - 1] ?? "";
+  return { element, text: plain(`${groupTitle} ${day} ${month} ${text}`), source: plain(source) };
 }
 
 function readGroup(element) {
@@ -50,7 +54,9 @@ function show(element, visible) {
 }
 
 function showCount(counter, found, filtering) {
-  if (counter) counter.textContent = filtering ? found.toLocaleString("en") : counters.get(counter);
+  if (!counter) return;
+  const matches = found > 0 ? found.toLocaleString("en") : "";
+  counter.textContent = filtering ? matches : counters.get(counter);
 }
 
 function filterGroup(group, words) {

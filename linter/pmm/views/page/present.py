@@ -7,8 +7,10 @@ from pmm.analysis.series import all_threads
 from pmm.formats.handoff import read_handoff
 from pmm.formats.layout import Role
 from pmm.formats.threads import Thread
+from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.views.deadlines import Deadline, deadline_of, deadlines
+from pmm.views.handoffs import parallel_handoffs
 from pmm.views.page.outline import section_items
 from pmm.views.page.parts import Group, Item, Section, Tag, fields
 from pmm.views.thread_list import open_threads
@@ -22,13 +24,28 @@ _PRIORITY_TAGS = {"high": Tag("high priority", "strong"), "low": Tag("low priori
 def handoff(project: Project) -> Section:
     earlier = earlier_handoff(project)
     document = earlier.document if earlier else project.core_document(Role.HANDOFF)
-    items = list(section_items(document)) if document else []
-    stamp = read_handoff(document.text) if document else None
-    if items and stamp and stamp.written:
-        items[0] = items[0]._replace(title=items[0].title or stamp.title, day=stamp.written.date())
+    parallel = [item for other in parallel_handoffs(project) for item in _archived(project, other)]
+    groups = [
+        Group(_handoff_items(document) if document else []),
+        Group(parallel, "From sessions that ran at the same time"),
+    ]
     path = project.core[Role.HANDOFF]
     if_empty = f"{path} {project.unreadable.get(path, 'has nothing to say yet')}."
-    return Section("now", "Where we are", [Group(items)], if_empty)
+    return Section("now", "Where we are", groups, if_empty)
+
+
+def _handoff_items(document: Document) -> list[Item]:
+    items, stamp = list(section_items(document)), read_handoff(document.text)
+    if items and stamp.written:
+        items[0] = items[0]._replace(title=items[0].title or stamp.title, day=stamp.written.date())
+    return items
+
+
+def _archived(project: Project, handoff: Document) -> list[Item]:
+    """The items of a handoff that is only part of its file, with their lines in the whole."""
+    whole = project.document(handoff.path) or handoff
+    above = whole.line_at(whole.text.rindex(handoff.text)) - 1
+    return [item._replace(line=item.line + above) for item in _handoff_items(handoff)]
 
 
 def due(project: Project) -> Section:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from pmm.analysis.decisions import Decision
-from pmm.analysis.sessions import Session, all_sessions
+from pmm.analysis.decisions import Decision, superseded_in
+from pmm.analysis.sessions import Session, all_sessions, diary_days
 from pmm.formats import diary
 from pmm.formats.periods import month_name
 from pmm.markdown.document import Document
@@ -13,7 +13,6 @@ from pmm.project.project import Project
 from pmm.views.page import chart, markup
 from pmm.views.page.decisions import decision_anchor
 from pmm.views.page.parts import Group, Item, Section, fields
-from pmm.views.reflect import diary_days
 
 _SESSIONS_IN_SIGHT = 3
 
@@ -46,14 +45,14 @@ def _by_month(items: Iterable[Item]) -> list[Group]:
 
 def diary_entries(project: Project) -> Section:
     items = [
-        _diary_item(entry, day)
+        _diary_item(project, entry, day)
         for path, day in reversed(diary_days(project).items())
         if (entry := project.document(path)) and entry.text
     ]
     return Section("diary", "Private diary", _by_month(items), current=len(items))
 
 
-def _diary_item(entry: Document, day: date | None) -> Item:
+def _diary_item(project: Project, entry: Document, day: date | None) -> Item:
     title, opening = "", diary.text_before_sections(entry)
     if opening.startswith("# "):
         title, _, opening = opening.removeprefix("# ").partition("\n")
@@ -64,4 +63,5 @@ def _diary_item(entry: Document, day: date | None) -> Item:
         if text != diary.EMPTY_SECTION
     ]
     body = markup.block(opening.strip()) + fields(said)
+    body += "".join(map(_superseded_note, superseded_in(project, entry.text, day)))
     return Item(entry.path, 1, title.removesuffix(f", {day}"), body, day)
