@@ -150,6 +150,11 @@ def folder_splits(folder):
     move(folder, "src", "app")
 
 
+def test_a_trees_top_may_be_the_name_of_the_project_and_of_a_folder(empty):
+    start(empty.write("shop/a.py", ""), TREE).remove("src/kiln.py").commit()
+    assert [message.split()[0] for message in stale(empty)] == ["src/kiln.py"]
+
+
 def twins_move(folder):
     folder.write("src/copy.py", CODE).commit().git("mv", "src/copy.py", "src/b.py")
     move(folder, "src/kiln.py", "src/a.py")

@@ -12,23 +12,26 @@ from pmm.project.project import Project
 def is_only_a_mention(project: Project, stale: StalePath) -> bool:
     """False for a link, an import and a route, which have rules of their own."""
     document = project.document(stale.source)
-    if not document or any(found[:2] == stale[:2] for found in project.imports.absent):
+    if not document or document.read_as(_link_marks)[stale.named.start]:
         return False
-    if any(stale.named.start in link for link in document.read_as(_link_ranges)):
-        return False
-    return (stale.source, stale.line, stale.written) not in project.derive(_routed_paths)
+    return (stale.source, stale.line, stale.written) not in project.derive(_imported_and_routed)
 
 
-def _link_ranges(document: Document) -> list[range]:
-    # Cursor's own links, `[name](mdc:path)`, are checked by no other rule.
-    links = (link for link in find_links(document) if not link.target.startswith("mdc:"))
-    openings = ((link_opening(document, link), link.end) for link in links)
-    return [range(start, end) for start, end in openings if start is not None]
+def _link_marks(document: Document) -> bytearray:
+    """For each character of the text, whether it is part of a link."""
+    marks = bytearray(len(document.text))
+    for link in find_links(document):
+        start = link_opening(document, link)
+        # Cursor's own links, `[name](mdc:path)`, are checked by no other rule.
+        if start is not None and not link.target.startswith("mdc:"):
+            marks[start : link.end] = b"\1" * (link.end - start)
+    return marks
 
 
-def _routed_paths(project: Project) -> set[tuple[str, int, str]]:
+def _imported_and_routed(project: Project) -> set[tuple[str, int, str]]:
     routes = (route for table in every_routing_table(project) for route in table.routes)
-    return {(route.source, route.line, path) for route in routes for path in route.paths}
+    routed = {(route.source, route.line, path) for route in routes for path in route.paths}
+    return routed | {(found.source, found.line, found.written) for found in project.imports.absent}
 
 
 def new_spelling(stale: StalePath) -> str:

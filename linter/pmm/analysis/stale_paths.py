@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from pmm.formats import tense
@@ -64,8 +65,11 @@ def stale_paths(project: Project, commits: str = "HEAD") -> list[StalePath]:
     suspects = [suspect for suspect in suspects if suspect.path in missing]
     places = _present_places(project, {suspect.path for suspect in suspects}, removed)
     suspects = [suspect._replace(moved_to=places.get(suspect.path, "")) for suspect in suspects]
-    older = _older_than_the_removal(project, suspects)
-    return _without_cascades([s for s in suspects if _is_certain(project, s, s in older)])
+    # A line's age costs a question to git, so it is only asked where it decides.
+    doubtful = [s for s in suspects if not _is_certain(project, s, is_older=False)]
+    older = _older_than_the_removal(project, doubtful)
+    unproven = set(doubtful) - {s for s in older if _is_certain(project, s, is_older=True)}
+    return _without_cascades([suspect for suspect in suspects if suspect not in unproven])
 
 
 def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
@@ -84,9 +88,7 @@ def _meant_path(
     project: Project, source: str, named: NamedPath, gone: _PathList
 ) -> tuple[str, bool]:
     """The one removed path that a name can mean, if any, and whether it only ends that way."""
-    parents = named.parents
-    if parents and not (gone.ending_in(parents[0]) or _present(project, parents[0])):
-        parents = parents[1:]  # the top of a tree is often the project's name
+    parents = _real_parents(project, named.parents, gone)
     written = posixpath.normpath(posixpath.join(*parents, named.written))
     places = [beside(source, written), written]
     if any(map(project.tree.exists, places)):
@@ -97,6 +99,14 @@ def _meant_path(
     # Without a folder, a name like `config.json` could be anything.
     endings = gone.ending_in(written) if "/" in written else set()
     return (endings.pop() if len(endings) == 1 else ""), True
+
+
+def _real_parents(project: Project, parents: tuple[str, ...], gone: _PathList) -> tuple[str, ...]:
+    """A tree's top is often the project's name, which a folder inside may have too."""
+    top = "/".join(parents[:2])
+    if not parents or gone.ending_in(top) or _present(project, top):
+        return parents
+    return parents[1:]
 
 
 def _is_in_a_code_block(document: Document, named: NamedPath) -> bool:
@@ -111,7 +121,7 @@ def _reads_as_current(project: Project, document: Document, named: NamedPath) ->
     if project.files[document.path] is Role.NOTE and tense.is_a_record(document.path):
         return False
     line = document.line_at(named.start)
-    in_comment = any(start <= named.start < end for _, start, end in document.comments)
+    in_comment = document.prose[named.start] != document.without_code_blocks[named.start]
     if in_comment or named.start < document.front_matter_end:
         return False
     if line in document.read_as(tense.lines_under_record_headings):
@@ -159,9 +169,13 @@ def _older_than_the_removal(project: Project, suspects: list[StalePath]) -> set[
         then = documents_at(project.git, f"{commit}^", sorted({s.source for s in group}))
         for suspect in group:
             now, before = project.document(suspect.source), then.get(suspect.source)
-            if now and before and now.line(suspect.line).strip() in before.text:
+            if now and before and now.line(suspect.line).strip() in before.read_as(_trimmed_lines):
                 older.add(suspect)
     return older
+
+
+def _trimmed_lines(document: Document) -> set[str]:
+    return {line.strip() for line in document.lines}
 
 
 def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
@@ -180,8 +194,9 @@ def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
 def _without_cascades(found: list[StalePath]) -> list[StalePath]:
     """In a tree, a folder that is gone speaks for all that is drawn below it."""
     reported = {(stale.source, stale.path) for stale in found}
-    return [
-        stale
-        for stale in found
-        if not stale.named.parents or (stale.source, posixpath.dirname(stale.path)) not in reported
-    ]
+
+    def is_spoken_for(stale: StalePath) -> bool:
+        folders = accumulate(stale.path.split("/")[:-1], posixpath.join)
+        return any((stale.source, folder) in reported for folder in folders)
+
+    return [stale for stale in found if not (stale.named.parents and is_spoken_for(stale))]

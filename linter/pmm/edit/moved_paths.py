@@ -1,6 +1,8 @@
 """Repairs `stale-path` where git records where the file went."""
 
 import contextlib
+from collections.abc import Iterator
+from itertools import groupby
 
 from pmm.analysis.stale_path_advice import is_only_a_mention, new_spelling
 from pmm.analysis.stale_paths import StalePath, stale_paths
@@ -24,11 +26,12 @@ def follow_renames(project: Project, findings: list[Finding]) -> None:
             project.splice(document, *_respelled(document, moved))
 
 
-def _respelled(document: Document, moved: list[StalePath]) -> list[Splice]:
-    lines: dict[int, str] = {}
-    # From the right, so that the positions of a line's other paths stay true.
-    for stale in sorted(moved, key=lambda stale: stale.named.start, reverse=True):
-        text = lines.get(stale.line, document.line(stale.line))
-        start = stale.named.start - document.line_start(stale.line)
-        lines[stale.line] = text[:start] + new_spelling(stale) + text[start + len(stale.written) :]
-    return [Splice(number, 1, [text]) for number, text in lines.items()]
+def _respelled(document: Document, moved: list[StalePath]) -> Iterator[Splice]:
+    in_order = sorted(moved, key=lambda stale: stale.named.start)
+    for line, on_this_line in groupby(in_order, key=lambda stale: stale.line):
+        pieces, position = [], document.line_start(line)
+        end = position + len(document.line(line))
+        for stale in on_this_line:
+            pieces += [document.text[position : stale.named.start], new_spelling(stale)]
+            position = stale.named.start + len(stale.written)
+        yield Splice(line, 1, ["".join(pieces) + document.text[position:end]])

@@ -23,7 +23,7 @@ _COMMON_WORDS = ("claude", "claude.local", "agents", "gemini", "now", "currentst
 
 _RULES_FILES = (".cursorrules", ".clinerules", ".windsurfrules", ".roorules")
 _RULES_FOLDER = re.compile(
-    r"/\.(?:(?:claude|cursor|windsurf|roo|kilocode)/rules|clinerules|github/instructions)/"
+    r"/\.(?:(?:claude|cursor|windsurf|roo|kilocode|augment)/rules|clinerules|github/instructions)/"
 )
 _MEMORY_FOLDER = re.compile(r"/(?:\.?memory|memory[-_]bank|\.serena/memories)/")
 _ARCHIVE_FOLDER = re.compile(r"/_?archive[sd]?/")
@@ -55,6 +55,8 @@ def usual_role(path: str) -> Role | None:
 
 def _role_of_name(path: str) -> Role | None:
     name = plain_name(path)
+    if name == "lessons":  # anywhere else, as likely a course
+        return Role.LESSONS if path.lower().startswith(("tasks/", ".claude/")) else None
     role = _ROLE_OF_NAME.get(name)
     if name not in _COMMON_WORDS:
         return role

@@ -4,6 +4,7 @@ The words are English, with the commonest ones for removal in a few other langua
 """
 
 import re
+from functools import lru_cache
 
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
@@ -49,10 +50,11 @@ _ABSENCE = r"""(?ix)
   | → | -> | 旧 | 原 | 不再 | 以前 | раньше | больше \s не | стар
 """
 _DAY_SAVED = r"\(\d{4}-\d\d-\d\d\)\s*$"  # how our lessons and facts end
-_NAME_OR_PATH = r"`[^`\n]*`|[\w.-]{0,99}/[\w./-]*"
+_NAME_OR_PATH = r"(?a)`[^`\n]*`|(?<![\w.-])[\w.-]*/[\w./-]*"
 _STARTS_A_BLOCK = r"\s*(?:[-*+] |\d+[.)] |[|#│├└]|```|$)"
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z])|。|\(Why:"
-_LONGEST_BLOCK = 10
+_LONGEST_BLOCK, _LONGEST_LIST = 10, 40  # in lines
+_LONGEST_STATEMENT = 3000
 
 
 def is_a_record(path: str) -> bool:
@@ -66,7 +68,7 @@ def lines_under_record_headings(document: Document) -> set[int]:
         number
         for heading in document.headings
         if heading.level > 1
-        if find_date(heading.title) or re.search(_RECORD_HEADING, _words(heading.title))
+        if find_date(heading.title) or _says(_RECORD_HEADING, heading.title)
         for number in range(heading.line, heading.end + 1)
     }
 
@@ -76,26 +78,26 @@ def is_dated(statement: str) -> bool:
 
 
 def tells_of_work_done(statement: str) -> bool:
-    return bool(re.search(_WORK_DONE, _words(statement)))
+    return _says(_WORK_DONE, statement)
 
 
 def says_it_is_generated(statement: str) -> bool:
-    return bool(re.search(_GENERATED, _words(statement)))
+    return _says(_GENERATED, statement)
 
 
 def tells_of_an_output(statement: str) -> bool:
-    return says_it_is_generated(statement) or bool(re.search(_OUTPUT, _words(statement)))
+    return _says(_GENERATED, statement) or _says(_OUTPUT, statement)
 
 
 def hints_at_absence(statement: str) -> bool:
     """A wide net, for text that may have been written in the knowledge that a file is gone."""
-    words = _words(statement)
-    return any(re.search(pattern, words) for pattern in (_ABSENCE, _WORK_DONE, _OUTPUT))
+    return any(_says(words, statement) for words in (_ABSENCE, _WORK_DONE, _OUTPUT))
 
 
-def _words(text: str) -> str:
-    """The text without code and paths: `src/removed.py` says nothing about removal."""
-    return re.sub(_NAME_OR_PATH, " ", text[:5000])
+@lru_cache(maxsize=16)  # one statement may name many paths
+def _says(words: str, text: str) -> bool:
+    """Code and paths don't count: `src/removed.py` says nothing about removal."""
+    return bool(re.search(words, re.sub(_NAME_OR_PATH, " ", text)))
 
 
 def sentence_with(name: str, statement: str) -> str:
@@ -107,29 +109,33 @@ def sentence_with(name: str, statement: str) -> str:
 
 def statement_at(document: Document, line: int) -> str:
     """The paragraph, item or row that holds a line, below the label that introduces its list."""
+    lines = document.read_as(_shortened_lines)
     first = last = line
-    while first > line - _LONGEST_BLOCK and _continues(document, first):
+    while first > line - _LONGEST_BLOCK and _continues(lines, first):
         first -= 1
-    while last < line + _LONGEST_BLOCK and _continues(document, last + 1):
+    while last < line + _LONGEST_BLOCK and _continues(lines, last + 1):
         last += 1
-    return f"{_label_above(document, first)}\n{document.between(first, last)}"
+    return "\n".join([_label_above(lines, first), *lines[first : last + 1]])[:_LONGEST_STATEMENT]
 
 
-def _continues(document: Document, line: int) -> bool:
-    above = document.line(line - 1).strip()
+def _shortened_lines(document: Document) -> list[str]:
+    """The lines by their numbers, with an empty one at each end."""
+    return ["", *(line[:_LONGEST_STATEMENT] for line in document.lines), ""]
+
+
+def _continues(lines: list[str], number: int) -> bool:
+    above = lines[number - 1].strip()
     is_open = bool(above) and not above.startswith(("#", "```"))
-    return is_open and not re.match(_STARTS_A_BLOCK, document.line(line))
+    return is_open and not re.match(_STARTS_A_BLOCK, lines[number])
 
 
-def _label_above(document: Document, line: int) -> str:
-    """A line such as `**Files removed:**`, if this is an item of the list below it."""
-    item = document.line(line)
-    indent = len(item) - len(item.lstrip())
-    for number in range(line - 1, max(line - 40, 0), -1):
-        text = document.line(number)
-        is_sibling = re.match(_STARTS_A_BLOCK, text) and not text[:indent].strip()
+def _label_above(lines: list[str], number: int) -> str:
+    """A line such as `**Files removed:**` or an outer item, if this is in the list below it."""
+    indent = len(lines[number]) - len(lines[number].lstrip())
+    for text in reversed(lines[max(number - _LONGEST_LIST, 0) : number]):
         if text.startswith("#"):
-            break
-        if text.strip() and not is_sibling:
-            return text if text.rstrip("* ").endswith((":", "：")) or indent else ""
+            return ""
+        is_sibling = re.match(_STARTS_A_BLOCK, text) and not text[:indent].strip()
+        if not is_sibling:
+            return text if indent or text.rstrip("* ").endswith((":", "：")) else ""
     return ""
