@@ -227,3 +227,16 @@ def test_errors_that_a_newer_release_finds_in_older_files_only_warn(existing):
     errors = [(f["path"], f["rule"]) for f in existing.findings() if f["severity"] == "error"]
     assert errors == [("MEMORY.md", "secret")]
     assert editing(str(existing.path), keep_green)[1] == {}
+
+
+@pytest.mark.parametrize("instructions", ["CLAUDE.md", ".claude/CLAUDE.md"])
+def test_the_formats_for_working_by_hand_come_and_go(empty, instructions):
+    by_hand = ".pmm/by-hand.md"
+    empty.write(instructions, "# Mine\n").write("Memory/a.txt", "").ok("init", ".")
+    formats = empty.read(by_hand)
+    assert f"`{by_hand}`" in empty.read(instructions) and "`Memory/sessions/" in formats
+    empty.remove(by_hand).ok("upgrade")
+    assert empty.read(by_hand) == formats
+    empty.ok("uninstall")
+    assert not (empty.path / ".pmm").exists() and by_hand not in empty.read(instructions)
+    empty.ok("lint", "--strict")

@@ -103,7 +103,7 @@ def remove_pointer(project: Project) -> Outcome:
     if not block or len(block) != 3:  # any longer, and the user has added to it
         return {}
     project.splice(agents, Splice(block[0], len(block)))
-    return {path: "pointer removed"}
+    return {path: "updated, without our pointer"}
 
 
 def _separate_agents_file(project: Project) -> str | None:
@@ -173,5 +173,5 @@ def _remove_protocols(project: Project, recorded: str, outcome: Outcome) -> str:
         return recorded
     first = document.last_filled_line(block[0], lines.start - 1) + 1
     project.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
-    outcome[document.path] = "protocols removed"
+    outcome[document.path] = "updated, without our protocols"
     return ""
