@@ -57,12 +57,16 @@ def test_it_is_only_mentioned_unless_asked_for(empty, kept):
 
 
 def test_a_second_run_copies_only_what_is_new(empty, kept):
+    kept.append("debugging.md", "\nAsk @notes.md <!-- or me -->\n")
     empty.write("memory/topics/debugging.md", "Mine\n").ok("init", ".", "--auto-memory")
     assert empty.read("memory/topics/debugging.md") == "Mine\n"
     assert "(memory/topics/debugging-2.md#cache)" in empty.read("MEMORY.md")
+    empty.ok("forget", "needs a PO number")
     assert "nothing new" in empty.refused("init", ".", "--auto-memory", code=0)
     kept.append("MEMORY.md", "\n- Use the mirror\n")
     assert "Copied 1 lesson." in empty.ok("init", ".", "--auto-memory")
+    kept.append("debugging.md", "More\n"), empty.ok("init", ".", "--auto-memory")
+    assert "(memory/topics/debugging-3.md)" in empty.read("MEMORY.md")
 
 
 def test_a_secret_is_never_copied_or_shown(empty, kept):

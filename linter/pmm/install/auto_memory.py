@@ -21,7 +21,7 @@ from pmm.system.tree import Tree, UnreadableError
 
 OVERFLOW = f"{TOPICS}/lessons-from-claude-code.md"
 _POINTER = f"- [Lessons that Claude Code had kept]({OVERFLOW})"
-_LINK_TARGET = r"(?<=\])\([^()]*\)"
+_LINK_TARGET_OR_BACKTICK = r"(?<=\])\([^()]*\)|`"
 
 
 class Kept(NamedTuple):
@@ -48,6 +48,7 @@ def read_kept(project: Project) -> Kept:
         elif document.text.strip():
             _take_topic(project, document, kept)
     _take_lessons(project, index, kept)
+    _link_the_rest(kept)
     return kept
 
 
@@ -76,17 +77,32 @@ def _take_lessons(project: Project, index: Document, kept: Kept) -> None:
         above = [h for h in index.headings if h.level > 1 and h.line < item.line <= h.end]
         subject = above[-1].title if above and above[-1].line not in unsafe else ""
         lessons.append(_as_bullet(item.text, subject))
-    # A topic file that no lesson links to would never be read.
-    links = find_links(Document(INDEX, "\n".join(lessons)))
-    unlinked = kept.places.keys() - {beside(INDEX, link_path(link.target)) for link in links}
-    lessons += [f"- [{path[:-3]}]({quote(path)})" for path in sorted(unlinked)]
-    # The archive counts as known, so that a lesson that was retired doesn't come back.
-    known = {_words(line) for document in project.documents(*Role) for line in document.lines}
+    known = _known_lines(project) if lessons else set()
     for lesson in lessons:
         words = {_words(line) for line in lesson.split("\n") if line.strip()}
         if not words <= known:
             kept.lessons.append(lesson)
             known |= words
+
+
+def _known_lines(project: Project) -> set[str]:
+    """Wherever a copied lesson may be by now. One that was retired must not come back."""
+    paths = [
+        path
+        for path, role in project.files.items()
+        if role in (Role.LESSONS, Role.ARCHIVE) or path.lower().startswith(f"{TOPICS}/")
+    ]
+    return {
+        _words(line) for document in project.documents_in(set(paths)) for line in document.lines
+    }
+
+
+def _link_the_rest(kept: Kept) -> None:
+    """Adds a link for each topic file that has none, since it would never be read."""
+    links = find_links(Document(INDEX, "\n".join(kept.lessons)))
+    linked = {beside(INDEX, link_path(link.target)) for link in links}
+    unlinked = (topic.path for topic in kept.topics if topic.path not in linked)
+    kept.lessons.extend(f"- [{path[:-3]}]({quote(path)})" for path in unlinked)
 
 
 def _unsafe_lines(document: Document) -> dict[int, str]:
@@ -118,8 +134,8 @@ def _as_bullet(passage: str, subject: str) -> str:
 
 
 def _words(text: str) -> str:
-    """What is left of a text when its links have moved, or a date was added."""
-    return lesson_key(re.sub(_LINK_TARGET, "", text.strip()))
+    """The part of a text that copying doesn't change, nor a date that is added later."""
+    return lesson_key(re.sub(_LINK_TARGET_OR_BACKTICK, "", text.strip()))
 
 
 def copy_kept(project: Project, kept: Kept) -> str:

@@ -48,6 +48,8 @@ def fates(adoption: Adoption) -> dict[str, str]:
 def _as_ours(adoption: Adoption, role: Role, path: str) -> str:
     if error := adoption.project.unreadable.get(path):
         return f"{error}; mend that before your first wrap-up"
+    if role is Role.INSTRUCTIONS and adoption.outcome[path] == "kept":
+        return "has a marked block already"
     broken_rules = {finding.rule for finding in adoption.inherited if finding.path == path}
     if role is not Role.INSTRUCTIONS and "missing-section" in broken_rules:
         return f"lacks headings that a wrap-up needs; `{COMMAND} lint` names them"
