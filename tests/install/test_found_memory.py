@@ -37,7 +37,8 @@ def line_about(output, path):
         ("now.md", PAGE),
         ("NOW.md", PAGE),
         ("Now.md", "+++\ntitle = 'Now'\n+++\nLiving by the sea.\n"),
-        ("memory.md", "# Memory management\n\nThe allocator.\n"),
+        ("memory.md", "# Memory\n\nThe allocator.\n"),
+        ("MEMORY.md", "# Memory management\n\nThe allocator.\n"),
     ],
 )
 def test_a_page_is_never_taken_for_memory(empty, name, text):

@@ -98,7 +98,7 @@ def _preview(kept: Kept, in_git: bool) -> list[str]:
     if kept.lessons:
         paragraphs.append(indented("Lessons:", "\n".join(kept.lessons)))
     for topic in kept.topics:
-        paragraphs.append(indented(f"{kept.places[topic.path]}:", topic.loaded_text))
+        paragraphs.append(indented(f"{kept.places[topic.path]}:", topic.text.strip()))
     if kept.left_out:
         paragraphs.append(indented("Left out:", "\n".join(kept.left_out)))
     if amount and in_git:

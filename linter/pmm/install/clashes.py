@@ -1,5 +1,6 @@
 """Files that have a name that pmm needs, and are something else. `init` refuses them by name."""
 
+import posixpath
 import re
 
 from pmm.analysis.startup import loaded_at_start
@@ -13,6 +14,9 @@ from pmm.wording import all_of
 
 # Front matter that only a site generator reads.
 _PAGE_KEYS = re.compile(r"(?m)^(?:permalink|layout|slug|url|sidebar\w*|nav_order|draft) *[:=]")
+_ABOUT_COMPUTER_MEMORY = re.compile(
+    r"(?i)\bmemory (?:management|layout|model|map|usage|safety|leak|allocat|profil|optimi)"
+)
 _REWRITTEN = (Role.HANDOFF, Role.LESSONS, Role.LOG)
 
 
@@ -20,7 +24,7 @@ def refuse_clashes(found: Project, layout: Layout) -> None:
     """`found` is the folder as it is before `init`."""
     for path in (CONFIG, SETTINGS):
         spelled = found.tree.spelling(path)
-        if spelled and spelled.rpartition("/")[2] != path.rpartition("/")[2]:
+        if spelled and posixpath.basename(spelled) != posixpath.basename(path):
             raise RefusedError(
                 f"{spelled} and {path} are one file on macOS and Windows, and two on Linux. "
                 f"Rename it to {path}, and run this again. Nothing was changed"
@@ -29,22 +33,24 @@ def refuse_clashes(found: Project, layout: Layout) -> None:
         raise RefusedError(_advice(found, strangers))
 
 
-def _strangers(found: Project, layout: Layout) -> dict[str, str]:
-    """The files that a wrap-up would rewrite though they aren't memory, and our names for them."""
-    strangers = {}
+def _strangers(found: Project, layout: Layout) -> list[Document]:
+    """The files that a wrap-up would rewrite, though they may not be memory."""
+    strangers = []
     for role, ours in layout.files.items():
-        document = found.document(found.tree.spelling(ours) or ours)
+        document = found.document(found.tree.respelled(ours))
         if role in _REWRITTEN and document and not _is_memory(found, document, ours):
-            strangers[document.path] = ours
+            strangers.append(document)
     return strangers
 
 
 def _is_memory(found: Project, document: Document, ours: str) -> bool:
     if _is_page(document):
         return False
-    if document.path.rpartition("/")[2] == ours.rpartition("/")[2]:
+    has_our_name = posixpath.basename(document.path) == posixpath.basename(ours)
+    title = document.headings[0].title if document.headings else ""
+    if has_our_name and not _ABOUT_COMPUTER_MEMORY.search(title):
         return True
-    # Spelled `now.md` or `memory.md`, it could be anything. It needs to be known as memory.
+    # It could be anything, so it needs to be known as memory.
     if not document.text.strip() or read_handoff(document.text).written:
         return True
     if document in found.derive(loaded_at_start):
@@ -61,19 +67,18 @@ def _is_page(document: Document) -> bool:
     return in_toml or bool(_PAGE_KEYS.search(document.text[: document.front_matter_end]))
 
 
-def _advice(found: Project, strangers: dict[str, str]) -> str:
-    ways = [f"move {path}, for instance to {path[:-3]}/index.md" for path in strangers][:1]
-    free = [name for name, layout in LAYOUTS.items() if not _strangers(found, layout)]
-    ways += [f"or add layout={name}, which doesn't need that name" for name in free[:1]]
-    ways += [
-        f"or, if {path} does hold Claude's notes, rename it to {ours}"
-        for path, ours in strangers.items()
-        if path != ours and not _is_page(found.document(path) or Document(path, ""))
-    ]
-    return "\n  - ".join(
-        [
-            f"{all_of(list(strangers))} would be rewritten as Claude's memory, and may be "
-            "something else, such as a page of a website. Nothing was changed. To go on:",
-            *ways,
-        ]
+def _advice(found: Project, strangers: list[Document]) -> str:
+    moves = [f"{d.path} to {d.path[:-3].lower()}/index.md" for d in strangers]
+    ways = [f"move {all_of(moves)}, or anywhere else"]
+    if free := next((n for n, layout in LAYOUTS.items() if not _strangers(found, layout)), None):
+        ways.append(f"or add layout={free}, whose files have other names")
+    for document in strangers:
+        if not _is_page(document):
+            path = document.path
+            ways.append(f"or, if {path} does hold Claude's notes, add a line @{path} to CLAUDE.md")
+    problem = (
+        f"{all_of([document.path for document in strangers])} would be rewritten as Claude's "
+        "memory, and may be something else, such as a page of a website. "
+        "Nothing was changed. To go on:"
     )
+    return "\n  - ".join([problem, *ways])
