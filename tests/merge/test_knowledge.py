@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from branches import merge, thread
 from support import ARCHIVE, THREADS
 
 OLDER = "memory/topics/older-lessons.md"
@@ -17,14 +18,8 @@ FACT = "- Globex: 900 a day. Net 30. (2026-03-01)\n"
 
 
 def merged(project, on_main, on_feature, code=0):
-    """Does each thing on its branch, merges main into feature, and returns what `resolve` says."""
-    project.commit().git("branch", "feature")
-    for branch, work in (("main", on_main), ("feature", on_feature)):
-        project.git("switch", branch)
-        work(project)
-        project.commit(branch)
-    project.git("merge", "--no-commit", "main", check=False)
-    result = project.pmm("resolve")
+    """What `resolve` says about the two branches' work."""
+    result = merge(project, on_main, on_feature).pmm("resolve")
     assert result.exit_code == code, result.output
     if not code:
         assert project.git("diff", "--name-only").stdout == ""
@@ -273,10 +268,6 @@ def test_a_column_added_on_one_side_and_a_row_on_the_other(desk):
 
     merged(desk, add_column, lambda p: p.append(CONTACTS, "| Sales | Hooli | 7 |\n"))
     assert desk.read(CONTACTS).endswith("| a@example.com | 1 |\n| Sales | Hooli |  | 7 |\n")
-
-
-def thread(*arguments):
-    return lambda project: project.ok("thread", *arguments)
 
 
 @pytest.mark.parametrize("order", [1, -1])

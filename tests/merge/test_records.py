@@ -4,21 +4,11 @@ import re
 
 import pytest
 
+from branches import merge, thread
 from pmm.formats.threads import Thread
 from pmm.merge.identity import Versions
 from pmm.merge.numbering import final_numbers
 from support import LOG, THREADS, active, entry
-
-
-def merge(project, on_main, on_feature):
-    """Does each thing on its branch, and leaves git paused in a merge of main into feature."""
-    project.commit().git("branch", "feature")
-    for branch, work in (("main", on_main), ("feature", on_feature)):
-        project.git("switch", branch)
-        work(project)
-        project.commit(branch)
-    project.git("merge", "--no-commit", "main", check=False)
-    return project
 
 
 def resolved(project, on_main, on_feature):
@@ -30,10 +20,6 @@ def resolved(project, on_main, on_feature):
 
 def edit(path, old, new):
     return lambda project: project.replace(path, old, new)
-
-
-def thread(*arguments):
-    return lambda project: project.ok("thread", *arguments)
 
 
 def rows(project):
