@@ -20,6 +20,8 @@ def erased_by_either(paused: PausedMerge, changed: list[str]) -> list[str]:
 
 def erase_from_sides(files: Sides[Files], texts: list[str]) -> None:
     """So that the sides can be compared as if both had erased them."""
+    if not texts:
+        return
     for side in files:
         side.update({path: Document(path, without(texts, d.raw)) for path, d in side.items()})
 

@@ -29,6 +29,9 @@ def merge_frame(
 ) -> None:
     """Writes our file, with their changes to everything but its records."""
     sides = versions(files, path)
+    if sides.ours.raw and sides.theirs.raw == sides.ours.raw:  # as most of the archive is
+        project.write(path, sides.ours.raw)
+        return
     frames = sides.map(lambda document: _frame(document, records, sides.ours))
     if not sides.ours.raw:
         _write(project, sides.theirs, frames.theirs)

@@ -114,13 +114,15 @@ def _take_pairs(
     for thread in right:
         for key in right_keys(thread):
             by_key.setdefault(key, []).append(thread)
-    pairs = []
+    pairs, unpaired = [], []
     taken: set[int] = set()
     for thread in left:
         found = (other for key in left_keys(thread) for other in by_key.get(key, ()))
         if other := next((other for other in found if id(other) not in taken), None):
-            taken |= {id(thread), id(other)}
+            taken.add(id(other))
             pairs.append((thread, other))
-    for rows in (left, right):
-        rows[:] = [thread for thread in rows if id(thread) not in taken]
+        else:
+            unpaired.append(thread)
+    left[:] = unpaired
+    right[:] = [thread for thread in right if id(thread) not in taken]
     return pairs

@@ -28,6 +28,8 @@ def renumbered_sides(files: Sides[Files], changes: Sides[Renumbering]) -> Sides[
     inherited = {line for document in files.base.values() for line in document.lines}
 
     def rewrite(document: Document, own: Renumbering) -> Document:
+        if not any(str(number) in document.raw for number in (*own, *changes.base)):
+            return document
         lines = (
             renumbered(line, changes.base if _bare(line) in inherited else own)
             for line in document.raw.splitlines(keepends=True)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pmm.markdown.document import Document
 from pmm.merge.sides import Files, Sides
 from pmm.project.committed import documents_at
 from pmm.system.git import Git
@@ -64,7 +65,11 @@ class PausedMerge(NamedTuple):
             documents_at(self.git, commit, others) | documents_at(self.git, f":{stage}", stopped)
             for stage, commit in enumerate(self.commits, 1)
         )
-        return Sides(*versions)
+        # Sides that have the same text share one document, so that it is parsed once.
+        seen: dict[tuple[str, str], Document] = {}
+        return Sides(*versions).map(
+            lambda side: {path: seen.setdefault((path, d.raw), d) for path, d in side.items()}
+        )
 
     def stashed_untracked(self) -> Files:
         """The files that `git stash -u` took along, which stay out of the index."""
