@@ -76,6 +76,13 @@ def test_a_command_that_fails_runs_once_and_keeps_its_exit_code(machine):
 
 
 @needs_sh
+def test_git_bash_is_told_to_convert_only_the_arguments_that_are_files(bare):
+    script(bare.home / "bin/python", 'echo "$MSYS2_ARG_CONV_EXCL"')
+    result = bare.run(".pmm/run", "remember", "/api is slow", bare.home, env={"MSYSTEM": "MINGW64"})
+    assert result.stdout == "--;remember;/api is slow\n"
+
+
+@needs_sh
 def test_a_python_in_the_project_is_not_run_through_a_relative_path(bare):
     script(bare.project.path / "python3", ": >ran")
     bare.run(".pmm/run", "wake", env={"PATH": f".::{bare.home}/bin"}, check=False)

@@ -35,6 +35,14 @@ find_python() (
 # For run.py, when the Python that was given it is too old, and for the plugin.
 [ "$1" = --find-python ] && { find_python; exit; }
 
+# Git Bash would turn the text "/api is slow" into "C:/Program Files/Git/api is slow".
+if [ -n "${MSYSTEM-}" ]; then
+  export MSYS2_ARG_CONV_EXCL=--
+  for argument; do
+    [ -z "$argument" ] || [ -e "$argument" ] || MSYS2_ARG_CONV_EXCL="$MSYS2_ARG_CONV_EXCL;$argument"
+  done
+fi
+
 # The Python that ran last time is tried without a check, as hooks run all the time.
 for cache in ~/.cache ~/Library/Caches ~/AppData/Local; do
   note=${XDG_CACHE_HOME:-$cache}/cookiecutter-pmm/python
