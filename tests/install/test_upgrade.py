@@ -12,7 +12,7 @@ from pmm import __version__
 from pmm.install import maintain
 from pmm.install.template import render
 from pmm.scaffold.bundle import bundle_files
-from pmm.scaffold.manifest import END, MANIFEST
+from pmm.scaffold.manifest import BY_HAND, END, MANIFEST
 from support import REPOSITORY, Folder, run, wrap_up
 
 SETTINGS = ".claude/settings.json"
@@ -145,7 +145,7 @@ def test_a_project_of_the_first_release_opens_whole(old_pmm, empty, layout):
     assert "kept" not in project.ok("upgrade")
     after = project.snapshot()
     in_bundle = {f".pmm/{path.name}" for path in (project.path / ".pmm").iterdir()}
-    assert in_bundle == {*bundle_files(), MANIFEST}
+    assert in_bundle == {*bundle_files(), MANIFEST, BY_HAND}
     memory = [n for n in before if not n.startswith((".pmm/", ".claude/", ".github/", "CLAUDE.md"))]
     assert [name for name in memory if after[name] != before[name]] == []
     assert project.read(SETTINGS).count('"SessionStart"') == 1

@@ -20,7 +20,7 @@ def prompts() -> dict[str, Any]:
 
 
 def render(answers: Answers, subfolder: str) -> dict[str, str]:
-    """A fresh project's files, less those of `.pmm/`."""
+    """A fresh project's files, less the bundle and the manifest."""
     from cookiecutter.generate import generate_files
 
     # Handed over this way, answers are never taken for Jinja.

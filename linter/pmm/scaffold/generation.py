@@ -10,7 +10,7 @@ from pmm.errors import RefusedError
 from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS
 from pmm.scaffold.answers import NewRoute, check_slug, check_text, check_window, parse_routes
 from pmm.scaffold.bundle import bundle_files, make_runnable
-from pmm.scaffold.manifest import GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of
+from pmm.scaffold.manifest import BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of
 from pmm.scaffold.workspace import workspace_files
 from pmm.wording import some_of
 
@@ -44,7 +44,7 @@ def _is_wanted(path: str, answers: Answers) -> bool:
     }
     if path in switched:
         return bool(switched[path])
-    if path in (CONFIG, SETTINGS, "README.md", *LAYOUTS[answers["layout"]].files.values()):
+    if path in (CONFIG, SETTINGS, BY_HAND, "README.md", *LAYOUTS[answers["layout"]].files.values()):
         return True
     if path.startswith(("memory/", "planning/", ".claude/skills/reflect-diary/")):
         return LAYOUTS[answers["layout"]].has_workspaces

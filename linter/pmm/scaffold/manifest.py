@@ -10,6 +10,7 @@ from pmm.formats.layout import SETTINGS
 from pmm.markdown.document import Document
 
 MANIFEST = ".pmm/manifest.json"
+BY_HAND = ".pmm/by-hand.md"
 BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"
 GITHUB_WORKFLOW = ".github/workflows/memory.yml"
 GITLAB_PIPELINE = ".gitlab-ci.yml"
@@ -32,7 +33,7 @@ class Manifest(NamedTuple):
 
 def is_owned(path: str) -> bool:
     """Whether this is a generated file that `upgrade` refreshes, unless the user has edited it."""
-    return path.startswith(".claude/skills/") or path in (GITHUB_WORKFLOW, GITLAB_PIPELINE)
+    return path.startswith(".claude/skills/") or path in (BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE)
 
 
 def fingerprint(text: str) -> str:
