@@ -90,6 +90,7 @@ DB_PASSWORD=/run/secrets/db2 and DB_PASSWORD=DB2_ADMIN_PASSWORD
 POSTGRES_PASSWORD=postgres JWT_SECRET=dev-secret-32-chars SMTP_PASSWORD=smtp-password-here
 {{"password": "SecurePass123!", "api_key": "your-api-key", "token": "eyJhbGciOiJIUzI1NiJ9..."}}
 password_hash: {hex}
+GOOGLE_CLIENT_SECRET=GOCSPX-xxx
 CLIENT_SECRET=Copied from the console, CLIENT_SECRET=Consoleから取得
 sk-proj-a-name-that-is-quite-long
 {{"password": "at least 8 characters"}}; the password is "not set"; SMTP_PASS="the app password"
@@ -184,7 +185,7 @@ def test_the_cheap_scan_clears_nothing_that_a_reader_flags(text):
 
 def test_a_projects_own_patterns_are_refused_reported_and_masked(project, request):
     request.addfinalizer(lambda: use_patterns([]))
-    project.append("pmm.toml", "\n[secrets]\npatterns = ['GLX-\\d{6}']\n")
+    project.replace("pmm.toml", "[secrets]", "[secrets]\npatterns = ['GLX-\\d{6}']")
     value = "GLX-" + "204817"
     assert "secret" in project.refused("close", "--title=a", "--now=b", f"--lesson=Use {value}")
     project.append("NOW.md", f"Use {value}\n")

@@ -8,7 +8,7 @@ SHORTEST_PASSWORD = 6
 
 _PLACEHOLDER = r"""(?ix)
     example | placeholder | redacted | your | change.?(?:me|this) | replace.?(?:me|with)
-    | x{6} | \.\.\. | … | \*\*\* | \[removed\] | \[secret\]
+    | x{6} | (?<![a-z\d]) x{3,5} $ | \.\.\. | … | \*\*\* | \[removed\] | \[secret\]
 """
 # What says where a value is, or is a value of some other kind.
 _REFERENCE = r"""(?x)
