@@ -21,7 +21,7 @@ from pmm.formats.archive import (
 )
 from pmm.formats.decisions import format_decision
 from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG
+from pmm.formats.layout import ARCHIVE, CONFIG, OLDER_LESSONS, ROLLING_LOG
 from pmm.formats.lessons import Lesson, format_lesson
 from pmm.formats.log import format_entry
 from pmm.formats.threads import CLOSED_COLUMNS
@@ -136,6 +136,9 @@ class Builder:
             self.append("memory/code/decisions.md", f"\n{decision}\n")
 
     def commit(self) -> None:
+        # 0.1.0 is timed here too, and refuses even an empty table that it doesn't know.
+        config = self.root / CONFIG
+        config.write_text(config.read_text("utf-8").replace("\n[secrets]\n", "\n"), "utf-8")
         self.run(*GIT, "add", "-A")
         self.run(*GIT, "commit", "--allow-empty", "-m", "Build")
         self.pmm("lint")
