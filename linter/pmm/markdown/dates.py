@@ -11,9 +11,10 @@ _MONTH = (
 )
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 _YEAR_FIRST = re.compile(r"(?<!\d)(?P<y>\d{4})[-/.年‑–](?P<m>\d\d?)[-/.月‑–](?P<d>\d\d?)(?!\d)日?")
+_GAP = r"[^\S\n]{1,3}"  # pasted dates have no-break and doubled spaces
 _OTHER_SPELLINGS = (
-    rf"(?i)\b{_MONTH} {_DAY}(?:[-–]\d\d?)?,? (?P<y>\d{{4}})\b",
-    rf"(?i)\b{_DAY}\.?[ -](?:of )?{_MONTH},?[ -](?P<y>\d{{4}})\b",
+    rf"(?i)\b{_MONTH}{_GAP}{_DAY}(?:[-–]\d\d?)?,?{_GAP}(?P<y>\d{{4}})\b",
+    rf"(?i)\b{_DAY}\.?(?:{_GAP}|-)(?:of{_GAP})?{_MONTH},?(?:{_GAP}|-)(?P<y>\d{{4}})\b",
     r"(?<![\d.])(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})\b",
 )
 _EITHER_ORDER = r"\b(\d\d?)[/-](\d\d?)[/-](\d{4})\b"

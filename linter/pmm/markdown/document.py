@@ -21,7 +21,7 @@ _FRONT_MATTER = r"""(?x)
     (?: --- | \.\.\. ) [ \t]* (?= \n | \Z )
 """
 _HEADING = r"""(?x) \n [ ]{0,3} (?:
-    (?P<hashes> \#{1,6} ) [ \t] (?P<title> .* )
+    (?P<hashes> \#{1,6} ) [ \t\xa0\u3000] (?P<title> .* )
     | (?P<underline> ===+ | ---+ ) [ \t]* (?= \n )
 )"""
 
