@@ -86,3 +86,9 @@ def test_memory_may_be_a_submodule(empty):
 
 def test_an_at_sign_is_no_import_in_another_agents_file(empty):
     assert empty.write(".cursor/rules/a.mdc", "@docs/gone.md").rules() == []
+
+
+def test_a_workspace_may_be_named_like_a_folder_that_is_passed_over(project):
+    assert checked(project.write("memory/sales/templates/a.md", CONFLICT)) == {
+        "memory/sales/templates/a.md"
+    }

@@ -375,3 +375,14 @@ def test_a_private_key_is_masked_however_it_is_quoted(project, lead):
     lines = ["-----BEGIN RSA PRIVATE KEY-----", *body, "-----END RSA PRIVATE KEY-----"]
     assert project.write("NOW.md", "".join(f"{lead}{t}\n" for t in lines)).rules() == ["secret"]
     assert "MIIE" not in project.ok("wake") + project.ok("search", "MIIE")
+
+
+def test_bullets_may_recur_under_each_heading_of_someone_elses_lessons(empty):
+    form = "## {}\n\n- Status: solved\n- Use tabs\n"
+    assert empty.write("learnings.md", form.format("One") + form.format("Two")).rules() == []
+    assert empty.append("learnings.md", "- use tabs.\n").rules() == ["repeated-lesson"]
+
+
+def test_a_lesson_repeated_under_another_heading_of_ours(project):
+    text = "## Tools\n\n- Use tabs\n\n## Style\n\n- Use tabs (2020-01-01)\n"
+    assert project.write("MEMORY.md", text).rules() == ["repeated-lesson"]

@@ -123,7 +123,8 @@ def test_a_file_that_is_ignored_back_again_or_not_yet_committed_is_not_gone(empt
     assert stale(empty) == []
     assert stale(empty.commit().write(".gitignore", "kiln.py")) == []
     empty.remove(".gitignore").write("src/kiln.py", CODE).commit()
-    assert stale(empty.remove("src/kiln.py")) == []
+    empty.git("rm", "src/kiln.py")
+    assert stale(empty) == []
 
 
 def test_a_path_that_may_mean_another_file_is_left_alone(empty):
@@ -198,3 +199,18 @@ def test_asking_about_recent_commits_alone(project):
     move(project, "src/kiln.py", "src/oven.py")
     [found] = stale_paths(open_project(str(project.path)), f"{since}..HEAD")
     assert (found.source, found.path, found.moved_to) == ("NOW.md", "src/kiln.py", "src/oven.py")
+
+
+def test_fix_leaves_a_line_with_an_ignore_comment(empty):
+    kept = "- `src/kiln.py` <!-- pmm: ignore stale-path -->\n"
+    move(start(empty, f"{kept}- `src/kiln.py`\n"), "src/kiln.py", "src/oven.py")
+    empty.ok("lint", "--fix", "--strict")
+    assert empty.read("CLAUDE.md") == f"{kept}- `src/oven.py`\n"
+
+
+def test_what_a_wrap_up_saves_is_current_in_spite_of_its_dates(project):
+    start(project, "Read me", "README.md")
+    project.close(now="Next: finish `src/kiln.py`", lessons=[{"text": "Retry in `src/kiln.py`"}])
+    move(project.commit(), "src/kiln.py", "src/oven.py")
+    assert [finding["path"] for finding in project.findings()] == ["MEMORY.md", "NOW.md"]
+    project.ok("lint", "--fix", "--strict")

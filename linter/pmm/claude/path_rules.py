@@ -26,8 +26,8 @@ def path_patterns(document: Document) -> list[str]:
     if not key or re.search(_UNQUOTED_STAR, key["below"]):
         return []
     expanded = (p for item in _items(key["beside"] + key["below"]) for p in _without_braces(item))
-    patterns = [pattern.removesuffix("/**") for pattern in islice(expanded, _MOST_PATTERNS)]
-    return [] if set(patterns) <= {"**", ""} else patterns
+    patterns = list(islice(expanded, _MOST_PATTERNS))
+    return [] if set(patterns) <= {"**", "**/**", "/**"} else patterns
 
 
 def _items(value: str) -> Iterator[str]:
@@ -58,6 +58,7 @@ def matches_any(pattern: str, base: str, listing: str) -> bool:
     """Whether a pattern matches below `base`, in a listing of lines like `/src/app.py/`."""
     if pattern.count("*") > 12:  # matching could take for ever
         return True
+    pattern = pattern.removesuffix("/**")
     parts = pattern.strip("/").split("/")
     if "/" not in pattern.rstrip("/"):
         parts.insert(0, "**")  # a bare name matches at any depth

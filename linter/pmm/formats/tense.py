@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
+from pmm.markdown.spans import blank
 
 _RECORD_FILE = r"""(?ix)
     (?<![a-z]) (?: (?:change|work|dev)?logs? | journals? | history | progress | sessions?
@@ -119,8 +120,9 @@ def statement_at(document: Document, line: int) -> str:
 
 
 def _shortened_lines(document: Document) -> list[str]:
-    """The lines by their numbers, with an empty one at each end."""
-    return ["", *(line[:_LONGEST_STATEMENT] for line in document.lines), ""]
+    """The lines by their numbers, without comments, and with an empty one at each end."""
+    lines = blank(document.text, document.comments).split("\n")
+    return ["", *(line[:_LONGEST_STATEMENT] for line in lines), ""]
 
 
 def _continues(lines: list[str], number: int) -> bool:

@@ -49,11 +49,7 @@ def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[Role, str]]:
 
 def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, Role]:
     """All memory, ours or not. A pmm.toml only ever adds to what is found without one."""
-    paths = set(_walk(tree, ""))
-    if config.present:
-        for folder in our_folders(config.layout):
-            ours = tree.respelled(folder)
-            paths.update(tree.walk(ours, lambda inner: not _has_its_own_memory(tree, inner)))
+    paths = _candidates(tree, our_folders(config.layout) if config.present else [])
     files = {path: role for path in paths if (role := usual_role(path))}
     files |= dict.fromkeys(_progress_files(tree, files), Role.NOTE)
     if config.present:
@@ -70,8 +66,12 @@ def our_folders(layout: Layout) -> list[str]:
     return ["memory"] if layout.has_workspaces else [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
 
 
-def _walk(tree: Tree, folder: str) -> Iterator[str]:
-    return tree.walk(folder, lambda inner: _may_hold_memory(tree, inner))
+def _candidates(tree: Tree, ours: list[str]) -> Iterator[str]:
+    """Our folders are walked apart: they may be links, and a workspace may have any name."""
+    ours = [tree.respelled(folder) for folder in ours]
+    yield from tree.walk("", lambda folder: folder not in ours and _may_hold_memory(tree, folder))
+    for start in ours:
+        yield from tree.walk(start, lambda folder: not _has_its_own_memory(tree, folder))
 
 
 def _may_hold_memory(tree: Tree, folder: str) -> bool:
@@ -123,6 +123,6 @@ def _plans(tree: Tree) -> Iterator[str]:
 
 def _matching(tree: Tree, pattern: str) -> Iterator[str]:
     folder = pattern.partition("*")[0].rpartition("/")[0]
-    for path in _walk(tree, folder):
+    for path in tree.walk(folder, lambda inner: _may_hold_memory(tree, inner)):
         if fnmatchcase(path, pattern):
             yield path

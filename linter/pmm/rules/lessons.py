@@ -1,5 +1,6 @@
 """What loads in every session should be said once."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ from pmm.project.project import Project
 from pmm.rules.rule import WARNING, Focus, Problem, focused_rule, rule
 
 _SHORTEST_SENTENCE = 21
+_STAND_IN = r"(?:none|nothing|n a|tbd|todo|removed)(?: yet| so far)?|\W*|[a-z]"
 
 
 @focused_rule(WARNING)
@@ -28,7 +30,8 @@ def repeated_lesson(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: remove one of them.
     """
-    for document in project.live_documents_in(focus):
+    likely = {p for p in focus if "lessons" in p.lower() or project.files.get(p) is Role.LESSONS}
+    for document in project.live_documents_in(likely):
         if sort_of(project, document.path) is Sort.LESSON:
             yield from _repeats(document, is_in_our_places(project, document.path))
 
@@ -47,7 +50,7 @@ def _repeats(document: Document, is_ours: bool) -> Iterator[Problem]:
 def _says_something(item: Item) -> bool:
     """False for a label or a stand-in, such as `- None yet`, and for an erased line."""
     text = read_lesson(item.text).text
-    return len(gist(text).encode()) > len("none so far") and not text.endswith(":")
+    return not text.endswith(":") and not re.fullmatch(_STAND_IN, gist(text))
 
 
 @rule(WARNING)

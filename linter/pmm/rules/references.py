@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from pmm.analysis.links import Link, case_advice, dead_links, missing_targets
 from pmm.analysis.ownership import is_in_our_places
-from pmm.analysis.stale_path_advice import is_only_a_mention, new_spelling
-from pmm.analysis.stale_paths import stale_paths
 from pmm.claude.imports import MAX_HOPS, is_read_by_claude, unrecognised_imports
 from pmm.formats.layout import Role
 from pmm.formats.log import read_entries
@@ -136,6 +134,10 @@ def stale_path(project: Project) -> Iterator[Problem]:
     """
     if not project.base:
         return
+    # Imported here, since hooks load every rule and never run this one.
+    from pmm.analysis.stale_path_advice import is_only_a_mention, new_spelling
+    from pmm.analysis.stale_paths import stale_paths
+
     for stale in stale_paths(project):
         if not is_only_a_mention(project, stale):
             continue
