@@ -16,7 +16,7 @@ READS_STDIN = ("--stdin", "--batch", "--index-info", "fast-import")
 def call_git() -> None:
     with open(f"C:/{ADDRESS}", encoding="utf-8") as file:
         port, key = json.load(file)
-    has_input = any(argument.startswith(READS_STDIN) for argument in sys.argv)
+    has_input = "-" in sys.argv or any(argument.startswith(READS_STDIN) for argument in sys.argv)
     request = {
         "key": key,
         "arguments": sys.argv[1:],
@@ -68,12 +68,8 @@ def serve(drive: str) -> None:
                 input=bytes.fromhex(request["input"]),
                 capture_output=True,
             )
-            output = result.stdout
-            if {"rev-parse", "worktree"} & set(request["arguments"]):
-                output = output.replace(os.fsencode(drive), b"C:")
-            self.wfile.write(
-                json.dumps([result.returncode, output.hex(), result.stderr.hex()]).encode()
-            )
+            answer = [result.returncode, result.stdout.hex(), result.stderr.hex()]
+            self.wfile.write(json.dumps(answer).encode())
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Call) as server:
         os.makedirs(f"{drive}/bridge", mode=0o700, exist_ok=True)

@@ -17,6 +17,7 @@ from support import run
 
 WINDOWS = sys.platform == "win32"
 needs_sh = pytest.mark.skipif(WINDOWS, reason="it needs a POSIX shell")
+needs_links = pytest.mark.skipif(WINDOWS, reason="symlinks need special rights on Windows")
 
 
 def needs(*programs):

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from machines import needs_links
 from pmm import __version__
 from pmm.install import maintain
 from pmm.install.template import render
@@ -83,7 +84,7 @@ def test_an_edited_or_damaged_bundle_is_replaced_and_other_files_beside_it_stay(
     assert project.snapshot() == before and os.access(project.path / ".pmm/run", os.X_OK)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="symlinks need special rights on Windows")
+@needs_links
 def test_a_link_in_place_of_the_loose_package_is_not_emptied(make):
     project = make(bundle=True).write("src/app.py", "Mine")
     (project.path / ".pmm/pmm").symlink_to("../src")
@@ -142,7 +143,8 @@ def test_a_project_of_the_first_release_opens_whole(old_pmm, empty, layout):
     project.write(".pmm/pmm/__pycache__/wording.pyc", b"\0")
     before = project.commit().snapshot()
 
-    assert "kept" not in project.ok("upgrade")
+    said = project.ok("upgrade")
+    assert "kept" not in said and said.count(".pmm/") == 1
     after = project.snapshot()
     in_bundle = {f".pmm/{path.name}" for path in (project.path / ".pmm").iterdir()}
     assert in_bundle == {*bundle_files(), MANIFEST, BY_HAND}
