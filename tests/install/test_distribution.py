@@ -62,9 +62,10 @@ def test_every_route_gives_the_same_tree(source, tmp_path):
     for name, command in commands.items():
         (tmp_path / name).mkdir()
         run(*command, "--no-input", cwd=tmp_path / name)
-        trees[name] = Folder(tmp_path / name).snapshot()
+        trees[name] = Folder(tmp_path / name / "my-project").snapshot()
+        assert os.access(tmp_path / name / "my-project/.pmm/run", os.X_OK)
         assert not list((tmp_path / name).rglob("*.pyc"))
-    assert f"my-project/{LOG}" in trees["wheel"]
+    assert LOG in trees["wheel"]
     for tree in trees.values():
         assert tree == trees["wheel"]
 
