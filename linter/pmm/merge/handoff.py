@@ -33,22 +33,25 @@ def merge_handoff_archive(
     unseen = _take_unseen(project)
     for path, handoff in arrivals:
         append(project, editable(project, path), format_handoff(handoff))
-    if unseen:
-        archive_handoff(project, unseen, parallel=True)
+    for text in unseen:
+        archive_handoff(project, text, parallel=True)
 
 
-def _take_unseen(project: Project) -> str | None:
-    """Takes a parallel session's handoff off the archive's end, the only place briefings look."""
+def _take_unseen(project: Project) -> list[str]:
+    """Takes parallel sessions' handoffs off the archive's end, the only place briefings look."""
+    unseen: list[str] = []
     for document in archived_documents(project, Kind.HANDOFFS, last=1):
-        handoffs = read_handoffs(document)
-        if not handoffs or not handoffs[-1].parallel:
-            return None
-        start = document.text.rfind(format_handoff(handoffs[-1]))
-        if start >= 0:
-            first = document.last_filled_line(0, document.line_at(start) - 1) + 1
+        end = len(document.text)
+        for handoff in reversed(read_handoffs(document)):
+            start = document.text.rfind(format_handoff(handoff), 0, end)
+            if not handoff.parallel or start < 0:
+                break
+            unseen.insert(0, handoff.text)
+            end = start
+        if unseen:
+            first = document.last_filled_line(0, document.line_at(end) - 1) + 1
             project.splice(document, Splice(first, len(document.lines) - first + 1))
-            return handoffs[-1].text
-    return None
+    return unseen
 
 
 def merge_handoff(
