@@ -8,7 +8,7 @@ from pmm.errors import RefusedError
 from pmm.formats.decisions import read_decisions, read_supersession
 from pmm.formats.items import gist
 from pmm.formats.layout import Role
-from pmm.formats.lessons import wording_key
+from pmm.formats.lessons import read_lesson, wording_key
 from pmm.project.project import Project
 from pmm.wording import shorten
 
@@ -67,17 +67,24 @@ def pick(project: Project, words: str, successor: str = "") -> list[Known]:
     """Every copy of the one item that `words` name, or none if this has been done already."""
     found = items_with(project, words)
     others = [each for each in found if not same_words(headline(each.text), successor)]
-    past = [said for text, said in _past_items(project) if has_words(text, words)]
-    is_a_repeat = any(same_words(said, successor) for said in past)
-    if is_a_repeat and (not others or (successor and items_with(project, successor))):
+    whole = [each for each in others if same_words(headline(each.text), words)]
+    past = [(text, said) for text, said in _past_items(project) if has_words(text, words)]
+    if not whole and _is_done(project, words, successor, past):
         return []
     if not others and (found or (past and not successor)):
         return []
-    whole = [each for each in others if same_words(headline(each.text), words)]
     chosen = whole or others
     if chosen and all(same_words(each.text, chosen[0].text) for each in chosen):
         return chosen
     raise RefusedError(_why_not(project, words, chosen))
+
+
+def _is_done(project: Project, words: str, successor: str, past: list[tuple[str, str]]) -> bool:
+    """A repeated command must not go on to another item that happens to have the words too."""
+    if successor:
+        was_replaced = any(same_words(said, successor) for _, said in past)
+        return was_replaced and bool(items_with(project, successor))
+    return any(same_words(headline(read_lesson(text).text), words) for text, _ in past)
 
 
 def _why_not(project: Project, words: str, found: list[Known]) -> str:

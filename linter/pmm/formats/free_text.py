@@ -48,9 +48,15 @@ def as_item(text: str) -> str:
     for heading in document.headings:  # which would start a section of the file
         at = heading.line - 2 + (not document.line(heading.line).lstrip().startswith("#"))
         lines[at] = f"\\{lines[at].lstrip()}"
-    if document.ends_in_code:
-        lines.append(next(line.strip()[0] * 9 for line in reversed(lines) if _FENCE.match(line)))
-    return "\n".join(lines)
+    return _with_fence_closed("\n".join(lines))
+
+
+def _with_fence_closed(text: str) -> str:
+    """A code block left open would swallow whatever is saved below it."""
+    for ending in ("", "\n```", "\n~~~", f"\n{'`' * 20}", f"\n{'~' * 20}"):
+        if not Document("", f"\n{text}{ending}").ends_in_code:
+            return text + ending
+    return text
 
 
 class FreeText(NamedTuple):
@@ -66,6 +72,7 @@ class FreeText(NamedTuple):
 
     def block(self, text: str) -> str:
         """For text that starts its own lines."""
+        text = _with_fence_closed(text)
         for _ in range(_PASSES):
             document = Document(self.path, f"\n{text}")  # the blank line rules out front matter
             if not (hazards := sorted(self._hazards(document), key=lambda h: (h[0], -h[1]))):
