@@ -4,7 +4,6 @@ Both run in a network namespace that has only loopback. The client gets a clean 
 throwaway home and a dummy key.
 """
 
-import fcntl
 import json
 import os
 import shutil
@@ -19,7 +18,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
-UNSHARE = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
+UNSHARE = ["unshare", "--net", *(["--map-root-user"] if getattr(os, "geteuid", int)() else [])]
 COMPACTION_PHRASE = "create a detailed summary of"  # the only mark of a request for a summary
 
 
@@ -61,10 +60,16 @@ class Session(NamedTuple):
     denials: list  # tool calls that were refused, or would have prompted a person
 
 
-def run_session(project, prompts, replies=(), summaries=(), env=None, mode="default"):
+def run_session(project, prompts, replies=(), summaries=(), env=None, mode="default", trusted=()):
     with tempfile.TemporaryDirectory() as home:
         Path(home, ".claude.json").write_text(
-            json.dumps({"projects": {str(project): {"hasTrustDialogAccepted": True}}})
+            json.dumps(
+                {
+                    "projects": {
+                        str(p): {"hasTrustDialogAccepted": True} for p in (project, *trusted)
+                    }
+                }
+            )
         )
         environment = {
             "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
@@ -146,6 +151,8 @@ def _mock(session, replies, summaries):
 
 
 def _inside_the_namespace(command, prompts, replies, summaries):
+    import fcntl  # which Windows lacks
+
     assert [name for _, name in socket.if_nameindex()] == ["lo"]
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS, IFF_UP

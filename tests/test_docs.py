@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from machines import needs_sh
 from support import LOG, REPOSITORY, THREADS, Folder, run
 
 PAGES = {
@@ -36,6 +37,7 @@ def shell(project, commands):
     return run("bash", "-c", script, cwd=project.path, input="").stdout.split("\0")[:-1]
 
 
+@needs_sh
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
 def test_each_command_runs_and_prints_what_is_shown(project, name):
     steps = [
@@ -47,6 +49,7 @@ def test_each_command_runs_and_prints_what_is_shown(project, name):
         assert not shown or undated(printed) == undated(shown), command
 
 
+@needs_sh
 def test_the_generated_readmes_commands_run(project):
     commands = re.search(r"(?s)```sh\n(.*?)```", project.read("README.md"))[1].splitlines()
     assert all(shell(project, commands))
@@ -68,7 +71,9 @@ def test_the_rules_page_is_current(project):
 def test_links_lead_somewhere(name):
     prose = re.sub(r"(?s)```.*?```|`.*?`", "", PAGES[name].read_text("utf-8"))
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", prose):
-        headings = re.findall(r"(?m)^#+ (.*)", (PAGES[name].parent / target).read_text("utf-8"))
+        headings = re.findall(
+            r"(?m)^#+ (.*)", (PAGES[name].parent / target).read_text("utf-8", "replace")
+        )
         assert not anchor or anchor in [
             h.lower().replace("'", "").replace(" ", "-") for h in headings
         ]

@@ -223,3 +223,8 @@ def test_the_two_file_state_keeps_decisions_until_they_are_replaced(make):
     project.close("Many", decisions=[f"Choice number {n}" for n in range(55)])
     assert "| Flask" in project.read("memory/sessions/decisions.md") and project.rules() == []
     assert "Earlier decisions" in project.read("current-state.md")
+
+
+def test_a_name_that_is_a_link_is_the_same_row(project):
+    project.append(CONTACTS, "| [Reception](mailto:a@example.com) | Globex | | | |\n")
+    assert "Updated" in project.ok("remember", "| Reception | Initech |", "--in", "sales/contacts")

@@ -142,3 +142,32 @@ def test_a_block_of_ignore_rules():
 
 def test_an_ambiguous_date_is_known_by_its_cause():
     assert find_date("03/04/2020").is_ambiguous and not find_date("2020-02-30").is_ambiguous
+
+
+@pytest.mark.parametrize(
+    ("text", "stands"),
+    [
+        ("## A\nSuperseded 2027-03-01 because the client asked for it in so many words", False),
+        ("## A\nSuperseded (2027-03-01) by: B", False),
+        ("## A\n**Status:** SUPERCEDED.", False),
+        ("## A\nSuperseded\u00a0by B", False),
+        ("## ~~2027-01-01 | A~~", False),
+        ("## A\nSuperseded invoices are kept", True),
+        ("## A\nWhy: the old form was superseded by this one", True),
+    ],
+)
+def test_a_superseded_decision_as_people_type_it(text, stands):
+    [decision] = decisions.read_decisions(document(text))
+    assert (decisions.read_supersession(decision) is None) == stands
+
+
+@pytest.mark.parametrize("header", ["Due", "Due by", "Deadline"])
+@pytest.mark.parametrize("cell", ["~~2027-01-01~~ 2027-02-18", "2027-01-01 → 18 Feb 2027"])
+def test_a_deadline_that_was_put_off(header, cell):
+    [thread] = threads.read_threads(document(f"| ID | {header} |\n|-|-|\n| OT-001 | {cell} |"))
+    assert thread.due == DAY
+
+
+@pytest.mark.parametrize("heading", ["[2027-02-18] Met [removed]", "2027-02-18 | Met [removed]"])
+def test_a_titles_own_brackets_stay(heading):
+    assert log.read_entries(document(f"## {heading}"))[0].title == "Met [removed]"

@@ -1,13 +1,19 @@
 """What reaches the model, with the real client and a freshly generated project."""
 
+import json
+import re
 import shutil
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from claude_harness import call, new_text, run_session, say, text_of, why_unavailable
+from machines import needs
+from pmm.formats.layout import FULL
 from pmm.formats.wrap_up import example
-from support import Folder, run
+from support import Folder, filled_in, run, wrap_up
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason=why_unavailable())
 
@@ -24,19 +30,45 @@ def project(generated, tmp_path):
     return ready(generated(tmp_path / "Bob's $5 café", bundle=True))
 
 
+def wrapping_up(folder, form):
+    return [
+        call("Write", file_path=str(folder / ".pmm/inbox/a.toml"), content=form),
+        call("Bash", command=".pmm/run close .pmm/inbox/a.toml"),
+    ]
+
+
+@needs("bwrap", "socat")
+def test_a_wrap_up_in_a_sandboxed_worktree_outlives_it(generated):
+    # The sandbox lets a command write anywhere in the temporary folder, so this can't be there.
+    with tempfile.TemporaryDirectory(dir=Path.home()) as outside:
+        main = generated(Path(outside, "main"), "sharing=private", bundle=True)
+        sandbox = {"enabled": True, "failIfUnavailable": True, "autoAllowBashIfSandboxed": False}
+        settings = json.loads(main.read(".claude/settings.json")) | {"sandbox": sandbox}
+        del settings["hooks"]["SessionEnd"]  # the worktree may be gone before that can run
+        ready(main.write(".claude/settings.json", json.dumps(settings))).close(open_threads=["One"])
+        tree = Path(outside, "tree")
+        main.git("worktree", "add", tree)
+        form = wrap_up("Kiln", "Next: fire it", open_threads=["Glaze"], diary={"context": "Cone 6"})
+        session = run_session(tree, ["Wrap up"], wrapping_up(tree, form), trusted=[main.path])
+        assert session.denials == [] and "Opened OT-002" in new_text(session.requests[2])
+        assert "fire it" not in main.read("NOW.md")  # the sandbox was really on
+        main.git("worktree", "remove", tree)
+
+        opening = new_text(run_session(main.path, ["Hello"]).requests[0])
+        assert all(text in opening for text in ("Next: fire it", "OT-002 [medium] Glaze", "Kiln"))
+        assert "Cone 6" in main.all_text() and main.rules() == []
+
+
 def test_one_session_reaches_the_next_without_a_prompt(project):
-    form = example("full").replace("'name'", "'sales'").partition("[[close_threads]]")[0]
-    form = form.replace("Where we are.", "Halfway through Globex").replace(
-        "Short title", "Pricing table"
-    )
-    close = call("Bash", command=f"python3 .pmm/run.py close - <<'TOML'\n{form}\nTOML")
-    wake = call("Bash", command='python3 .pmm/run.py wake "pricing"')
-    replies = [wake, say("Awake"), call("Skill", skill="close"), close, say("Saved")]
+    form = filled_in(example(FULL)).replace("Where we are.", "Halfway through Globex")
+    form = form.replace("Short title", "Pricing table").partition("[[update_threads]]")[0]
+    replies = [call("Bash", command='.pmm/run wake "pricing"'), say("Awake")]
+    replies += [call("Skill", skill="close"), *wrapping_up(project.path, form), say("Saved")]
     first = run_session(project.path, ["/wake", "Let's wrap up"], replies)
     assert first.denials == []
-    assert "Where we are:\nNothing in progress yet." in new_text(first.requests[0])
-    assert "close - <<'TOML'" in new_text(first.requests[3])
-    assert "Opened OT-001" in new_text(first.requests[4])
+    assert "Where we are:\nNothing in progress yet." in new_text(first.requests[1])
+    assert re.search(r"close \.pmm/inbox/[0-9a-f-]+\.toml", new_text(first.requests[3]))
+    assert "Opened OT-001" in new_text(first.requests[5])
 
     opening = new_text(run_session(project.path, ["Hello"]).requests[0])
     assert opening.count("Halfway through Globex") == 1
@@ -93,11 +125,8 @@ def test_a_forgotten_wrap_up_is_in_the_next_briefing(project):
     ]
     run_session(project.path, ["Draft the offer"], replies, mode="acceptEdits")
     opening = new_text(run_session(project.path, ["Hello"]).requests[0])
-    assert (
-        'It changed offer.txt. It began with: "Draft the offer" Its last reply: "Drafted it"'
-        in opening
-    )
-    assert "without a wrap-up" not in project.ok("wake")
+    assert 'It changed offer.txt. It began with: "Draft the offer"' in opening
+    assert "Last reply: Drafted it" in project.ok("search", "drafted")
 
 
 def test_a_missing_bundle_blocks_nothing_and_is_said_once(project):
@@ -127,4 +156,4 @@ def test_a_fresh_project_adds_little_to_the_first_request(tmp_path):
     ]
     texts = [text_of(r["system"]) + text_of(r["messages"]) for r in requests]
     print("added characters:", len(texts[1]) - len(texts[0]))
-    assert "Capture Protocol" in texts[1] and len(texts[1]) - len(texts[0]) <= 4500
+    assert "Capture Protocol" in texts[1] and len(texts[1]) - len(texts[0]) <= 2800

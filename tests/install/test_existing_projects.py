@@ -7,6 +7,7 @@ import sys
 import pytest
 import yaml
 
+from machines import needs_links
 from pmm.analysis.startup import loaded_at_start
 from pmm.edit.transaction import editing
 from pmm.install.inherited import keep_green
@@ -127,7 +128,14 @@ def test_with_a_remote_it_defaults_to_private(empty, tracked, sharing):
     )
 
 
-@pytest.mark.parametrize("form", ["symlink", "outside", "under .claude", "agents only"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(pytest.param(f, marks=needs_links) for f in ("symlink", "outside")),
+        "under .claude",
+        "agents only",
+    ],
+)
 def test_wherever_the_instructions_are(empty, tmp_path, form):
     (tmp_path / "shared.md").write_text("# Shared\n")
     empty.write(".claude/CLAUDE.md" if form == "under .claude" else "AGENTS.md", "# Mine\n")

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from machines import needs_links
 from support import ARCHIVE, LOG, PMM, THREADS, active, closed, entry, run, wrap_up
 
 # Dies without any clean-up at the Nth time that a file is flushed, renamed or removed.
@@ -143,6 +144,7 @@ def test_it_works_where_nothing_can_be_deleted(project, monkeypatch):
     assert project.rules() == [] and "staging" not in project.git("status", "--porcelain").stdout
 
 
+@needs_links
 def test_nothing_is_written_outside_the_project(project, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     project.remove(f"{ARCHIVE}/.gitkeep")

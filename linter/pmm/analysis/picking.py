@@ -1,24 +1,39 @@
 """Picks out the one live item that some words name, for `replaces` and `forget`."""
 
+import heapq
 import re
 from collections.abc import Iterator
 
-from pmm.analysis.knowledge import Known, knowledge_documents, known_in, retired_knowledge
+from pmm.analysis.knowledge import (
+    Known,
+    Sort,
+    knowledge_documents,
+    known_in,
+    retired_knowledge,
+    sort_of,
+)
+from pmm.analysis.startup import all_routes, route_documents
 from pmm.errors import RefusedError
 from pmm.formats.decisions import read_decisions, read_supersession
 from pmm.formats.items import gist
 from pmm.formats.layout import Role
 from pmm.formats.lessons import read_lesson, wording_key
+from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.wording import shorten
 
 _NAMED = 4
-_IGNORED = str.maketrans("", "", " \t\r\n\u00a0\u202f\u3000`*\\")
+_FILES_READ = 40
 
 
 def _bare(text: str) -> str:
     """Without case, spacing, and the marks that saving may have added."""
-    return text.casefold().translate(_IGNORED)
+    unspaced = "".join(text.casefold().split())
+    return unspaced.replace("`", "").replace("*", "").replace("\\", "")
+
+
+def _bare_text(document: Document) -> str:
+    return _bare(document.text)
 
 
 def has_words(text: str, words: str) -> bool:
@@ -45,9 +60,26 @@ def headline(text: str) -> str:
 
 def items_with(project: Project, words: str) -> list[Known]:
     wanted = _bare(words).rstrip(".")
-    documents = (d for d in knowledge_documents(project) if wanted in _bare(d.text))
+    documents = (d for d in knowledge_documents(project) if wanted in d.read_as(_bare_text))
     known = (each for document in documents for each in known_in(project, document))
     return [each for each in known if has_words(each.item.text, words)]
+
+
+def _word_starts(text: str) -> set[str]:
+    return {word[:5] for word in gist(text).split() if len(word) > 2}
+
+
+def files_about(project: Project, text: str) -> list[Document]:
+    """The files with most of the text's words, since parsing thousands would take seconds."""
+    starts, routed = _word_starts(text), set(route_documents(project, all_routes(project)))
+
+    def promise(document: Document) -> tuple[bool, int]:
+        is_central = document in routed or sort_of(project, document.path) is not Sort.FACT
+        folded = document.text.lower()
+        shared = sum(start in folded for start in starts)
+        return is_central and shared > 0, shared
+
+    return heapq.nlargest(_FILES_READ, knowledge_documents(project), key=promise)
 
 
 def _past_items(project: Project) -> Iterator[tuple[str, str]]:
@@ -103,10 +135,10 @@ def _why_not(project: Project, words: str, found: list[Known]) -> str:
 
 def _nearest(project: Project, words: str) -> list[Known]:
     """The items that share most beginnings of words."""
-    wanted = {word[:5] for word in gist(words).split() if len(word) > 2}
+    wanted = _word_starts(words)
     scored = [
-        (len(wanted & {word[:5] for word in gist(each.text).split()}), each)
-        for document in knowledge_documents(project)
+        (len(wanted & _word_starts(each.text)), each)
+        for document in files_about(project, words)
         for each in known_in(project, document)
     ]
     scored.sort(key=lambda pair: -pair[0])

@@ -1,5 +1,6 @@
 """Adds a fact to a workspace's file, as a line or as a row of its table."""
 
+import re
 from datetime import date
 
 from pmm.analysis.picking import same_words
@@ -9,7 +10,7 @@ from pmm.errors import RefusedError
 from pmm.formats.items import gist, read_statements
 from pmm.formats.lessons import Lesson, format_lesson, lesson_key
 from pmm.markdown.document import Document, Heading, Splice
-from pmm.markdown.tables import Table, format_header, format_row, read_tables, split_row
+from pmm.markdown.tables import Row, Table, format_header, format_row, read_tables, split_row
 from pmm.project.project import Project
 
 
@@ -81,7 +82,7 @@ def save_row(project: Project, path: str, section: str, given: dict[str, str]) -
         return f"Added a row to {path}"
     table = _table_for(path, tables, cells)
     columns = _columns(table)
-    rows = [row for row in table.rows if same_words(row.cells[0], cells[columns[0]])]
+    rows = [row for row in table.rows if _is_named(row, cells[columns[0]])]
     if len(rows) > 1:
         lines = " and ".join(str(row.line) for row in rows)
         raise RefusedError(f"{path} has that row twice, on lines {lines}. Nothing was written")
@@ -102,6 +103,12 @@ def save_row(project: Project, path: str, section: str, given: dict[str, str]) -
     return f"Updated the row for {old[0]} in {path}"
 
 
+def _is_named(row: Row, name: str) -> bool:
+    """A name may be a link, such as to a mail address."""
+    link = r"\[([^\]]*)\]\([^()]*\)"
+    return same_words(re.sub(link, r"\1", row.cells[0]), re.sub(link, r"\1", name))
+
+
 def _columns(table: Table) -> list[str]:
     return [gist(cell) for cell in table.header.cells] if table.header else []
 
@@ -111,7 +118,7 @@ def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:
     with_the_row = [
         table
         for table in fitting
-        if any(same_words(row.cells[0], cells[_columns(table)[0]]) for row in table.rows)
+        if any(_is_named(row, cells[_columns(table)[0]]) for row in table.rows)
     ]
     if len(with_the_row or fitting) == 1:
         return (with_the_row or fitting)[0]

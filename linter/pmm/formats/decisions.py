@@ -11,8 +11,10 @@ from pmm.markdown.document import Document
 _SUPERSEDED = re.compile(
     r"""(?imx)
     (?: ^[\W_]{0,9} (?:status[\W_]{1,6})? | [(|·—] [ *_]{0,3} )   # starts a line, cell or aside
-    superseded (?= [*_]{0,2} (?: [ ](?:by|on|\d|\w+[ ]\d) | : | [ ]*[|)] | [ ]*$ ) )
-    (?P<when> [^\n]{0,30}? ) (?: \bby\b [*_:]{0,3} [ ]? (?P<by> .* ) | [|)] | $ )
+    super[sc]eded
+    (?= [*_]{0,2} (?: [^\S\n] \(? (?:by\b|on\b|\d|\w+[ ]\d)         # as a label, not as in
+                    | [ ]* (?:[:.|)—–]|-[ ]|$) ) )                   # "Superseded offers are kept"
+    (?: (?P<when> [^\n]{0,30}? ) \bby\b [*_:]{0,3} [^\S\n]? (?P<by> .* ) | (?P<rest> [^\n|]* ) )
     """
 )
 
@@ -36,8 +38,11 @@ def format_supersession(day: date, successor: str) -> str:
 def read_supersession(decision: Item) -> Supersession | None:
     match = _SUPERSEDED.search(decision.text)
     if not match:
-        return None
-    return Supersession(read_date(match["when"]), (match["by"] or "").strip(" |"))
+        is_struck_out = decision.title.startswith("~~") and decision.title.endswith("~~")
+        return Supersession(None, "") if is_struck_out else None
+    return Supersession(
+        read_date(match["when"] or match["rest"] or ""), (match["by"] or "").strip(" |")
+    )
 
 
 def decision_day(decision: Item) -> date | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pmm.markdown.document import Document
 from pmm.markdown.tables import read_tables
 
-BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +(?=\S)")
+BULLET = re.compile(r"(?:[-*+]|\d+[.)])[ \t\xa0]+(?=\S)")
 _ONLY_A_LINK = re.compile(r"(?:[-*+] )?(?:\[[^\]]*\]\([^()]*\.md\)(?::|$| [-—–])|@\S+$)")
 REMOVED = "[removed]"  # what stands where text was erased on purpose
 
@@ -32,7 +32,7 @@ def read_bullets(document: Document) -> list[Item]:
         elif spans and line.strip() and _hangs(document, number, spans[-1][1]):
             spans[-1][1] = number
     return [
-        Item(first, last, document.line(first).partition(" ")[2], document.between(first, last))
+        Item(first, last, BULLET.sub("", document.line(first), 1), document.between(first, last))
         for first, last in spans
     ]
 

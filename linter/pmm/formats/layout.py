@@ -38,6 +38,7 @@ STATE = "current-state.md"
 DECISIONS = "decisions.md"
 GENERAL_DECISIONS = f"{SESSIONS}/{DECISIONS}"  # for those that belong to no workspace
 WORKSPACE_INDEX = "CONTEXT.md"
+BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"  # around our part of the instructions
 RESERVED_FOLDERS = ("sessions", "topics", "diary", "archive", "archives", "archived")
 
 

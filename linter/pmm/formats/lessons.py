@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pmm.formats.items import BULLET
 from pmm.markdown.dates import find_date
 
-_LAST_ASIDE = re.compile(r"\s*\(([^()]{6,24})\)\.?\s*$")
+_LAST_ASIDE = re.compile(r"\s*[(（]([^()（）]{6,24})[)）]\.?\s*$")
 _PUNCTUATION = re.compile(
     r"""
       (?<!\d)[.,:] | [.,:](?!\d)        # but not inside a number: 1.5 is not 1 5

@@ -29,7 +29,8 @@ class Entry(NamedTuple):
     @property
     def title(self) -> str:
         start, end = (self.found.start, self.found.end) if self.found else (0, 0)
-        return (self.heading[:start] + self.heading[end:]).strip(" |—–-:[]")
+        before, after = self.heading[:start], self.heading[end:]
+        return (before.removesuffix("[") + after.removeprefix("]")).strip(" |—–-:")
 
     @property
     def body(self) -> str:

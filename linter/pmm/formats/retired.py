@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
 
-_SUCCESSOR = re.compile(r"(?im)^[-*_ ]{0,4}Replaced by[*_:]{1,3} ?(.*)\Z")
+_SUCCESSOR = re.compile(r"(?im)^[-*_ ]{0,4}Replaced by[*_:]{0,3} ?(.*)\Z")
 _SOURCE = re.compile(r"(?i)\bfrom `?(.+?)`?\s*$")
 
 
@@ -30,7 +30,7 @@ def format_retired(retired: Retired) -> str:
 def read_retired(document: Document) -> list[Retired]:
     found = []
     for heading in document.headings:
-        if heading.level == 1 or not re.match(r"(?i)\W*retired\b", heading.title):
+        if heading.level == 1 or not re.search(r"(?i)\bretired\b", heading.title):
             continue
         end = document.last_filled_line(heading.line, heading.end)
         text, successor = document.between(heading.line + 1, end), ""

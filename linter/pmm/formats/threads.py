@@ -26,6 +26,8 @@ _OTHER_NAMES = {
     "#": "id",
     "next step": "next action",
     "due date": "due",
+    "due by": "due",
+    "due on": "due",
     "deadline": "due",
 }
 
@@ -89,7 +91,8 @@ class Thread(NamedTuple):
 
     @property
     def due(self) -> date | None:
-        return read_date(self.cell("due"))
+        moved_from = r"~~.*?~~|^.*(?:→|->)"  # a deadline that was put off, beside the new one
+        return read_date(re.sub(moved_from, "", self.cell("due")))
 
     @property
     def reopened(self) -> date | None:

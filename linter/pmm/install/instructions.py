@@ -7,14 +7,14 @@ from pmm.analysis.budgets import budget_for
 from pmm.analysis.startup import all_routes, loaded_at_start
 from pmm.analysis.workspaces import routed_workspaces, workspaces
 from pmm.edit.editable import editable, refuse_open_fence
-from pmm.formats.layout import Role
+from pmm.formats.layout import BEGIN, END, Role
 from pmm.formats.routes import RoutingTable, format_route, routing_tables
 from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.references import seen_from
 from pmm.project.project import Project
 from pmm.scaffold.answers import slugify
-from pmm.scaffold.manifest import BEGIN, END, fingerprint, marked_block, protocol_lines, protocols
+from pmm.scaffold.manifest import fingerprint, marked_block, protocol_lines, protocols
 from pmm.wording import all_of
 
 _PROTOCOL_TITLES = {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pmm.formats.diary import EMPTY_SECTION, SECTIONS
 from pmm.formats.handoff import read_handoff
 from pmm.formats.items import BULLET
-from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, WORKSPACE_INDEX
+from pmm.formats.layout import BEGIN, END, GROWING_LOG, ROLLING_LOG, WORKSPACE_INDEX
 from pmm.formats.lessons import read_lesson, wording_key
 from pmm.formats.log import NOTHING
 from pmm.markdown.dates import find_date, read_date
@@ -28,7 +28,6 @@ _OUR_LINES = r"""(?x)
     | (?:-\ )? \[ [^\]]* \] \( [^()]* \.md \) (?: :\ (?:moved\ there.*) )? $    # only a link
     | @\S+$
 """
-_OUR_BLOCK = ("<!-- pmm:begin -->", "<!-- pmm:end -->")
 _LONGEST_CELL_OF_A_DATE = 21
 _LONGEST_STATEMENT = 2_000
 _MOST_LINES = 6  # of one item, on each side of the line that was found
@@ -154,7 +153,7 @@ def day_of(document: Document, number: int) -> date | None:
 def _our_lines(document: Document) -> set[int]:
     """Comments, which hold the starter texts and the stamps, and our part of CLAUDE.md."""
     spans = [(comment.start, comment.end) for comment in document.comments]
-    begin, end = (document.text.find(marker) for marker in _OUR_BLOCK)
+    begin, end = (document.text.find(marker) for marker in (BEGIN, END))
     if 0 <= begin < end:
         spans.append((begin, end))
     lines: set[int] = set()

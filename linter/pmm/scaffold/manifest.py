@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pmm import __version__
-from pmm.formats.layout import SETTINGS
+from pmm.formats.layout import BEGIN, END, SETTINGS
 from pmm.markdown.document import Document
 
 MANIFEST = ".pmm/manifest.json"
 BY_HAND = ".pmm/by-hand.md"
-BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"
 GITHUB_WORKFLOW = ".github/workflows/memory.yml"
 GITLAB_PIPELINE = ".gitlab-ci.yml"
 

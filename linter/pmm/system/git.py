@@ -76,7 +76,7 @@ class Git:
     def changed_since(self, commit: str, *places: str) -> list[str] | None:
         """Files that differ between `commit` and the working tree, or None without that commit."""
         options = ("-z", "--name-only", "--no-renames", "--relative")
-        output = self.run("diff-index", *options, commit, "--", *places)
+        output = self.run("diff", *options, commit, "--", *places)
         return None if output is None else os.fsdecode(output).split("\0")[:-1]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:

@@ -14,6 +14,7 @@ from pmm.formats.log import NOTHING, Entry
 from pmm.formats.threads import Thread
 from pmm.lint.engine import errors
 from pmm.project.project import Project
+from pmm.rules.safety import conflict_marker
 from pmm.views.deadlines import deadline_of, deadlines
 from pmm.views.handoffs import handoff_blocks, is_imported, where_to_read
 from pmm.views.room import Block, fitted
@@ -149,4 +150,6 @@ def _lint(project: Project) -> Iterator[str]:
     if found := errors(project, at_start.union(project.core.values())):
         places = list(dict.fromkeys(f"{f.rule} in {re.sub('.*/', '', f.path)}" for f in found))
         summary = shorten(some_of(places, 3), 160)
+        if any(finding.rule == conflict_marker.name for finding in found):
+            yield f"A merge is unfinished, so the above may show both sides: `{COMMAND} resolve`"
         yield f"Lint: {count(len(found), 'error')} ({summary}). `{COMMAND} lint` explains."

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from pmm import COMMAND
-from pmm.analysis.knowledge import Known, Sort, live_knowledge
-from pmm.analysis.picking import has_words, headline, same_words
+from pmm.analysis.knowledge import (
+    Known,
+    Sort,
+    known_in,
+)
+from pmm.analysis.picking import files_about, has_words, headline, items_with, same_words
 from pmm.edit.knowledge import Statement
 from pmm.formats.items import gist
 from pmm.markdown.tables import format_row, read_tables
@@ -33,15 +38,16 @@ def _outdated(project: Project, statements: list[Statement]) -> Iterator[str]:
         return
     from pmm.recall.outdated import may_be_outdated
 
-    live = live_knowledge(project)
-    older = [known for known in live if not any(_is_itself(known, new) for new in statements)]
+    documents = dict.fromkeys(d for new in statements for d in files_about(project, new.headline))
+    live = (known for document in documents for known in known_in(project, document))
+    older = [known for known in live if not _is_just_saved(known, statements)]
     found: dict[str, tuple[Known, Statement]] = {}
     for new in statements:
         for old in may_be_outdated([new.headline], older):
             found.setdefault(gist(old.text), (old, new))
     for old, new in list(found.values())[:_MOST]:
         yield f"- {old.path}:{old.line}: {shorten(headline(old.text), 200)}"
-        yield f"  {_command(old, new, live)}"
+        yield f"  {_command(project, old, new)}"
     if len(found) > _MOST:
         yield f"({len(found) - _MOST} more left out: `{COMMAND} search` finds them)"
 
@@ -50,30 +56,37 @@ def _is_row(known: Known) -> bool:
     return known.sort is Sort.FACT and known.item.text.lstrip().startswith("|")
 
 
+def _is_just_saved(known: Known, statements: list[Statement]) -> bool:
+    may_be = known.day == date.today() or _is_row(known)  # only a table's rows have no date
+    return may_be and any(_is_itself(known, new) for new in statements)
+
+
 def _is_itself(known: Known, new: Statement) -> bool:
-    if _is_row(known):
+    if new.row or new.text.lstrip().startswith("|"):
         cells = new.row.values() if new.row else new.text.split("|")
-        return all(has_words(known.text, cell) for cell in cells if cell.strip())
+        return _is_row(known) and all(has_words(known.text, c) for c in cells if c.strip())
     return same_words(headline(known.text), new.headline)
 
 
-def _command(old: Known, new: Statement, live: list[Known]) -> str:
+def _command(project: Project, old: Known, new: Statement) -> str:
     place = f" --in {_quoted(old.path.partition('/')[2])}" if old.sort is Sort.FACT else ""
     if _is_row(old):
         row = _quoted(old.item.text.strip())
         return f"{COMMAND} remember {row}{place}  # correct the cells first"
-    words = _quoted(_naming(old, live))
+    words = _quoted(_naming(project, old))
     return f"{COMMAND} remember {_quoted(new.headline)}{place} --replaces {words}"
 
 
-def _naming(old: Known, live: list[Known]) -> str:
+def _naming(project: Project, old: Known) -> str:
     """The fewest words from the start of a line that no other line has."""
     words = headline(old.text).split()
-    rivals = [known for known in live if not same_words(known.text, old.text)]
+    alike = items_with(project, " ".join(words[:_FEWEST_WORDS]))
+    rivals = [known for known in alike if not same_words(known.text, old.text)]
     for number in range(_FEWEST_WORDS, len(words)):
         start = " ".join(words[:number])
-        rivals = [known for known in rivals if has_words(known.item.text, start)]
-        if not rivals and has_words(old.item.text, start):
+        if has_words(old.item.text, start) and not any(
+            has_words(r.item.text, start) for r in rivals
+        ):
             return start
     return " ".join(words)
 
@@ -91,27 +104,29 @@ def _quoted(text: str) -> str:
 def _unknown_contacts(
     project: Project, statements: list[Statement], contacts: list[str]
 ) -> Iterator[str]:
-    headers = {
-        path: table.header.cells
-        for path in project.files
-        if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", path)
-        and (document := project.document(path))
+    columns = _contact_tables(project) if contacts else {}
+    if not columns:
+        return
+    named = " ".join(f"/{new.workspace}/ /{new.file}" for new in statements).lower()
+    path = max(columns, key=lambda path: f"/{path.split('/')[1].lower()}/" in named)
+    for contact in contacts:
+        name = re.split(r"\s*[(,:]| [-–—] | (?:at|from|of) ", contact.strip())[0]
+        # Someone may as well be listed as a supplier, or in any other table of a workspace.
+        if gist(name) in ("", "none") or any(map(_is_row, items_with(project, name))):
+            continue
+        row = _quoted(format_row([name, *[""] * (len(columns[path]) - 1)]))
+        yield (
+            f"{name} isn't in {path}. Add what you know ({', '.join(columns[path])}): "
+            f"{COMMAND} remember {row} --in {_quoted(path.partition('/')[2])}"
+        )
+
+
+def _contact_tables(project: Project) -> dict[str, list[str]]:
+    """The columns of each workspace's contacts.md."""
+    paths = (p for p in project.files if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", p))
+    return {
+        document.path: table.header.cells
+        for document in filter(None, map(project.document, paths))
         for table in read_tables(document)[:1]
         if table.header
     }
-    if not headers or not contacts:
-        return
-    # Someone may as well be listed as a supplier, or in any other table of a workspace.
-    rows = [gist(known.text) for known in live_knowledge(project) if _is_row(known)]
-    named = " ".join(f"/{new.workspace}/ /{new.file}" for new in statements).lower()
-    for contact in contacts:
-        name = re.split(r"\s*[(,:]| [-–—] | (?:at|from|of) ", contact.strip())[0]
-        if gist(name) not in ("", "none") and not any(
-            f" {gist(name)} " in f" {row} " for row in rows
-        ):
-            path = max(headers, key=lambda path: f"/{path.split('/')[1].lower()}/" in named)
-            row = _quoted(format_row([name, *[""] * (len(headers[path]) - 1)]))
-            yield (
-                f"{name} isn't in {path}. Add what you know ({', '.join(headers[path])}): "
-                f"{COMMAND} remember {row} --in {_quoted(path.partition('/')[2])}"
-            )

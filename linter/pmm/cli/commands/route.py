@@ -21,8 +21,9 @@ def route() -> None:
 def add(name: str, tasks: tuple[str, ...]) -> None:
     """Add a row and its folder: route add legal "contracts, disputes -> templates.md"."""
     new = parse_route(name, " ".join(tasks))
-    _, created = edit_project(lambda project: add_route(project, new))
-    say(f"Added the route {new.name}, and {count(len(created), 'file')} in memory/{new.name}/")
+    project, created = edit_project(lambda project: add_route(project, new))
+    folder = project.tree.respelled(f"memory/{new.name}")
+    say(f"Added the route {new.name}, and {count(len(created), 'file')} in {folder}/")
 
 
 @route.command("list")
