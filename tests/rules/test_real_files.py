@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from machines import needs_links
 from support import ARCHIVE, LOG, PMM, THREADS, TOKEN, active, entry, run
 
 PLANTED = {
@@ -318,6 +319,7 @@ def test_links_in_history_are_not_blamed(project):
     )
 
 
+@needs_links
 def test_bad_files_are_named_and_stop_nothing(project, tmp_path):
     (tmp_path / "outside.md").write_text(f"PRIVATE [a](gone.md) {TOKEN}")
     project.write("memory/huge.md", "x" * 10_000_001).write("memory/binary.md", b"\x89PNG\0").write(
