@@ -24,8 +24,9 @@ def undated(text):
 
 
 @pytest.fixture
-def project(tmp_path):
-    Folder(tmp_path).ok("init", "my-project")
+def project(tmp_path, request):
+    is_the_readme = "README" in request.node.name
+    Folder(tmp_path).ok("init", "my-project", *["preset=business"] * is_the_readme)
     return Folder(tmp_path / "my-project").commit()
 
 
