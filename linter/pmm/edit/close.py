@@ -41,6 +41,7 @@ def statements(wrap_up: Data) -> list[Statement]:
 def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list[str]:
     """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
     _open_files(project)
+    old = editable_core(project, Role.HANDOFF)  # before this wrap-up's decisions change it
     session, title = session_number(project), one_line(wrap_up["title"])
     fingerprint = folder_name(f"{date.today()} {json.dumps(wrap_up, sort_keys=True)}")[:12]
     repeated = is_recorded(project, fingerprint)
@@ -54,7 +55,7 @@ def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list
         done += _keep_log(project, form, said, repeated)
     if not repeated:
         body = handoff_body(project, wrap_up["now"], wrap_up.get("open_questions"))
-        done += replace_handoff(project, body, title, fingerprint, unseen)
+        done += replace_handoff(project, old, body, title, fingerprint, unseen)
 
     if not project.tree.changes:
         return ["This wrap-up is saved already; nothing changed."]

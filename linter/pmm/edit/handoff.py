@@ -43,7 +43,12 @@ def handoff_body(project: Project, now: str, questions: list[str] | None) -> str
 
 
 def _state(project: Project) -> State:
-    return read_state(read_handoff(editable_core(project, Role.HANDOFF).text).body)
+    return read_state(_handoff(editable_core(project, Role.HANDOFF)).body)
+
+
+def _handoff(document: Document) -> Handoff:
+    """Without the front matter, which stays in its place."""
+    return read_handoff("".join(f"{document.line(number)}\n" for number in document.body_lines))
 
 
 def _joined(old: str, new: str) -> str:
@@ -60,23 +65,21 @@ def add_key_decision(project: Project, text: str) -> str:
     document, state = editable_core(project, Role.HANDOFF), _state(project)
     item = free_text(project, document.path).block(format_lesson(Lesson(text, date.today())))
     body = state._replace(decisions=_joined(state.decisions, item)).format()
-    old = read_handoff(document.text)
+    old = _handoff(document)
     _write(project, old._replace(body=body).format() if old.written else body)
     return document.path
 
 
 def replace_handoff(
-    project: Project, body: str, title: str, fingerprint: str, unseen: bool
+    project: Project, old: Document, body: str, title: str, fingerprint: str, unseen: bool
 ) -> Iterator[str]:
     """`unseen` says that the old one was written after this session woke."""
-    path = editable_core(project, Role.HANDOFF).path
-    old = Document(path, project.saved_text(path) or editable_core(project, Role.HANDOFF).text)
     clone, commit = project.state.clone, (project.git.head or "")[:10]
     branch = clone.branch if clone else ""
     kept_in = archive_handoff(project, old.text, parallel=unseen)
     now = datetime.now().astimezone()
     _write(project, Handoff(body, title, now, commit, branch, fingerprint).format())
-    yield f"Replaced {path}"
+    yield f"Replaced {old.path}"
     if moved := _move_oldest_decisions(project):
         yield f"Made room by moving {count(moved, 'decision')} to {GENERAL_DECISIONS}"
     _check_budget(project)

@@ -45,7 +45,7 @@ def read_handoff(text: str) -> Handoff:
     if not stamp or not written:
         return Handoff(text.strip("\n"))
     said = {name: (part or "").replace("--\\>", "-->") for name, part in stamp.groupdict().items()}
-    body = text[stamp.end() :].strip("\n")
+    body = (text[: stamp.start()] + text[stamp.end() :]).strip("\n")
     return Handoff(
         body, said["title"], written, said["commit"], said["branch"], said["fingerprint"]
     )
