@@ -8,9 +8,9 @@ from pmm.edit.archiving import archive_retired
 from pmm.edit.editable import append, editable, free_text, refuse_open_fence
 from pmm.errors import RefusedError
 from pmm.formats.items import gist, read_statements
-from pmm.formats.lessons import Lesson, format_lesson, lesson_key
+from pmm.formats.lessons import Lesson, format_lesson, lesson_key, wording_key
 from pmm.markdown.document import Document, Heading, Splice
-from pmm.markdown.tables import Row, Table, format_header, format_row, read_tables, split_row
+from pmm.markdown.tables import Table, format_header, format_row, read_tables, split_row
 from pmm.project.project import Project
 
 
@@ -58,6 +58,9 @@ def _add_block(project: Project, document: Document, section: str, block: str) -
 def _tables(document: Document, section: str) -> list[Table]:
     heading = _heading(document, section)
     tables = [table for table in document.read_as(read_tables) if table.header]
+    if section and not heading:  # a table under another heading is about something else
+        others = [other for other in document.headings if other.level > 1]
+        return [t for t in tables if not any(_is_in(other, t.line) for other in others)]
     return [table for table in tables if not heading or _is_in(heading, table.line)]
 
 
@@ -75,14 +78,16 @@ def typed_row(project: Project, path: str, section: str, text: str) -> dict[str,
 def save_row(project: Project, path: str, section: str, given: dict[str, str]) -> str:
     """Finds the row by its first column, and changes only the cells that are given."""
     document, as_cell = editable(project, path), free_text(project, path).inline
-    cells = {gist(column): as_cell(text) for column, text in given.items()}
+    cells = {wording_key(column): as_cell(text) for column, text in given.items()}
     if not (tables := _tables(document, section)):
         header = format_header(map(as_cell, given))
         _add_block(project, document, section, f"{header}\n{format_row(cells.values())}")
         return f"Added a row to {path}"
     table = _table_for(path, tables, cells)
     columns = _columns(table)
-    rows = [row for row in table.rows if _is_named(row, cells[columns[0]])]
+    if twice := [column for column in cells if columns.count(column) > 1]:
+        raise RefusedError(f"{path} has two columns headed '{twice[0]}'. Nothing was written")
+    rows = [row for row in table.rows if is_named(row.cells, cells[columns[0]])]
     if len(rows) > 1:
         lines = " and ".join(str(row.line) for row in rows)
         raise RefusedError(f"{path} has that row twice, on lines {lines}. Nothing was written")
@@ -103,14 +108,14 @@ def save_row(project: Project, path: str, section: str, given: dict[str, str]) -
     return f"Updated the row for {old[0]} in {path}"
 
 
-def _is_named(row: Row, name: str) -> bool:
+def is_named(row: list[str], name: str) -> bool:
     """A name may be a link, such as to a mail address."""
     link = r"\[([^\]]*)\]\([^()]*\)"
-    return same_words(re.sub(link, r"\1", row.cells[0]), re.sub(link, r"\1", name))
+    return same_words(re.sub(link, r"\1", row[0]), re.sub(link, r"\1", name))
 
 
 def _columns(table: Table) -> list[str]:
-    return [gist(cell) for cell in table.header.cells] if table.header else []
+    return [wording_key(cell) for cell in table.header.cells] if table.header else []
 
 
 def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:
@@ -118,7 +123,7 @@ def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:
     with_the_row = [
         table
         for table in fitting
-        if any(_is_named(row, cells[_columns(table)[0]]) for row in table.rows)
+        if any(is_named(row.cells, cells[_columns(table)[0]]) for row in table.rows)
     ]
     if len(with_the_row or fitting) == 1:
         return (with_the_row or fitting)[0]
