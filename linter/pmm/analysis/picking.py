@@ -15,7 +15,7 @@ from pmm.analysis.knowledge import (
 from pmm.analysis.startup import all_routes, route_documents
 from pmm.errors import RefusedError
 from pmm.formats.decisions import read_decisions, read_supersession
-from pmm.formats.items import gist
+from pmm.formats.items import BULLET, gist
 from pmm.formats.layout import Role
 from pmm.formats.lessons import read_lesson, wording_key
 from pmm.markdown.document import Document
@@ -24,6 +24,7 @@ from pmm.wording import shorten
 
 _NAMED = 4
 _FILES_READ = 40
+_LETTER = r"[a-zß-öø-ԯ]"  # Latin, Greek and Cyrillic, whose words stand apart
 
 
 def _bare(text: str) -> str:
@@ -37,14 +38,16 @@ def _bare_text(document: Document) -> str:
 
 
 def has_words(text: str, words: str) -> bool:
-    """Whatever the case and spacing. A number only matches whole: 900 is not in 9000."""
+    """Whatever the case and spacing. Only whole: 900 is not in 9000, nor Ann in planning."""
     wanted = _bare(words).rstrip(".")
     if not wanted or wanted not in _bare(text):
         return False
     before = r"(?<!\d)(?<!\d[.,])" if wanted[0].isdigit() else ""
     after = r"(?![.,]?\d)" if wanted[-1].isdigit() else ""
-    if not before and not after:
-        return True
+    if re.match(_LETTER, wanted[0]):
+        before = f"(?<!{_LETTER})"
+    if re.match(_LETTER, wanted[-1]):
+        after = f"(?!{_LETTER})"
     loosely = r"[\s`*\\]*".join(map(re.escape, wanted))
     return bool(re.search(before + loosely + after, text.casefold()))
 
@@ -95,10 +98,15 @@ def _past_items(project: Project) -> Iterator[tuple[str, str]]:
                 )
 
 
-def pick(project: Project, words: str, successor: str = "") -> list[Known]:
-    """Every copy of the one item that `words` name, or none if this has been done already."""
+def pick(
+    project: Project, words: str, successor: str = "", path: str = "", section: str = ""
+) -> list[Known]:
+    """Every copy of the one item that `words` name, or none if this has been done already.
+
+    Of equal facts, the one in `path` and `section` is meant.
+    """
     found = items_with(project, words)
-    others = [each for each in found if not same_words(headline(each.text), successor)]
+    others = [each for each in found if not _is_successor(each, successor)]
     whole = [each for each in others if same_words(headline(each.text), words)]
     past = [(text, said) for text, said in _past_items(project) if has_words(text, words)]
     if not whole and _is_done(project, words, successor, past):
@@ -106,16 +114,58 @@ def pick(project: Project, words: str, successor: str = "") -> list[Known]:
     if not others and (found or (past and not successor)):
         return []
     chosen = whole or others
-    if chosen and all(same_words(each.text, chosen[0].text) for each in chosen):
-        return chosen
-    raise RefusedError(_why_not(project, words, chosen))
+    if not chosen or not all(same_words(each.text, chosen[0].text) for each in chosen):
+        raise RefusedError(_why_not(project, words, chosen))
+    chosen = _in_one_place(project, chosen, path, section)
+    _refuse_a_part(chosen[0], words, successor)
+    return chosen
+
+
+def _is_successor(known: Known, successor: str) -> bool:
+    """A process may keep its first line and change its steps."""
+    steps = successor.partition("\n")[2]
+    has = known.text.partition("\n")[2].partition("\nWhy: ")[0]
+    return same_words(headline(known.text), headline(successor)) and (
+        not steps or same_words(has, steps)
+    )
+
+
+def _in_one_place(project: Project, equal: list[Known], path: str, section: str) -> list[Known]:
+    """The same words in another file, or under another heading, are another fact."""
+    places: dict[tuple[str, str], list[Known]] = {}
+    for fact in (each for each in equal if each.sort is Sort.FACT):
+        document = project.document(fact.path)
+        above = [h.title for h in document.headings if h.line < fact.line] if document else []
+        places.setdefault((fact.path, gist(above[-1]) if above else ""), []).append(fact)
+    if len(places) < 2:
+        return equal
+    meant = [place for place in places if place[0] == path and gist(section) in ("", place[1])]
+    if len(meant) == 1:
+        return places[meant[0]]
+    lines = ", ".join(f"{each.path}:{each.line}" for each in equal)
+    raise RefusedError(
+        f"that fact stands in {len(places)} places ({lines}), so nothing was written. "
+        "Give the new fact with its file and section"
+    )
+
+
+def _refuse_a_part(known: Known, words: str, successor: str) -> None:
+    """One line in the place of a whole list would take the list's other lines with it."""
+    first, *rest = known.item.text.split("\n")
+    parts = [line for line in rest if BULLET.match(line.strip())]
+    if len(parts) > 1 and "\n" not in successor and not has_words(first, words):
+        raise RefusedError(
+            f"'{shorten(words, 80)}' is one line of the list at {known.path}:{known.line}, so "
+            "nothing was written. Give the whole new list, or words from its first line"
+        )
 
 
 def _is_done(project: Project, words: str, successor: str, past: list[tuple[str, str]]) -> bool:
     """A repeated command must not go on to another item that happens to have the words too."""
     if successor:
-        was_replaced = any(same_words(said, successor) for _, said in past)
-        return was_replaced and bool(items_with(project, successor))
+        was_replaced = any(same_words(said, headline(successor)) for _, said in past)
+        standing = items_with(project, headline(successor)) if was_replaced else []
+        return any("\n" not in successor or _is_successor(k, successor) for k in standing)
     return any(same_words(headline(read_lesson(text).text), words) for text, _ in past)
 
 

@@ -17,6 +17,7 @@ from pmm.formats.free_text import as_item, one_line
 from pmm.formats.layout import DECISIONS, GENERAL_DECISIONS, Role
 from pmm.formats.lessons import with_reason
 from pmm.markdown.document import Splice
+from pmm.markdown.tables import split_row
 from pmm.project.project import Project
 from pmm.wording import shorten
 
@@ -42,7 +43,7 @@ def save_statement(project: Project, new: Statement) -> Iterator[str]:
     """Yields what it did."""
     if bool(new.text.strip()) == bool(new.row):
         raise RefusedError("give either some text or a table row. Nothing was written")
-    old = pick(project, new.replaces, new.headline) if new.replaces.strip() else []
+    old = _replaced(project, new) if new.replaces.strip() else []
     # A hint's command names a line that the wrap-up has just saved, which needs no second copy.
     is_saved = bool(new.replaces.strip()) and not new.file and _stands(project, new)
     yield from retire(project, old, new.headline)
@@ -52,6 +53,27 @@ def save_statement(project: Project, new: Statement) -> Iterator[str]:
         yield f"Added a decision to {_save_decision(project, new, old)}"
     elif not is_saved:
         yield from _save_lesson(project, new, old)
+
+
+def _replaced(project: Project, new: Statement) -> list[Known]:
+    if new.sort is not Sort.FACT:
+        return pick(project, new.replaces, as_item(new.text))
+    path, section, cells = _place(project, new)
+    if not cells:
+        return pick(project, new.replaces, as_item(new.text), path, section)
+
+    def is_that_row(known: Known) -> bool:
+        is_row = known.path == path and known.item.text.lstrip().startswith("|")
+        return is_row and any(facts.is_named(split_row(known.item.text), c) for c in cells.values())
+
+    # The row itself is updated where it stands, so that its other cells stay.
+    return [k for k in pick(project, new.replaces, "", path, section) if not is_that_row(k)]
+
+
+def _place(project: Project, fact: Statement) -> tuple[str, str, dict[str, str]]:
+    """Its file, its section, and its cells if it is a row."""
+    path, section = fact_file(project, fact.file), one_line(fact.section).strip("# ")
+    return path, section, fact.row or facts.typed_row(project, path, section, fact.text)
 
 
 def _stands(project: Project, new: Statement) -> bool:
@@ -94,8 +116,8 @@ def _save_decision(project: Project, new: Statement, old: list[Known]) -> str:
 
 
 def _save_fact(project: Project, new: Statement, old: list[Known]) -> Iterator[str]:
-    path, section = fact_file(project, new.file), one_line(new.section).strip("# ")
-    if cells := new.row or facts.typed_row(project, path, section, new.text):
+    path, section, cells = _place(project, new)
+    if cells:
         yield facts.save_row(project, path, section, cells)
         return
     # It takes the old line's place, unless that was a table's row.
