@@ -75,7 +75,14 @@ def read_items(document: Document) -> list[Item]:
     taken.update(heading.line for heading in document.headings)
     taken.update(number for table in document.read_as(read_tables) for number in table.lines)
     for number, line in enumerate(document.prose_lines, 1):
-        if number not in taken and re.search(r"[^\W_]", line):
+        if number in taken or not re.search(r"[^\W_]", line):
+            continue
+        is_wrapped = items and items[-1].end == number - 1 and number - 1 not in taken
+        if is_wrapped and line[0].islower() and not re.match(r"\S+:", line):
+            items[-1] = items[-1]._replace(
+                end=number, text=f"{items[-1].text}\n{document.line(number)}"
+            )
+        else:
             items.append(Item(number, number, document.line(number), document.line(number)))
     return sorted(items)
 
