@@ -1,0 +1,77 @@
+"""An edit changes what was named, all of it, and nothing beside it."""
+
+import pytest
+
+from support import Folder
+
+TERMS, CONTACTS = "memory/sales/terms.md", "memory/sales/contacts.md"
+FACT = ("--in", "sales/terms.md")
+
+
+def test_a_wrap_up_keeps_a_handoff_written_by_hand_in_a_worktree(make):
+    main = make("sharing=private").commit()
+    main.close("Main", "Main's step"), main.git("worktree", "add", "../feature")
+    Folder(main.path.parent / "feature").write("NOW.md", "Fire the kiln\n").close()
+    assert main.all_text().count("Fire the kiln") == main.all_text().count("Main's step") == 1
+
+
+def test_remember_keeps_what_stands_above_the_stamp(make):
+    project = make("layout=two-file")
+    project.close()
+    project.write("current-state.md", "---\na: b\n---\nUrgent\n" + project.read("current-state.md"))
+    project.ok("remember", "Use tabs")
+    state = project.read("current-state.md")
+    assert state.count("Urgent") == state.count("a: b") == 1
+
+
+def test_an_unknown_section_is_not_another_ones_table(project):
+    project.write(TERMS, "# Terms\n\n## Globex\n\n| Item | Price |\n|---|---|\n| Day | 900 |\n")
+    project.refused("remember", "| Day | 700 |", *FACT, "--section", "Initech")
+
+
+def test_columns_may_differ_by_a_sign_alone(project):
+    project.write(TERMS, "| Item | Price € | Price $ |\n|---|---|---|\n| Day | 900 | 990 |\n")
+    project.ok("remember", "| Day | 950 | |", *FACT)
+    assert "| Day | 950 | 990 |" in project.read(TERMS)
+    assert "two columns" in project.replace(TERMS, "$", "€").refused("remember", "|Day|1|", *FACT)
+
+
+def test_a_replaced_row_keeps_its_other_cells(project):
+    project.append(CONTACTS, "| Buyer | Globex | Head | | rate 900 |\n")
+    for _ in range(2):
+        row = "| Buyer | | | | rate 950 |"
+        project.ok("remember", row, "--in", "sales/contacts", "--replaces", "rate 900")
+        assert project.read(CONTACTS).endswith("-|\n| Buyer | Globex | Head |  | rate 950 |\n")
+
+
+@pytest.mark.parametrize("words", ["Ann", "plan", "gtake"])
+def test_words_match_whole(project, words):
+    project.ok("remember", "Planning takes two weeks")
+    assert "no live item" in project.refused("forget", words)
+
+
+def test_an_equal_fact_under_another_heading_stays(project):
+    project.write(TERMS, "## Globex\n\n- Pays in 30 days\n\n## Initech\n\n- Pays in 30 days\n")
+    assert "2 places" in project.refused("forget", "30 days")
+    for _ in range(2):
+        project.ok("remember", "Pays late", *FACT, "--section", "Initech", "--replaces", "30 days")
+        assert "30 days\n\n## Initech\n\n- Pays late" in project.read(TERMS)
+
+
+def test_one_line_does_not_replace_a_list(project):
+    project.write(TERMS, "- Day rates\n  - Globex: 900\n  - Initech: 700\n")
+    assert "whole" in project.refused("remember", "Globex: 950", *FACT, "--replaces", "Globex: 900")
+
+
+@pytest.mark.parametrize("words", ["Invoicing", "Export"])
+def test_a_process_may_keep_its_first_line(project, words):
+    project.ok("remember", "Invoicing\n1. Export\n2. Post", *FACT)
+    for step in ("Mail", "Upload", "Upload"):
+        project.ok("remember", f"Invoicing\n1. Export\n2. {step}", *FACT, "--replaces", words)
+        assert project.read(TERMS).count("Invoicing") == 1 and step in project.read(TERMS)
+
+
+def test_a_wrapped_sentence_goes_whole(project):
+    project.write(TERMS, "Globex pays 900, and we never\nwork at weekends.\nInitech pays 700.\n")
+    project.ok("forget", "pays 900")
+    assert project.read(TERMS) == "Initech pays 700.\n"
