@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from pmm.analysis.knowledge import Sort, sort_of
 from pmm.analysis.picking import same_words
 from pmm.edit.archiving import archive_retired
 from pmm.edit.editable import append, editable, free_text, refuse_open_fence
@@ -29,7 +30,7 @@ def add_fact(project: Project, path: str, section: str, text: str, place: int | 
         project.splice(document, Splice(place, 0, [item]))
     else:
         _add_block(project, document, section, item)
-    return f"Added a fact to {path}"
+    return f"Added a {(sort_of(project, path) or Sort.FACT).value} to {path}"
 
 
 def _heading(document: Document, section: str) -> Heading | None:

@@ -35,6 +35,10 @@ class Statement(NamedTuple):
     row: dict[str, str] | None = None
 
     @property
+    def is_row(self) -> bool:
+        return bool(self.row) or self.text.lstrip().startswith("|")
+
+    @property
     def headline(self) -> str:
         return " | ".join(self.row.values()) if self.row else headline(as_item(self.text))
 

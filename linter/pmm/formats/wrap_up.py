@@ -128,7 +128,7 @@ FIELDS = (
             _REPLACES,
         ),
         flag="--decision",
-        help="What was decided.",
+        help="What was decided. For its reason and its workspace, use the TOML.",
         log_labels=("Decisions",),
         applies=lambda layout: layout.log is not None,
     ),

@@ -29,7 +29,7 @@ def hints(saved: Project, statements: list[Statement], contacts: list[str]) -> s
     project = Project(Tree(saved.tree.root), base=None)
     lines = list(_outdated(project, statements))
     if lines:
-        lines.insert(0, "These may be untrue now. Run the command under each one that is:")
+        lines.insert(0, "These may be untrue now. Only where one is, run the command under it:")
     return "\n".join([*lines, *_unknown_contacts(project, statements, contacts)])
 
 
@@ -43,7 +43,9 @@ def _outdated(project: Project, statements: list[Statement]) -> Iterator[str]:
     older = [known for known in live if not _is_just_saved(known, statements)]
     found: dict[str, tuple[Known, Statement]] = {}
     for new in statements:
-        for old in may_be_outdated([new.headline], older):
+        # A new row is about something else than the rows beside it, or it would have updated one.
+        rivals = [known for known in older if not _is_row(known)] if new.is_row else older
+        for old in may_be_outdated([new.headline], rivals):
             found.setdefault(gist(old.text), (old, new))
     for old, new in list(found.values())[:_MOST]:
         yield f"- {old.path}:{old.line}: {shorten(headline(old.text), 200)}"
@@ -62,7 +64,7 @@ def _is_just_saved(known: Known, statements: list[Statement]) -> bool:
 
 
 def _is_itself(known: Known, new: Statement) -> bool:
-    if new.row or new.text.lstrip().startswith("|"):
+    if new.is_row:
         cells = new.row.values() if new.row else new.text.split("|")
         return _is_row(known) and all(has_words(known.text, c) for c in cells if c.strip())
     return same_words(headline(known.text), new.headline)

@@ -10,7 +10,7 @@ from pmm.wording import count, shorten
 
 
 def open_threads(project: Project) -> list[Thread]:
-    """By priority, then oldest first."""
+    """By priority, then soonest due, then oldest."""
     threads = [
         thread
         for d in project.documents(Role.THREADS)
@@ -18,7 +18,13 @@ def open_threads(project: Project) -> list[Thread]:
         if thread.is_open
     ]
     return sorted(
-        threads, key=lambda t: (PRIORITIES.index(t.priority), t.opened or date.max, t.number or 0)
+        threads,
+        key=lambda t: (
+            PRIORITIES.index(t.priority),
+            t.due or date.max,
+            t.opened or date.max,
+            t.number or 0,
+        ),
     )
 
 
@@ -32,7 +38,7 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
         state, detail = f"closed {thread.cell('closed')}".strip(), thread.cell("resolution")
     else:
         age = age_in_days(thread)
-        state = f"{thread.priority}, {count(age, 'day')}" if age else thread.priority
+        state = f"{thread.priority}, {count(age, 'day')} old" if age else thread.priority
         if deadline := deadline_of(thread):
             day = f" ({thread.due})" if thread.due else ""
             state = f"{thread.priority}, {deadline}{day}"

@@ -18,7 +18,9 @@ from pmm.project.project import Project
 def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> None:
     """Save one lesson now, or with --in one fact.
 
-    In a table, TEXT is a row: "| Globex | | 1,050 |". Empty cells stay as they are.
+    In a table, TEXT is a row: "| Globex | | 1,050 |". Empty cells stay as they are. A process
+    is its name, then a line per step. A deadline is a thread: `thread add TITLE --due DATE`. A
+    decision waits for `close`.
     """
     from pmm.edit.knowledge import Statement, save_statement
     from pmm.edit.lessons import room_made
