@@ -46,3 +46,15 @@ def test_an_outline_holds_every_line_once(seed):
         lines = [*chance.choices(pieces, k=chance.randint(0, 12)), "end"]
         parts = read_outline(Document("", "\n".join(lines)))
         assert [line for p in parts for line in [*p.gap, *p.text.split("\n")]] == lines
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["---\na: 1\n---", "Text"],
+        ["```\na\n```", "***"],
+        ["````\n```\na\n```\n````", "```\nb\n```"],
+    ],
+)
+def test_a_verbatim_part_ends_where_it_closes(texts):
+    assert [part.text for part in read_outline(Document("", "\n".join(texts)))] == texts

@@ -110,12 +110,11 @@ def test_a_lesson_saved_afresh_after_the_other_side_retired_it_stays(known):
     assert "no PO number (2026-05-01)" in known.read("MEMORY.md")
 
 
-def test_one_lesson_learned_on_two_days_stands_once(known):
-    def learn_earlier(project):
-        project.ok("remember", "ring before noon!"), redate(project, "MEMORY.md")
-
-    merged(known, learn_earlier, remember("Ring before noon"))
-    assert known.read("MEMORY.md").count("before noon") == 1
+@pytest.mark.parametrize("path", ["MEMORY.md", "memory/sales/lessons.md"])
+def test_one_lesson_learned_on_two_days_stands_once(known, path):
+    wordings = ("\n- ring before noon! (2026-04-01)\n", "\n- Ring before noon (2026-04-02)\n")
+    merged(known, *(lambda p, text=text: p.append(path, text) for text in wordings))
+    assert known.read(path).count("before noon") == 1
 
 
 def test_two_retirements_of_one_day_stay_two_records(known):
