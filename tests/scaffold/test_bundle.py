@@ -7,6 +7,8 @@ import shutil
 import sys
 import zipfile
 
+import pytest
+
 from machines import needs, needs_sh
 from pmm.scaffold import bundle
 from support import REPOSITORY, Folder, run
@@ -47,6 +49,7 @@ def test_the_bundle_survives_the_projects_git_settings(make, tmp_path):
 
 
 def test_the_bundle_is_invisible_to_the_projects_tools(make):
+    pytest.importorskip("ruff")
     project = (
         make(bundle=True)
         .write("ruff.toml", 'include = ["*.py"]\nline-length = 40\nlint.select = ["ALL"]')

@@ -30,6 +30,7 @@ def cookiecutter(folder, *arguments, **options):
         *arguments,
         cwd=folder.path,
         check=False,
+        env={"PYTHONIOENCODING": "utf-8"},  # as at a console; on Windows, a pipe has a code page
         **options,
     )
 
