@@ -8,15 +8,13 @@ from pmm.formats.items import Item, read_bullets
 from pmm.markdown.dates import find_date, read_date
 from pmm.markdown.document import Document
 
-_SUPERSEDED = re.compile(
-    r"""(?imx)
+_SUPERSEDED = r"""(?imx)
     (?: ^[\W_]{0,9} (?:status[\W_]{1,6})? | [(|·—] [ *_]{0,3} )   # starts a line, cell or aside
     super[sc]eded
     (?= [*_]{0,2} (?: [^\S\n] \(? (?:by\b|on\b|\d|\w+[ ]\d)         # as a label, not as in
                     | [ ]* (?:[:.|)—–]|-[ ]|$) ) )                   # "Superseded offers are kept"
     (?: (?P<when> [^\n]{0,30}? ) \bby\b [*_:]{0,3} [^\S\n]? (?P<by> .* ) | (?P<rest> [^\n|]* ) )
-    """
-)
+"""
 
 
 class Supersession(NamedTuple):
@@ -36,7 +34,7 @@ def format_supersession(day: date, successor: str) -> str:
 
 
 def read_supersession(decision: Item) -> Supersession | None:
-    match = _SUPERSEDED.search(decision.text)
+    match = re.search(_SUPERSEDED, decision.text) if "eded" in decision.text.lower() else None
     if not match:
         is_struck_out = decision.title.startswith("~~") and decision.title.endswith("~~")
         return Supersession(None, "") if is_struck_out else None

@@ -5,6 +5,7 @@ Each is looked for in every file, so a cheap scan comes first and clears most of
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from pmm.markdown.document import Document
 
@@ -64,11 +65,10 @@ _MAY_BE_ELISION = re.compile(
       .{0,200} )
     """
 )
-# `_ELISION` is slow to compile, and whatever it matches holds one of these.
-_TELLING_WORDS = (
-    *_THE_REST.split("|"),
-    *("unchanged", "as before", "omitted", "changes", "остальн", "其", "以下", "残り"),
-)
+# `_ELISION` is slow to compile, and whatever it matches has an opening word or a telling one.
+_OPENING_WORDS = tuple(_THE_REST.split("|"))
+_ARTICLES = ("the", "all", "keep", "der", "le", "el", "e", "o", "ol")
+_TELLING_WORDS = ("unchanged", "as before", "omitted", "changes", "остальн", "其", "以下", "残り")
 
 
 def conflict_lines(document: Document) -> list[int]:
@@ -90,11 +90,19 @@ def is_elision(line: str) -> bool:
     return len(words) <= _LONGEST_ELISION and bool(re.fullmatch(_ELISION, words))
 
 
+def _is_telling(line: str) -> bool:
+    words = dropwhile(_ARTICLES.__contains__, line.lstrip("[({<（…!-/* .").split())
+    return next(words, "").startswith(_OPENING_WORDS) or any(w in line for w in _TELLING_WORDS)
+
+
 def elision_lines(document: Document) -> Iterator[int]:
     for suspect in _MAY_BE_ELISION.finditer(f"\n{document.text}"):
-        start, lowered = suspect.start(1) - 1, suspect[1].casefold()
-        is_telling = any(word in lowered for word in _TELLING_WORDS)
-        if is_telling and is_elision(suspect[0][1:]) and _is_real(document, start):
+        start = suspect.start(1) - 1
+        if (
+            _is_telling(suspect[1].casefold())
+            and is_elision(suspect[0][1:])
+            and _is_real(document, start)
+        ):
             yield document.line_at(start)
 
 
