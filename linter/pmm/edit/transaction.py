@@ -12,7 +12,7 @@ from pmm.errors import RefusedError
 from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, Role
 from pmm.lint.engine import errors
 from pmm.project.project import Project, open_project
-from pmm.project.safekeeping import deliver, keep_safe, writes_for
+from pmm.project.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
 from pmm.system.lock import PATIENCE, locked
 from pmm.system.store import ChangedError, write_all
 from pmm.system.tree import STAGING, Tree
@@ -47,6 +47,8 @@ def _attempt(
     root: str, change: Callable[[Project], Result], load: Callable[[str], Project], guarded: bool
 ) -> tuple[Project, Result]:
     project = load(root)
+    if set_aside_namesakes(project.private):
+        project = load(root)
     if deliver(project.private):
         project = load(root)
     removals = take_in_strays(project)

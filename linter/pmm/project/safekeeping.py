@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pmm.errors import RefusedError
 from pmm.formats.gitignore import pattern_for, with_block
-from pmm.formats.layout import DIARY, DRAFTS
+from pmm.formats.layout import ARCHIVE, DIARY, DRAFTS
 from pmm.project.private import DIARY_LIST, PrivateMemory
 from pmm.project.project import Project
 from pmm.system import files
@@ -136,6 +136,35 @@ def _refresh_copies(project: Project, private: PrivateMemory) -> None:
         if not private.covers(path):  # it has moved, or git has it now
             os.unlink(private.saved.on_disk(path))
     _list_diary(private, home, paths)
+
+
+def _was_cleaned(private: PrivateMemory, home: Tree) -> bool:
+    """Whether git has taken the private files since the last save."""
+    had_a_list = any(private.saved.walk(private.saved.respelled(DIARY)))
+    return not home.spelling(DIARY_LIST) if had_a_list else bool(private.vanished)
+
+
+def set_aside_namesakes(private: PrivateMemory) -> bool:
+    """A file written since a `git clean` is another file, so the old one's copy gets a new name.
+
+    Returns whether there was one. The caller holds the lock.
+    """
+    home, found = private.home, False
+    if not home or not private.state.clone or not _was_cleaned(private, home):
+        return False
+    for path in private.files_in(private.saved):
+        copy = private.saved.on_disk(path)
+        old, new = files.content(copy) or b"", files.content(home.on_disk(path))
+        if new is None or old in new or private.waiting.exists(path):
+            continue
+        folder, _, name = path.rpartition("/")
+        folder = folder if folder.lower() == DIARY else f"{ARCHIVE}/earlier"
+        stem, ending = os.path.splitext(name)
+        aside = private.saved.on_disk(f"{folder}/{stem}-{os.stat(copy).st_mtime_ns}{ending}")
+        make_folders(os.path.dirname(aside))
+        os.replace(copy, aside)
+        found = True
+    return found
 
 
 def _copy(private: PrivateMemory, source: str, copy: str) -> None:
