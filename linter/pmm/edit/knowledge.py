@@ -9,7 +9,7 @@ from pmm.analysis.picking import headline, items_with, pick, same_words
 from pmm.edit import facts, lessons
 from pmm.edit.archiving import archive_retired
 from pmm.edit.decisions import file_decision, supersede
-from pmm.edit.editable import editable, editable_core
+from pmm.edit.editable import editable, editable_core, stays_out_of_git
 from pmm.edit.handoff import add_key_decision
 from pmm.edit.workspaces import fact_file, workspace_folder
 from pmm.errors import RefusedError
@@ -50,13 +50,22 @@ def save_statement(project: Project, new: Statement) -> Iterator[str]:
     old = _replaced(project, new) if new.replaces.strip() else []
     # A hint's command names a line that the wrap-up has just saved, which needs no second copy.
     is_saved = bool(new.replaces.strip()) and not new.file and _stands(project, new)
-    yield from retire(project, old, new.headline)
+    yield from retire(project, old, _public_name(project, new, old))
     if new.sort is Sort.FACT:
         yield from _save_fact(project, new, old)
     elif new.sort is Sort.DECISION:
         yield f"Added a decision to {_save_decision(project, new, old)}"
     elif not is_saved:
         yield from _save_lesson(project, new, old)
+
+
+def _public_name(project: Project, new: Statement, old: list[Known]) -> str:
+    """What the old item's record calls the new one. Text that git ignores must not get in there."""
+    path = fact_file(project, new.file) if new.file and old else ""
+    is_hidden = path and stays_out_of_git(project, path)
+    if is_hidden and not all(stays_out_of_git(project, known.path) for known in old):
+        return f"a fact in {path}"
+    return new.headline
 
 
 def _replaced(project: Project, new: Statement) -> list[Known]:

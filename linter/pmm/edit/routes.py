@@ -15,6 +15,7 @@ from pmm.markdown.references import beside, find_links, link_path, seen_from
 from pmm.project.project import Project
 from pmm.scaffold.answers import NewRoute, slugify
 from pmm.scaffold.workspace import route_row, workspace_files
+from pmm.secrets import mask
 from pmm.system.tree import UnreadableError
 
 
@@ -60,6 +61,8 @@ def remove_route(project: Project, typed: str) -> str | None:
         raise RefusedError(f"every session start needs the {name} row, so it stays")
     memory = project.tree.respelled("memory")
     folder = next((f"{memory}/{n}" for n in project.tree.listing(memory) if slugify(n) == name), "")
+    if folder and project.tree.is_link(folder) and not project.tree.is_link(memory):
+        raise RefusedError(f"{folder} is a link; remove the link first. Nothing was written")
     paths = list(project.tree.walk(folder)) if folder else []
     if not name or not (routes or paths):
         known = [route.workspace for route in all_routes(project) if not route.is_universal]
@@ -83,6 +86,13 @@ def _archive_folder(project: Project, folder: str, paths: list[str], place: str)
         contents = {path.removeprefix(folder): tree.read_bytes(path) for path in paths}
     except UnreadableError as error:
         raise RefusedError(f"a file in {folder} {error}; move it out first") from None
+    for name, data in contents.items():
+        text = data.decode(errors="replace")
+        if name.lower().endswith(".md") and mask(text) != text:
+            raise RefusedError(
+                f"{folder}{name} has a secret, which would go to the archive; take it out first. "
+                "Nothing was written"
+            )
     home, copy = place, 1
     while any(
         tree.exists(home + n) and tree.read_bytes(home + n) != d for n, d in contents.items()

@@ -34,6 +34,8 @@ def stage(staged: str, data: bytes, target: str, sources: Sequence[str]) -> None
             mode = modes[0] | stat.S_IWUSR
             for limit in modes[1:]:
                 mode &= limit | ~(stat.S_IRGRP | stat.S_IROTH)
+            for source in sources:
+                mode &= ~_shut_out(os.path.dirname(source), target)
             with contextlib.suppress(OSError):  # some disks have no modes
                 os.chmod(staged, mode)
         file.write(data)
@@ -41,6 +43,19 @@ def stage(staged: str, data: bytes, target: str, sources: Sequence[str]) -> None
         os.fsync(file.fileno())
     if models := [p for p in (*sources, os.path.dirname(staged)) if os.path.exists(p)]:
         take_owner(staged, models[0])
+
+
+def _shut_out(folder: str, target: str) -> int:
+    """The read bits of those who can't enter `folder`, by way of folders that `target` isn't in."""
+    bits = 0
+    while os.path.isdir(folder) and not target.startswith(os.path.join(folder, "")):
+        mode = os.stat(folder).st_mode
+        bits |= 0 if mode & stat.S_IXGRP else stat.S_IRGRP
+        bits |= 0 if mode & stat.S_IXOTH else stat.S_IROTH
+        if folder == os.path.dirname(folder):
+            break
+        folder = os.path.dirname(folder)
+    return bits
 
 
 def put(staged: str, target: str, data: bytes | None) -> None:
