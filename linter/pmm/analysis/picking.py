@@ -122,8 +122,11 @@ def pick(
 
 
 def _is_successor(known: Known, successor: str) -> bool:
-    """A process may keep its first line and change its steps."""
-    steps = successor.partition("\n")[2]
+    """An item may keep its first words, and change its reason or its steps."""
+    first, _, steps = successor.partition("\n")
+    why = first.partition(" (Why: ")[2].removesuffix(")")
+    if why and wording_key(why) not in wording_key(known.text.replace("\\", "")):
+        return False
     has = known.text.partition("\n")[2].partition("\nWhy: ")[0]
     return same_words(headline(known.text), headline(successor)) and (
         not steps or same_words(has, steps)

@@ -70,7 +70,7 @@ def _public_name(project: Project, new: Statement, old: list[Known]) -> str:
 
 def _replaced(project: Project, new: Statement) -> list[Known]:
     if new.sort is not Sort.FACT:
-        return pick(project, new.replaces, as_item(new.text))
+        return pick(project, new.replaces, with_reason(as_item(new.text), one_line(new.why)))
     path, section, cells = _place(project, new)
     if not cells:
         return pick(project, new.replaces, as_item(new.text), path, section)
@@ -115,7 +115,8 @@ def _save_lesson(project: Project, new: Statement, old: list[Known]) -> Iterator
     homes = [known.path for known in old if known.path.lower().endswith("/lessons.md")]
     homes += [f"{folder}/lessons.md"] if folder else []
     for path in dict.fromkeys([editable_core(project, Role.LESSONS).path, *homes]):
-        yield lessons.add_lesson(project, path, text)
+        place = min((known.line for known in old if known.path == path), default=None)
+        yield lessons.add_lesson(project, path, text, place)
 
 
 def _save_decision(project: Project, new: Statement, old: list[Known]) -> str:

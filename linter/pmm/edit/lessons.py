@@ -24,8 +24,8 @@ _PINNED = (
 )
 
 
-def add_lesson(project: Project, path: str, text: str) -> str:
-    """Returns what it did."""
+def add_lesson(project: Project, path: str, text: str, place: int | None = None) -> str:
+    """Returns what it did. `place` is the line that a replaced lesson has just left."""
     document = editable(project, project.tree.respelled(path), workspace_starter("lessons.md"))
     item = free_text(project, document.path).block(format_lesson(Lesson(text, date.today())))
     is_main = document.path == project.core[Role.LESSONS]
@@ -35,7 +35,9 @@ def add_lesson(project: Project, path: str, text: str) -> str:
             return f"{home.path} has that lesson already"
     section = document.section(r"^\W*(?:other )?lessons\b")
     end = section.end if section else len(document.lines)
-    if end in _pinned_lines(document):
+    if place and any(h.level > 1 and h.line < place for h in document.headings):
+        project.splice(document, Splice(place, 0, [item]))  # its heading holds for the new one too
+    elif end in _pinned_lines(document):
         append(project, document, f"## Lessons\n\n{item}")
     else:
         append(project, document, item, end)

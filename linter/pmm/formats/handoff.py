@@ -65,7 +65,7 @@ class State(NamedTuple):
 
 
 def decisions_section(state: Document) -> Heading | None:
-    return state.section(r"\bdecisions\b")
+    return state.section(r"^(?!.*\b(?:pending|open|needed|to make|to take)\b).*\bdecisions\b")
 
 
 def read_state(body: str) -> State:
