@@ -1,11 +1,15 @@
 """An edit changes what was named, all of it, and nothing beside it."""
 
+import os
+from datetime import date
+
 import pytest
 
-from support import Folder
+from support import ARCHIVE, TOKEN, Folder
 
 TERMS, CONTACTS = "memory/sales/terms.md", "memory/sales/contacts.md"
 FACT = ("--in", "sales/terms.md")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no modes or free links")
 
 
 def test_a_wrap_up_keeps_a_handoff_written_by_hand_in_a_worktree(make):
@@ -75,3 +79,56 @@ def test_a_wrapped_sentence_goes_whole(project):
     project.write(TERMS, "Globex pays 900, and we never\nwork at weekends.\nInitech pays 700.\n")
     project.ok("forget", "pays 900")
     assert project.read(TERMS) == "Initech pays 700.\n"
+
+
+@pytest.mark.parametrize("first", [["remember", "Sieve twice"], ["restore"]])
+def test_a_name_used_again_after_git_clean_costs_no_text(make, first):
+    project = make("sharing=private").commit()
+    project.close("First", "Fire the kiln", diary={"work_done": "Mixed glaze"})
+    project.git("clean", "-fdx")
+    project.write("NOW.md", "By hand\n").write(f"memory/diary/{date.today()}-session-1.md", "Too\n")
+    project.ok(*first), project.ok("restore")
+    assert all(text in project.all_text() for text in ("Fire the kiln", "Mixed glaze", "By hand"))
+
+
+def test_a_route_with_a_secret_is_not_archived(project):
+    assert "secret" in project.append(TERMS, f"- {TOKEN}\n").refused("route", "remove", "sales")
+
+
+@posix_only
+def test_the_files_behind_a_linked_workspace_stay(project):
+    (project.path / "memory/sales").rename(project.path / "docs")
+    (project.path / "memory/sales").symlink_to("../docs")
+    assert "is a link" in project.refused("route", "remove", "sales")
+
+
+@posix_only
+def test_text_from_a_closed_folder_stays_closed(project):
+    (project.path / "memory/sales").chmod(0o700)
+    project.ok("remember", "Globex: 900", *FACT), project.ok("forget", "Globex")
+    assert next((project.path / ARCHIVE).glob("retired-*")).stat().st_mode & 0o044 == 0
+
+
+def test_an_ignored_fact_is_not_quoted_where_git_sees_it(project):
+    project.write(".gitignore", "terms.md\n").commit().ok("remember", "Globex pays little")
+    project.ok("remember", "Globex pays 950", *FACT, "--replaces", "pays little")
+    assert not project.commit().git("grep", "-l", "pays 950", check=False).stdout
+
+
+def test_a_replaced_lesson_stays_pinned(project):
+    project.write("MEMORY.md", "# M\n\n## Pinned\n\n- Tax on the 7th\n\n## Lessons\n\n- Sieve\n")
+    project.ok("remember", "Tax on the 10th", "--replaces", "the 7th")
+    assert "## Pinned\n\n- Tax on the 10th" in project.read("MEMORY.md")
+
+
+def test_a_lesson_may_change_only_its_reason(project):
+    project.close(lessons=[{"text": "Go by train", "why": "Cheap"}])
+    for title in ("Changed", "Again"):
+        project.close(title, lessons=[{"text": "Go by train", "why": "Fast", "replaces": "cheap"}])
+        assert "Cheap" not in project.read("MEMORY.md") and "Fast" in project.read("MEMORY.md")
+
+
+def test_a_pending_decision_is_not_in_force(make):
+    project = make("layout=two-file")
+    project.close(now="A cart\n\n## Pending decisions\n\n- Maybe Redis"), project.close("Next")
+    assert "Redis" not in project.read("current-state.md")
