@@ -228,3 +228,10 @@ def test_the_two_file_state_keeps_decisions_until_they_are_replaced(make):
 def test_a_name_that_is_a_link_is_the_same_row(project):
     project.append(CONTACTS, "| [Reception](mailto:a@example.com) | Globex | | | |\n")
     assert "Updated" in project.ok("remember", "| Reception | Initech |", "--in", "sales/contacts")
+
+
+def test_a_lesson_never_lands_under_a_heading_about_something_else(project):
+    project.append("MEMORY.md", "\n## Windows only\n\n- Use py\n")
+    project.ok("remember", "One"), project.ok("remember", "Two")
+    assert project.read("MEMORY.md").endswith(f"## Lessons\n\n- One ({TODAY})\n- Two ({TODAY})\n")
+    assert "no live item" in project.refused("forget", str(TODAY.year))

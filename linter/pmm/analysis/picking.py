@@ -65,7 +65,8 @@ def items_with(project: Project, words: str) -> list[Known]:
     wanted = _bare(words).rstrip(".")
     documents = (d for d in knowledge_documents(project) if wanted in d.read_as(_bare_text))
     known = (each for document in documents for each in known_in(project, document))
-    return [each for each in known if has_words(each.item.text, words)]
+    found = (each for each in known if has_words(each.item.text, words))
+    return [each for each in found if not each.day or not has_words(str(each.day), words)]
 
 
 def _word_starts(text: str) -> set[str]:

@@ -103,10 +103,14 @@ def save_row(project: Project, path: str, section: str, given: dict[str, str]) -
     ]
     if new == old:
         return f"{path} has that row already"
-    if any(was and was != now for was, now in zip(old, new, strict=True)):
+    replaced = [
+        f"'{was}' is now '{now}'" for was, now in zip(old, new, strict=True) if was and was != now
+    ]
+    if replaced:
         archive_retired(project, path, document.line(rows[0].line), format_row(new))
     project.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
-    return f"Updated the row for {old[0]} in {path}"
+    # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
+    return "; ".join([f"Updated the row for {old[0]} in {path}", *replaced])
 
 
 def is_named(row: list[str], name: str) -> bool:

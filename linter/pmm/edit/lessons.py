@@ -12,7 +12,7 @@ from pmm.edit.editable import append, carry_over, editable, editable_core, free_
 from pmm.formats.items import Item, read_bullets, read_paragraphs, read_statements
 from pmm.formats.layout import OLDER_LESSONS, TOPICS, Role
 from pmm.formats.lessons import Lesson, format_lesson, lesson_key, read_lesson
-from pmm.markdown.document import Document, Splice
+from pmm.markdown.document import Document, Heading, Splice
 from pmm.markdown.references import find_links, link_path, seen_from
 from pmm.project.project import Project
 from pmm.scaffold.workspace import workspace_starter
@@ -34,14 +34,20 @@ def add_lesson(project: Project, path: str, text: str, place: int | None = None)
         if _has(home, item):
             return f"{home.path} has that lesson already"
     section = document.section(r"^\W*(?:other )?lessons\b")
-    end = section.end if section else len(document.lines)
     if place and any(h.level > 1 and h.line < place for h in document.headings):
         project.splice(document, Splice(place, 0, [item]))  # its heading holds for the new one too
-    elif end in _pinned_lines(document):
+    elif (section and section.level > 1) or all(h.level == 1 for h in document.headings):
+        append(project, document, item, _end_of_own_text(document, section))
+    else:  # under whichever heading is last, it would say something else
         append(project, document, f"## Lessons\n\n{item}")
-    else:
-        append(project, document, item, end)
     return f"Added a lesson to {document.path}"
+
+
+def _end_of_own_text(document: Document, section: Heading | None) -> int | None:
+    """The last line of a section before any subsection."""
+    if not section:
+        return None
+    return next((h.line - 1 for h in document.headings if h.line > section.line), None)
 
 
 def _has(document: Document, item: str) -> bool:

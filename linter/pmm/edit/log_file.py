@@ -95,12 +95,14 @@ def refresh_quick_ref(project: Project) -> None:
 def keep_quick_ref_wording(project: Project, log: Document) -> None:
     """Words that someone typed into the quick reference alone must outlive the refresh."""
     found = quick_ref_table(log)
+    if not found:
+        return
     homes = [*thread_documents(project), *archived_documents(project, Kind.NOTES)]
     known = "".join(document.text for document in homes).replace("\\|", "|")
     erased = {
         t.number for t in project.derive(all_threads) if REMOVED in " ".join(t.cells.values())
     }
-    for row in found.threads if found else ():
+    for row in found.threads:
         said = (text for column, text in row.cells.items() if column not in ("id", "priority"))
         if row.number not in erased and any(text not in known for text in said):
             archive_note(project, f"- Quick reference: {fold(row.cells.values())}", log.path)

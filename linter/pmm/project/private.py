@@ -84,7 +84,9 @@ class PrivateMemory:
         if self.state.is_linked:
             older = self.home or self.saved
             places = dict.fromkeys(self.files_in(older), older) | places
-        for path in places.keys() - (self.vanished if places else ()):
+        if not places:
+            return
+        for path in places.keys() - self.vanished:
             tree.show(path, places[path].on_disk(path), partial(self.read, path))
 
     def read(self, path: str) -> bytes:

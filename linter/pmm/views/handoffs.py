@@ -110,14 +110,12 @@ def _of_this_branch(project: Project) -> Document | None:
 
 def _closed_since(project: Project, handoffs: list[Document]) -> Iterator[str]:
     named = {m.number for handoff in handoffs for m in find_mentions(handoff.loaded_text)}
-    live = project.core_document(Role.THREADS)
-    named -= (
-        {thread.number for thread in live.read_as(read_threads) if thread.is_open}
-        if live
-        else named
-    )
-    for thread in project.derive(all_threads) if named else ():
-        if thread.number in named:
+    if live := project.core_document(Role.THREADS):
+        named -= {thread.number for thread in live.read_as(read_threads) if thread.is_open}
+    if not live or not named:  # the usual case, which spares reading the archive
+        return
+    for thread in project.derive(all_threads):
+        if thread.number in named and not thread.is_open:
             named.remove(thread.number)
             how = shorten(folded_parts(thread.cell("resolution"))[0], 100)
             yield f"The handoff names {thread.id}, closed since ({thread.cell('closed')}): {how}"
