@@ -14,7 +14,7 @@ def test_the_table_gains_a_column_when_it_first_needs_one(project, typed):
     project.add_active(active("OT-001")).ok("thread", "add", "No deadline", "--due", "none")
     assert "Due" not in project.read(THREADS)
     project.ok("thread", "add", "Tax", "--due", typed)
-    assert [thread["due"] for thread in project.threads()] == [None, None, "2030-03-26"]
+    assert [thread["due"] for thread in project.threads()] == ["2030-03-26", None, None]
     assert project.rules() == []
 
 

@@ -121,7 +121,7 @@ def renumber(thread_id: str, title: str | None) -> None:
 @click.option("--due", is_flag=True, help="Only those with a deadline, soonest first.")
 @format_option
 def list_threads(everything: bool, due: bool, output: str) -> None:
-    """List the open threads, by priority and age."""
+    """List the open threads, by priority, deadline and age."""
     project = current_project(everything=False)
     if Role.THREADS not in project.core:
         raise RefusedError(f"the {project.layout.name} layout has no threads")
