@@ -235,3 +235,10 @@ def test_a_lesson_never_lands_under_a_heading_about_something_else(project):
     project.ok("remember", "One"), project.ok("remember", "Two")
     assert project.read("MEMORY.md").endswith(f"## Lessons\n\n- One ({TODAY})\n- Two ({TODAY})\n")
     assert "no live item" in project.refused("forget", str(TODAY.year))
+
+
+@pytest.mark.parametrize(("session", "is_listed"), [("same", False), ("later", True)])
+def test_a_wrap_up_is_not_pointed_at_what_its_own_session_saved(project, session, is_listed):
+    project.ok("remember", "Globex's rate: 900 a day", "--in", "sales/terms.md", session="same")
+    output = project.close(decisions=["Globex's rate is now 1,050 a day"], session=session)
+    assert ("900" in output) == is_listed

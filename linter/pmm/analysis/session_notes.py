@@ -47,6 +47,11 @@ def note_start(root: str, session: str) -> None:
         notes.saved_at(root).write(session, [session])
 
 
+def note_remembering(root: str, session: str, headline: str) -> None:
+    if session != TERMINAL:  # which has no end, after which this could be forgotten
+        notes.remembered(root).add(session, headline)
+
+
 def drop_notes(root: str, session: str) -> None:
-    for kind in (notes.saved_at, notes.edited_files, notes.requests, _told):
+    for kind in (notes.saved_at, notes.edited_files, notes.requests, notes.remembered, _told):
         kind(root).take(session)

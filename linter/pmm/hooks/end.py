@@ -40,9 +40,11 @@ def _save(event: Event, requests: list[str], files: list[str], last_reply: str) 
     if (extra := len(said) - _MOST_REQUESTS) > 0:
         half = _MOST_REQUESTS // 2
         said = [*said[:half], f"({extra:,} more left out)", *said[-half:]]
+    done = [f"Changed {some_of(files, 30)}"] * bool(files)
+    done += (f"Saved already: {text}" for text in notes.remembered(event.root).read(event.session))
     sections = {
         "task_summary": "\n".join([NO_WRAP_UP, *(f"- Asked: {request}" for request in said)]),
-        "work_done": f"Changed {some_of(files, 30)}" if files else "",
+        "work_done": "\n".join(done),
         "context": f"Last reply: {shorten(one_line(last_reply[:9000]), 800)}" if last_reply else "",
     }
     notice = f"A session ended at {time.strftime('%Y-%m-%d %H:%M')} without a wrap-up."

@@ -71,6 +71,11 @@ def requests(root: str) -> Notes:
     return Notes(root, "requests")
 
 
+def remembered(root: str) -> Notes:
+    """The first line of what each running session has saved with `remember`."""
+    return Notes(root, "remembered")
+
+
 def saved_at(root: str) -> Notes:
     """Each running session's ID. The note is rewritten when it wraps up, so its time says when."""
     return Notes(root, "started")

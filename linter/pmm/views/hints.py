@@ -15,6 +15,7 @@ from pmm.edit.knowledge import Statement
 from pmm.formats.items import gist
 from pmm.markdown.tables import format_row, read_tables
 from pmm.project.project import Project
+from pmm.system import notes
 from pmm.system.tree import Tree
 from pmm.wording import shorten
 
@@ -22,25 +23,29 @@ _MOST = 5
 _FEWEST_WORDS = 5
 
 
-def hints(saved: Project, statements: list[Statement], contacts: list[str]) -> str:
-    """Usually nothing."""
+def hints(
+    saved: Project, statements: list[Statement], contacts: list[str], session: str = ""
+) -> str:
+    """Usually nothing. At a wrap-up, what its `session` has saved before is passed over."""
     if not statements and not contacts:
         return ""
     project = Project(Tree(saved.tree.root), base=None)
-    lines = list(_outdated(project, statements))
+    lines = list(_outdated(project, statements, session))
     if lines:
         lines.insert(0, "These may be untrue now. Only where one is, run the command under it:")
     return "\n".join([*lines, *_unknown_contacts(project, statements, contacts)])
 
 
-def _outdated(project: Project, statements: list[Statement]) -> Iterator[str]:
+def _outdated(project: Project, statements: list[Statement], session: str) -> Iterator[str]:
     if not statements:
         return
     from pmm.recall.outdated import may_be_outdated
 
     documents = dict.fromkeys(d for new in statements for d in files_about(project, new.headline))
     live = (known for document in documents for known in known_in(project, document))
-    older = [known for known in live if not _is_just_saved(known, statements)]
+    # A session knows what it has saved itself, and its wrap-up often says that in other words.
+    own = [Statement(Sort.FACT, text) for text in notes.remembered(project.tree.root).read(session)]
+    older = [known for known in live if not _is_just_saved(known, statements + own)]
     found: dict[str, tuple[Known, Statement]] = {}
     for new in statements:
         # A new row is about something else than the rows beside it, or it would have updated one.

@@ -105,6 +105,6 @@ def close(file: str | None, **flags: Any) -> None:
             os.unlink(in_inbox)
     say("\n".join(done))
     if project.tree.changes and (
-        said := hints(project, statements(wrap_up), wrap_up.get("contacts", []))
+        said := hints(project, statements(wrap_up), wrap_up.get("contacts", []), session)
     ):
         say(said)

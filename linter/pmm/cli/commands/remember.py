@@ -3,6 +3,7 @@
 import click
 
 from pmm.analysis.knowledge import Sort
+from pmm.claude.events import current_session
 from pmm.cli.opening import edit_project
 from pmm.cli.terminal import say
 from pmm.project.project import Project
@@ -22,6 +23,7 @@ def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> 
     is its name, then a line per step. A deadline is a thread: `thread add TITLE --due DATE`. A
     decision waits for `close`.
     """
+    from pmm.analysis.session_notes import note_remembering
     from pmm.edit.knowledge import Statement, save_statement
     from pmm.edit.lessons import room_made
     from pmm.scaffold.answers import check_text
@@ -42,3 +44,4 @@ def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> 
     say("\n".join(done) or "That is saved already; nothing changed.")
     if project.tree.changes and not replaces and (said := hints(project, [new], [])):
         say(said)
+    note_remembering(project.tree.root, current_session(), new.headline)
