@@ -2,6 +2,9 @@
 
 import pytest
 
+from pmm.formats.layout import Role
+from pmm.project.discovery import find_handoffs
+from pmm.project.project import open_project
 from support import entry
 
 CONFLICT = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n"
@@ -92,3 +95,12 @@ def test_a_workspace_may_be_named_like_a_folder_that_is_passed_over(project):
     assert checked(project.write("memory/sales/templates/a.md", CONFLICT)) == {
         "memory/sales/templates/a.md"
     }
+
+
+def test_the_quick_search_for_handoffs_finds_the_same_ones(project):
+    notes = ["memory/sales/handoff.md", "memory/topics/NOW.md"]
+    for name in [*MEMORY, *notes, "memory/HANDOFF.md", "memory/old/handoff.md"]:
+        project.write(name, "Next: more")
+    opened = open_project(str(project.path))
+    handoffs = [path for path, role in opened.files.items() if role is Role.HANDOFF]
+    assert find_handoffs(opened.tree) == handoffs and len(handoffs) == 7

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pmm.formats.layout import Role
 from pmm.markdown.document import Document
+from pmm.project.discovery import find_handoffs
 from pmm.project.project import Project
 from pmm.wording import count
 
@@ -29,8 +30,8 @@ def earlier_handoff(project: Project) -> EarlierHandoff | None:
     ours = project.core.get(Role.HANDOFF, "")
     if _says_something(project.document(ours)) or ours in project.unreadable:
         return None
-    whole = project if project.everything else Project(project.tree, base=None)
-    others = [d for d in whole.documents(Role.HANDOFF) if d.path != ours and _says_something(d)]
+    found = (project.document(path) for path in find_handoffs(project.tree) if path != ours)
+    others = [document for document in found if document and _says_something(document)]
     if not others:
         return None
     times = _change_times(project, [document.path for document in others])

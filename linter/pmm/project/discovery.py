@@ -62,6 +62,15 @@ def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, R
     return files | {path: role for role, path in core.items() if tree.exists(path)}
 
 
+def find_handoffs(tree: Tree) -> list[str]:
+    """The handoffs that `find_files` finds, without going through the notes."""
+
+    def enter(folder: str) -> bool:
+        return not _holds_only_notes(tree, folder) and _may_hold_memory(tree, folder)
+
+    return sorted(path for path in tree.walk("", enter) if usual_role(path) is Role.HANDOFF)
+
+
 def our_folders(layout: Layout) -> list[str]:
     return ["memory"] if layout.has_workspaces else [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
 
@@ -109,10 +118,16 @@ def _progress_files(tree: Tree, files: dict[str, Role]) -> Iterator[str]:
 def _namesakes_among_notes(tree: Tree, files: dict[str, Role]) -> Iterator[str]:
     """A topic or a workspace's file is a note, even if it is called `handoff.md`."""
     for path, role in files.items():
-        if role in _ONE_PER_PROJECT and path.lower().startswith("memory/"):
-            folder = "/".join(path.split("/")[:2])
-            if folder.lower() == TOPICS or tree.spelling(f"{folder}/{WORKSPACE_INDEX}"):
-                yield path
+        if role in _ONE_PER_PROJECT and _holds_only_notes(tree, "/".join(path.split("/")[:2])):
+            yield path
+
+
+def _holds_only_notes(tree: Tree, folder: str) -> bool:
+    """Whether this is a workspace, or the folder of the topics or of the diary."""
+    lower = folder.lower()
+    if posixpath.dirname(lower) != "memory":
+        return False
+    return lower in (TOPICS, DIARY) or bool(tree.spelling(f"{folder}/{WORKSPACE_INDEX}"))
 
 
 def _plans(tree: Tree) -> Iterator[str]:

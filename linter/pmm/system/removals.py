@@ -25,7 +25,9 @@ class Change(NamedTuple):
 def removed_paths(git: Git, commits: str) -> dict[str, str]:
     """Each file that `commits` deleted or moved, and its folders, with the last commit to do so."""
     latest: dict[str, Change] = {}
-    for change in _changes(git, "--no-renames", "--diff-filter=AD", "--end-of-options", commits):
+    # A first commit removes nothing, and may list thousands of files.
+    options = ("--min-parents=1", "--no-renames", "--diff-filter=AD", "--end-of-options")
+    for change in _changes(git, *options, commits):
         latest.setdefault(change.path, change)
     removed: dict[str, str] = {}
     for path, change in latest.items():
