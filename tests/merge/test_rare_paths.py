@@ -128,3 +128,33 @@ def test_a_second_run_changes_nothing(project):
     merge(project, lambda p: p.close("A", lessons=["Aa"]), lambda p: p.close("B", lessons=["Bb"]))
     project.ok("resolve")
     assert "No memory file" in project.refused("resolve", code=0)
+
+
+def test_a_file_staged_by_hand_leaves_the_others_to_be_merged(project):
+    merge(project, lambda p: p.close("A"), lambda p: p.close("B"))
+    project.write("NOW.md", "Settled\n").git("add", "NOW.md")
+    assert f"Merged and staged {LOG}" in project.ok("resolve")
+
+
+def test_a_true_conflict_is_marked_in_a_file_that_git_merged_by_itself(project):
+    def replace_both(path, word):
+        def work(project):
+            for old in ("Globex", "Initech"):
+                project.ok("remember", f"{word} {old[:3]}", "--in", path, "--replaces", old)
+
+        return work
+
+    project.write("memory/sales/terms.md", "# Terms\n\n- Globex: 900\n- Initech: 700\n")
+    merge(
+        project, replace_both("sales/rules.md", "Drop"), replace_both("marketing/rules.md", "Woo")
+    )
+    assert project.pmm("resolve").exit_code == 1
+    assert project.read("memory/marketing/rules.md").count("<<<<<<<") == 2
+    assert "Still in conflict: memory/marketing/rules.md" in project.refused("resolve")
+
+
+def test_a_rebase_never_renumbers_what_it_is_replayed_onto(project):
+    project.commit().git("branch", "feature")
+    on(project, "feature", thread("add", "Onto"))
+    on(project, "main", thread("add", "Replayed")).git("rebase", "feature", check=False)
+    assert "(Replayed) is now OT-002" in project.ok("resolve")
