@@ -26,7 +26,7 @@ def test_a_new_price_takes_the_old_ones_place(project):
         in project.read(TERMS)
     )
     assert project.read(RETIRED).endswith(
-        f"## Retired {TODAY} from {TERMS}\n\n- Globex: 900 a day ({TODAY})\n\n"
+        f"## Retired {TODAY} from {TERMS} § Prices\n\n- Globex: 900 a day ({TODAY})\n\n"
         "Replaced by: Globex: 1,050 a day\n"
     )
     before = project.read(TERMS), project.read(RETIRED)

@@ -18,6 +18,7 @@ DAY = date(2027, 2, 18)
 pieces = st.sampled_from(["kiln", "café", "語", "a|b", "1,050", "(x)", "v1 --> v2", "a:", "50%"])
 line = st.lists(pieces, min_size=1, max_size=4).map(" ".join)
 lines = st.lists(line, min_size=1, max_size=3).map("\n".join)
+maybe = st.just("") | line
 days = st.dates(date(2000, 1, 1), date(2099, 1, 1))
 numbers = st.integers(1, 10**9)
 
@@ -51,10 +52,10 @@ def test_decisions(day, text, why, successor):
     assert decisions.read_supersession(old) == (day, successor)
 
 
-@given(st.lists(st.builds(retired.Retired, days, st.just("a b/c.md"), lines, st.just("") | line)))
+@given(st.lists(st.builds(retired.Retired, days, st.just("a b/c.md"), lines, maybe, maybe)))
 def test_retired_text(records):
     read = retired.read_retired(document(*map(retired.format_retired, records)))
-    assert [record[:4] for record in read] == [record[:4] for record in records]
+    assert [record[:5] for record in read] == [record[:5] for record in records]
 
 
 @given(lines, line, st.sampled_from(["", "ab12"]), st.sampled_from(["", "fix/é(1)", "a-->b"]))

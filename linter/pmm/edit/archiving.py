@@ -85,11 +85,14 @@ def archive_note(project: Project, text: str, source: str = "") -> None:
     archive_texts(project, Kind.NOTES, [(None, text)], source)
 
 
-def archive_retired(project: Project, source: str, text: str, successor: str = "") -> None:
-    today = date.today()
-    retired = Retired(
-        today, source, text, FreeText(exists=lambda path: True, highest_ids={}).inline(successor)
-    )
+def archive_retired(
+    project: Project, source: str, text: str, successor: str = "", line: int = 0
+) -> None:
+    """`line` is where the text still stands in `source`, if it does."""
+    today, as_text = date.today(), FreeText(exists=lambda path: True, highest_ids={}).inline
+    home = project.document(source)
+    above = [h.title for h in home.headings if h.level > 1 and h.line < line] if home else []
+    retired = Retired(today, source, text, as_text(successor), as_text("".join(above[-1:])))
     archive_texts(project, Kind.RETIRED, [(today, format_retired(retired))], source)
 
 

@@ -107,7 +107,7 @@ def save_row(project: Project, path: str, section: str, given: dict[str, str]) -
         f"'{was}' is now '{now}'" for was, now in zip(old, new, strict=True) if was and was != now
     ]
     if replaced:
-        archive_retired(project, path, document.line(rows[0].line), format_row(new))
+        archive_retired(project, path, document.line(rows[0].line), format_row(new), rows[0].line)
     project.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
     # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
     return "; ".join([f"Updated the row for {old[0]} in {path}", *replaced])

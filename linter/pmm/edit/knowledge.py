@@ -104,7 +104,7 @@ def retire(project: Project, old: list[Known], successor: str = "") -> Iterator[
             yield f"Marked as superseded in {known.path}: {said}"
             continue
         document = editable(project, known.path)
-        archive_retired(project, known.path, known.item.text, successor)
+        archive_retired(project, known.path, known.item.text, successor, known.line)
         project.splice(document, Splice(known.line, len(known.item.lines)))
         yield f"Retired from {known.path} to the archive: {said}"
 
