@@ -203,3 +203,16 @@ def test_each_subject_gets_a_line_before_any_gets_two(project):
     lessons = [f"- Kafka broker {name} is slow\n" for name in ("east", "west", "north")]
     project.write(OLDER, REDIS + "".join(lessons))
     assert "Redis" in ask(project, "the Kafka broker, or Redis?")
+
+
+def test_a_process_comes_back_by_its_name_and_outranks_old_handoffs(project):
+    project.ok("remember", "Invoicing: export, then upload", "--in", "operations/processes.md")
+    project.close("One", "Next: send the invoice"), project.close("Two", "Rest")
+    assert "export, then upload" in ask(project, "How do I send an invoice?")
+    assert ask(project, "How do I export a table?", session="s2") == ""
+    assert project.ok("search", "invoice").startswith("memory/operations/processes.md")
+
+
+def test_a_month_in_common_is_no_match(project):
+    project.ok("thread", "add", "Renew the certificate before 10 April")
+    assert ask(project, "We should write the GDPR export by 30 April") == ""

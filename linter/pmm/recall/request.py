@@ -2,6 +2,7 @@
 
 import re
 
+from pmm.recall.vocabulary import CALENDAR_WORDS
 from pmm.recall.words import Kind, Term, terms
 
 _READ_AT_EACH_END = 1_500  # of a long prompt, whose request comes first or last
@@ -26,6 +27,8 @@ def own_words(request: str) -> str:
 def request_terms(request: str) -> list[Term]:
     """Its terms in order, less those that could be in any request."""
     found = [term for term in terms(own_words(request)) if term.kind is not Kind.GENERIC]
+    # Two things that fall in April have nothing more in common for that.
+    found = [t._replace(kind=Kind.EVERYDAY) if t.word in CALENDAR_WORDS else t for t in found]
     if len(found) > _MOST_TERMS:
         return found[: _MOST_TERMS // 2] + found[-_MOST_TERMS // 2 :]
     return found

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
-from pmm.formats.archive import age_order
+from pmm.formats.archive import Kind as ArchiveKind
+from pmm.formats.archive import age_order, archive_kind
 from pmm.formats.layout import DRAFTS, Role
 from pmm.formats.periods import Period, find_period
 from pmm.markdown.dates import read_date
@@ -25,6 +26,7 @@ _LONGEST_SECTION = 40
 # The best line scores 1. These are added to a score, or multiply it.
 _FOR_ITS_FILE, _FOR_THE_PERIOD = 0.3, 1.0
 _IF_RETIRED, _IF_PAST, _IF_OLDEST, _IF_A_TITLE = 0.4, 0.85, 0.92, 0.6
+_IF_AN_OLD_HANDOFF = 0.55  # it only ever held until the next one
 _WRITTEN_UP_WITHIN = timedelta(7)
 _SCORED, _READ = 120, 10  # how many lines get a closer look, and how many are then read in place
 _POINTS_ON = ("Replaced by", "Superseded")
@@ -183,6 +185,8 @@ class _Search:
 
     def _standing(self, passage: Passage, replaced: Replaced | None) -> float:
         standing = _IF_PAST if self.project.files.get(passage.path) in PAST else 1
+        if archive_kind(passage.path) is ArchiveKind.HANDOFFS:
+            standing = _IF_AN_OLD_HANDOFF
         if replaced:
             return standing * _IF_RETIRED
         return _IF_A_TITLE if passage.text.startswith("#") and not passage.day else standing

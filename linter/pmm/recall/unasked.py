@@ -11,6 +11,7 @@ from pmm.analysis.history import live_entries
 from pmm.analysis.startup import loaded_at_start
 from pmm.formats.archive import Kind as ArchiveKind
 from pmm.formats.archive import archive_kind
+from pmm.formats.items import read_bullets
 from pmm.formats.layout import WORKSPACE_INDEX, Role
 from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.document import Document
@@ -61,7 +62,22 @@ def recall(project: Project, wanted: Sequence[Term], has_read: Collection[str]) 
             covered |= shared
     more = [c.passage for c in known if c.strength >= strong and c.passage not in first]
     names = [term for term in wanted if term.kind is Kind.TELLING and term not in covered]
-    return not_in_context(project, [*_successors(project, names), *first, *more], has_read)
+    found = [*_successors(project, names), *_processes(project, wanted), *first, *more]
+    return not_in_context(project, list(dict.fromkeys(found)), has_read)
+
+
+def _processes(project: Project, wanted: Sequence[Term]) -> Iterator[Passage]:
+    """The processes that a prompt names, in however ordinary a word: no route loads them."""
+    stems = {term.stem for term in wanted}
+    for path in project.files:
+        document = project.document(path) if path.lower().endswith("/processes.md") else None
+        if not document or project.files[path] is not Role.NOTE:
+            continue
+        for item in document.read_as(read_bullets):
+            name = re.split(r"(?i)[:(]|\b(?:process|steps)\b", item.title)[0]
+            words = {term.stem for term in terms(name) if term.kind is not Kind.GENERIC}
+            if words and words <= stems:
+                yield passage_at(document, item.line)
 
 
 def _successors(project: Project, names: list[Term]) -> Iterator[Passage]:

@@ -123,3 +123,8 @@ stand stood, steal stole stolen, stick stuck, swim swam, take took taken, teach 
 think thought, throw threw thrown, understand understood, wake woke woken, wear wore worn, win won,
 withdraw withdrew withdrawn, woman women, write wrote written
 """
+
+CALENDAR_WORDS = _words("""
+    january february march april june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday
+""")

@@ -37,7 +37,7 @@ def briefing(
     form = project.layout.log or ROLLING_LOG
     latest = live_entries(project)[: form.briefed_entries]
     entries = [_entry_text(entry, form.briefed_characters) for entry in latest]
-    earlier = [f"For anything earlier: `{COMMAND} search WORDS`, or `log`"] * (
+    earlier = [f"For anything earlier: `{COMMAND} search WORDS`, or `log YYYY-MM`"] * (
         session > len(latest) + 1
     )
     closing = [*_route(project, task), *_commits(project), *_stale(threads), *_lint(project)]

@@ -33,7 +33,8 @@ def _summary(sessions: list[Session], chosen: list[Session], selection: Selectio
     if selection.period is None:
         if len(chosen) == len(sessions):
             return f"{count(len(sessions), 'session')} in all."
-        return f"The last {len(chosen):,} of {count(len(sessions), 'session')}."
+        shown = f"The last {len(chosen):,} of {count(len(sessions), 'session')}"
+        return f"{shown}. For a month: `log YYYY-MM`."
     first, last = selection.period
     span = f"on {first}" if first == last else f"from {first} to {last}"
     summary = f"{count(len(chosen), 'session')} {span}."
