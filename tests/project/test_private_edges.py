@@ -81,3 +81,9 @@ def test_a_thread_deleted_by_hand_comes_back_at_the_next_save(main):
     main.add_active(active("OT-001"), active("OT-002", "Pay")).ok("remember", "Sieve")
     output = main.replace(THREADS, active("OT-001"), "").ok("remember", "Stir")
     assert "Lost since the last save" in output and "Book the room" in main.all_text()
+
+
+@pytest.mark.parametrize("fault", ["[Plan](gone.md)", "Step\n" * 20])
+def test_a_worktrees_own_handoff_is_taken_in_whatever_lint_says(main, feature, fault):
+    feature.write("NOW.md", f"By hand\n{fault}\n").ok("remember", "Sieve")
+    assert "By hand" in main.read("NOW.md") and "Main's step" in main.all_text()

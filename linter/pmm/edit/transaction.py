@@ -14,7 +14,7 @@ from pmm.lint.engine import errors
 from pmm.project.project import Project, open_project
 from pmm.project.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
 from pmm.system.lock import PATIENCE, locked
-from pmm.system.store import ChangedError, write_all
+from pmm.system.store import ChangedError, Write, write_all
 from pmm.system.tree import STAGING, Tree
 
 Result = TypeVar("Result")
@@ -51,17 +51,24 @@ def _attempt(
         project = load(root)
     if deliver(project.private):
         project = load(root)
-    removals = take_in_strays(project)
+    if removals := take_in_strays(project):
+        # Saved first and unguarded: a fault in them is an old one, and the worktree may soon go.
+        write_all(_writes(project) + removals)
+        remarks, project = project.remarks, load(root)
+        project.remarks += remarks
     if guarded:
         _keep_what_was_overwritten(project)
     result = change(project)
     if guarded:
         _refuse_new_errors(project)
-    writes = [write for path in _safe_order(project) for write in writes_for(project, path)]
-    write_all(writes + removals)
+    write_all(_writes(project))
     shutil.rmtree(os.path.join(root, STAGING), ignore_errors=True)  # a crash may have left it
     keep_safe(project)
     return project, result
+
+
+def _writes(project: Project) -> list[Write]:
+    return [write for path in _safe_order(project) for write in writes_for(project, path)]
 
 
 def _keep_what_was_overwritten(project: Project) -> None:
