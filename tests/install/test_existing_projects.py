@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from machines import needs_links
+from machines import needs_links, needs_sh
 from pmm.analysis.startup import loaded_at_start
 from pmm.edit.transaction import editing
 from pmm.install.inherited import keep_green
@@ -154,6 +154,7 @@ def test_wherever_the_instructions_are(empty, tmp_path, form):
     assert "up to date" in empty.refused("upgrade", code=0)
 
 
+@needs_sh
 def test_a_project_in_a_monorepo(empty):
     empty.write("apps/my shop/a.py", "").commit().ok("init", "apps/my shop")
     shop = Folder(empty.commit().path / "apps/my shop")

@@ -216,3 +216,11 @@ def test_a_process_comes_back_by_its_name_and_outranks_old_handoffs(project):
 def test_a_month_in_common_is_no_match(project):
     project.ok("thread", "add", "Renew the certificate before 10 April")
     assert ask(project, "We should write the GDPR export by 30 April") == ""
+
+
+def test_a_thread_comes_with_its_deadline_and_is_dated_by_its_opening(project):
+    project.add_active(active("OT-001", "Globex audit")).ok(
+        "thread", "edit", "1", "--due=2030-04-09"
+    )
+    assert "due 2030-04-09" in ask(project, "When is the Globex audit?")
+    assert "(2020-01-01)" in project.ok("search", "audit")

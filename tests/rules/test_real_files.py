@@ -79,7 +79,8 @@ def test_the_way_a_file_is_saved_changes_nothing(project, form, faulty):
 
 
 def test_file_names_may_have_any_case(project):
-    (project.path / LOG).rename(project.path / "memory/sessions/SESSION-LOG.md")
+    moved = (project.path / LOG).rename(project.path / "moved")  # wine ignores a change of case
+    moved.rename(project.path / "memory/sessions/SESSION-LOG.md")
     for name in ("CLAUDE.md", "memory/sessions/CONTEXT.md"):
         project.replace(name, "session-log.md", "SESSION-LOG.md")
     project.close("Found it")

@@ -96,6 +96,8 @@ def _line(path: str, number: int, day: date | None, text: str) -> str:
 
 def _thread_line(thread: Thread) -> _Line:
     text = f"Open thread {thread.id} may be this task: {thread.title}"
+    if due := thread.cell("due"):
+        text += f", due {due}"
     if action := thread.cell("next action"):
         text += f". Next: {action}"
     line = _line(thread.path, thread.line, thread.opened, shorten(text, 200))

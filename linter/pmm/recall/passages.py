@@ -12,6 +12,7 @@ from pmm.formats.items import BULLET
 from pmm.formats.layout import BEGIN, END, GROWING_LOG, ROLLING_LOG, WORKSPACE_INDEX
 from pmm.formats.lessons import read_lesson, wording_key
 from pmm.formats.log import NOTHING
+from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.dates import find_date, read_date
 from pmm.markdown.document import Document, Heading
 from pmm.recall.words import Term, fold
@@ -139,11 +140,19 @@ def _section_days(document: Document) -> list[date | None]:
     return days
 
 
+def _open_threads(document: Document) -> dict[int, Thread]:
+    if not document.path.lower().endswith("threads.md"):
+        return {}
+    return {thread.line: thread for thread in document.read_as(read_threads) if thread.is_open}
+
+
 def day_of(document: Document, number: int) -> date | None:
     """A row's or a lesson's own date, else that of its entry or file, else one that it names."""
     line = document.line(number)
     own = read_lesson(line).day if line.endswith((")", ").")) else None
-    if line.startswith("|"):
+    if line.startswith("|") and (thread := document.read_as(_open_threads).get(number)):
+        own = thread.opened  # its last date may be a deadline
+    elif line.startswith("|"):
         cells = (cell for cell in reversed(line.split("|")) if len(cell) <= _LONGEST_CELL_OF_A_DATE)
         own = next(filter(None, map(read_date, cells)), None)
     section = bisect_right(document.read_as(_heading_lines), number)
