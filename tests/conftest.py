@@ -1,10 +1,14 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from support import Folder
+from support import REPOSITORY, Folder
+
+# pytest-cookies loads the template's extension before cookiecutter has put it within reach.
+sys.path.append(str(REPOSITORY))
 
 settings.register_profile(
     "seeded",
