@@ -2,7 +2,9 @@
 
 from datetime import date
 
-from pmm.formats.archive import FILE_SIZE
+from pmm.edit.archiving import archive_handoff, archive_texts
+from pmm.edit.transaction import editing
+from pmm.formats.archive import FILE_SIZE, Kind
 from support import ARCHIVE, LOG, THREADS, active, closed, entry, wrap_up
 
 TODAY = date.today()
@@ -213,3 +215,34 @@ def test_an_ignore_rule_is_added_below_the_users_own(project):
     project.write(".gitignore", "terms.md\n").write(f"{ARCHIVE}/.gitignore", "*.bak\n").commit()
     project.ok("remember", "Globex: 900", *FACT), project.ok("forget", "Globex")
     assert project.read(f"{ARCHIVE}/.gitignore") == f"*.bak\n/retired-{MONTH}.md\n"
+
+
+def test_a_number_at_the_start_of_the_words_matches_whole_and_a_full_stop_is_no_word(project):
+    project.ok("remember", "Globex pays 1900 a day.")
+    assert all("no live item" in project.refused("forget", words) for words in ("900 a day", "."))
+
+
+def test_a_long_state_with_no_decision_to_move_is_refused(make):
+    long = wrap_up(now="Step\n" * 300)
+    assert "must stay under" in make("layout=two-file").refused("close", "-", stdin=long)
+
+
+def test_a_row_that_is_no_table_is_explained(project):
+    bad = wrap_up(facts=[{"file": "sales/contacts.md", "row": "Buyer"}])
+    result = project.pmm("close", "-", stdin=bad)
+    assert result.exit_code and "row" in result.output
+
+
+def test_a_handoff_is_archived_again_only_to_mark_it_as_unseen(project):
+    def archive(loaded):
+        for text, parallel in [("First", False), ("Kiln", False), ("Kiln", True), ("Kiln", True)]:
+            archive_handoff(loaded, text, parallel)
+
+    editing(str(project.path), archive)
+    assert project.read(f"{ARCHIVE}/handoffs-{MONTH}.md").count("Kiln") == 2
+
+
+def test_a_long_text_after_a_short_one_fills_the_archives_file(project):
+    texts = [(TODAY, text) for text in ("Short", "word " * (FILE_SIZE // 4), "Last")]
+    editing(str(project.path), lambda loaded: archive_texts(loaded, Kind.NOTES, texts))
+    assert "Last" in project.read(f"{ARCHIVE}/notes-{MONTH}-2.md")

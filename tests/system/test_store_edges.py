@@ -125,3 +125,18 @@ def test_a_writer_waits_for_its_turn(empty, monkeypatch):
         monkeypatch.setattr(time, "sleep", lambda pause: (pauses.append(pause), first.close()))
         with locked(str(empty.path)):
             assert pauses
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
+def test_a_file_that_takes_in_closed_text_is_closed_too(empty):
+    empty.write("source.md", "x").write("a.md", "old")
+    (empty.path / "source.md").chmod(0o600), (empty.path / "a.md").chmod(0o644)
+    tree, paths = changed(empty, {"a.md": b"new"})
+    tree.note_source("a.md", "source.md")
+    save(tree, paths)
+    assert (empty.path / "a.md").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_guard_says_what_to_do(project):
+    with pytest.raises(RefusedError, match="Reword it"):
+        editing(str(project.path), lambda loaded: loaded.write("MEMORY.md", "[a](gone.md)\n"))
