@@ -242,3 +242,8 @@ def test_a_wrap_up_is_not_pointed_at_what_its_own_session_saved(project, session
     project.ok("remember", "Globex's rate: 900 a day", "--in", "sales/terms.md", session="same")
     output = project.close(decisions=["Globex's rate is now 1,050 a day"], session=session)
     assert ("900" in output) == is_listed
+
+
+def test_a_lone_fence_is_text_like_any_other(project):
+    project.ok("thread", "add", "Build", "--context", "Starts with\n~~~words")
+    assert project.threads()[0]["context"] == "Starts with ~~~words"

@@ -16,24 +16,19 @@ _PASSES = 8  # wrapping a comment's opening uncovers what was inside it
 
 
 _FENCE = re.compile(r"\s*(?:```|~~~)")
+_BARE_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[a-z+#-]{0,12}\s*")  # with at most a language
 # A line that would lose its meaning if it were joined to the one above: a step, or code.
 _STANDS_ALONE = re.compile(r"\s*(?:```|~~~|[-*+] |\d+[.)] |[#$] )|    |\t")
 
 
 def one_line(text: str) -> str:
     """Joined with spaces. Each line of a code block stays a line, as a code span of its own."""
-    parts, in_code, last_was_code = [], False, False
-    for line in filter(str.strip, text.splitlines()):
-        if (
-            _FENCE.match(line)
-            and len(line.split()) == 1
-            and not line.strip().strip("`~").count("`")
-        ):
-            in_code = not in_code
-            continue
-        parts += ["↵"] * (in_code and last_was_code)
-        parts.append(code_span(line.rstrip()) if in_code else line.strip())
-        last_was_code = in_code
+    lines = [line for line in text.splitlines() if line.strip()]
+    fences = [number for number, line in enumerate(lines) if _BARE_FENCE.fullmatch(line)]
+    parts = [line.strip() for line in lines]
+    for opening, closing in reversed(list(zip(fences[::2], fences[1::2], strict=False))):
+        if code := lines[opening + 1 : closing]:
+            parts[opening : closing + 1] = [" ↵ ".join(code_span(line.rstrip()) for line in code)]
     return " ".join(parts)
 
 
