@@ -10,7 +10,7 @@ from pmm.errors import CannotRunError
 from pmm.formats.layout import CONFIG, FULL, LAYOUTS
 from pmm.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
 from pmm.secrets import use_patterns
-from pmm.system.cache import project_cache
+from pmm.system.cache import folder_name, project_cache
 from pmm.system.tree import Tree, UnreadableError
 
 CLOSED_WINDOW = 20
@@ -80,11 +80,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _validate_once(root: str, text: str, data: Data) -> None:
     """Importing jsonschema doubles start-up, so remember the exact text and schema that passed."""
-    receipt, passed = project_cache(root, "valid-config"), (schema_text("config") + text).encode()
+    schema, passed = schema_text("config"), text.encode()
+    receipt = project_cache(root, f"valid-config-{folder_name(schema)}")  # one for each release
     with contextlib.suppress(OSError), open(receipt, "rb") as file:
         if file.read() == passed:
             return
-    validate(data, json.loads(schema_text("config")))
+    validate(data, json.loads(schema))
     with contextlib.suppress(OSError):
         os.makedirs(os.path.dirname(receipt), mode=0o700, exist_ok=True)
         with open(receipt, "wb") as output:

@@ -25,10 +25,11 @@ class Corpus:
         self._text = "\n".join(folded)
         self._first_rows = list(accumulate((text.count("\n") + 1 for text in folded), initial=0))
         self._found: dict[Term, dict[int, float]] = {}
+        self.text_count = len(folded)
+        del folded  # a large project would otherwise be held in memory once more
         self.lines = self._text.split("\n")
         self.size = max(1, len(self.lines) - self.lines.count(""))
         self.usual_length = max(1, len(self._text)) / self.size
-        self.text_count = len(folded)
 
     def place(self, row: int) -> tuple[int, int]:
         """The index of the text that holds a row, and the row's line number in it."""

@@ -105,7 +105,7 @@ class Tree:
 
     def spelling(self, path: str) -> str | None:
         """The path as it is spelled on disk, if it exists in any letter case."""
-        found = self.respelled(path)
+        found = path if path.isascii() and self.exists(path) else self.respelled(path)
         return found if found and self.exists(found) else None
 
     def namesake(self, path: str) -> str | None:
