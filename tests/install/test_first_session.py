@@ -94,6 +94,9 @@ def test_it_wraps_up_in_powershell(clone, wheels, tmp_path):
         ".claude/settings.json", '"type": "command"', '"type": "command", "shell": "powershell"'
     )
     env = computer(tmp_path, wheels) | {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
+    # PowerShell tries every python3 before any python, and the wheels may not fit the system's.
+    good = link(tmp_path / "good/python3", base_python())
+    env["PATH"] = env["PATH"].replace(":/usr/bin", f":{good.parent}:/usr/bin")
     env["PATH"] += ":" + shutil.which("pwsh").rpartition("/")[0]
     session = run_session(clone.path, ["Let's wrap up"], wrapping_up(clone, "PowerShell"), env=env)
     assert_wrapped_up(session, clone)

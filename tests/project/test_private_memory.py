@@ -156,3 +156,13 @@ def test_a_wiped_diary_outlives_later_saves(project):
     project.commit().git("clean", "-fdx")
     project.close("Second", diary={"context": "New"}), project.close("Third"), project.ok("restore")
     assert "Old words" in project.read(f"{DIARY}1.md")
+
+
+def test_a_plan_drafted_in_a_worktree_outlives_it(main):
+    feature = worktree(main)
+    for text in ("First", "Second"):
+        draft = feature.write("planning/drafts/plan.md", text).path / "planning/drafts/plan.md"
+        assert hook(feature, "PostToolUse", tool_input={"file_path": str(draft)}) == ""
+    main.git("worktree", "remove", feature.path)
+    assert main.read("planning/drafts/worktree-feature/plan.md") == "Second"
+    assert main.git("status", "--porcelain").stdout == ""

@@ -80,11 +80,6 @@ def _decision_text(decision: Item) -> str:
     return f"{decision_title(decision)}\n{body}".strip()
 
 
-def live_knowledge(project: Project) -> list[Known]:
-    """Every live item. On a large project, choose among `knowledge_documents` first."""
-    return [known for d in knowledge_documents(project) for known in known_in(project, d)]
-
-
 def retired_knowledge(project: Project) -> list[Retired]:
     """Oldest first."""
     documents = archived_documents(project, Kind.RETIRED)

@@ -3,7 +3,7 @@
 from pmm.analysis.losses import what_is_in
 from pmm.analysis.session_notes import note_wrap_up
 from pmm.errors import CannotRunError
-from pmm.formats.layout import CONFIG, PLANS, SETTINGS, Role
+from pmm.formats.layout import CONFIG, DRAFTS, PLANS, SETTINGS, Role
 from pmm.formats.names import usual_role
 from pmm.lint.engine import Finding, check, errors
 from pmm.lint.report import describe
@@ -15,13 +15,14 @@ _SHOWN = 8
 
 
 def feedback(root: str, session: str, path: str) -> str:
+    is_draft = path.lower().startswith(f"{DRAFTS}/")
     try:
         project = open_project(root, everything=False)
         paths = {p for p in project.core.values() if project.tree.target(p) == path} | {path}
         if project.core.get(Role.HANDOFF) in paths:
             note_wrap_up(project, session, by_hand=True)
-        if project.state.is_linked and project.private.covers(path):
-            return _move_out_of_worktree(root, path)
+        if project.state.is_linked and (is_draft or project.private.covers(path)):
+            return _save_from_worktree(root, path, is_draft)
         found = _findings(project, paths)
     except CannotRunError as error:
         return str(error) if path == CONFIG else ""
@@ -44,8 +45,9 @@ def _findings(project: Project, paths: set[str]) -> list[Finding]:
     return [finding for finding in dict.fromkeys(found) if finding.path in paths]
 
 
-def _move_out_of_worktree(root: str, path: str) -> str:
+def _save_from_worktree(root: str, path: str, is_draft: bool) -> str:
+    """A draft is only copied, which Claude needn't know."""
     from pmm.hooks.saving import catch_up
 
     moved = f"{path} is private, so it has been moved from this worktree to the clone's memory."
-    return "\n".join(catch_up(root) or [moved])
+    return "\n".join(catch_up(root) or [moved] * (not is_draft))

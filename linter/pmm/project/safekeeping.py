@@ -97,6 +97,8 @@ def keep_safe(project: Project) -> None:
         if deliver(private):
             private = PrivateMemory(project.tree.root, project.config)
         _refresh_copies(project, private)
+    with contextlib.suppress(OSError):
+        _copy_drafts(project, private)
 
 
 def _exclude(project: Project, private: PrivateMemory) -> None:
@@ -165,6 +167,19 @@ def set_aside_namesakes(private: PrivateMemory) -> bool:
         os.replace(copy, aside)
         found = True
     return found
+
+
+def _copy_drafts(project: Project, private: PrivateMemory) -> None:
+    """Plan mode needs a draft where it wrote it, so the main checkout gets a copy, by worktree."""
+    home, tree = private.home, project.tree
+    clone = private.state.clone
+    if not home or not clone or not clone.is_linked:
+        return
+    drafts = tree.respelled(DRAFTS)
+    folder = f"{home.respelled(DRAFTS)}/worktree-{clone.worktree_name}"
+    for path in tree.walk(drafts):
+        if "/." not in path and not tree.is_link(path):
+            _copy(private, tree.on_disk(path), home.on_disk(folder + path.removeprefix(drafts)))
 
 
 def _copy(private: PrivateMemory, source: str, copy: str) -> None:

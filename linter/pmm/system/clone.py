@@ -41,6 +41,11 @@ class Clone:
         return os.path.normpath(os.path.join(top, self.subfolder)) if name == ".git" else None
 
     @property
+    def worktree_name(self) -> str:
+        """What git calls a linked worktree. No two have the same name at once."""
+        return os.path.basename(self._own_folder)
+
+    @property
     def branch(self) -> str:
         """Empty where no branch is checked out."""
         _, is_branch, name = _first_line(f"{self._own_folder}/HEAD").partition("refs/heads/")
