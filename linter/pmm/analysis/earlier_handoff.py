@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from pmm.formats.handoff import says_something
 from pmm.formats.layout import Role
 from pmm.markdown.document import Document
 from pmm.project.discovery import find_handoffs
 from pmm.project.project import Project
 from pmm.wording import count
-
-_STARTER_TEXT = "Nothing in progress yet."
 
 
 class EarlierHandoff(NamedTuple):
@@ -28,20 +27,16 @@ class EarlierHandoff(NamedTuple):
 def earlier_handoff(project: Project) -> EarlierHandoff | None:
     """The newest other handoff, or None once the project's own has anything to say."""
     ours = project.core.get(Role.HANDOFF, "")
-    if _says_something(project.document(ours)) or ours in project.unreadable:
+    if says_something(project.document(ours)) or ours in project.unreadable:
         return None
     found = (project.document(path) for path in find_handoffs(project.tree) if path != ours)
-    others = [document for document in found if document and _says_something(document)]
+    others = [document for document in found if document and says_something(document)]
     if not others:
         return None
     times = _change_times(project, [document.path for document in others])
     # Of several from one commit, the one nearest the root speaks for the whole project.
     newest = max(others, key=lambda other: (times.get(other.path, 0), -other.path.count("/")))
     return EarlierHandoff(newest, date.fromtimestamp(times[newest.path]))
-
-
-def _says_something(handoff: Document | None) -> bool:
-    return handoff is not None and handoff.loaded_text.strip() not in ("", _STARTER_TEXT)
 
 
 def _change_times(project: Project, paths: list[str]) -> dict[str, float]:

@@ -16,7 +16,7 @@ from pmm.formats.archive import (
     folder_for,
     format_handoff,
 )
-from pmm.formats.free_text import FreeText
+from pmm.formats.free_text import FOR_HISTORY
 from pmm.formats.layout import Role
 from pmm.formats.retired import Retired, format_retired
 from pmm.formats.threads import CLOSED_COLUMNS, Thread, column_names, thread_tables
@@ -89,7 +89,7 @@ def archive_retired(
     project: Project, source: str, text: str, successor: str = "", line: int = 0
 ) -> None:
     """`line` is where the text still stands in `source`, if it does."""
-    today, as_text = date.today(), FreeText(exists=lambda path: True, highest_ids={}).inline
+    today, as_text = date.today(), FOR_HISTORY.inline
     home = project.document(source)
     above = [h.title for h in home.headings if h.level > 1 and h.line < line] if home else []
     retired = Retired(today, source, text, as_text(successor), as_text("".join(above[-1:])))

@@ -31,7 +31,7 @@ def supersede(project: Project, path: str, decision: Item, successor: str) -> No
     """The decision stays where it is, in whichever form it has."""
     document = editable(project, path)
     mark = format_supersession(date.today(), free_text(project, path).inline(successor))
-    if decision.text.startswith("|"):
+    if decision.is_row:
         *cells, last = split_row(decision.text)
         project.splice(
             document, Splice(decision.line, 1, [format_row([*cells, f"{last} · {mark}"])])

@@ -7,14 +7,14 @@ from datetime import date
 
 from pmm.edit.editable import append, editable
 from pmm.formats import diary
-from pmm.formats.free_text import FreeText
+from pmm.formats.free_text import FOR_HISTORY
 from pmm.formats.layout import DIARY
 from pmm.project.project import Project
 from pmm.system.ownership import make_folders
 
 
 def _body(sections: Mapping[str, str]) -> str:
-    as_text = FreeText(exists=lambda path: True, highest_ids={}).block
+    as_text = FOR_HISTORY.block
     return diary.format_sections({key: as_text(text.strip()) for key, text in sections.items()})
 
 

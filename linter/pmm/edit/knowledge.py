@@ -76,7 +76,7 @@ def _replaced(project: Project, new: Statement) -> list[Known]:
         return pick(project, new.replaces, as_item(new.text), path, section)
 
     def is_that_row(known: Known) -> bool:
-        is_row = known.path == path and known.item.text.lstrip().startswith("|")
+        is_row = known.path == path and known.item.is_row
         return is_row and any(facts.is_named(split_row(known.item.text), c) for c in cells.values())
 
     # The row itself is updated where it stands, so that its other cells stay.
@@ -135,5 +135,5 @@ def _save_fact(project: Project, new: Statement, old: list[Known]) -> Iterator[s
         yield facts.save_row(project, path, section, cells)
         return
     # It takes the old line's place, unless that was a table's row.
-    places = [k.line for k in old if k.path == path and not k.item.text.lstrip().startswith("|")]
+    places = [k.line for k in old if k.path == path and not k.item.is_row]
     yield facts.add_fact(project, path, section, as_item(new.text), min(places, default=None))

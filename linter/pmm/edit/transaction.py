@@ -1,8 +1,6 @@
 """Lock, edit, check, save."""
 
 import contextlib
-import os
-import shutil
 from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
@@ -14,8 +12,8 @@ from pmm.lint.engine import errors
 from pmm.project.project import Project, open_project
 from pmm.project.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
 from pmm.system.lock import PATIENCE, locked
-from pmm.system.store import ChangedError, Write, write_all
-from pmm.system.tree import STAGING, Tree
+from pmm.system.store import ChangedError, Write, clear_leftovers, write_all
+from pmm.system.tree import Tree
 
 Result = TypeVar("Result")
 
@@ -62,7 +60,7 @@ def _attempt(
     if guarded:
         _refuse_new_errors(project)
     write_all(_writes(project))
-    shutil.rmtree(os.path.join(root, STAGING), ignore_errors=True)  # a crash may have left it
+    clear_leftovers(root)
     keep_safe(project)
     return project, result
 

@@ -109,3 +109,7 @@ def _wrap(text: str, hazards: list[tuple[int, int]]) -> str:
             pieces += [text[position:start], before, code_span(text[start:end], ticks), after]
             position = end
     return "".join(pieces) + text[position:]
+
+
+# For the diary and the archive, where no rule checks links or IDs.
+FOR_HISTORY = FreeText(exists=lambda path: True, highest_ids={})

@@ -36,6 +36,11 @@ class Handoff(NamedTuple):
         return f"<!-- {inside} -->\n{self.body}\n"
 
 
+def says_something(handoff: Document | None) -> bool:
+    """False for a handoff that is missing, empty, or still as it was generated."""
+    return handoff is not None and handoff.loaded_text.strip() not in ("", NOTHING_YET)
+
+
 def read_handoff(text: str) -> Handoff:
     stamp = _STAMP.search(text[:5000])
     try:

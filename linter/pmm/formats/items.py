@@ -22,6 +22,10 @@ class Item(NamedTuple):
     def lines(self) -> range:
         return range(self.line, self.end + 1)
 
+    @property
+    def is_row(self) -> bool:
+        return self.text.lstrip().startswith("|")
+
 
 def read_bullets(document: Document) -> list[Item]:
     """Top-level bullets, each with the lines that hang from it."""

@@ -2,20 +2,21 @@
 
 from datetime import date
 
+from pmm.formats.handoff import NOTHING_YET
 from pmm.formats.layout import ARCHIVE, Layout, Role
 from pmm.formats.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
 from pmm.markdown.tables import format_header
 from pmm.project.config import CLOSED_WINDOW
 
-_HANDOFF = """\
+_HANDOFF = f"""\
 <!-- The handoff: where I was, the next step, the open question.
 Replaced at each wrap-up. Under 15 lines. -->
-Nothing in progress yet.
+{NOTHING_YET}
 """
-_STATE = """\
+_STATE = f"""\
 <!-- Three sections: Being built, Key decisions and why, Open questions.
 Replaced at each wrap-up, but a decision stays until another replaces it. Under 60 lines. -->
-Nothing in progress yet.
+{NOTHING_YET}
 """
 _LESSONS = """\
 # Memory

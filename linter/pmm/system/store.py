@@ -36,7 +36,12 @@ class Write(NamedTuple):
 
 def save(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
     write_all([write_for(tree, path, boundary) for path in paths])
-    shutil.rmtree(os.path.join(tree.root, STAGING), ignore_errors=True)  # a crash may have left it
+    clear_leftovers(tree.root)
+
+
+def clear_leftovers(root: str) -> None:
+    """A crash may have left its staging folder, which a save with no write there doesn't touch."""
+    _clear({os.path.join(root, STAGING)})
 
 
 def write_for(tree: Tree, path: str, boundary: str | None = None) -> Write:

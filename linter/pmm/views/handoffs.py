@@ -6,7 +6,7 @@ from pmm.analysis.history import archived_documents
 from pmm.analysis.series import all_threads
 from pmm.analysis.startup import loaded_at_start
 from pmm.formats.archive import ArchivedHandoff, Kind, read_handoffs
-from pmm.formats.handoff import NOTHING_YET, read_handoff
+from pmm.formats.handoff import read_handoff, says_something
 from pmm.formats.ids import find_mentions
 from pmm.formats.layout import Role
 from pmm.formats.threads import folded_parts, read_threads
@@ -60,8 +60,7 @@ def _block(title: str, document: Document, rest: str) -> Block:
 
 
 def _earlier(project: Project, hook: bool) -> Iterator[Block]:
-    ours = project.core_document(Role.HANDOFF)
-    if ours and ours.loaded_text.strip() not in ("", NOTHING_YET):
+    if says_something(project.core_document(Role.HANDOFF)):  # the usual case spares the import
         return
     from pmm.analysis.earlier_handoff import earlier_handoff
 

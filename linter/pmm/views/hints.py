@@ -60,7 +60,7 @@ def _outdated(project: Project, statements: list[Statement], session: str) -> It
 
 
 def _is_row(known: Known) -> bool:
-    return known.sort is Sort.FACT and known.item.text.lstrip().startswith("|")
+    return known.sort is Sort.FACT and known.item.is_row
 
 
 def _is_just_saved(known: Known, statements: list[Statement]) -> bool:
