@@ -35,6 +35,8 @@ def _isolated(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHUB_", "CLAUDE_CODE_", "CLAUDE_PROJECT_")):
                 patch.delenv(name)
+        # With this set, each of the many processes that the tests start would compile the package.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
         patch.setenv("COOKIECUTTER_CONFIG", str(home / "cookiecutter.yaml"))

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from pmm.cli.main import cli
@@ -17,6 +18,12 @@ LOG = "memory/sessions/session-log.md"
 THREADS = "memory/sessions/open-threads.md"
 ARCHIVE = "memory/sessions/archive"
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"  # made up
+
+
+def sweep(cases, quick):
+    """Parameters of which the first few always run, and the others with the slow tests."""
+    cases = list(cases)
+    return cases[:quick] + [pytest.param(case, marks=pytest.mark.slow) for case in cases[quick:]]
 
 
 def run(*command, cwd, check=True, env=None, **options):

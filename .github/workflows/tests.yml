@@ -30,4 +30,4 @@ jobs:
             3.9
             ${{ matrix.python }}
       - run: python -m pip install -e ".[test]" uv
-      - run: python -m pytest
+      - run: python -m pytest -m "slow or not slow"

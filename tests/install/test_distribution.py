@@ -42,6 +42,7 @@ def bare(tmp_path_factory):
     return {"PATH": f"{new_python(tmp_path_factory.mktemp('bare') / 'venv')}:/usr/bin:/bin"}
 
 
+@pytest.mark.slow
 def test_every_route_gives_the_same_tree(source, tmp_path):
     source.git("archive", "--prefix=template/", "-o", tmp_path / "template.zip", "HEAD")
     run(sys.executable, "-m", "build", "--wheel", "-o", tmp_path, source.path, cwd=tmp_path)
@@ -71,6 +72,7 @@ def test_every_route_gives_the_same_tree(source, tmp_path):
 
 
 @needs("uvx")
+@pytest.mark.slow
 def test_uvx_starts_a_project_that_then_runs_without_it(source, tmp_path):
     machine = Machine(tmp_path / "home", Folder(tmp_path / "shop"))
     uvx = ["uvx", "--no-cache", "--python", sys.executable, "--from", f"git+{source.path.as_uri()}"]
@@ -100,6 +102,7 @@ def test_the_bundle_pins_what_the_package_needs():
             assert pinned[needed.name] in needed.specifier
 
 
+@pytest.mark.slow
 def test_the_pre_commit_hooks_stop_a_fault(make, bare, source):
     project = make(bundle=True)
     local = re.search(r"```yaml\n(.*?)```", project.read("README.md"), re.DOTALL)[1]
@@ -112,6 +115,7 @@ def test_the_pre_commit_hooks_stop_a_fault(make, bare, source):
         assert result.returncode == 1 and "line-budget" in result.stdout
 
 
+@pytest.mark.slow
 def test_the_readmes_first_command_starts_a_project(source, bare, tmp_path):
     source.git("clone", ".", tmp_path / "clone")
     command = re.search(r"```sh\n(.*)\n", source.read("README.md"))[1]

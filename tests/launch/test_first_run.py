@@ -35,6 +35,7 @@ def test_the_first_session_sets_up_exactly_the_pins_and_gives_the_briefing(machi
     assert "set itself up" not in told(machine.offline().hook())[1]
 
 
+@pytest.mark.slow
 def test_pips_own_settings_do_not_break_it(machine):
     (machine.home / "old.txt").write_text("click<8\n", encoding="utf-8")
     (machine.home / "pip.conf").write_text(
@@ -95,6 +96,7 @@ def without_pip(machine):
 
 @needs_sh
 @needs("uv")
+@pytest.mark.slow
 def test_with_no_pip_it_uses_uv(without_pip):
     assert without_pip.pmm("wake").stdout.startswith("Session 1")
     assert installed(without_pip) == libraries.pins()
@@ -113,6 +115,7 @@ def test_with_neither_it_names_both(without_pip):
 
 
 @pytest.mark.parametrize("version", ["3.10", "3.15"])
+@pytest.mark.slow
 def test_the_pins_install_on_the_oldest_and_newest_python(machine, version):
     machine.python = python_of(version)
     assert "saved" in machine.pmm("close", "--title", "A", "--now", "B").stdout
@@ -141,6 +144,7 @@ def test_a_damaged_package_mends_itself_offline(machine):
     assert machine.pmm("wake").stdout.startswith("Session 1")
 
 
+@pytest.mark.slow
 def test_damaged_libraries_mend_themselves(machine):
     machine.with_libraries()
     [folder] = machine.cache.glob("libraries-*")
@@ -168,6 +172,7 @@ def without_cache(machine):
     return machine
 
 
+@pytest.mark.slow
 def test_where_the_cache_cannot_be_written_it_uses_the_temporary_folder(without_cache):
     assert "saved" in without_cache.pmm("close", "--title", "A", "--now", "B").stdout
     to_model, to_user = told(without_cache.offline().hook())

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pytest
 
-from support import LOG, THREADS, Folder
+from support import LOG, THREADS, Folder, sweep
 
 DECISIONS = "memory/sales/decisions.md"
 OLDER_LESSONS = "memory/topics/older-lessons.md"
@@ -279,7 +279,7 @@ class Team:
         return set(re.findall(r"w[0-9a-f]+z", self.project.all_text()))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", sweep(range(24), quick=3))
 def test_random_teams_lose_nothing(make, seed):
     team = Team(make("session_window=3"), seed)
     work(team.project.commit(), team.word())

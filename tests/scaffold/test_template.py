@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import LOG, REPOSITORY, TOKEN, Folder, run
+from support import LOG, REPOSITORY, TOKEN, Folder, run, sweep
 
 OPTIONS = {
     "layout": ["full", "handoff", "two-file"],
@@ -19,6 +19,17 @@ OPTIONS = {
 COMBINATIONS = [
     dict(zip(OPTIONS, values, strict=True)) for values in itertools.product(*OPTIONS.values())
 ]
+
+
+def pairs_first(combinations):
+    """A few combinations that together hold every pair of answers, and then the others."""
+    pairs = [set(itertools.combinations(answers.items(), 2)) for answers in combinations]
+    wanted, chosen = set().union(*pairs), []
+    while wanted:
+        best = max(range(len(pairs)), key=lambda index: len(pairs[index] & wanted))
+        chosen.append(combinations[best])
+        wanted -= pairs[best]
+    return sweep(chosen + [each for each in combinations if each not in chosen], len(chosen))
 
 
 def cookiecutter(folder, *arguments, **options):
@@ -35,7 +46,9 @@ def cookiecutter(folder, *arguments, **options):
     )
 
 
-@pytest.mark.parametrize("answers", COMBINATIONS, ids=lambda answers: "-".join(answers.values()))
+@pytest.mark.parametrize(
+    "answers", pairs_first(COMBINATIONS), ids=lambda answers: "-".join(answers.values())
+)
 def test_every_combination_lints_clean(cookies, answers):
     result = cookies.bake(extra_context=answers, template=str(REPOSITORY))
     project = Folder(result.project_path)

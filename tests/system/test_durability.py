@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from machines import needs_links
-from support import ARCHIVE, LOG, PMM, THREADS, active, closed, entry, run, wrap_up
+from support import ARCHIVE, LOG, PMM, THREADS, active, closed, entry, run, sweep, wrap_up
 
 # Dies without any clean-up at the Nth time that a file is flushed, renamed or removed.
 KILLED_AT = """
@@ -74,7 +74,8 @@ def test_sixteen_processes_close_at_once(project):
 
 
 @pytest.mark.parametrize(
-    "command", ["close -", "thread reopen 2", "thread close 1 Done", "route remove sales"]
+    "command",
+    sweep(["close -", "thread reopen 2", "thread close 1 Done", "route remove sales"], quick=2),
 )
 def test_a_kill_at_any_write_loses_nothing(generated, tmp_path, command):
     whole = filled(generated(tmp_path / "whole"))
@@ -154,10 +155,11 @@ def test_nothing_is_written_outside_the_project(project, tmp_path):
     assert not list((tmp_path / "elsewhere").iterdir())
 
 
-def test_a_thousand_wrap_ups(project):
-    for n in range(1, 1001):
+@pytest.mark.parametrize("number", sweep([40, 1000], quick=1))
+def test_many_wrap_ups(project, number):
+    for n in range(1, number + 1):
         closing = [{"id": n - 3, "resolution": "Done"}] if n > 3 else []
-        worked_on = "Tried Redis: too slow" if n == 500 else f"Part {n}"
+        worked_on = "Tried Redis: too slow" if n == number // 2 else f"Part {n}"
         project.close(
             f"Job {n}",
             worked_on=worked_on,
@@ -166,7 +168,8 @@ def test_a_thousand_wrap_ups(project):
             close_threads=closing,
         )
     briefing = project.ok("wake")
-    assert briefing.startswith("Session 1001\n") and "OT-1000" in briefing and len(briefing) <= 4000
+    assert briefing.startswith(f"Session {number + 1}\n") and len(briefing) <= 4000
+    assert f"OT-{number:03}" in briefing
     assert project.rules() == []
     assert "Tried Redis: too slow" in project.ok("search", "Did we already try Redis?")
     assert (

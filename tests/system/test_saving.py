@@ -14,7 +14,7 @@ from pmm.edit.transaction import editing
 from pmm.errors import RefusedError
 from pmm.system import files
 from pmm.system.lock import BusyError, locked
-from support import ARCHIVE, LOG, PMM, THREADS, TOKEN, Folder, active, run, wrap_up
+from support import ARCHIVE, LOG, PMM, THREADS, TOKEN, Folder, active, run, sweep, wrap_up
 
 HANDOFFS = f"{ARCHIVE}/handoffs-{date.today():%Y-%m}"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no modes or owners")
@@ -191,7 +191,7 @@ def test_a_different_wrap_up_is_no_repeat(project):
     assert "saved already" in project.close("v1 --> v2")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", sweep(range(3), quick=1))
 def test_whatever_was_reported_saved_outlives_kills(make, tmp_path, seed):
     """Worktrees, caches, hand edits and kills, all at once."""
     chance, main = random.Random(seed), make("sharing=private", "session_window=2").commit()
