@@ -64,11 +64,11 @@ def write_sessions(root: Path, sample: Sample, form: str) -> Lines:
 
 def with_pmm(root: Path, lines: Lines) -> Searcher:
     project = open_project(str(root))
-    last_session = read_date(max(lines)[0])  # the day on which the questions are asked
+    project.today = read_date(max(lines)[0]) or project.today  # asked on the last session's day
 
     def find(question: str) -> list[Place]:
-        hits = search(project, question, HITS, last_session).hits
-        return [(hit.passage.path, hit.passage.line) for hit in hits]
+        hits = search(project, question, HITS).hits
+        return [(hit.item.path, hit.line) for hit in hits]
 
     return find
 

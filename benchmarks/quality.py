@@ -12,12 +12,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from pmm.analysis.knowledge import Known, Sort
 from pmm.claude.events import Event
-from pmm.formats.items import Item
 from pmm.formats.routes import Route
 from pmm.formats.threads import Thread
 from pmm.hooks.recall import on_prompt
+from pmm.project.items import item_of
 from pmm.recall.matching import matching_threads, route_for
 from pmm.recall.outdated import may_be_outdated
 from samples import Year, new_project, read_set
@@ -95,7 +94,7 @@ def score_recall(tuning: bool) -> Tally:
 def score_outdated(tuning: bool) -> Tally:
     tally, texts = Tally({}, []), read_set("outdated")
     lines = sorted([old for old, _ in texts["pairs"]] + texts["others"])
-    known = [Known(Sort.FACT, "", Item(1, 1, text, text), text, None) for text in lines]
+    known = [item_of(f"- {text}") for text in lines]
     for old, new in half(texts["pairs"], tuning):
         listed = [found.text for found in may_be_outdated([new], known)]
         tally.check("listed", old in listed, (new, old, listed))

@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from pmm.formats.archive import ArchivedHandoff, Kind, file_name, file_title, format_handoff
+from pmm.formats.archive import ArchivedHandoff, file_name, file_title, format_handoff
 from pmm.formats.decisions import format_decision
 from pmm.formats.diary import diary_path, format_sections
 from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG
-from pmm.formats.lessons import Lesson, format_lesson
+from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG, FileKind
+from pmm.formats.lessons import format_lesson
 from pmm.formats.log import format_entry
 from pmm.formats.threads import CLOSED_COLUMNS
 from pmm.formats.toml_input import parse_toml
@@ -56,7 +56,7 @@ class Year:
     def add(self, path: str, text: str, title: str = "") -> None:
         self.files[path] = f"{self.files.get(path, title)}{text}\n"
 
-    def archive(self, kind: Kind, day: date, text: str, header: str = "") -> None:
+    def archive(self, kind: FileKind, day: date, text: str, header: str = "") -> None:
         self.add(f"{ARCHIVE}/{file_name(kind, day)}", text, file_title(kind, day) + header)
 
     def wrap_up(self, number: int, day: date, planted: dict[str, str]) -> None:
@@ -68,16 +68,16 @@ class Year:
             self.add("memory/code/decisions.md", f"\n{decision}")
         lessons = OLDER_LESSONS if number < self.SESSIONS - 25 else "MEMORY.md"
         for lesson in filter(None, [planted.get("lesson"), self.made_up("lessons")]):
-            self.add(lessons, format_lesson(Lesson(lesson, day)))
+            self.add(lessons, format_lesson(lesson, day))
         fields = {"Worked on": planted.get("log", self.made_up("work")), "Decisions": decided}
-        self.archive(Kind.LOG, day, f"\n{format_entry(ROLLING_LOG, day, work, fields)}")
+        self.archive(FileKind.OLD_LOG, day, f"\n{format_entry(ROLLING_LOG, day, work, fields)}")
         handoff = ArchivedHandoff(str(day), False, f"{work}.\nNext: the {self.made_up('areas')}")
-        self.archive(Kind.HANDOFFS, day, f"\n{format_handoff(handoff)}")
+        self.archive(FileKind.OLD_HANDOFFS, day, f"\n{format_handoff(handoff)}")
         if number % 3 == 0 or "thread" in planted:
             title, ending = self.made_up("areas"), planted.get("thread", work)
             row = format_row(
                 [thread_id(number), f"Improve the {title}", str(day), str(day), ending]
             )
-            self.archive(Kind.THREADS, day, row, f"\n{format_header(CLOSED_COLUMNS)}\n")
+            self.archive(FileKind.OLD_THREADS, day, row, f"\n{format_header(CLOSED_COLUMNS)}\n")
         sections = {"work_done": work, "challenges_encountered": planted.get("diary", "")}
         self.add(diary_path(day, number), format_sections(sections))

@@ -14,15 +14,14 @@ from pmm.formats import diary
 from pmm.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
-    Kind,
     file_name,
     file_title,
     format_handoff,
 )
 from pmm.formats.decisions import format_decision
 from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, CONFIG, OLDER_LESSONS, ROLLING_LOG
-from pmm.formats.lessons import Lesson, format_lesson
+from pmm.formats.layout import ARCHIVE, CONFIG, OLDER_LESSONS, ROLLING_LOG, FileKind
+from pmm.formats.lessons import format_lesson
 from pmm.formats.log import format_entry
 from pmm.formats.threads import CLOSED_COLUMNS
 from pmm.markdown.tables import format_header, format_row
@@ -39,7 +38,7 @@ GIT = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c",
 class Builder:
     def __init__(self, root: Path, seed: int) -> None:
         self.root, self.random = root, random.Random(seed)
-        self.archive: dict[tuple[Kind, date], list[str]] = defaultdict(list)
+        self.archive: dict[tuple[FileKind, date], list[str]] = defaultdict(list)
 
     def start(self) -> None:
         self.root.mkdir(parents=True)
@@ -102,7 +101,7 @@ class Builder:
         for number in range(1, first_real):
             self.old_wrap_up(number, date.today() - timedelta((wrap_ups - number) // 3))
         for (kind, month), texts in self.archive.items():
-            header = f"\n{format_header(CLOSED_COLUMNS)}\n" if kind is Kind.THREADS else ""
+            header = f"\n{format_header(CLOSED_COLUMNS)}\n" if kind is FileKind.OLD_THREADS else ""
             text = file_title(kind, month) + header + "".join(texts)
             assert len(text) < FILE_SIZE
             self.append(f"{ARCHIVE}/{file_name(kind, month)}", text)
@@ -115,18 +114,18 @@ class Builder:
             self.pmm("close", *given, "--lesson", self.words(12), *closing)
 
     def lesson(self, path: str, text: str, day: date) -> None:
-        self.append(path, f"{format_lesson(Lesson(text, day))}\n")
+        self.append(path, f"{format_lesson(text, day)}\n")
 
     def old_wrap_up(self, number: int, day: date) -> None:
         month, name = day.replace(day=1), thread_id(number)
         values = [self.words(14), self.words(8), "src/a.py", "", name, name]
         fields = dict(zip(ROLLING_LOG.fields, values, strict=True))
         entry = format_entry(ROLLING_LOG, day, self.words(3), fields)
-        self.archive[Kind.LOG, month].append(f"\n{entry}\n")
+        self.archive[FileKind.OLD_LOG, month].append(f"\n{entry}\n")
         handoff = ArchivedHandoff(str(day), False, f"{self.words(20)}\nNext: {self.words(8)}")
-        self.archive[Kind.HANDOFFS, month].append(f"\n{format_handoff(handoff)}\n")
+        self.archive[FileKind.OLD_HANDOFFS, month].append(f"\n{format_handoff(handoff)}\n")
         row = format_row([name, self.words(4), str(day), str(day), self.words(14)])
-        self.archive[Kind.THREADS, month].append(f"{row}\n")
+        self.archive[FileKind.OLD_THREADS, month].append(f"{row}\n")
         sections = {diary.section_key(section): self.words(10) for section in diary.SECTIONS}
         self.append(diary.diary_path(day, number), diary.format_sections(sections))
         if number % 2:

@@ -41,7 +41,9 @@ def _in_one_line(check: Callable[[Any], object]) -> Callable[[Any], str]:
 
 def _starter(role: str, chosen: generation.Answers) -> str:
     window = int(chosen["session_window"])
-    return starters.starter(layout.Role(role), layout.LAYOUTS[chosen["layout"]], window).rstrip()
+    return starters.starter(
+        layout.FileKind(role), layout.LAYOUTS[chosen["layout"]], window
+    ).rstrip()
 
 
 class Pmm(Extension):

@@ -4,7 +4,7 @@ from datetime import date
 
 from pmm.edit.archiving import archive_handoff, archive_texts
 from pmm.edit.transaction import editing
-from pmm.formats.archive import FILE_SIZE, Kind
+from pmm.formats.archive import FILE_SIZE, FileKind
 from support import ARCHIVE, LOG, THREADS, active, closed, entry, wrap_up
 
 TODAY = date.today()
@@ -244,5 +244,5 @@ def test_a_handoff_is_archived_again_only_to_mark_it_as_unseen(project):
 
 def test_a_long_text_after_a_short_one_fills_the_archives_file(project):
     texts = [(TODAY, text) for text in ("Short", "word " * (FILE_SIZE // 4), "Last")]
-    editing(str(project.path), lambda loaded: archive_texts(loaded, Kind.NOTES, texts))
+    editing(str(project.path), lambda loaded: archive_texts(loaded, FileKind.OLD_WORDING, texts))
     assert "Last" in project.read(f"{ARCHIVE}/notes-{MONTH}-2.md")

@@ -62,9 +62,12 @@ def test_an_equal_fact_under_another_heading_stays(project):
         assert "30 days\n\n## Initech\n\n- Pays late" in project.read(TERMS)
 
 
-def test_one_line_does_not_replace_a_list(project):
+def test_one_line_of_a_list_is_replaced_where_it_stands(project):
     project.write(TERMS, "- Day rates\n  - Globex: 900\n  - Initech: 700\n")
-    assert "whole" in project.refused("remember", "Globex: 950", *FACT, "--replaces", "Globex: 900")
+    project.ok("remember", "Globex: 950", *FACT, "--replaces", "Globex: 900")
+    assert (
+        project.read(TERMS) == f"- Day rates\n  - Globex: 950 ({date.today()})\n  - Initech: 700\n"
+    )
 
 
 @pytest.mark.parametrize("words", ["Invoicing", "Export"])

@@ -6,13 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmm.formats import archive, decisions, diary, handoff, ids, lessons, log, retired, threads
+from pmm.formats import archive, decisions, diary, handoff, ids, lessons, log, threads
 from pmm.formats.gitignore import with_block
-from pmm.formats.layout import GROWING_LOG, ROLLING_LOG
+from pmm.formats.layout import ARCHIVED, GROWING_LOG, ROLLING_LOG, FileKind
+from pmm.formats.names import usual_kind
 from pmm.formats.routes import COLUMNS, format_route, routing_tables
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
 from pmm.markdown.tables import format_header
+from pmm.project.items import File, item_of
 
 DAY = date(2027, 2, 18)
 pieces = st.sampled_from(["kiln", "café", "語", "a|b", "1,050", "(x)", "v1 --> v2", "a:", "50%"])
@@ -21,6 +23,10 @@ lines = st.lists(line, min_size=1, max_size=3).map("\n".join)
 maybe = st.just("") | line
 days = st.dates(date(2000, 1, 1), date(2099, 1, 1))
 numbers = st.integers(1, 10**9)
+
+
+def items(kind, *blocks):
+    return File(document(*blocks), kind).items[1:]
 
 
 def document(*blocks):
@@ -35,27 +41,30 @@ def test_ids(number):
     assert ids.listed_ids(f"{name} (after OT-1), {name}") == [number, number]
 
 
-@given(lines, st.none() | days)
+@given(lines, days)
 def test_lessons(text, day):
-    lesson = lessons.Lesson(text, day)
-    assert lessons.read_lesson(lessons.format_lesson(lesson)) == lesson
+    lesson = item_of(lessons.format_lesson(text, day))
+    assert (lesson.text, lesson.saved) == (text, day)
 
 
 @given(days, line, line, line)
 def test_decisions(day, text, why, successor):
     written = decisions.format_decision(day, text, why)
-    [standing, old] = decisions.read_decisions(
-        document(written, written, decisions.format_supersession(day, successor))
-    )
-    assert (decisions.decision_day(standing), decisions.decision_title(standing)) == (day, text)
-    assert decisions.read_supersession(standing) is None
-    assert decisions.read_supersession(old) == (day, successor)
+    mark = decisions.format_supersession(day, successor)
+    [standing, old] = items(FileKind.DECISIONS, written, written, mark)
+    assert (standing.saved, standing.title, standing.ending) == (day, text, None)
+    assert old.ending == (day, successor)
 
 
-@given(st.lists(st.builds(retired.Retired, days, st.just("a b/c.md"), lines, maybe, maybe)))
+@given(st.lists(st.tuples(maybe, lines, st.builds(decisions.Ending, days, maybe))))
 def test_retired_text(records):
-    read = retired.read_retired(document(*map(retired.format_retired, records)))
-    assert [record[:5] for record in read] == [record[:5] for record in records]
+    written = (
+        decisions.format_retired("a b/c.md", section, lessons.format_lesson(text, DAY), ending)
+        for section, text, ending in records
+    )
+    read = items(FileKind.RETIRED, *written)
+    assert [("".join(item.context), item.text, item.ending) for item in read] == records
+    assert all((item.home, item.saved) == ("a b/c.md", DAY) for item in read)
 
 
 @given(lines, line, st.sampled_from(["", "ab12"]), st.sampled_from(["", "fix/é(1)", "a-->b"]))
@@ -84,15 +93,15 @@ def test_rewordings(number, text):
     assert archive.read_rewordings(document(note)) == [(number, "next action", text)]
 
 
-@given(st.sampled_from(archive.Kind), days, st.integers(1, 30))
+@given(st.sampled_from(ARCHIVED[:-1]), days, st.integers(1, 30))
 def test_archive_names(kind, day, part):
     path = f"{archive.folder_for(kind, private=False)}/{archive.file_name(kind, day, part)}"
-    assert archive.archive_kind(path) is kind and archive.age_order(path) == (f"{day:%Y-%m}", part)
+    assert usual_kind(path) is kind and archive.age_order(path) == (f"{day:%Y-%m}", part)
 
 
 @pytest.mark.parametrize("name", ["backlog.md", "blog.md", "workspaces/sales/log.md"])
 def test_what_only_looks_like_an_archived_log(name):
-    assert archive.archive_kind(f"memory/sessions/archive/{name}") is None
+    assert usual_kind(f"memory/sessions/archive/{name}") is FileKind.OLD_NOTE
 
 
 @given(st.sampled_from([ROLLING_LOG, GROWING_LOG]), days, line, line)
@@ -153,13 +162,16 @@ def test_an_ambiguous_date_is_known_by_its_cause():
         ("## A\n**Status:** SUPERCEDED.", False),
         ("## A\nSuperseded\u00a0by B", False),
         ("## ~~2027-01-01 | A~~", False),
+        ("## Use Redis (superseded by Postgres)", False),
+        ("## 2027-01-01 | Use Redis (superseded by D-007)", False),
+        ("## 2027-01-01 | Switch off v1 (superseded by v2)", True),
         ("## A\nSuperseded invoices are kept", True),
         ("## A\nWhy: the old form was superseded by this one", True),
     ],
 )
 def test_a_superseded_decision_as_people_type_it(text, stands):
-    [decision] = decisions.read_decisions(document(text))
-    assert (decisions.read_supersession(decision) is None) == stands
+    [decision] = items(FileKind.DECISIONS, text)
+    assert (decision.ending is None) == stands
 
 
 @pytest.mark.parametrize("header", ["Due", "Due by", "Deadline"])

@@ -36,12 +36,12 @@ def test_it_shows_the_notes_and_then_copies_them(empty, kept):
     before = kept.snapshot()
     shown, _, copied = empty.ok("init", ".", "--auto-memory").partition("will be committed")
     assert "Globex needs a PO number" in shown and "Clear it twice" in shown
-    assert "Copied 5 lessons and 2 topic files" in copied and kept.snapshot() == before
+    assert "Copied 4 lessons and 2 topic files" in copied and kept.snapshot() == before
     assert empty.read("MEMORY.md").endswith(
         "- Invoices: Globex needs a PO number\n"
         "- Invoices: [Debugging](memory/topics/debugging.md#cache) — what to try first\n"
         "- Build: Run this before the tests:\n"
-        "- Build:\n  ```sh\n  make fixtures\n  ```\n"
+        "\n  ```sh\n  make fixtures\n  ```\n"
         "- [my notes](memory/topics/my%20notes.md)\n"
     )
     assert empty.read("memory/topics/debugging.md") == DEBUGGING

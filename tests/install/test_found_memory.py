@@ -154,7 +154,7 @@ def test_what_counts_as_an_order_to_write(line, is_order):
 
 
 def earlier(folder):
-    return earlier_handoff(open_project(str(folder.path), everything=False))
+    return earlier_handoff(open_project(str(folder.path), others=False))
 
 
 def commit_on(folder, day):
@@ -184,7 +184,7 @@ def test_without_git_the_disk_tells_a_handoffs_age(empty):
 
 def test_a_routes_file_is_unfilled_until_it_says_something(project):
     def unfilled():
-        return unfilled_files(open_project(str(project.path), everything=False))
+        return unfilled_files(open_project(str(project.path), others=False))
 
     assert unfilled()[:2] == ["memory/sales/contacts.md", "memory/sales/terms.md"]
     assert len(unfilled()) == 5

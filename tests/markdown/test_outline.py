@@ -3,28 +3,28 @@ import random
 import pytest
 
 from pmm.markdown.document import Document
-from pmm.markdown.outline import Kind, parents, read_outline
+from pmm.merge.outline import PartKind, parents, read_outline
 
 # Each part of one document: its text, its kind, and the index of its owner.
 PARTS = [
-    ("---\na: 1\n\nb: 2\n---", Kind.VERBATIM, None),
-    ("# Title", Kind.HEADING, None),
-    ("Steps:", Kind.PARAGRAPH, 1),
-    ("in order", Kind.HANGING, 2),
-    ("1. Pull", Kind.ITEM, 2),
-    ("   ```\n   a\n\n   ```", Kind.VERBATIM, 4),
-    ("   then wait", Kind.HANGING, 4),
-    ("| a | b |\n|---|---|", Kind.TABLE, 2),
-    ("| 1 | 2 |", Kind.ROW, 7),
-    ("````\n```\n\n---\n````", Kind.VERBATIM, 2),
-    ("```\n```", Kind.VERBATIM, 2),
-    ("<!--\n\n# No title\n-->", Kind.VERBATIM, 2),
-    ("Next\n----", Kind.HEADING, 1),
-    ("Text <!-- with an aside -->", Kind.PARAGRAPH, 12),
-    ("```a span```", Kind.PARAGRAPH, 12),
-    ("- ```sh\n  left open", Kind.VERBATIM, 14),
-    ("Prose again", Kind.PARAGRAPH, 12),
-    ("~~~\nleft open\n\n- to the end", Kind.VERBATIM, 16),
+    ("---\na: 1\n\nb: 2\n---", PartKind.VERBATIM, None),
+    ("# Title", PartKind.HEADING, None),
+    ("Steps:", PartKind.PARAGRAPH, 1),
+    ("in order", PartKind.HANGING, 2),
+    ("1. Pull", PartKind.ITEM, 2),
+    ("   ```\n   a\n\n   ```", PartKind.VERBATIM, 4),
+    ("   then wait", PartKind.HANGING, 4),
+    ("| a | b |\n|---|---|", PartKind.TABLE, 2),
+    ("| 1 | 2 |", PartKind.ROW, 7),
+    ("````\n```\n\n---\n````", PartKind.VERBATIM, 2),
+    ("```\n```", PartKind.VERBATIM, 2),
+    ("<!--\n\n# No title\n-->", PartKind.VERBATIM, 2),
+    ("Next\n----", PartKind.HEADING, 1),
+    ("Text <!-- with an aside -->", PartKind.PARAGRAPH, 12),
+    ("```a span```", PartKind.PARAGRAPH, 12),
+    ("- ```sh\n  left open", PartKind.VERBATIM, 14),
+    ("Prose again", PartKind.PARAGRAPH, 12),
+    ("~~~\nleft open\n\n- to the end", PartKind.VERBATIM, 16),
 ]
 
 

@@ -47,7 +47,7 @@ def remember(*arguments):
 
 
 def price(text):
-    return remember(text, "--in", "sales/terms.md", "--replaces", "Globex:")
+    return remember(f"{text}. Net 30.", "--in", "sales/terms.md", "--replaces", "Globex:")
 
 
 def fill_memory(project):

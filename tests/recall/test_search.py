@@ -174,7 +174,7 @@ def test_a_wrapped_item_is_shown_whole_and_a_long_one_around_the_word(project):
     project.write(NOTE, "- Never use\n  walnut here\n- " + "word " * 200 + "pecan" + " word" * 200)
     assert texts(project, "walnut") == ["- Never use walnut here"]
     [text] = texts(project, "pecan")
-    assert "pecan" in text and len(text) <= 300 and text[0] == text[-1] == "…"
+    assert "pecan" in text and len(text) <= 300 and text.startswith("- word") and "…" in text
 
 
 def test_a_period_counts(project):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pmm.formats.layout import Role
-from pmm.project.discovery import find_handoffs
+from pmm.formats.layout import FileKind
+from pmm.project.discovery import is_always_listed
 from pmm.project.project import open_project
 from support import entry
 
@@ -97,10 +97,10 @@ def test_a_workspace_may_be_named_like_a_folder_that_is_passed_over(project):
     }
 
 
-def test_the_quick_search_for_handoffs_finds_the_same_ones(project):
+def test_a_file_is_of_one_kind_however_far_a_command_looks(project):
     notes = ["memory/sales/handoff.md", "memory/topics/NOW.md"]
     for name in [*MEMORY, *notes, "memory/HANDOFF.md", "memory/old/handoff.md"]:
         project.write(name, "Next: more")
-    opened = open_project(str(project.path))
-    handoffs = [path for path, role in opened.files.items() if role is Role.HANDOFF]
-    assert find_handoffs(opened.tree) == handoffs and len(handoffs) == 7
+    near, whole = (open_project(str(project.path), others=others) for others in (False, True))
+    assert near.kinds == {p: kind for p, kind in whole.kinds.items() if is_always_listed(p)}
+    assert list(whole.kinds.values()).count(FileKind.HANDOFF) == 7

@@ -1,8 +1,7 @@
 """Memory as it was before: at the base commit or, where git doesn't track it, when last saved."""
 
 from pmm.markdown.document import Document
-from pmm.project.committed import documents_at
-from pmm.project.project import Project
+from pmm.project.project import Project, documents_at
 
 LAST_SAVE = "the last save"  # a base that only looks for losses in what git doesn't track
 

@@ -2,19 +2,18 @@
 
 from typing import NamedTuple
 
-from pmm.claude.lengths import client_length
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.names import plain_name
-from pmm.markdown.document import Document
+from pmm.markdown.document import Document, client_length
 from pmm.project.config import Config
 
 # The settings that limit a file's lines and characters. Other handoffs and lessons have no limit.
 _SETTINGS = {
-    (Role.HANDOFF, "now"): ("now_lines", "now_characters"),
-    (Role.HANDOFF, "currentstate"): ("state_lines", ""),
-    (Role.LESSONS, "memory"): ("memory_lines", "memory_characters"),
-    (Role.INSTRUCTIONS, "claude"): ("claude_lines", ""),
-    (Role.INSTRUCTIONS, "agents"): ("claude_lines", ""),
+    (FileKind.HANDOFF, "now"): ("now_lines", "now_characters"),
+    (FileKind.HANDOFF, "currentstate"): ("state_lines", ""),
+    (FileKind.LESSONS, "memory"): ("memory_lines", "memory_characters"),
+    (FileKind.INSTRUCTIONS, "claude"): ("claude_lines", ""),
+    (FileKind.INSTRUCTIONS, "agents"): ("claude_lines", ""),
 }
 
 
@@ -40,8 +39,8 @@ class Budget(NamedTuple):
         return not (self.first_line_too_many(document) or self.first_line_too_large(document))
 
 
-def budget_for(config: Config, path: str, role: Role) -> Budget | None:
-    settings = _SETTINGS.get((role, plain_name(path)))
+def budget_for(config: Config, path: str, kind: FileKind) -> Budget | None:
+    settings = _SETTINGS.get((kind, plain_name(path)))
     if not settings:
         return None
     lines, characters = settings

@@ -5,33 +5,34 @@ The ID is still there afterwards, so comparing two versions would take this for 
 
 import os
 from collections.abc import Iterator
+from itertools import permutations
 
 from pmm.analysis.baseline import LAST_SAVE
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread, read_threads
-from pmm.project.committed import documents_at
-from pmm.project.project import Project
+from pmm.project.items import Item
+from pmm.project.project import Project, documents_at
 from pmm.system.git import Git
 
 
-def dropped_threads(project: Project) -> Iterator[tuple[Thread, Thread]]:
+def dropped_threads(project: Project) -> Iterator[tuple[Item, Thread]]:
     """Each with the thread that took its place, in the merges since the base or the one begun."""
     for merge, first, second in _merges(project):
         ancestor = project.git.text("merge-base", first, second)
         shared = _threads_at(project, ancestor) if ancestor else {}
         one, two = _threads_at(project, first), _threads_at(project, second)
         merged = _threads_at(project, merge)
-        titles = {thread.title for thread in merged.values()}
+        titles = {thread.title for _, thread in merged.values()}
         for number in sorted((one.keys() & two.keys() & merged.keys()) - shared.keys()):
-            for dropped, kept in ((one[number], two[number]), (two[number], one[number])):
-                if dropped.title not in titles and merged[number].title == kept.title:
-                    yield dropped, kept
+            for (item, dropped), (_, kept) in permutations([one[number], two[number]]):
+                if dropped.title not in titles and merged[number][1].title == kept.title:
+                    yield item, kept
 
 
 def _merges(project: Project) -> Iterator[tuple[str | None, str, str]]:
     """Each merge and its two parents. None stands for one that isn't committed yet."""
     git = project.git
-    is_watched = project.config.present and Role.THREADS in project.core
+    is_watched = project.config.present and FileKind.THREADS in project.core
     if not git.top or not is_watched or project.base in (None, LAST_SAVE):
         return
     if _is_merging(git):
@@ -40,7 +41,7 @@ def _merges(project: Project) -> Iterator[tuple[str | None, str, str]]:
         return
     # Without --full-history, git skips a merge that took the file from one side: the very case.
     search = ("--merges", "--full-history", f"{project.base}..HEAD")
-    for merge in git.text("rev-list", *search, "--", project.core[Role.THREADS]).split():
+    for merge in git.text("rev-list", *search, "--", project.core[FileKind.THREADS]).split():
         yield merge, f"{merge}^1", f"{merge}^2"
 
 
@@ -51,10 +52,12 @@ def _is_merging(git: Git) -> bool:
     return bool(git.commit("MERGE_HEAD"))
 
 
-def _threads_at(project: Project, commit: str | None) -> dict[int, Thread]:
-    path = project.core[Role.THREADS]
+def _threads_at(project: Project, commit: str | None) -> dict[int, tuple[Item, Thread]]:
+    path = project.core[FileKind.THREADS]
     document = (
         documents_at(project.git, commit, [path]).get(path) if commit else project.document(path)
     )
-    threads = read_threads(document) if document else []
-    return {thread.number: thread for thread in threads if thread.number is not None}
+    if not document:
+        return {}
+    file, threads = project.as_file(document), read_threads(document)
+    return {t.number: (file.item_at(t.line), t) for t in threads if t.number is not None}

@@ -6,9 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from pmm.formats.handoff import says_something
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.markdown.document import Document
-from pmm.project.discovery import find_handoffs
 from pmm.project.project import Project
 from pmm.wording import count
 
@@ -26,11 +25,11 @@ class EarlierHandoff(NamedTuple):
 
 def earlier_handoff(project: Project) -> EarlierHandoff | None:
     """The newest other handoff, or None once the project's own has anything to say."""
-    ours = project.core.get(Role.HANDOFF, "")
+    ours = project.core.get(FileKind.HANDOFF, "")
     if says_something(project.document(ours)) or ours in project.unreadable:
         return None
-    found = (project.document(path) for path in find_handoffs(project.tree) if path != ours)
-    others = [document for document in found if document and says_something(document)]
+    found = project.with_others().documents(FileKind.HANDOFF)
+    others = [document for document in found if document.path != ours and says_something(document)]
     if not others:
         return None
     times = _change_times(project, [document.path for document in others])

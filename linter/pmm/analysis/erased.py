@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from pmm.analysis.baseline import base_commit, earlier_files, memory_places
-from pmm.formats.items import BULLET, REMOVED
+from pmm.formats.erasure import REMOVED, Erasure
+from pmm.markdown.blocks import without_bullet
 from pmm.markdown.document import Document
-from pmm.project.committed import documents_at
-from pmm.project.project import Project
+from pmm.project.project import Project, documents_at
 from pmm.secrets import mask
-
-_SHORTEST_INSIDE_A_WORD = 4  # a shorter text is only taken out where it is a word by itself
 
 
 def cleaned(project: Project, text: str) -> str:
@@ -22,15 +20,12 @@ def cleaned(project: Project, text: str) -> str:
 def without(erased: Iterable[str], text: str) -> str:
     # The longest go first, since one may hold another.
     for words in sorted(erased, key=lambda words: (-len(words), words)):
-        if len(words) >= _SHORTEST_INSIDE_A_WORD:
-            text = text.replace(words, REMOVED)
-        else:
-            text = re.sub(rf"(?<!\w){re.escape(words)}(?!\w)", REMOVED, text)
+        text = Erasure(words).applied_to(text)
     return text
 
 
 def _erased_since_base(project: Project) -> set[str]:
-    now = {document.path: document for document in project.documents_in(project.files)}
+    now = {document.path: document for document in project.documents_in(project.kinds)}
     found = erased_between(project.derive(earlier_files), now)
     # A line that was erased in one commit may have been dropped in the next.
     git, places = project.git, memory_places(project)
@@ -88,5 +83,4 @@ def _overwritten_lines(then: Document, now: Document, marked: set[str]) -> Itera
     for _, start, end, first, last in SequenceMatcher(None, then.lines, now.lines).get_opcodes():
         if not marked.isdisjoint(now.lines[first:last]):
             for line in then.lines[start:end]:
-                bullet = BULLET.match(line)
-                yield line[bullet.end() if bullet else 0 :].strip("# ")
+                yield without_bullet(line).strip("# ")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.project.project import Project
 from pmm.system.git import Git
 
@@ -84,8 +84,8 @@ def _count_changes(git: Git, commits: Collection[str], folder: str) -> int:
 
 def _folder_described(project: Project, path: str) -> str:
     """In a monorepo, a package with instructions of its own has a handoff of its own too."""
-    files = project.files
-    packages = {os.path.dirname(p) for p in files if files[p] is Role.INSTRUCTIONS}
+    files = project.kinds
+    packages = {os.path.dirname(p) for p in files if files[p] is FileKind.INSTRUCTIONS}
     around = [p for p in packages if path.startswith(f"{p}/") and not p.startswith(".")]
     return max(around, key=len, default=".")
 

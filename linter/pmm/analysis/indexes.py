@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pmm.analysis.links import linked_files
 from pmm.analysis.workspaces import workspaces
-from pmm.formats.layout import TOPICS, Role
+from pmm.formats.layout import ARCHIVED, TOPICS, FileKind
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 
@@ -16,11 +16,13 @@ def unindexed_files(project: Project) -> Iterator[tuple[str, Document]]:
     if not project.config.present or not project.layout.has_workspaces:
         return
     index_of = {path.rpartition("/")[0].lower(): path for path in workspaces(project).values()}
-    index_of[TOPICS] = project.core[Role.LESSONS]
-    for path, role in project.files.items():
+    index_of[TOPICS] = project.core[FileKind.LESSONS]
+    for path, kind in project.kinds.items():
         folder = "/".join(path.split("/", 2)[:2]).lower()
-        index_path = project.core[Role.PLAN_INDEX] if role is Role.PLAN else index_of.get(folder)
-        if role is Role.ARCHIVE or not index_path or index_path == path:
+        index_path = (
+            project.core[FileKind.PLAN_INDEX] if kind is FileKind.PLAN else index_of.get(folder)
+        )
+        if kind in ARCHIVED or not index_path or index_path == path:
             continue
         index = project.document(index_path)
         if not index or _lists(index, path):
@@ -47,5 +49,6 @@ def _file_names(document: Document) -> set[str]:
 
 
 def _linked_from_topics(project: Project) -> set[str]:
-    topics = (d for d in project.documents(Role.NOTE) if d.path.lower().startswith(f"{TOPICS}/"))
+    notes = project.documents(FileKind.NOTE, FileKind.LESSONS)
+    topics = (d for d in notes if d.path.lower().startswith(f"{TOPICS}/"))
     return {path for topic in topics for path in topic.read_as(linked_files) - {topic.path}}

@@ -1,157 +1,159 @@
-"""Compares memory with its earlier version, and finds the records that are now nowhere."""
+"""Compares memory with its earlier version, and finds the items that are now nowhere.
+
+An item survives if its name does, or its body.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from enum import Enum
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from pmm.analysis.baseline import base_commit, rewritten_files
 from pmm.analysis.dropped_threads import dropped_threads
 from pmm.analysis.history import archived_documents
 from pmm.analysis.series import all_threads
-from pmm.formats.archive import Kind, age_order, archive_kind, read_rewordings
-from pmm.formats.decisions import read_decisions
+from pmm.formats.archive import age_order, read_rewordings
+from pmm.formats.erasure import REMOVED
 from pmm.formats.ids import without_numbers
-from pmm.formats.items import REMOVED, gist, read_statements
-from pmm.formats.layout import OLDER_LESSONS, Role
-from pmm.formats.lessons import read_lesson
-from pmm.formats.log import read_entries
-from pmm.formats.names import usual_role
-from pmm.formats.threads import Thread, read_threads
+from pmm.formats.layout import ARCHIVED, OLDER_LESSONS, FileKind
+from pmm.formats.reading import heading_text, statement
+from pmm.formats.threads import Thread
+from pmm.markdown.blocks import BlockKind, sentences, without_bullet
+from pmm.markdown.compare import words_of
 from pmm.markdown.document import Document
-from pmm.project.committed import documents_at
-from pmm.project.project import Project
+from pmm.project.items import RECORDS, Item, ItemKind, contents_of
+from pmm.project.project import Project, documents_at
 from pmm.wording import shorten
 
-_WORKSPACE_LESSONS = re.compile(r"memory/[^/]+/lessons\.md", re.IGNORECASE)
 _REVERTED_COMMIT = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
+_ENTRIES = (ItemKind.THREAD, ItemKind.SESSION, ItemKind.DECISION)
+
+Cleaner = Callable[[str], str]
 
 
-class What(Enum):
-    THREAD = "thread"
-    ENTRY = "log entry"
-    DECISION = "decision"
-    LESSON = "lesson"
-
-
-class Record(NamedTuple):
-    """One thread, log entry, decision or lesson. It survives if its name or its body does."""
-
-    what: What
-    name: str
-    body: str
-    path: str
-    line: int
-    text: str
-    thread: Thread | None = None
-
-    @property
-    def content(self) -> tuple[What, str, str]:
-        return self.what, self.name, self.body
-
-    @property
-    def label(self) -> str:
-        name = shorten(" ".join((self.body if self.thread else self.name).split()), 160)
-        if self.thread:
-            return f"the thread {self.name} ({name})"
-        return f"the {self.what.value} '{name}'"
-
-
-def lost_entries(project: Project) -> list[Record]:
-    """The threads, log entries and decisions that are gone, less secrets and erased words."""
-    lost = _missing(project, (What.THREAD, What.ENTRY, What.DECISION))
+def lost_entries(project: Project) -> list[Item]:
+    """The threads, log entries and decisions that are gone, each in its earlier file."""
+    lost = _missing(project, _ENTRIES)
     for dropped, kept in dropped_threads(project):
-        record = _cleaned(project, _thread_record(dropped))
-        is_new = all(record.content != other.content for other in lost)
-        if is_new and not _has_title(project, record.body) and not _alike(dropped, kept):
-            lost.append(record)
+        assert dropped.thread
+        is_new = all(_content(dropped) != _content(other) for other in lost)
+        title = cleaner(project)(dropped.thread.title)
+        if is_new and not _has_title(project, title) and not _alike(dropped.thread, kept):
+            lost.append(dropped)
     return lost
 
 
-def missing_lessons(project: Project) -> list[Record]:
+def missing_lessons(project: Project) -> list[Item]:
     """The lessons whose words are nowhere now. They may yet have been reworded."""
-    return _missing(project, (What.LESSON,))
+    return _missing(project, [ItemKind.LESSON])
 
 
-def _missing(project: Project, wanted: Sequence[What]) -> list[Record]:
-    gone: list[Record] = []
-    for path, then in project.derive(rewritten_files).items():
-        if what_is_in(project, path) in wanted:
-            now = project.document(path) or Document(path, "")
-            in_place = set(map(_outline, _records(project, now)))
-            gone += (r for r in _records(project, then) if _outline(r) not in in_place)
-    # Cleaning asks git, so it waits until a record is nowhere as it was.
-    suspects = [record for record in gone if not _survives(project, record)]
-    if not suspects:
-        return []
-    reverted = _reverted(project, sorted({record.path for record in suspects}))
-    cleaned = (_cleaned(project, r) for r in suspects if r.content not in reverted)
-    return [record for record in cleaned if not _survives(project, record)]
+def can_lose(project: Project, path: str) -> ItemKind | None:
+    """The kind of item whose loss from this file is noticed. The file may be gone."""
+    kind, holds = project.kind_of(path), project.contents_of(path)
+    if holds is ItemKind.LESSON:
+        return None if kind in ARCHIVED else holds
+    if holds is ItemKind.DECISION:
+        is_a_list = kind is FileKind.DECISIONS or path.lower().endswith("decisions.md")
+        return holds if is_a_list else None
+    return holds if holds in _ENTRIES else None
 
 
-def _outline(record: Record) -> tuple[str, str]:
-    """What shows at a glance that a record is still there. A thread's ID alone doesn't."""
-    return record.name, record.body if record.thread else ""
-
-
-def what_is_in(project: Project, path: str) -> What | None:
-    """Goes by the path alone, since the file may be gone."""
-    role = usual_role(path)
-    if role is Role.ARCHIVE and path.lower().endswith("decisions.md"):
-        return What.DECISION
-    if role is Role.ARCHIVE:
-        kind = archive_kind(path)
-        return {Kind.THREADS: What.THREAD, Kind.LOG: What.ENTRY}.get(kind) if kind else None
-    if path in (project.core.get(Role.LESSONS), OLDER_LESSONS) or _WORKSPACE_LESSONS.fullmatch(
-        path
-    ):
-        return What.LESSON
-    by_role = {Role.THREADS: What.THREAD, Role.LOG: What.ENTRY, Role.DECISIONS: What.DECISION}
-    return by_role.get(role) if role else None
-
-
-def _records(project: Project, document: Document) -> Iterator[Record]:
-    path, what = document.path, what_is_in(project, document.path)
-    if what is What.THREAD:
-        yield from map(_thread_record, document.read_as(read_threads))
-    elif what is What.ENTRY:
-        for entry in document.read_as(read_entries):
-            yield Record(what, entry.heading, entry.body, path, entry.line, entry.text)
-    elif what is What.DECISION:
-        for item in document.read_as(read_decisions):
-            yield Record(what, item.title, item.text.partition("\n")[2], path, item.line, item.text)
-    elif what is What.LESSON:
-        for item in document.read_as(read_statements):
-            yield Record(what, read_lesson(item.text).text, "", path, item.line, item.text)
-
-
-def _thread_record(thread: Thread) -> Record:
-    return Record(What.THREAD, thread.id, thread.title, thread.path, thread.line, "", thread)
-
-
-def _cleaned(project: Project, record: Record) -> Record:
+def cleaner(project: Project) -> Cleaner:
+    """Takes secrets, and what has been erased since, out of an earlier version's text."""
     from pmm.analysis.erased import cleaned
 
-    if thread := record.thread:
-        cells = {column: cleaned(project, text) for column, text in thread.cells.items()}
-        return _thread_record(thread.changed(cells | {"id": thread.id}))
-    name, body, text = (cleaned(project, part) for part in (record.name, record.body, record.text))
-    return record._replace(name=name, body=body, text=text)
+    return partial(cleaned, project)
 
 
-def _words(text: str) -> str:
-    return gist(without_numbers(text))
+def cleaned_thread(thread: Thread, clean: Cleaner) -> Thread:
+    cells = {column: clean(text) for column, text in thread.cells.items()}
+    return thread.changed(cells | {"id": thread.id})
 
 
-def _survives(project: Project, record: Record) -> bool:
-    if record.thread:
-        return _thread_survives(project, record.thread)
-    parts = list(filter(None, map(_words, (record.name, record.body))))
-    places = project.derive(_logs if record.what is What.ENTRY else places_for_knowledge)
+def name_of(project: Project, lost: Item) -> str:
+    name, body = _name_and_body(lost)
+    said = shorten(" ".join(cleaner(project)(body if lost.thread else name).split()), 160)
+    if lost.thread:
+        return f"the thread {name} ({said})"
+    return f"the {lost.kind.value} '{said}'"
+
+
+def _name_and_body(item: Item) -> tuple[str, str]:
+    if item.thread:
+        return item.thread.id, item.thread.title
+    if item.kind is ItemKind.LESSON:
+        return item.text, ""
+    first, _, rest = item.written.partition("\n")
+    return heading_text(without_bullet(first)), rest.strip()
+
+
+def _content(item: Item) -> tuple[ItemKind, str, str]:
+    return item.kind, *_name_and_body(item)
+
+
+def _outline(item: Item) -> tuple[str, str]:
+    """What shows at a glance that an item is still there. A thread's ID alone doesn't."""
+    name, body = _name_and_body(item)
+    return name, body if item.thread else ""
+
+
+def watched_items(project: Project, document: Document) -> list[Item]:
+    file, kind = project.as_file(document), can_lose(project, document.path)
+    if kind is ItemKind.LESSON:
+        return list(file.statements())
+    if kind is ItemKind.THREAD:  # only a row can be put back
+        return [item for item in file.items if item.thread and item.form is BlockKind.ROW]
+    return [item for item in file.items if item.kind is kind]
+
+
+def _missing(project: Project, wanted: Sequence[ItemKind]) -> list[Item]:
+    gone: list[Item] = []
+    for path, then in project.derive(rewritten_files).items():
+        if can_lose(project, path) in wanted:
+            now = project.document(path) or Document(path, "")
+            in_place = set(map(_outline, watched_items(project, now)))
+            gone += (
+                item for item in watched_items(project, then) if _outline(item) not in in_place
+            )
+    # Cleaning asks git, so it waits until an item is nowhere as it was.
+    suspects = [item for item in gone if not _survives(project, item, str)]
+    if not suspects:
+        return []
+    reverted = _reverted(project, sorted({item.path for item in suspects}))
+    return [
+        item
+        for item in suspects
+        if _content(item) not in reverted and not _survives(project, item, cleaner(project))
+    ]
+
+
+def _survives(project: Project, item: Item, clean: Cleaner) -> bool:
+    if item.thread:
+        return _thread_survives(project, cleaned_thread(item.thread, clean))
+    name, body = map(clean, _name_and_body(item))
+    parts = list(filter(None, map(_words, (name, body))))
+    places = project.derive(_logs if item.kind is ItemKind.SESSION else places_for_knowledge)
     for document in filter(None, map(project.document, places)):
         if any(_holds(document, words) for words in parts):
             return True
-    return record.what is What.DECISION and not record.body and _was_reworded(project, record)
+    if item.kind is ItemKind.LESSON:
+        return _survives_in_pieces(project, item, clean)
+    return item.kind is ItemKind.DECISION and not body and _was_reworded(project, item.path, name)
+
+
+def _survives_in_pieces(project: Project, lesson: Item, clean: Cleaner) -> bool:
+    """One of its sentences or parts may have been retired, and the others stayed."""
+    lines = [statement(line) for line in clean(lesson.written).split("\n")]
+    pieces = [_words(line[s.start : s.stop]) for line in lines for s in sentences(line)]
+    pieces = list(filter(None, pieces))
+    if len(pieces) < 2:
+        return False
+    documents = list(filter(None, map(project.document, project.derive(places_for_knowledge))))
+    return all(any(_holds(document, words) for document in documents) for words in pieces)
+
+
+def _words(text: str) -> str:
+    return words_of(without_numbers(text))
 
 
 def _thread_survives(project: Project, thread: Thread) -> bool:
@@ -180,15 +182,15 @@ def _has_title(project: Project, title: str) -> bool:
 def _thread_titles(project: Project) -> set[str]:
     """Every thread's title, and those that `thread edit` has replaced."""
     titles = [thread.title for thread in project.derive(all_threads)]
-    for notes in archived_documents(project, Kind.NOTES):
+    for notes in archived_documents(project, FileKind.OLD_WORDING):
         titles += (note.text for note in read_rewordings(notes) if note.column == "thread")
     return set(map(_words, titles))
 
 
 def _logs(project: Project) -> list[str]:
     """The newest first, since an entry that has just left the window is there."""
-    paths = [path for path in project.files if what_is_in(project, path) is What.ENTRY]
-    return sorted(paths, key=age_order, reverse=True)
+    logs = (FileKind.LOG, FileKind.OLD_LOG)
+    return sorted((p for p, kind in project.kinds.items() if kind in logs), key=age_order)[::-1]
 
 
 def places_for_knowledge(project: Project) -> list[str]:
@@ -196,12 +198,8 @@ def places_for_knowledge(project: Project) -> list[str]:
 
     The log, the threads and the handoff only mention them, and the diary isn't shared.
     """
-    paths = [
-        path
-        for path, role in project.files.items()
-        if role not in (Role.LOG, Role.THREADS, Role.HANDOFF, Role.DIARY)
-        and archive_kind(path) not in (Kind.LOG, Kind.THREADS, Kind.HANDOFFS)
-    ]
+    only_mention = (*RECORDS, ItemKind.THREAD)
+    paths = [p for p, kind in project.kinds.items() if contents_of(p, kind) not in only_mention]
     return sorted(paths, key=lambda path: (path == OLDER_LESSONS, age_order(path)), reverse=True)
 
 
@@ -220,22 +218,21 @@ def _all_words(document: Document) -> str:
     return f" {_words(document.text)} "
 
 
-def _was_reworded(project: Project, record: Record) -> bool:
+def _was_reworded(project: Project, path: str, name: str) -> bool:
     """A one-line decision has no body to vouch for it, so a new line much like it must do."""
     from difflib import get_close_matches
 
-    then, now = project.derive(rewritten_files)[record.path], project.document(record.path)
-    old = {decision.title for decision in then.read_as(read_decisions)}
-    new = [d.title for d in now.read_as(read_decisions) if d.title not in old] if now else []
-    return bool(get_close_matches(record.name, new, 1, 0.7))
+    versions = project.derive(rewritten_files)[path], project.document(path) or Document(path, "")
+    old, new = ({_name_and_body(item)[0] for item in watched_items(project, v)} for v in versions)
+    return bool(get_close_matches(name, new - old, 1, 0.7))
 
 
-def _reverted(project: Project, paths: Sequence[str]) -> set[tuple[What, str, str]]:
-    """The records that were added by a commit which has since been reverted."""
+def _reverted(project: Project, paths: Sequence[str]) -> set[tuple[ItemKind, str, str]]:
+    """The items that were added by a commit which has since been reverted."""
 
-    def contents_at(commit: str) -> set[tuple[What, str, str]]:
+    def contents_at(commit: str) -> set[tuple[ItemKind, str, str]]:
         documents = documents_at(project.git, commit, paths).values()
-        return {record.content for document in documents for record in _records(project, document)}
+        return {_content(item) for each in documents for item in watched_items(project, each)}
 
     messages = project.git.text("log", "--format=%B", f"{base_commit(project)}..HEAD")
     found = set()

@@ -2,7 +2,7 @@
 
 from pmm.claude.events import TERMINAL
 from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.project.project import Project
 from pmm.system.cache import folder_name
 from pmm.system.notes import Notes
@@ -16,7 +16,7 @@ def _notes(project: Project) -> Notes:
 
 def _current(project: Project) -> str:
     """The handoff's fingerprint, and the time of its wrap-up if it has one."""
-    document = project.core_document(Role.HANDOFF)
+    document = project.core_document(FileKind.HANDOFF)
     text = document.text if document else ""
     return f"{folder_name(text)} {read_handoff(text).written or ''}"
 

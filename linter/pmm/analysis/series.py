@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from pmm.analysis.history import archived_documents
-from pmm.formats.archive import Kind
 from pmm.formats.ids import THREAD_PREFIX, thread_id
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread, read_threads
 from pmm.markdown.document import Document
+from pmm.project.discovery import is_always_listed
 from pmm.project.project import Project, every_path
 
 _DECISION_PREFIXES = "D|ADR|DEC|DR|DL"
@@ -46,17 +46,21 @@ class Series(NamedTuple):
 
 def thread_documents(project: Project) -> list[Document]:
     """A thread file from before `init` counts too, so that its IDs are never given out again."""
-    live = list(project.documents(Role.THREADS))
-    main_file_is_gone = Role.THREADS in project.core and not project.core_document(Role.THREADS)
+    live = list(project.documents(FileKind.THREADS))
+    main_file_is_gone = FileKind.THREADS in project.core and not project.core_document(
+        FileKind.THREADS
+    )
     return (
-        live + archived_documents(project, Kind.THREADS) if live and not main_file_is_gone else []
+        live + archived_documents(project, FileKind.OLD_THREADS)
+        if live and not main_file_is_gone
+        else []
     )
 
 
 def logs_with_threads(project: Project) -> Iterator[tuple[Document, Document]]:
     """Each log that has a thread file beside it."""
-    for log in project.documents(Role.LOG):
-        for threads in project.documents(Role.THREADS):
+    for log in project.documents(FileKind.LOG):
+        for threads in project.documents(FileKind.THREADS):
             if log.path.rpartition("/")[0] == threads.path.rpartition("/")[0]:
                 yield log, threads
 
@@ -85,18 +89,18 @@ def _thread_definitions(document: Document) -> list[Definition]:
 
 def other_series(project: Project) -> list[Series]:
     """The series found in decision files, and those that pmm.toml declares."""
-    sources = [(document, _DECISION_PREFIXES) for document in project.documents(Role.DECISIONS)]
+    sources = [(document, _DECISION_PREFIXES) for document in project.documents(FileKind.DECISIONS)]
     sources += [
         (document, _DECISION_PREFIXES)
-        for path, role in project.files.items()
-        if role in (Role.ARCHIVE, Role.NOTE) and "decision" in path.lower()
+        for path, kind in project.kinds.items()
+        if kind in (FileKind.OLD_NOTE, FileKind.NOTE) and "decision" in path.lower()
         if (document := project.document(path))
     ]
     declared = {series["prefix"]: series["files"] for series in project.config.series}
     sources += [
         (document, prefix)
         for prefix, patterns in declared.items()
-        for path in project.files
+        for path in project.kinds
         if any(fnmatchcase(path, pattern) for pattern in patterns)
         and (document := project.document(path))
     ]
@@ -143,3 +147,9 @@ def _definitions(document: Document, prefixes: str) -> dict[str, list[Definition
     for (prefix, _), (_, definitions) in best.items():
         found.setdefault(prefix, []).extend(definitions)
     return found
+
+
+def thread_files(project: Project) -> list[str]:
+    """Those whose open threads count. Every command lists the places where they may be."""
+    paths = (path for path, kind in project.kinds.items() if kind is FileKind.THREADS)
+    return [path for path in paths if not project.config.present or is_always_listed(path)]

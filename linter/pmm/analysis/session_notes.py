@@ -2,7 +2,7 @@
 
 from pmm.analysis.seen_handoffs import note_writing
 from pmm.claude.events import TERMINAL
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.project.project import Project
 from pmm.system import notes
 
@@ -28,7 +28,7 @@ def forgotten_wrap_ups(root: str, reader: str) -> list[str]:
 def note_wrap_up(project: Project, session: str, by_hand: bool = False) -> None:
     """From here on, the session has nothing unsaved."""
     root = project.tree.root
-    if by_hand or project.core[Role.HANDOFF] in project.tree.changes:
+    if by_hand or project.core[FileKind.HANDOFF] in project.tree.changes:
         note_writing(project, session)
     for other in _told(root).take(session):
         notes.forgotten_wrap_ups(root).take(other)

@@ -6,19 +6,24 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from pmm.formats import tense
-from pmm.formats.layout import Role
+from pmm.analysis import tense
+from pmm.formats.layout import FileKind
 from pmm.formats.named_paths import NamedPath, last_name, named_paths
 from pmm.markdown.document import Document
 from pmm.markdown.references import beside
-from pmm.project.committed import documents_at
-from pmm.project.project import Project
+from pmm.project.project import Project, documents_at
 from pmm.system.removals import new_places, removed_paths
 
 _MOST_RENAMES = 10
 _OUTPUT = r"(?:^|/)(?:logs|tmp|temp|output|dist|coverage)(?:/[^/]+\.(?:txt|json|csv|html))?$|\.log$"
 _DOCUMENTS = (".md", ".txt", ".yaml", ".yml", ".json", ".csv", ".pdf")
-_STATES_THE_PRESENT = (Role.INSTRUCTIONS, Role.HANDOFF, Role.LESSONS, Role.PROFILE, Role.THREADS)
+_STATES_THE_PRESENT = (
+    FileKind.INSTRUCTIONS,
+    FileKind.HANDOFF,
+    FileKind.LESSONS,
+    FileKind.PROFILE,
+    FileKind.THREADS,
+)
 
 
 class StalePath(NamedTuple):
@@ -74,7 +79,7 @@ def stale_paths(project: Project, commits: str = "HEAD") -> list[StalePath]:
 
 def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
     gone = _PathList(removed)
-    for document in project.documents(Role.NOTE, *_STATES_THE_PRESENT):
+    for document in project.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
         for named in named_paths(document, gone.by_name):
             path, is_loose = _meant_path(project, document.path, named, gone)
             if is_loose and not named.parents and _is_in_a_code_block(document, named):
@@ -118,7 +123,7 @@ def _present(project: Project, ending: str) -> set[str]:
 
 
 def _reads_as_current(project: Project, document: Document, named: NamedPath) -> bool:
-    if project.files[document.path] is Role.NOTE and tense.is_a_record(document.path):
+    if project.kinds[document.path] is FileKind.NOTE and tense.is_a_record(document.path):
         return False
     line = document.line_at(named.start)
     in_comment = document.prose[named.start] != document.without_code_blocks[named.start]
@@ -126,9 +131,9 @@ def _reads_as_current(project: Project, document: Document, named: NamedPath) ->
         return False
     if line in document.read_as(tense.lines_under_record_headings):
         return False
-    statement = tense.statement_at(document, line)
+    statement = tense.statement_at(project.as_file(document), line)
     # Every thread has the day that it was opened.
-    if project.files[document.path] is not Role.THREADS and tense.is_dated(statement):
+    if project.kinds[document.path] is not FileKind.THREADS and tense.is_dated(statement):
         return False
     sentence = tense.sentence_with(named.written, statement)
     return not (tense.tells_of_work_done(sentence) or tense.tells_of_an_output(sentence))
@@ -188,7 +193,7 @@ def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
     document = project.document(suspect.source)
     if namesakes or not document or (suspect.is_loose and not is_older):
         return False
-    return not tense.hints_at_absence(tense.statement_at(document, suspect.line))
+    return not tense.hints_at_absence(tense.statement_at(project.as_file(document), suspect.line))
 
 
 def _without_cascades(found: list[StalePath]) -> list[StalePath]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pmm.claude.imports import follow_imports
 from pmm.claude.path_rules import RULES_FOLDER, path_patterns
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.routes import Route, RoutingTable, routing_tables
 from pmm.markdown.document import Document
 from pmm.project.project import Project
@@ -14,7 +14,7 @@ _READ_AT_THE_ROOT = ("claude.md", ".claude/claude.md", "claude.local.md")
 
 def loaded_at_start(project: Project) -> list[Document]:
     """The instruction files that Claude Code reads at the root, and all that they import."""
-    paths = [path for path, role in project.files.items() if role is Role.INSTRUCTIONS]
+    paths = [path for path, kind in project.kinds.items() if kind is FileKind.INSTRUCTIONS]
     starts = [path for path in paths if path.lower() in _READ_AT_THE_ROOT]
     starts = starts or [path for path in paths if path.lower() == "agents.md"]
     rules = (project.document(path) for path in paths if path.startswith(RULES_FOLDER))
@@ -28,14 +28,15 @@ def startup_tables(project: Project) -> list[RoutingTable]:
     return [
         table
         for document in project.derive(loaded_at_start)
-        if project.files.get(document.path) in (Role.INSTRUCTIONS, Role.NOTE)
+        if project.kinds.get(document.path)
+        in (FileKind.INSTRUCTIONS, FileKind.NOTE, FileKind.INDEX)
         for table in document.read_as(routing_tables)
     ]
 
 
 def every_routing_table(project: Project) -> list[RoutingTable]:
     """Those that load at start, and those in any other instructions."""
-    instructions = project.documents(Role.INSTRUCTIONS)
+    instructions = project.documents(FileKind.INSTRUCTIONS)
     tables = [table for document in instructions for table in document.read_as(routing_tables)]
     return tables + [table for table in project.derive(startup_tables) if table not in tables]
 

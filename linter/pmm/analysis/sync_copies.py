@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pmm.formats.names import usual_role
+from pmm.formats.names import usual_kind
 from pmm.project.project import Project
 
 # What a service adds to the name, and a person wouldn't.
@@ -33,7 +33,7 @@ class SyncCopy(NamedTuple):
 
 
 def sync_copies(project: Project) -> Iterator[SyncCopy]:
-    for folder in sorted({path.rpartition("/")[0] for path in project.files}):
+    for folder in sorted({path.rpartition("/")[0] for path in project.kinds}):
         for name in project.tree.listing(folder):
             # Some capitals, as in `NOW.md`, are only a file's own name.
             if _MAY_BE_COPY.search(name) and not name.removesuffix(".md").isalpha():
@@ -46,13 +46,13 @@ def _as_copy(project: Project, folder: str, name: str) -> Iterator[SyncCopy]:
         return
     original = posixpath.join(folder, re.sub(_SURE_MARK, "", name))
     if original != path:
-        if original in project.files or usual_role(original):
+        if original in project.kinds or usual_kind(original):
             yield SyncCopy(path, original, is_certain=True)
         return
     # The original's name may hold hyphens too, so each place is tried as the mark's start.
     for joint in re.finditer("[ -]", name):
         original = posixpath.join(folder, name[: joint.start()] + name[-3:])
-        is_marked = original in project.files and re.fullmatch(
+        is_marked = original in project.kinds and re.fullmatch(
             _POSSIBLE_MARK, name[joint.start() : -3]
         )
         # Nobody numbers a handoff or a log on purpose. Other files must also read alike.

@@ -1,9 +1,7 @@
 """The routes' files that nobody has written in yet."""
 
 from pmm.analysis.startup import all_routes, route_documents
-from pmm.formats.layout import WORKSPACE_INDEX
-from pmm.markdown.document import Document
-from pmm.markdown.tables import read_tables
+from pmm.project.items import KNOWLEDGE, File, ItemKind
 from pmm.project.project import Project
 
 
@@ -13,14 +11,10 @@ def unfilled_files(project: Project) -> list[str]:
     return [
         document.path
         for document in route_documents(project, routes)
-        if not document.path.endswith(WORKSPACE_INDEX) and _is_unfilled(document)
+        if (file := project.as_file(document)).holds in KNOWLEDGE and _is_unfilled(file)
     ]
 
 
-def _is_unfilled(document: Document) -> bool:
+def _is_unfilled(file: File) -> bool:
     """A starter has a form and nothing in it: headings, comments, the head of a table."""
-    form = {heading.line for heading in document.headings}
-    for table in document.read_as(read_tables):
-        if not table.rows:
-            form.update(table.lines)
-    return all(number in form or not line.strip() for number, line in document.loaded)
+    return all(item.kind is ItemKind.OTHER for item in file.items)

@@ -1,20 +1,16 @@
 """Workspaces: the folders under memory/ that have a CONTEXT.md."""
 
 from pmm.analysis.startup import all_routes
-from pmm.formats.layout import RESERVED_FOLDERS, WORKSPACE_INDEX
+from pmm.formats.layout import RESERVED_FOLDERS, FileKind
 from pmm.project.project import Project
 
 
 def workspaces(project: Project) -> dict[str, str]:
     """Each workspace's name, and the path of its CONTEXT.md."""
-    found = {}
-    for path in project.files:
-        if path.lower().endswith(WORKSPACE_INDEX.lower()) and path.count("/") == 2:
-            top, name, file = path.split("/")
-            is_index = top.lower() == "memory" and len(file) == len(WORKSPACE_INDEX)
-            if is_index and name.lower() not in RESERVED_FOLDERS:
-                found[name] = path
-    return found
+    indexes = {
+        path.split("/")[1]: path for path, kind in project.kinds.items() if kind is FileKind.INDEX
+    }
+    return {name: path for name, path in indexes.items() if name.lower() not in RESERVED_FOLDERS}
 
 
 def routed_workspaces(project: Project) -> set[str]:

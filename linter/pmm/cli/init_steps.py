@@ -10,7 +10,7 @@ from pmm.cli.interview import interview
 from pmm.cli.terminal import say
 from pmm.edit.transaction import editing
 from pmm.errors import RefusedError
-from pmm.formats.layout import Layout, Role
+from pmm.formats.layout import FileKind, Layout
 from pmm.install.adopt import adopt
 from pmm.install.auto_memory import Kept, copy_kept, read_kept
 from pmm.install.clashes import refuse_clashes
@@ -78,7 +78,7 @@ def _copy_auto_memory(project: Project, asks: bool, dry_run: bool) -> None:
         return
     _, holder = editing(project.tree.root, partial(copy_kept, kept=kept))
     say(f"\nCopied {_amount(kept)}. Claude Code's own files are as they were.")
-    if holder != (memory := project.core[Role.LESSONS]):
+    if holder != (memory := project.core[FileKind.LESSONS]):
         say(f"The lessons don't fit into {memory}, so they are in {holder}.")
 
 

@@ -12,17 +12,17 @@ from pmm.project.project import Project, open_project
 Result = TypeVar("Result")
 
 
-def current_project(everything: bool = True) -> Project:
+def current_project(others: bool = True) -> Project:
     """For reading. When the command ends, each file that it couldn't read is named."""
-    return _with_remarks(open_project(here(), everything=everything))
+    return _with_remarks(open_project(here(), others=others))
 
 
 def edit_project(
-    change: Callable[[Project], Result], everything: bool = True
+    change: Callable[[Project], Result], others: bool = True
 ) -> tuple[Project, Result]:
     from pmm.edit.transaction import editing
 
-    project, result = editing(here(), change, partial(open_project, everything=everything))
+    project, result = editing(here(), change, partial(open_project, others=others))
     return _with_remarks(project), result
 
 

@@ -10,34 +10,34 @@ from pmm.edit.editable import append, carry_over, editable, stays_out_of_git
 from pmm.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
-    Kind,
     file_name,
     file_title,
     folder_for,
     format_handoff,
 )
+from pmm.formats.decisions import Ending, format_retired
 from pmm.formats.free_text import FOR_HISTORY
-from pmm.formats.layout import Role
-from pmm.formats.retired import Retired, format_retired
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import CLOSED_COLUMNS, Thread, column_names, thread_tables
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header
+from pmm.project.items import Item
 from pmm.project.project import Project
 from pmm.secrets import mask
 
 # Where each kind of text comes from, unless the caller knows better.
 _SOURCES = {
-    Kind.LOG: Role.LOG,
-    Kind.HANDOFFS: Role.HANDOFF,
-    Kind.THREADS: Role.THREADS,
-    Kind.NOTES: Role.THREADS,
-    Kind.RETIRED: Role.LESSONS,
+    FileKind.OLD_LOG: FileKind.LOG,
+    FileKind.OLD_HANDOFFS: FileKind.HANDOFF,
+    FileKind.OLD_THREADS: FileKind.THREADS,
+    FileKind.OLD_WORDING: FileKind.THREADS,
+    FileKind.RETIRED: FileKind.LESSONS,
 }
 
 
-def _file_with_room(project: Project, kind: Kind, day: date, source: str = "") -> Document:
+def _file_with_room(project: Project, kind: FileKind, day: date, source: str = "") -> Document:
     """The month's latest file, or the next one when that is full."""
-    source = source or project.core.get(_SOURCES[kind]) or project.core[Role.INSTRUCTIONS]
+    source = source or project.core.get(_SOURCES[kind]) or project.core[FileKind.INSTRUCTIONS]
     is_shared = project.config.private and not project.is_private(source)
     folder, paths = folder_for(kind, is_shared), list[str]()
     while not paths or project.tree.exists(paths[-1]):
@@ -55,7 +55,7 @@ def _file_with_room(project: Project, kind: Kind, day: date, source: str = "") -
 
 
 def _batches(
-    project: Project, kind: Kind, dated: Iterable[tuple[date | None, str]], source: str = ""
+    project: Project, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> Iterator[tuple[Document, list[str]]]:
     """The texts in as few batches as fit, each with the file of its month that has room."""
     today = date.today()
@@ -71,7 +71,7 @@ def _batches(
 
 
 def archive_texts(
-    project: Project, kind: Kind, dated: Iterable[tuple[date | None, str]], source: str = ""
+    project: Project, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> None:
     masked = [(day, mask(text)) for day, text in dated]
     documents = archived_documents(project, kind) if masked else []
@@ -82,37 +82,36 @@ def archive_texts(
 
 
 def archive_note(project: Project, text: str, source: str = "") -> None:
-    archive_texts(project, Kind.NOTES, [(None, text)], source)
+    archive_texts(project, FileKind.OLD_WORDING, [(None, text)], source)
 
 
-def archive_retired(
-    project: Project, source: str, text: str, successor: str = "", line: int = 0
-) -> None:
-    """`line` is where the text still stands in `source`, if it does."""
-    today, as_text = date.today(), FOR_HISTORY.inline
-    home = project.document(source)
-    above = [h.title for h in home.headings if h.level > 1 and h.line < line] if home else []
-    retired = Retired(today, source, text, as_text(successor), as_text("".join(above[-1:])))
-    archive_texts(project, Kind.RETIRED, [(today, format_retired(retired))], source)
+def archive_retired(project: Project, item: Item, text: str, successor: str = "") -> None:
+    """`text` is what leaves of the item. What it stood under goes with it."""
+    as_text = FOR_HISTORY.inline
+    ending = Ending(project.today, as_text(successor))
+    record = format_retired(item.path, as_text(" › ".join(item.context)), text, ending)
+    archive_texts(project, FileKind.RETIRED, [(project.today, record)], item.path)
 
 
 def archive_handoff(project: Project, text: str, parallel: bool) -> str:
     """Returns the file that now holds it."""
     handoff = ArchivedHandoff(str(date.today()), parallel, mask(text).strip("\n"))
     latest = recent_handoffs(project)
-    document = _file_with_room(project, Kind.HANDOFFS, date.today())
+    document = _file_with_room(project, FileKind.OLD_HANDOFFS, date.today())
     if not latest or latest[-1].text != handoff.text or parallel > latest[-1].parallel:
         append(project, document, format_handoff(handoff))
     return document.path
 
 
 def archive_threads(project: Project, threads: Iterable[Thread]) -> None:
-    archived = {line for each in archived_documents(project, Kind.THREADS) for line in each.lines}
+    archived = {
+        line for each in archived_documents(project, FileKind.OLD_THREADS) for line in each.lines
+    }
     for columns, group in groupby(map(_masked, threads), key=lambda thread: list(thread.cells)):
         ours = columns == column_names(CLOSED_COLUMNS)
         header = format_header(CLOSED_COLUMNS if ours else map(str.title, columns))
         rows = [(t.closed, row) for t in group if (row := t.row(columns)) not in archived]
-        for document, batch in _batches(project, Kind.THREADS, rows):
+        for document, batch in _batches(project, FileKind.OLD_THREADS, rows):
             last = next(reversed(document.read_as(thread_tables)), None)
             if last and last.columns == columns:
                 project.splice(document, Splice(last.table.end + 1, 0, batch))

@@ -7,41 +7,38 @@ from datetime import date
 from itertools import groupby
 
 from pmm.analysis.history import archived_documents, session_number
-from pmm.analysis.knowledge import Sort
 from pmm.edit.diary import add_diary_entry
 from pmm.edit.editable import editable_core, free_text, holds
 from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
-from pmm.edit.knowledge import Statement, save_statement
+from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
 from pmm.edit.log_file import add_entry, log_file
 from pmm.edit.thread_actions import close_thread, edit_thread, open_thread
 from pmm.edit.thread_rows import threads_file
 from pmm.edit.upkeep import tidy_log, tidy_threads
-from pmm.formats.archive import Kind
 from pmm.formats.free_text import one_line
-from pmm.formats.layout import ARCHIVE, LogForm, Role
+from pmm.formats.layout import ARCHIVE, FileKind, LogForm
 from pmm.formats.lessons import with_reason
 from pmm.formats.log import format_entry
 from pmm.formats.threads import Thread
 from pmm.formats.toml_input import Data
 from pmm.formats.wrap_up import FIELDS
+from pmm.project.items import ItemKind
 from pmm.project.project import Project
 from pmm.system.cache import folder_name
 from pmm.wording import count, shorten
 
-_SORTS = {"lessons": Sort.LESSON, "facts": Sort.FACT, "decisions": Sort.DECISION}
+_KINDS = {"lessons": ItemKind.LESSON, "facts": ItemKind.FACT, "decisions": ItemKind.DECISION}
 
 
-def statements(wrap_up: Data) -> list[Statement]:
-    return [
-        Statement(sort, **keys) for key, sort in _SORTS.items() for keys in wrap_up.get(key, ())
-    ]
+def new_items(wrap_up: Data) -> list[NewItem]:
+    return [NewItem(kind, **keys) for key, kind in _KINDS.items() for keys in wrap_up.get(key, ())]
 
 
 def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list[str]:
     """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
     _open_files(project)
-    old = editable_core(project, Role.HANDOFF)  # before this wrap-up's decisions change it
+    old = editable_core(project, FileKind.HANDOFF)  # before this wrap-up's decisions change it
     session, title = session_number(project), one_line(wrap_up["title"])
     fingerprint = folder_name(f"{date.today()} {json.dumps(wrap_up, sort_keys=True)}")[:12]
     repeated = is_recorded(project, fingerprint)
@@ -64,13 +61,13 @@ def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list
 
 def _open_files(project: Project) -> None:
     """Refuses at once if one can't be edited, and creates those that git doesn't carry."""
-    editable_core(project, Role.HANDOFF)
+    editable_core(project, FileKind.HANDOFF)
     if project.layout.has_threads:
         threads_file(project)
     if project.layout.log:
         log_file(project)
-    if Role.PROFILE in project.core and project.config.private:
-        editable_core(project, Role.PROFILE)
+    if FileKind.PROFILE in project.core and project.config.private:
+        editable_core(project, FileKind.PROFILE)
 
 
 def _in_one_line_each(wrap_up: Data) -> dict[str, str]:
@@ -113,7 +110,8 @@ def _listed(threads: list[Thread]) -> str:
 
 
 def _keep_knowledge(project: Project, wrap_up: Data) -> Iterator[str]:
-    done = [line for new in statements(wrap_up) for line in save_statement(project, new)]
+    items = new_items(wrap_up)
+    done = [line for new in items for line in save_item(project, new, items)]
     for line, repeats in groupby(done):
         times = len(list(repeats))
         yield line if times == 1 else f"{line} ({times} in all)"
@@ -136,14 +134,14 @@ def _keep_diary(project: Project, wrap_up: Data, session: int) -> Iterator[str]:
 def _keep_log(
     project: Project, form: LogForm, said: dict[str, str], repeated: bool
 ) -> Iterator[str]:
-    as_text = free_text(project, project.core[Role.LOG]).inline
+    as_text = free_text(project, project.core[FileKind.LOG]).inline
     values = {
         label: as_text(said.get(f.key, ""))
         for f in FIELDS
         for label in f.log_labels
         if label in form.fields
     }
-    logs = [log_file(project), *archived_documents(project, Kind.LOG, last=3)]
+    logs = [log_file(project), *archived_documents(project, FileKind.OLD_LOG, last=3)]
     title, copy = as_text(said["title"]), 1
     entry = format_entry(form, date.today(), title, values)
     while any(holds(log, entry) for log in logs):
@@ -153,6 +151,6 @@ def _keep_log(
         copy += 1
         entry = format_entry(form, date.today(), f"{title} ({copy})", values)
     add_entry(project, entry)
-    yield f"Added an entry to {project.core[Role.LOG]}"
+    yield f"Added an entry to {project.core[FileKind.LOG]}"
     if archived := tidy_log(project):
         yield f"Moved {count(archived, 'older entry')} to {ARCHIVE}/"

@@ -5,7 +5,7 @@ from pmm.analysis.series import other_series, thread_series
 from pmm.errors import RefusedError
 from pmm.formats.free_text import FreeText
 from pmm.formats.gitignore import pattern_for
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.markdown.damage import conflict_lines
 from pmm.markdown.document import Document, Splice
 from pmm.project.project import Project
@@ -29,20 +29,20 @@ def editable(project: Project, path: str, blank: str | None = None) -> Document:
     return document
 
 
-def editable_core(project: Project, role: Role) -> Document:
-    if role not in project.core:
-        raise RefusedError(f"the {project.layout.name} layout has no {role.value}")
-    path = project.core[role]
+def editable_core(project: Project, kind: FileKind) -> Document:
+    if kind not in project.core:
+        raise RefusedError(f"the {project.layout.name} layout has no {kind.value}")
+    path = project.core[kind]
     if path in project.private.vanished:
         raise RefusedError(
             f"{path} has gone missing, and pmm has a copy. With the user's consent, run "
             f"`{COMMAND} restore`, or `restore --discard` to start afresh. Nothing was written"
         )
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
-    may_start = role not in (Role.LOG, Role.THREADS) or not project.missing([path])
-    blank = starter(role, project.layout, project.config.log_window)
+    may_start = kind not in (FileKind.LOG, FileKind.THREADS) or not project.missing([path])
+    blank = starter(kind, project.layout, project.config.log_window)
     document = editable(project, path, blank if may_start else None)
-    if role in (Role.LOG, Role.THREADS):
+    if kind in (FileKind.LOG, FileKind.THREADS):
         refuse_open_fence(document)
     return document
 
@@ -73,7 +73,7 @@ def holds(document: Document, block: str) -> bool:
 
 
 def free_text(project: Project, path: str) -> FreeText:
-    series = [project.derive(thread_series)] if Role.THREADS in project.core else []
+    series = [project.derive(thread_series)] if FileKind.THREADS in project.core else []
     series += project.derive(other_series)
     highest = {(each.prefix, each.hyphen): each.next_number - 1 for each in series}
     return FreeText(path, project.tree.exists, highest)

@@ -73,7 +73,7 @@ def erase(root: str, erasure: Erasure) -> Plan:
 def _places(project: Project) -> Iterator[Place]:
     root, private = project.tree.root, project.private
     tree = Tree(root)  # without the files that only appear here, which follow
-    paths = [*project.files, *(copy.path for copy in sync_copies(project))]
+    paths = [*project.kinds, *(copy.path for copy in sync_copies(project))]
     for folder in (SESSIONS, DIARY, DRAFTS, INBOX):
         paths += tree.walk(tree.respelled(folder))
     yield Place(tree, [path for path in paths if tree.exists(path)])
@@ -115,7 +115,7 @@ def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
 def _refuse_damage(root: str, erasure: Erasure) -> None:
     """A text such as `2027` or `Active` is also part of the dates and headings that pmm reads."""
     before, after = open_project(root), open_project(root)
-    for document in list(after.documents_in(after.files)):
+    for document in list(after.documents_in(after.kinds)):
         if erasure.matches(document.raw):
             after.write(document.path, erasure.applied_to(document.raw))
     known = Counter(finding.rule for finding in errors(before, None))

@@ -1,51 +1,80 @@
 """Adds a fact to a workspace's file, as a line or as a row of its table."""
 
 import re
-from datetime import date
 
-from pmm.analysis.knowledge import Sort, sort_of
-from pmm.analysis.picking import same_words
 from pmm.edit.archiving import archive_retired
 from pmm.edit.editable import append, editable, free_text, refuse_open_fence
 from pmm.errors import RefusedError
-from pmm.formats.items import gist, read_statements
-from pmm.formats.lessons import Lesson, format_lesson, lesson_key, wording_key
+from pmm.formats.lessons import format_lesson
+from pmm.markdown.compare import key_of, same_letters, same_words, words_of
 from pmm.markdown.document import Document, Heading, Splice
 from pmm.markdown.tables import Table, format_header, format_row, read_tables, split_row
+from pmm.project.items import Item, item_of
 from pmm.project.project import Project
+from pmm.wording import shorten
 
 
-def add_fact(project: Project, path: str, section: str, text: str, place: int | None) -> str:
-    """`place` is the line that a replaced fact has just left."""
+def add_fact(project: Project, path: str, section: str, text: str) -> str:
     document = editable(project, path)
-    item = free_text(project, path).block(format_lesson(Lesson(text, date.today())))
-    heading = _heading(document, section)
+    written = as_bullet(project, path, text)
+    heading = heading_named(document, section)
     # The same words under another heading are another fact.
-    neighbours = (
-        i for i in document.read_as(read_statements) if not section or _is_in(heading, i.line)
-    )
-    if any(lesson_key(other.text) == lesson_key(item) for other in neighbours):
-        return f"{path} has that already"
-    if place and (not section or _is_in(heading, place - 1)):
-        project.splice(document, Splice(place, 0, [item]))
-    else:
-        _add_block(project, document, section, item)
-    return f"Added a {(sort_of(project, path) or Sort.FACT).value} to {path}"
+    for twin in twins_of(project, document, written):
+        if not section or _is_in(heading, twin.line):
+            return has_it_already(twin, written, "that")
+    add_under(project, document, section, written)
+    done = f"Added a {project.contents_of(path).value} to {path}"
+    if section and not heading:
+        done += f", under the new heading '{section}'"
+    return done
 
 
-def _heading(document: Document, section: str) -> Heading | None:
-    found = [h for h in document.headings if section and gist(h.title) == gist(section)]
-    return min(found, key=lambda heading: heading.level == 1, default=None)
+def as_bullet(project: Project, path: str, text: str) -> str:
+    return free_text(project, path).block(format_lesson(text, project.today))
+
+
+def twins_of(project: Project, document: Document, written: str) -> list[Item]:
+    """The items of a file that hold, and that differ from this one only in form."""
+    key, text = item_of(written).key, document.text.casefold()
+    if not all(word in text for word in key.split()):  # which spares reading a long file's items
+        return []
+    items = project.as_file(document).items
+    return [item for item in items if item.key == key and not item.ending]
+
+
+def has_it_already(twin: Item, written: str, name: str) -> str:
+    said = f"{twin.path} has {name} already"
+    if same_letters(twin.text, item_of(written).text):
+        return said
+    return f"{said}, as: {shorten(twin.title, 200)}. To correct that, name it with `replaces`"
+
+
+def heading_named(document: Document, section: str) -> Heading | None:
+    """The heading of that name or, failing that, the only one that is nearly so."""
+    if not section:
+        return None
+    found = [h for h in document.headings if words_of(h.title) == words_of(section)]
+    if not found:
+        found = [h for h in document.headings if _subject(h.title) == _subject(section)]
+        # `Prices (Spain)` is not `Prices (Italy)`.
+        if len(found) != 1 or "(" in section or found[0].level == 1:
+            return None
+    return min(found, key=lambda heading: heading.level == 1)
+
+
+def _subject(title: str) -> list[str]:
+    """A heading's words, in the singular and without an aside in brackets."""
+    return [word.removesuffix("s") for word in words_of(re.sub(r"\(.*\)", "", title)).split()]
 
 
 def _is_in(heading: Heading | None, line: int) -> bool:
     return heading is not None and heading.line <= line <= heading.end
 
 
-def _add_block(project: Project, document: Document, section: str, block: str) -> None:
+def add_under(project: Project, document: Document, section: str, block: str) -> None:
     """Never below a heading that wasn't asked for, which would change what it says."""
     refuse_open_fence(document)
-    heading = _heading(document, section)
+    heading = heading_named(document, section)
     if section and not heading:
         append(
             project, document, f"## {free_text(project, document.path).inline(section)}\n\n{block}"
@@ -57,7 +86,7 @@ def _add_block(project: Project, document: Document, section: str, block: str) -
 
 
 def _tables(document: Document, section: str) -> list[Table]:
-    heading = _heading(document, section)
+    heading = heading_named(document, section)
     tables = [table for table in document.read_as(read_tables) if table.header]
     if section and not heading:  # a table under another heading is about something else
         others = [other for other in document.headings if other.level > 1]
@@ -79,10 +108,10 @@ def typed_row(project: Project, path: str, section: str, text: str) -> dict[str,
 def save_row(project: Project, path: str, section: str, given: dict[str, str]) -> str:
     """Finds the row by its first column, and changes only the cells that are given."""
     document, as_cell = editable(project, path), free_text(project, path).inline
-    cells = {wording_key(column): as_cell(text) for column, text in given.items()}
+    cells = {key_of(column): as_cell(text) for column, text in given.items()}
     if not (tables := _tables(document, section)):
         header = format_header(map(as_cell, given))
-        _add_block(project, document, section, f"{header}\n{format_row(cells.values())}")
+        add_under(project, document, section, f"{header}\n{format_row(cells.values())}")
         return f"Added a row to {path}"
     table = _table_for(path, tables, cells)
     columns = _columns(table)
@@ -107,7 +136,9 @@ def save_row(project: Project, path: str, section: str, given: dict[str, str]) -
         f"'{was}' is now '{now}'" for was, now in zip(old, new, strict=True) if was and was != now
     ]
     if replaced:
-        archive_retired(project, path, document.line(rows[0].line), format_row(new), rows[0].line)
+        item = project.as_file(document).item_at(rows[0].line)
+        item = item.part_at(rows[0].line)
+        archive_retired(project, item, item.standing_alone, format_row(new))
     project.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
     # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
     return "; ".join([f"Updated the row for {old[0]} in {path}", *replaced])
@@ -120,7 +151,7 @@ def is_named(row: list[str], name: str) -> bool:
 
 
 def _columns(table: Table) -> list[str]:
-    return [wording_key(cell) for cell in table.header.cells] if table.header else []
+    return [key_of(cell) for cell in table.header.cells] if table.header else []
 
 
 def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:

@@ -15,7 +15,7 @@ from pmm.edit.moved_paths import follow_renames
 from pmm.edit.restoring import restore_losses
 from pmm.errors import RefusedError
 from pmm.formats.ids import leading_id
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread, read_threads
 from pmm.lint.engine import Finding, check
 from pmm.markdown.document import Document, Splice
@@ -42,9 +42,9 @@ def _editable_files(project: Project, findings: list[Finding]) -> Iterator[Docum
             yield editable(project, path)
 
 
-def _for_core(role: Role, repair: Callable[[Project], object]) -> Fixer:
+def _for_core(kind: FileKind, repair: Callable[[Project], object]) -> Fixer:
     def fixer(project: Project, findings: list[Finding]) -> None:
-        if any(finding.path == project.core.get(role) for finding in findings):
+        if any(finding.path == project.core.get(kind) for finding in findings):
             repair(project)
 
     return fixer
@@ -98,7 +98,7 @@ def _index_files(project: Project, findings: list[Finding]) -> None:
             index = editable(project, listed_in.path)
             section = index.section("when needed|topics")
             append(project, index, f"- {_link(index.path, path)}", section.end if section else None)
-            if index.path == project.core[Role.LESSONS]:
+            if index.path == project.core[FileKind.LESSONS]:
                 make_room(project)
 
 
@@ -121,13 +121,16 @@ _FIXERS: list[tuple[str, Fixer]] = [
     ("malformed-id", _pad_ids),
     ("lost-entry", _restore),
     ("lost-lesson", _restore),
-    ("log-order", _for_core(Role.LOG, order_log)),
-    ("log-window", _for_core(Role.LOG, apply_log_window)),
-    ("closed-window", _for_core(Role.THREADS, thread_rows.apply_closed_window)),
-    ("line-budget", _for_core(Role.LESSONS, make_room)),
-    ("size-budget", _for_core(Role.LESSONS, make_room)),
+    ("log-order", _for_core(FileKind.LOG, order_log)),
+    ("log-window", _for_core(FileKind.LOG, apply_log_window)),
+    ("closed-window", _for_core(FileKind.THREADS, thread_rows.apply_closed_window)),
+    ("line-budget", _for_core(FileKind.LESSONS, make_room)),
+    ("size-budget", _for_core(FileKind.LESSONS, make_room)),
     ("unindexed-file", _index_files),
-    ("stale-quick-ref", _for_core(Role.LOG, _refresh_quick_ref)),
-    ("stale-date", _for_core(Role.LOG, partial(stamp_with_newest_day, role=Role.LOG))),
-    ("stale-date", _for_core(Role.THREADS, partial(stamp_with_newest_day, role=Role.THREADS))),
+    ("stale-quick-ref", _for_core(FileKind.LOG, _refresh_quick_ref)),
+    ("stale-date", _for_core(FileKind.LOG, partial(stamp_with_newest_day, kind=FileKind.LOG))),
+    (
+        "stale-date",
+        _for_core(FileKind.THREADS, partial(stamp_with_newest_day, kind=FileKind.THREADS)),
+    ),
 ]

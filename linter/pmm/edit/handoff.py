@@ -1,20 +1,19 @@
 """Replaces the handoff. In current-state.md, the decisions stay."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 
 from pmm.analysis.budgets import budget_for
 from pmm.analysis.history import recent_handoffs
-from pmm.claude.lengths import client_length
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.decisions import file_decision
 from pmm.edit.editable import editable_core, free_text
+from pmm.edit.facts import as_bullet
 from pmm.errors import RefusedError
-from pmm.formats.handoff import Handoff, State, key_decisions, read_handoff, read_state
-from pmm.formats.items import Item, read_bullets
-from pmm.formats.layout import GENERAL_DECISIONS, Role
-from pmm.formats.lessons import Lesson, format_lesson, lesson_key, read_lesson
+from pmm.formats.handoff import Handoff, State, read_handoff, read_state
+from pmm.formats.layout import GENERAL_DECISIONS, FileKind
 from pmm.markdown.document import Document, Splice
+from pmm.project.items import File, ItemKind
 from pmm.project.project import Project
 from pmm.wording import count, shorten
 
@@ -23,14 +22,14 @@ _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
 
 def is_recorded(project: Project, fingerprint: str) -> bool:
     """Whether the wrap-up with this fingerprint has replaced the handoff before."""
-    texts = [editable_core(project, Role.HANDOFF).text]
+    texts = [editable_core(project, FileKind.HANDOFF).text]
     texts += [archived.text for archived in recent_handoffs(project)]
     return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
 
 
 def handoff_body(project: Project, now: str, questions: list[str] | None) -> str:
     """With `questions` None, those that current-state.md has stay."""
-    text = free_text(project, project.core[Role.HANDOFF])
+    text = free_text(project, project.core[FileKind.HANDOFF])
     body = text.block("\n".join(now.splitlines()).strip("\n").rstrip())
     if not project.layout.state_has_sections:
         return body
@@ -43,7 +42,7 @@ def handoff_body(project: Project, now: str, questions: list[str] | None) -> str
 
 
 def _state(project: Project) -> State:
-    return read_state(_handoff(editable_core(project, Role.HANDOFF)).body)
+    return read_state(_handoff(editable_core(project, FileKind.HANDOFF)).body)
 
 
 def _handoff(document: Document) -> Handoff:
@@ -53,17 +52,17 @@ def _handoff(document: Document) -> Handoff:
 
 def _joined(old: str, new: str) -> str:
     """Both lists of decisions, with none twice."""
-    have = {lesson_key(item.text) for item in read_bullets(Document("", old))}
+    have = {item.key for item in File(Document("", old), FileKind.NOTE).items}
     typed = Document("", new)
-    repeats = [item for item in read_bullets(typed) if lesson_key(item.text) in have]
+    repeats = [item for item in File(typed, FileKind.NOTE).items if item.key in have]
     added = typed.spliced(Splice(item.line, len(item.lines)) for item in repeats).strip("\n")
     return "\n".join(filter(None, [old, "" if added in old else added]))
 
 
 def add_key_decision(project: Project, text: str) -> str:
     """Adds a decision to current-state.md, and returns that file's path."""
-    document, state = editable_core(project, Role.HANDOFF), _state(project)
-    item = free_text(project, document.path).block(format_lesson(Lesson(text, date.today())))
+    document, state = editable_core(project, FileKind.HANDOFF), _state(project)
+    item = as_bullet(project, document.path, text)
     body = state._replace(decisions=_joined(state.decisions, item)).format()
     old = _handoff(document)
     _write(project, old._replace(body=body).format() if old.written else body)
@@ -91,7 +90,7 @@ def replace_handoff(
 
 
 def _write(project: Project, text: str) -> None:
-    document = editable_core(project, Role.HANDOFF)
+    document = editable_core(project, FileKind.HANDOFF)
     body = document.body_lines
     project.splice(document, Splice(body.start, len(body), [text.rstrip("\n")]))
 
@@ -100,26 +99,26 @@ def _move_oldest_decisions(project: Project) -> int:
     """They stay in force, in the file that current-state.md then links to."""
     moved = 0
     while project.layout.state_has_sections and _budget_fault(project):
-        state = editable_core(project, Role.HANDOFF)
-        decisions: list[Item] = [item for item in key_decisions(state) if item.text != _EARLIER]
+        state = editable_core(project, FileKind.HANDOFF)
+        decisions = project.as_file(state).items_of(ItemKind.DECISION)
         if not decisions:
             break
-        text, day = read_lesson(decisions[0].text)
-        file_decision(project, GENERAL_DECISIONS, text, "", day or date.today())
+        oldest = decisions[0]
+        file_decision(project, GENERAL_DECISIONS, oldest.text, "", oldest.saved or project.today)
         pointer = [] if _EARLIER in state.lines else [_EARLIER]
-        project.splice(state, Splice(decisions[0].line, len(decisions[0].lines), pointer))
+        project.splice(state, Splice(oldest.line, len(oldest.lines), pointer))
         moved += 1
     return moved
 
 
 def _budget_fault(project: Project) -> str:
-    handoff = editable_core(project, Role.HANDOFF)
-    budget = budget_for(project.config, handoff.path, Role.HANDOFF)
+    handoff = editable_core(project, FileKind.HANDOFF)
+    budget = budget_for(project.config, handoff.path, FileKind.HANDOFF)
     assert budget
     if budget.first_line_too_many(handoff):
         return f"has {len(handoff.loaded)} lines, and {handoff.path} must stay under {budget.lines}"
     if budget.first_line_too_large(handoff):
-        size = client_length(handoff.loaded_text)
+        size = handoff.size
         return f"has {size:,} characters, and {handoff.path} may hold {budget.characters:,}"
     return ""
 

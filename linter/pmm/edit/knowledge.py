@@ -1,31 +1,32 @@
-"""Saves a lesson, a fact or a decision, and retires the item that it replaces."""
+"""Saves a lesson, a fact or a decision, and retires what it replaces."""
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pmm.analysis.knowledge import Known, Sort
-from pmm.analysis.picking import headline, items_with, pick, same_words
+from pmm.analysis.history import archived_documents
+from pmm.analysis.picking import Named, Request, find_one, is_the_text, standing_copies
 from pmm.edit import facts, lessons
-from pmm.edit.archiving import archive_retired
-from pmm.edit.decisions import file_decision, supersede
-from pmm.edit.editable import editable, editable_core, stays_out_of_git
+from pmm.edit.decisions import file_decision
+from pmm.edit.editable import editable_core, stays_out_of_git
 from pmm.edit.handoff import add_key_decision
+from pmm.edit.retiring import has_a_place_for, retire
 from pmm.edit.workspaces import fact_file, workspace_folder
 from pmm.errors import RefusedError
 from pmm.formats.free_text import as_item, one_line
-from pmm.formats.layout import DECISIONS, GENERAL_DECISIONS, Role
-from pmm.formats.lessons import with_reason
-from pmm.markdown.document import Splice
+from pmm.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
+from pmm.formats.lessons import split_reason, with_reason
+from pmm.markdown.blocks import BlockKind
+from pmm.markdown.compare import key_of, same_words
 from pmm.markdown.tables import split_row
+from pmm.project.items import ItemKind
 from pmm.project.project import Project
-from pmm.wording import shorten
+from pmm.recall.replaced import label
 
 
-class Statement(NamedTuple):
+class NewItem(NamedTuple):
     """A new lesson, fact or decision, with the keys that a wrap-up gives it."""
 
-    sort: Sort
+    kind: ItemKind
     text: str = ""
     why: str = ""
     replaces: str = ""
@@ -33,107 +34,153 @@ class Statement(NamedTuple):
     file: str = ""
     section: str = ""
     row: dict[str, str] | None = None
+    is_any_kind: bool = False  # nobody has said which, so the correction of a fact is a fact
 
     @property
     def is_row(self) -> bool:
         return bool(self.row) or self.text.lstrip().startswith("|")
 
     @property
-    def headline(self) -> str:
-        return " | ".join(self.row.values()) if self.row else headline(as_item(self.text))
+    def whole(self) -> str:
+        """Its text with its reason."""
+        if self.row:
+            return " | ".join(self.row.values())
+        return with_reason(as_item(self.text), one_line(self.why))
+
+    @property
+    def title(self) -> str:
+        return split_reason(self.whole)[0]
+
+    @property
+    def heading(self) -> str:
+        return one_line(self.section).strip("# ")
 
 
-def save_statement(project: Project, new: Statement) -> Iterator[str]:
-    """Yields what it did."""
+def save_item(project: Project, new: NewItem, together: Sequence[NewItem] = ()) -> Iterator[str]:
+    """Yields what it did. What is saved `together` with it is never what it replaces."""
     if bool(new.text.strip()) == bool(new.row):
         raise RefusedError("give either some text or a table row. Nothing was written")
-    old = _replaced(project, new) if new.replaces.strip() else []
-    # A hint's command names a line that the wrap-up has just saved, which needs no second copy.
-    is_saved = bool(new.replaces.strip()) and not new.file and _stands(project, new)
-    yield from retire(project, old, _public_name(project, new, old))
-    if new.sort is Sort.FACT:
-        yield from _save_fact(project, new, old)
-    elif new.sort is Sort.DECISION:
+    path = fact_file(project, new.file) if new.kind is ItemKind.FACT else ""
+    old = _replaced(project, new, path, together)
+    if new.is_any_kind and (home := _home_of_the_fact(old)):
+        new, path = new._replace(kind=ItemKind.FACT), home
+    cells = _cells(project, new, path)
+    # A row is updated where it stands, so that its other cells stay.
+    old = [each for each in old if not _is_that_row(each, path, cells)]
+    places = _places_to_take(project, new, path, old)
+    in_place = dict.fromkeys(places.values(), new.whole)
+    yield from retire(project, old, _public_name(project, new, path, old), in_place)
+    yield from (f"Added a {project.contents_of(home).value} to {home}" for home in places)
+    if cells:
+        yield facts.save_row(project, path, new.heading, cells)
+    elif new.kind is ItemKind.DECISION:
         yield f"Added a decision to {_save_decision(project, new, old)}"
-    elif not is_saved:
-        yield from _save_lesson(project, new, old)
+    elif new.kind is ItemKind.LESSON:
+        for home in _homes_of_the_lesson(project, new, bool(places)):
+            if home not in places:
+                yield lessons.add_lesson(project, home, new.whole)
+    elif not places:
+        yield facts.add_fact(project, path, new.heading, new.whole)
+    if not new.replaces and new.kind is not ItemKind.DECISION:
+        yield from _if_it_was_retired(project, new, path)
 
 
-def _public_name(project: Project, new: Statement, old: list[Known]) -> str:
-    """What the old item's record calls the new one. Text that git ignores must not get in there."""
-    path = fact_file(project, new.file) if new.file and old else ""
-    is_hidden = path and stays_out_of_git(project, path)
-    if is_hidden and not all(stays_out_of_git(project, known.path) for known in old):
-        return f"a fact in {path}"
-    return new.headline
+def _replaced(
+    project: Project, new: NewItem, path: str, together: Sequence[NewItem]
+) -> list[Named]:
+    if not new.replaces.strip():
+        return []
+    successor = "" if new.is_row else new.whole
+    own_texts = [other.whole for other in together]
+    return find_one(project, Request(new.replaces, successor, path, new.heading, own_texts))
 
 
-def _replaced(project: Project, new: Statement) -> list[Known]:
-    if new.sort is not Sort.FACT:
-        return pick(project, new.replaces, with_reason(as_item(new.text), one_line(new.why)))
-    path, section, cells = _place(project, new)
-    if not cells:
-        return pick(project, new.replaces, as_item(new.text), path, section)
-
-    def is_that_row(known: Known) -> bool:
-        is_row = known.path == path and known.item.is_row
-        return is_row and any(facts.is_named(split_row(known.item.text), c) for c in cells.values())
-
-    # The row itself is updated where it stands, so that its other cells stay.
-    return [k for k in pick(project, new.replaces, "", path, section) if not is_that_row(k)]
+def _home_of_the_fact(old: list[Named]) -> str:
+    """The file of the fact that is replaced, unless a lesson says the same."""
+    if not old or any(each.item.kind is not ItemKind.FACT for each in old):
+        return ""
+    return "" if old[0].item.file.kind in HISTORY else old[0].item.path
 
 
-def _place(project: Project, fact: Statement) -> tuple[str, str, dict[str, str]]:
-    """Its file, its section, and its cells if it is a row."""
-    path, section = fact_file(project, fact.file), one_line(fact.section).strip("# ")
-    return path, section, fact.row or facts.typed_row(project, path, section, fact.text)
+def _cells(project: Project, new: NewItem, path: str) -> dict[str, str]:
+    if not path:
+        return {}
+    return new.row or facts.typed_row(project, path, new.heading, new.text)
 
 
-def _stands(project: Project, new: Statement) -> bool:
-    found = items_with(project, new.headline)
-    is_one_line = "\n" not in as_item(new.text) and not new.why
-    return is_one_line and any(same_words(headline(k.text), new.headline) for k in found)
+def _is_that_row(old: Named, path: str, cells: dict[str, str]) -> bool:
+    if old.item.path != path or old.item.form is not BlockKind.ROW:
+        return False
+    return any(facts.is_named(split_row(old.written), cell) for cell in cells.values())
 
 
-def retire(project: Project, old: list[Known], successor: str = "") -> Iterator[str]:
-    """A decision in a decisions.md stays and is marked. Anything else goes to the archive."""
-    for known in sorted(old, key=lambda known: -known.line):
-        said = shorten(headline(known.text), 100)
-        if project.files[known.path] is Role.DECISIONS:
-            supersede(project, known.path, known.item, successor or "nothing; it was withdrawn")
-            yield f"Marked as superseded in {known.path}: {said}"
+def _places_to_take(
+    project: Project, new: NewItem, path: str, old: list[Named]
+) -> dict[str, Named]:
+    """By file, the old text that the new one follows, under the same heading and parent."""
+    places: dict[str, Named] = {}
+    for each in old:
+        item = each.item
+        if new.is_row or not has_a_place_for(each, new.whole) or _stands_beside(new, each):
             continue
-        document = editable(project, known.path)
-        archive_retired(project, known.path, known.item.text, successor, known.line)
-        project.splice(document, Splice(known.line, len(known.item.lines)))
-        yield f"Retired from {known.path} to the archive: {said}"
+        if new.kind is ItemKind.FACT:
+            section = facts.heading_named(item.file.document, new.heading)
+            is_in_section = section and section.line < item.line <= section.end
+            fits = item.path == path and (not new.heading or bool(is_in_section))
+        else:
+            # A lesson that is learned anew loads at start again.
+            stays_older = item.path == OLDER_LESSONS and not each.span and not item.parent
+            fits = new.kind is item.kind is ItemKind.LESSON and not stays_older
+        if fits:
+            places.setdefault(item.path, each)
+    return places
 
 
-def _save_lesson(project: Project, new: Statement, old: list[Known]) -> Iterator[str]:
-    text = with_reason(as_item(new.text), one_line(new.why))
-    folder = workspace_folder(project, new.workspace)
-    homes = [known.path for known in old if known.path.lower().endswith("/lessons.md")]
-    homes += [f"{folder}/lessons.md"] if folder else []
-    for path in dict.fromkeys([editable_core(project, Role.LESSONS).path, *homes]):
-        place = min((known.line for known in old if known.path == path), default=None)
-        yield lessons.add_lesson(project, path, text, place)
+def _stands_beside(new: NewItem, old: Named) -> bool:
+    """A hint's command names a line that has just been saved, which needs no second copy."""
+    if old.span or old.item.parent:
+        return False
+    neighbours = (item for item in old.item.file.items if item.context == old.item.context)
+    return any(is_the_text(Named(item), new.whole) and not item.ending for item in neighbours)
 
 
-def _save_decision(project: Project, new: Statement, old: list[Known]) -> str:
-    text, why = as_item(new.text), one_line(new.why)
+def _public_name(project: Project, new: NewItem, path: str, old: list[Named]) -> str:
+    """What the old item's record calls the new one. Text that git ignores must not get in there."""
+    is_hidden = path and old and stays_out_of_git(project, path)
+    if is_hidden and not all(stays_out_of_git(project, each.item.path) for each in old):
+        return f"a fact in {path}"
+    return new.title
+
+
+def _homes_of_the_lesson(project: Project, new: NewItem, has_a_place: bool) -> list[str]:
+    main = editable_core(project, FileKind.LESSONS).path
+    if folder := workspace_folder(project, new.workspace):
+        return [main, f"{folder}/lessons.md"]
+    if has_a_place or (new.replaces.strip() and standing_copies(project, new.whole)):
+        return []
+    return [main]
+
+
+def _save_decision(project: Project, new: NewItem, old: list[Named]) -> str:
     if project.layout.state_has_sections:
-        return add_key_decision(project, with_reason(text, why))
-    beside_the_old = [known.path for known in old if project.files[known.path] is Role.DECISIONS]
+        return add_key_decision(project, new.whole)
+    beside_the_old = [each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS]
     folder = workspace_folder(project, new.workspace)
     path = f"{folder}/{DECISIONS}" if folder else next(iter(beside_the_old), GENERAL_DECISIONS)
-    return file_decision(project, path, text, why, date.today())
+    return file_decision(project, path, as_item(new.text), one_line(new.why), project.today)
 
 
-def _save_fact(project: Project, new: Statement, old: list[Known]) -> Iterator[str]:
-    path, section, cells = _place(project, new)
-    if cells:
-        yield facts.save_row(project, path, section, cells)
-        return
-    # It takes the old line's place, unless that was a table's row.
-    places = [k.line for k in old if k.path == path and not k.item.is_row]
-    yield facts.add_fact(project, path, section, as_item(new.text), min(places, default=None))
+def _if_it_was_retired(project: Project, new: NewItem, path: str) -> Iterator[str]:
+    """It may be true again, or the model may have it from an old entry. Only the model can tell."""
+    words = key_of(new.title).split()
+    for archive in reversed(archived_documents(project, FileKind.RETIRED)):
+        text = archive.text.casefold()
+        if not all(word in text for word in words):
+            continue
+        for old in reversed(project.as_file(archive).items_of(new.kind)):
+            if old.ending and path in ("", old.home) and same_words(old.title, new.title):
+                yield (
+                    f"But {label(old)}. If that still holds, `forget` what you have just saved; "
+                    "if not, `forget` what replaced it"
+                )
+                return

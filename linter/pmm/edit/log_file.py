@@ -7,9 +7,8 @@ from pmm.analysis.series import all_threads, thread_documents
 from pmm.analysis.windows import log_window_of
 from pmm.edit.archiving import archive_note, archive_texts
 from pmm.edit.editable import append, editable_core, foreign_format
-from pmm.formats.archive import Kind
-from pmm.formats.items import REMOVED
-from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, Role
+from pmm.formats.erasure import REMOVED
+from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.formats.log import (
     history_section,
     in_order,
@@ -27,7 +26,7 @@ from pmm.project.project import Project
 
 def log_file(project: Project) -> Document:
     """The log, if it is in a form that we can add to."""
-    log = editable_core(project, Role.LOG)
+    log = editable_core(project, FileKind.LOG)
     days = [entry.day for entry in log.read_as(read_entries) if entry.day]
     if project.layout.log is GROWING_LOG:
         if days and days[0] > days[-1] and days == sorted(days, reverse=True):
@@ -56,14 +55,16 @@ def apply_log_window(project: Project) -> int:
     log = log_file(project)
     entries = in_order(log.read_as(read_entries), newest_first=True)
     leaving = entries[window:] if (window := log_window_of(project, log)) else []
-    archive_texts(project, Kind.LOG, ((entry.day, entry.text) for entry in reversed(leaving)))
+    archive_texts(
+        project, FileKind.OLD_LOG, ((entry.day, entry.text) for entry in reversed(leaving))
+    )
     starts = [log.last_filled_line(0, entry.line - 1) + 1 for entry in leaving]
     project.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
     return len(leaving)
 
 
 def order_log(project: Project) -> None:
-    log = editable_core(project, Role.LOG)
+    log = editable_core(project, FileKind.LOG)
     entries = log.read_as(read_entries)
     newest_first = project.layout.log is ROLLING_LOG
     days = [entry.day for entry in entries if entry.day]
@@ -75,8 +76,8 @@ def order_log(project: Project) -> None:
 
 
 def refresh_quick_ref(project: Project) -> None:
-    log = editable_core(project, Role.LOG)
-    threads, section = project.core_document(Role.THREADS), quick_ref_section(log)
+    log = editable_core(project, FileKind.LOG)
+    threads, section = project.core_document(FileKind.THREADS), quick_ref_section(log)
     if not threads or not section:
         return
     everything = threads.read_as(read_threads)
@@ -97,7 +98,7 @@ def keep_quick_ref_wording(project: Project, log: Document) -> None:
     found = quick_ref_table(log)
     if not found:
         return
-    homes = [*thread_documents(project), *archived_documents(project, Kind.NOTES)]
+    homes = [*thread_documents(project), *archived_documents(project, FileKind.OLD_WORDING)]
     known = "".join(document.text for document in homes).replace("\\|", "|")
     erased = {
         t.number for t in project.derive(all_threads) if REMOVED in " ".join(t.cells.values())
@@ -108,9 +109,9 @@ def keep_quick_ref_wording(project: Project, log: Document) -> None:
             archive_note(project, f"- Quick reference: {fold(row.cells.values())}", log.path)
 
 
-def stamp(project: Project, role: Role, day: date) -> None:
+def stamp(project: Project, kind: FileKind, day: date) -> None:
     """Moves a file's `Last updated` line forward to `day`."""
-    document = project.core_document(role)
+    document = project.core_document(kind)
     line, found = (last_updated(document) if document else None) or (0, None)
     if document and found and (found.day is None or found.day < day):
         text = document.line(line)
@@ -119,6 +120,6 @@ def stamp(project: Project, role: Role, day: date) -> None:
         )
 
 
-def stamp_with_newest_day(project: Project, role: Role) -> None:
-    if day := newest_day(editable_core(project, role), role):
-        stamp(project, role, day)
+def stamp_with_newest_day(project: Project, kind: FileKind) -> None:
+    if day := newest_day(editable_core(project, kind), kind):
+        stamp(project, kind, day)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pmm.analysis.erased import cleaned
 from pmm.analysis.history import live_entries
-from pmm.analysis.picking import same_words
 from pmm.analysis.series import all_threads, thread_series
 from pmm.edit.thread_rows import restore
 from pmm.formats.ids import find_mentions, thread_id
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread, read_threads
+from pmm.markdown.compare import same_words
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 
@@ -41,7 +41,7 @@ def _lives_on(project: Project, gone: Thread, new_title: str) -> bool:
 
 def _earlier_threads(project: Project, free: int) -> Iterator[Thread]:
     """What git and the log remember, the fullest record first."""
-    path = project.core[Role.THREADS]
+    path = project.core[FileKind.THREADS]
     versions = [] if project.is_private(path) else project.git.versions_of(path, _COMMITS)
     for text in (data.decode(errors="replace") for data in versions):
         if any(mention.number >= free for mention in find_mentions(text)):

@@ -1,24 +1,24 @@
 """Puts back what `lost-entry` and `lost-lesson` find."""
 
 from pmm.analysis.baseline import LAST_SAVE
-from pmm.analysis.losses import Record, What, lost_entries
+from pmm.analysis.losses import Cleaner, cleaned_thread, cleaner, lost_entries, name_of
 from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note, archive_retired, archive_texts
 from pmm.edit.editable import append, editable
 from pmm.edit.new_ids import next_number
-from pmm.formats.archive import Kind
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread
 from pmm.lint.engine import check
-from pmm.markdown.dates import read_date
+from pmm.project.items import Item, ItemKind
 from pmm.project.project import Project
 from pmm.rules.history import lost_entry, lost_lesson, lost_lessons
 
 
 def restore_losses(project: Project) -> None:
     """What was lost since the project's base."""
-    for record in _reported_losses(project):
-        _restore(project, record)
+    for item in _reported_losses(project):
+        _restore(project, item, cleaner(project))
 
 
 def restore_unsaved_losses(project: Project) -> list[str]:
@@ -26,32 +26,34 @@ def restore_unsaved_losses(project: Project) -> list[str]:
 
     Returns each thing's name, and where it is now.
     """
-    losses = _reported_losses(Project(project.tree, LAST_SAVE))
-    return [f"{record.label} {_restore(project, record)}" for record in losses]
+    earlier = Project(project.tree, LAST_SAVE)
+    names = {item: name_of(earlier, item) for item in _reported_losses(earlier)}
+    return [f"{name} {_restore(project, item, cleaner(earlier))}" for item, name in names.items()]
 
 
-def _reported_losses(project: Project) -> list[Record]:
+def _reported_losses(project: Project) -> list[Item]:
     """Where a rule is off or ignored, nothing comes back."""
-    records: list[Record] = []
+    items: list[Item] = []
     for rule, find in ((lost_entry, lost_entries), (lost_lesson, lost_lessons)):
         if paths := {finding.path for finding in check(project, [rule])}:
-            records += (record for record in project.derive(find) if record.path in paths)
-    return records
+            items += (item for item in project.derive(find) if item.path in paths)
+    return items
 
 
-def _restore(project: Project, record: Record) -> str:
+def _restore(project: Project, item: Item, clean: Cleaner) -> str:
     """Returns where it is now."""
-    if record.thread:
-        return _restore_thread(project, record.thread)
-    if record.what is What.ENTRY:
-        archive_texts(project, Kind.LOG, [(read_date(record.name), record.text)])
-    elif record.what is What.LESSON:
-        archive_retired(project, record.path, record.text)
+    if item.thread:
+        return _restore_thread(project, cleaned_thread(item.thread, clean))
+    text = clean(item.standing_alone)
+    if item.kind is ItemKind.SESSION:
+        archive_texts(project, FileKind.OLD_LOG, [(item.saved, text)])
+    elif item.kind is ItemKind.LESSON:
+        archive_retired(project, item, text)
     elif project.config.private:  # the archive is then not in git, and decisions are
-        append(project, editable(project, record.path, ""), record.text)
-        return f"is back in {record.path}"
+        append(project, editable(project, item.path, ""), text)
+        return f"is back in {item.path}"
     else:
-        archive_note(project, record.text, record.path)
+        archive_note(project, text, item.path)
     return "is in the archive"
 
 

@@ -110,7 +110,7 @@ def _archive_folder(project: Project, folder: str, paths: list[str], place: str)
 
 def _relink(project: Project, folder: str, home: str) -> None:
     """Points the links that lead into `folder` to its new `home`."""
-    for document in list(project.live_documents_in(project.files)):
+    for document in list(project.live_documents_in(project.kinds)):
         if document.path.startswith(f"{folder}/"):
             continue
         text = document.text

@@ -4,7 +4,7 @@ from datetime import date
 
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.diary import free_name
-from pmm.formats.layout import ARCHIVE, DIARY, Role
+from pmm.formats.layout import ARCHIVE, DIARY, FileKind
 from pmm.markdown.document import Document
 from pmm.project.project import Project
 from pmm.secrets import mask
@@ -39,7 +39,7 @@ def _take_in(project: Project, stray: Document) -> None:
         return
     if path.lower().startswith(f"{DIARY}/"):
         project.write(free_name(project, path), stray.raw)
-    elif shared and path == project.core[Role.HANDOFF]:
+    elif shared and path == project.core[FileKind.HANDOFF]:
         archive_handoff(project, shared.text, parallel=True)
         project.write(path, stray.raw)
     else:
@@ -53,7 +53,7 @@ def _take_in(project: Project, stray: Document) -> None:
 
 def _says_more(project: Project, stray: Document) -> bool:
     """False for a mere copy, such as one that `.worktreeinclude` made."""
-    paths = {stray.path, *(path for path in project.files if path.lower().startswith(ARCHIVE))}
+    paths = {stray.path, *(path for path in project.kinds if path.lower().startswith(ARCHIVE))}
     known = {
         line for document in filter(None, map(project.document, paths)) for line in document.lines
     }

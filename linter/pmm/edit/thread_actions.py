@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 
 from pmm import COMMAND
-from pmm.analysis.picking import same_words
 from pmm.analysis.series import all_threads, thread_series
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note
@@ -12,17 +11,18 @@ from pmm.edit.editable import free_text
 from pmm.edit.new_ids import next_number
 from pmm.errors import RefusedError
 from pmm.formats.archive import format_rewording
+from pmm.formats.erasure import REMOVED
 from pmm.formats.free_text import one_line
 from pmm.formats.ids import find_mentions, thread_id
-from pmm.formats.items import REMOVED, gist
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread, fold, labelled, unfold
+from pmm.markdown.compare import same_words, words_of
 from pmm.markdown.dates import find_date
 from pmm.project.project import Project
 
 
 def _as_cells(project: Project, texts: dict[str, str]) -> dict[str, str]:
-    prepared = free_text(project, project.core[Role.THREADS])
+    prepared = free_text(project, project.core[FileKind.THREADS])
     return {column: prepared.inline(text) for column, text in texts.items()}
 
 
@@ -183,10 +183,10 @@ def renumber_thread(project: Project, typed_id: str, title: str | None) -> tuple
     rows = thread_rows.with_id(project, typed_id)
     if len(rows) < 2:
         raise RefusedError(f"only one thread has {rows[0].id}, so there is nothing to renumber")
-    named = [row for row in rows if gist(title or "") in gist(row.title)]
+    named = [row for row in rows if words_of(title or "") in words_of(row.title)]
     if not named:
         raise RefusedError(f"no thread with {rows[0].id} has '{title}' in its title")
-    live = project.core[Role.THREADS]
+    live = project.core[FileKind.THREADS]
     chosen = max(named, key=lambda row: (row.path == live, row.opened or date.min, row.line))
     renumbered = chosen.numbered(next_number(project))
     if chosen.path == live:
@@ -201,7 +201,7 @@ def mentions_of(project: Project, number: int | None) -> Iterator[str]:
     defined = {
         (d.path, d.line) for d in project.derive(thread_series).definitions if d.number == number
     }
-    for document in project.documents_in(project.files):
+    for document in project.documents_in(project.kinds):
         found = (m for m in find_mentions(document.text) if m.number == number)
         for line in dict.fromkeys(document.line_at(mention.start) for mention in found):
             if (document.path, line) not in defined:

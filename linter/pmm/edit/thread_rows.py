@@ -8,9 +8,8 @@ from pmm.analysis.windows import closed_window_of
 from pmm.edit.archiving import archive_threads
 from pmm.edit.editable import editable, editable_core, foreign_format
 from pmm.errors import RefusedError
-from pmm.formats.archive import Kind, archive_kind
 from pmm.formats.ids import read_typed_id, thread_id
-from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import (
     ACTIVE_COLUMNS,
     CLOSED_COLUMNS,
@@ -33,9 +32,9 @@ from pmm.rules.structure import table_problems
 
 def threads_file(project: Project) -> Document:
     """open-threads.md, once it is certain that no thread in it or its archive is misread."""
-    document = editable_core(project, Role.THREADS)
-    for path in project.files:
-        if path.lower().startswith(ARCHIVE) and archive_kind(path) is Kind.THREADS:
+    document = editable_core(project, FileKind.THREADS)
+    for path, kind in project.kinds.items():
+        if kind is FileKind.OLD_THREADS:
             editable(project, path)
     tables = document.read_as(thread_tables)
     for problem in (p for found in tables for p in table_problems(document.path, found.table)):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pmm.edit.strays import take_in_strays
 from pmm.errors import RefusedError
-from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, Role
+from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, FileKind
 from pmm.lint.engine import errors
 from pmm.project.project import Project, open_project
 from pmm.project.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
@@ -97,7 +97,9 @@ def _safe_order(project: Project) -> list[str]:
             return 4 if shrinks else 1
         if path.lower().startswith(TOPICS):
             return 2
-        return {project.core.get(Role.HANDOFF): 4, project.core.get(Role.LOG): 5}.get(path, 3)
+        return {project.core.get(FileKind.HANDOFF): 4, project.core.get(FileKind.LOG): 5}.get(
+            path, 3
+        )
 
     return sorted(tree.changes, key=turn)
 

@@ -4,7 +4,7 @@ from datetime import date
 
 from pmm.edit.log_file import apply_log_window, refresh_quick_ref, stamp
 from pmm.edit.thread_rows import apply_closed_window
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.project.project import Project
 
 
@@ -24,6 +24,6 @@ def tidy_log(project: Project) -> int:
 
 
 def stamp_changed_files(project: Project) -> None:
-    for role in (Role.THREADS, Role.LOG):
-        if project.core.get(role) in project.tree.changes:
-            stamp(project, role, date.today())
+    for kind in (FileKind.THREADS, FileKind.LOG):
+        if project.core.get(kind) in project.tree.changes:
+            stamp(project, kind, date.today())

@@ -2,11 +2,10 @@
 
 import re
 from datetime import date
-from enum import Enum
 from typing import NamedTuple
 
 from pmm.formats.ids import read_thread_id
-from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE
+from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, FileKind
 from pmm.markdown.document import Document
 
 FILE_SIZE = 50_000  # past this many characters, a month continues in its next file
@@ -17,53 +16,28 @@ _MONTH_AND_PART = re.compile(r"-(\d{4}-\d\d)(?:-(\d{1,9}))?\.md$", re.IGNORECASE
 _REWORDING = r"(?m)^- [\d-]+, (?P<id>[^,\n]+), (?P<column>[^:\n]+): (?P<text>.*)"
 
 
-class Kind(Enum):
-    """What an archive file holds. The value starts the file's name."""
-
-    THREADS = "threads"
-    HANDOFFS = "handoffs"
-    NOTES = "notes"
-    RETIRED = "retired"
-    LOG = "log"
-
-
-_TITLES = {
-    Kind.LOG: "Earlier sessions",
-    Kind.THREADS: "Closed Threads",
-    Kind.HANDOFFS: "Earlier handoffs",
-    Kind.NOTES: "Earlier wording",
-    Kind.RETIRED: "Retired: no longer true",
-}
-# Files that people named themselves go by a word in the name.
-_WORDS = {
-    Kind.THREADS: re.compile(r"threads?(?![a-z])"),
-    Kind.HANDOFFS: re.compile(r"handoffs?(?![a-z])"),
-    Kind.NOTES: re.compile(r"^notes-"),
-    Kind.RETIRED: re.compile(r"^retired\b"),
-    Kind.LOG: re.compile(r"(?:(?<![a-z])|session|sessions)logs?(?![a-z])"),
+# How the name of each kind of file starts, and its title.
+_FILES = {
+    FileKind.OLD_LOG: ("log", "Earlier sessions"),
+    FileKind.OLD_THREADS: ("threads", "Closed Threads"),
+    FileKind.OLD_HANDOFFS: ("handoffs", "Earlier handoffs"),
+    FileKind.OLD_WORDING: ("notes", "Earlier wording"),
+    FileKind.RETIRED: ("retired", "Retired: no longer true"),
 }
 
 
-def archive_kind(path: str) -> Kind | None:
-    """What the file holds, if it is one of an archive's own. A removed workspace's is not."""
-    folder, _, name = path.lower().rpartition("/")
-    if not folder.endswith(("archive", "archives", "archived")) or not name.endswith(".md"):
-        return None
-    return next((kind for kind, word in _WORDS.items() if word.search(name)), None)
-
-
-def folder_for(kind: Kind, private: bool) -> str:
+def folder_for(kind: FileKind, private: bool) -> str:
     """Lessons and facts are shared even where sessions are not, and so is their retirement."""
-    return SHARED_ARCHIVE if private and kind is Kind.RETIRED else ARCHIVE
+    return SHARED_ARCHIVE if private and kind is FileKind.RETIRED else ARCHIVE
 
 
-def file_name(kind: Kind, day: date, part: int = 1) -> str:
+def file_name(kind: FileKind, day: date, part: int = 1) -> str:
     ending = f"-{part}.md" if part > 1 else ".md"
-    return f"{kind.value}-{day:%Y-%m}{ending}"
+    return f"{_FILES[kind][0]}-{day:%Y-%m}{ending}"
 
 
-def file_title(kind: Kind, day: date) -> str:
-    return f"# {_TITLES[kind]}, {day:%Y-%m}\n"
+def file_title(kind: FileKind, day: date) -> str:
+    return f"# {_FILES[kind][1]}, {day:%Y-%m}\n"
 
 
 def age_order(path: str) -> tuple[str, int]:
@@ -79,7 +53,16 @@ class ArchivedHandoff(NamedTuple):
 
 
 def format_handoff(handoff: ArchivedHandoff) -> str:
-    return f"## Handoff replaced {handoff.day}{_PARALLEL * handoff.parallel}\n\n{handoff.text}"
+    heading = f"## Handoff replaced {handoff.day}"
+    if handoff.parallel:
+        heading += _PARALLEL
+    return f"{heading}\n\n{handoff.text}"
+
+
+def handoff_headings(document: Document) -> list[int]:
+    """The line of each. What stands between them may have headings or a fence of its own."""
+    found = _HANDOFF_HEADING.finditer(f"\n{document.text}\n")
+    return [document.line_at(heading.start()) for heading in found]
 
 
 def read_handoffs(document: Document) -> list[ArchivedHandoff]:
@@ -110,3 +93,7 @@ def read_rewordings(document: Document) -> list[Rewording]:
         for note in re.finditer(_REWORDING, document.text)
         if (number := read_thread_id(note["id"])) is not None
     ]
+
+
+def is_a_rewording(line: str) -> bool:
+    return bool(re.match(_REWORDING, line))

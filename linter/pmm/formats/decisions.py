@@ -1,12 +1,13 @@
-"""decisions.md: what was decided, when and why. A replaced decision stays, and says so."""
+"""Decisions, and the record of what is no longer true.
+
+A replaced decision stays, and says so. A lesson or a fact goes to retired-YYYY-MM.md.
+"""
 
 import re
 from datetime import date
 from typing import NamedTuple
 
-from pmm.formats.items import Item, read_bullets
-from pmm.markdown.dates import find_date, read_date
-from pmm.markdown.document import Document
+from pmm.markdown.dates import read_date
 
 _SUPERSEDED = r"""(?imx)
     (?: ^[\W_]{0,9} (?:status[\W_]{1,6})? | [(|·—] [ *_]{0,3} )   # starts a line, cell or aside
@@ -15,11 +16,17 @@ _SUPERSEDED = r"""(?imx)
                     | [ ]* (?:[:.|)—–]|-[ ]|$) ) )                   # "Superseded offers are kept"
     (?: (?P<when> [^\n]{0,30}? ) \bby\b [*_:]{0,3} [^\S\n]? (?P<by> .* ) | (?P<rest> [^\n|]* ) )
 """
+_NAMES_A_DECISION = r"\d{4}|\b[A-Z]{1,4}-?\d|#\d|\]\("  # by its date, its ID or a link
+_SUCCESSOR = re.compile(r"(?im)^[-*_ ]{0,4}Replaced by[*_:]{0,3} ?(.*)\Z")
+_SOURCE = re.compile(r"(?i)\bfrom `?(?P<path>.+?)`?(?: § (?P<section>.*?))?\s*$")
+RETIRED_HEADING = re.compile(r"(?i)\W*retired\b|.*\bretired\b.*\bfrom\b")
 
 
-class Supersession(NamedTuple):
-    day: date | None
-    successor: str
+class Ending(NamedTuple):
+    """When something stopped being true, and what took its place."""
+
+    day: date | None = None
+    successor: str = ""  # one line; empty if it was only forgotten
 
 
 def format_decision(day: date, text: str, why: str) -> str:
@@ -33,44 +40,45 @@ def format_supersession(day: date, successor: str) -> str:
     return f"Superseded {day} by: {successor}"
 
 
-def read_supersession(decision: Item) -> Supersession | None:
-    match = re.search(_SUPERSEDED, decision.text) if "eded" in decision.text.lower() else None
+def read_supersession(text: str, in_our_words: int = 0) -> Ending | None:
+    """A label such as `Superseded DATE by: …`.
+
+    The first characters may be `in_our_words`: a title that a command wrote. What "Switch off v1
+    (superseded by v2)" calls superseded is not the decision.
+    """
+    if "eded" not in text.lower():
+        return None
+    for match in re.finditer(_SUPERSEDED, text):
+        successor = (match["by"] or "").strip(" |")
+        is_an_aside = match.start() < in_our_words and successor
+        if is_an_aside and not re.search(_NAMES_A_DECISION, match[0]):
+            continue
+        if successor.count(")") > successor.count("("):
+            successor = successor.rpartition(")")[0]
+        return Ending(read_date(match["when"] or match["rest"] or ""), successor)
+    return None
+
+
+def format_retired(source: str, section: str, text: str, ending: Ending) -> str:
+    """`section` is what it stood under in `source`, which may be half of what it said."""
+    place = " § ".join(filter(None, [source, section]))
+    parts = [f"## Retired {ending.day} from {place}", text]
+    if ending.successor:
+        parts.append(f"Replaced by: {ending.successor}")
+    return "\n\n".join(parts)
+
+
+def read_source(heading: str) -> tuple[str, str]:
+    """The file and the section that a retired item's heading names."""
+    source = _SOURCE.search(heading)
+    if not source:
+        return "", ""
+    return source["path"], source["section"] or ""
+
+
+def split_successor(retired: str) -> tuple[str, str]:
+    """A retired item's text, and what replaced it."""
+    match = _SUCCESSOR.search(retired)
     if not match:
-        is_struck_out = decision.title.startswith("~~") and decision.title.endswith("~~")
-        return Supersession(None, "") if is_struck_out else None
-    return Supersession(
-        read_date(match["when"] or match["rest"] or ""), (match["by"] or "").strip(" |")
-    )
-
-
-def decision_day(decision: Item) -> date | None:
-    return read_date(decision.title)
-
-
-def decision_title(decision: Item) -> str:
-    """What was decided, without the date in front."""
-    found = find_date(decision.title)
-    if found and not re.search(r"\w", decision.title[: found.start]):
-        return decision.title[found.end :].lstrip(" |—–-:]*")
-    return decision.title
-
-
-def read_decisions(document: Document) -> list[Item]:
-    """Sections that have no subsections, and the bullets and table rows outside of those."""
-    headings = document.headings
-    items = []
-    for heading, following in zip(headings, [*headings[1:], None], strict=False):
-        if heading.level > 1 and (following is None or following.line > heading.end):
-            end = document.last_filled_line(heading.line, heading.end)
-            items.append(
-                Item(heading.line, end, heading.title, document.between(heading.line, end))
-            )
-    covered = {number for item in items for number in item.lines}
-    items += [
-        Item(number, number, line, line)
-        for number, line in enumerate(document.prose_lines, 1)
-        if line.startswith("|") and re.search(r"\d", line) and number not in covered
-    ]
-    dated = r"\W*\d{4}-\d\d-\d\d"
-    bullets = document.read_as(read_bullets)
-    return items + [b for b in bullets if b.line not in covered or re.match(dated, b.title)]
+        return retired, ""
+    return retired[: match.start()].rstrip("\n"), match[1].strip()

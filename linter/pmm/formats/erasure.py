@@ -4,7 +4,7 @@ import re
 from unicodedata import normalize
 from urllib.parse import quote
 
-from pmm.formats.items import REMOVED
+REMOVED = "[removed]"  # what stands where text was erased on purpose
 
 _ADDED_BACKTICKS = (
     r"(?: ?`{1,9}(?: ?`{1,9})? ?)?"  # around what would have been a link or an import

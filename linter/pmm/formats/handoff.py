@@ -4,7 +4,6 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
-from pmm.formats.items import Item, read_bullets
 from pmm.markdown.document import Document, Heading
 
 NOTHING_YET = "Nothing in progress yet."
@@ -29,9 +28,12 @@ class Handoff(NamedTuple):
     def format(self) -> str:
         assert self.written
         stamp = f"Wrap-up of {self.written.isoformat(timespec='seconds')}"
-        stamp += f" at {self.commit}" * bool(self.commit)
-        stamp += f" on {self.branch}" * bool(self.branch)
-        stamp += f" ({self.fingerprint})" * bool(self.fingerprint)
+        if self.commit:
+            stamp += f" at {self.commit}"
+        if self.branch:
+            stamp += f" on {self.branch}"
+        if self.fingerprint:
+            stamp += f" ({self.fingerprint})"
         inside = f"{stamp}: {self.title}".replace("-->", "--\\>")
         return f"<!-- {inside} -->\n{self.body}\n"
 
@@ -85,10 +87,3 @@ def read_state(body: str) -> State:
     if own := document.section(r"\bbeing built\b"):
         rest.pop(own.line, "")
     return State("\n".join(rest.values()).strip("\n"), *texts)
-
-
-def key_decisions(state: Document) -> list[Item]:
-    """The bullets under current-state.md's heading for decisions."""
-    section = decisions_section(state)
-    bullets = state.read_as(read_bullets)
-    return [item for item in bullets if section and section.line < item.line <= section.end]

@@ -1,10 +1,10 @@
-"""The parts that files play. A layout is only a set of these roles, each with a path."""
+"""The kinds of file. A layout is only a set of these, each with a path."""
 
 from enum import Enum
 from typing import NamedTuple
 
 
-class Role(Enum):
+class FileKind(Enum):
     INSTRUCTIONS = "instructions"
     HANDOFF = "handoff"
     LESSONS = "lessons"
@@ -15,12 +15,26 @@ class Role(Enum):
     DECISIONS = "decisions"
     PLAN = "plan"
     NOTE = "note"
-    ARCHIVE = "archive"
+    INDEX = "a workspace's index"
     DIARY = "diary"
+    OLD_LOG = "archived log entries"
+    OLD_THREADS = "archived threads"
+    OLD_HANDOFFS = "archived handoffs"
+    OLD_WORDING = "wording that a command replaced"
+    RETIRED = "retired lessons and facts"
+    OLD_NOTE = "anything else in an archive, such as a removed route's files"
 
 
+ARCHIVED = (
+    FileKind.OLD_LOG,
+    FileKind.OLD_THREADS,
+    FileKind.OLD_HANDOFFS,
+    FileKind.OLD_WORDING,
+    FileKind.RETIRED,
+    FileKind.OLD_NOTE,
+)
 # History can't be corrected, so most rules leave it alone.
-HISTORY = (Role.ARCHIVE, Role.DIARY)
+HISTORY = (*ARCHIVED, FileKind.DIARY)
 
 CONFIG = "pmm.toml"
 SETTINGS = ".claude/settings.json"
@@ -84,7 +98,7 @@ class Layout(NamedTuple):
     """The files that a project keeps, and what it can therefore do. Nothing asks for its name."""
 
     name: str
-    files: dict[Role, str]
+    files: dict[FileKind, str]
     log: LogForm | None = None
     has_workspaces: bool = False  # and the routing table that leads to them
     has_diary: bool = False
@@ -92,45 +106,46 @@ class Layout(NamedTuple):
 
     @property
     def has_threads(self) -> bool:
-        return Role.THREADS in self.files
+        return FileKind.THREADS in self.files
 
     @property
     def has_lessons(self) -> bool:
-        return Role.LESSONS in self.files
+        return FileKind.LESSONS in self.files
 
     @property
     def has_plans(self) -> bool:
-        return Role.PLAN_INDEX in self.files
+        return FileKind.PLAN_INDEX in self.files
 
     @property
     def private_paths(self) -> list[str]:
         """What `sharing = "private"` keeps out of git."""
-        roles = (Role.HANDOFF, Role.PROFILE, Role.LOG)
-        paths = [self.files[role] for role in roles if role in self.files]
+        kinds = (FileKind.HANDOFF, FileKind.PROFILE, FileKind.LOG)
+        paths = [self.files[kind] for kind in kinds if kind in self.files]
         return [path for path in paths if not path.startswith(SESSIONS)] + [f"{SESSIONS}/"]
 
 
 FULL = Layout(
     "full",
     {
-        Role.INSTRUCTIONS: "CLAUDE.md",
-        Role.HANDOFF: "NOW.md",
-        Role.LESSONS: "MEMORY.md",
-        Role.PROFILE: PROFILE,
-        Role.LOG: f"{SESSIONS}/session-log.md",
-        Role.THREADS: f"{SESSIONS}/open-threads.md",
-        Role.PLAN_INDEX: f"{PLANS}/README.md",
+        FileKind.INSTRUCTIONS: "CLAUDE.md",
+        FileKind.HANDOFF: "NOW.md",
+        FileKind.LESSONS: "MEMORY.md",
+        FileKind.PROFILE: PROFILE,
+        FileKind.LOG: f"{SESSIONS}/session-log.md",
+        FileKind.THREADS: f"{SESSIONS}/open-threads.md",
+        FileKind.PLAN_INDEX: f"{PLANS}/README.md",
     },
     ROLLING_LOG,
     has_workspaces=True,
     has_diary=True,
 )
 HANDOFF = Layout(
-    "handoff", {Role.INSTRUCTIONS: "CLAUDE.md", Role.HANDOFF: "NOW.md", Role.LESSONS: "MEMORY.md"}
+    "handoff",
+    {FileKind.INSTRUCTIONS: "CLAUDE.md", FileKind.HANDOFF: "NOW.md", FileKind.LESSONS: "MEMORY.md"},
 )
 TWO_FILE = Layout(
     "two-file",
-    {Role.INSTRUCTIONS: "CLAUDE.md", Role.HANDOFF: STATE, Role.LOG: "session-log.md"},
+    {FileKind.INSTRUCTIONS: "CLAUDE.md", FileKind.HANDOFF: STATE, FileKind.LOG: "session-log.md"},
     GROWING_LOG,
     state_has_sections=True,
 )

@@ -1,18 +1,20 @@
 """session-log.md and the log entries in the archive."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
 from pmm.formats.ids import find_mentions, listed_ids
-from pmm.formats.layout import LogForm, Role
+from pmm.formats.layout import FileKind, LogForm
 from pmm.formats.threads import ThreadTable, read_threads, thread_tables
 from pmm.markdown.dates import FoundDate, find_date
 from pmm.markdown.document import Document, Heading
 
 NOTHING = "none"
+_FIELD_LABEL = r"(?m)^(?:[-*+] )?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:) *"  # - **Worked on:**
 
 
 class Entry(NamedTuple):
@@ -28,9 +30,7 @@ class Entry(NamedTuple):
 
     @property
     def title(self) -> str:
-        start, end = (self.found.start, self.found.end) if self.found else (0, 0)
-        before, after = self.heading[:start], self.heading[end:]
-        return (before.removesuffix("[") + after.removeprefix("]")).strip(" |—–-:")
+        return title_of(self.heading)
 
     @property
     def body(self) -> str:
@@ -55,6 +55,29 @@ class Entry(NamedTuple):
     def thread_numbers(self, label: str) -> list[int]:
         """The threads that a field lists, leaving out those that it mentions in passing."""
         return listed_ids(self.field(label) or "")
+
+
+def title_of(heading: str) -> str:
+    """An entry's heading without its date. One that can't be read stays, as it was typed."""
+    found = find_date(heading)
+    if not found or not found.day:
+        return heading
+    before = heading[: found.start].rstrip(" |—–-:[(*")
+    after = re.sub(r"^[\])*]*[ |—–:-]*", "", heading[found.end :])
+    return " — ".join(filter(None, [before, after]))
+
+
+def read_fields(title: str, body: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text above an entry's fields, and those that say more than "none" or its title."""
+    opening, *parts = re.split(_FIELD_LABEL, body)
+    pairs = zip(parts[::2], map(_unindented, parts[1::2]), strict=True)
+    needless = ("", NOTHING, title.lower())
+    return opening.strip(), [(label, text) for label, text in pairs if text.lower() not in needless]
+
+
+def _unindented(text: str) -> str:
+    first, _, rest = text.partition("\n")
+    return f"{first}\n{textwrap.dedent(rest)}".strip()
 
 
 def format_entry(form: LogForm, day: date, title: str, values: Mapping[str, str]) -> str:
@@ -100,9 +123,9 @@ def last_updated(document: Document) -> tuple[int, FoundDate | None] | None:
     return None
 
 
-def newest_day(document: Document, role: Role) -> date | None:
+def newest_day(document: Document, kind: FileKind) -> date | None:
     """The latest day in a log or a thread file, which `Last updated` should have reached."""
-    if role is Role.LOG:
+    if kind is FileKind.LOG:
         days = [entry.day for entry in document.read_as(read_entries)]
     else:
         days = [day for t in document.read_as(read_threads) for day in (t.opened, t.closed)]
@@ -145,10 +168,17 @@ def in_order(entries: list[Entry], newest_first: bool) -> list[Entry]:
     return sorted(entries, key=days.__getitem__, reverse=newest_first)
 
 
-def latest_first(log: Document, oldest_on_top: bool = False) -> list[Entry]:
-    """The dated entries. `oldest_on_top` says how a log runs whose dates don't show it."""
-    entries = [entry for entry in log.read_as(read_entries) if entry.day]
+def oldest_first(log: Document, oldest_on_top: bool) -> list[Entry]:
+    """The sessions. `oldest_on_top` says how a log runs whose dates don't show it."""
+    entries = [e for e in log.read_as(read_entries) if e.found or re.search(_FIELD_LABEL, e.text)]
     days = [entry.day for entry in entries if entry.day]
     if days and days[0] != days[-1]:
         oldest_on_top = days[0] < days[-1]
-    return in_order(entries[::-1] if oldest_on_top else entries, newest_first=True)
+    if not oldest_on_top:
+        entries.reverse()
+    return in_order(entries, newest_first=False)
+
+
+def latest_first(log: Document, oldest_on_top: bool = False) -> list[Entry]:
+    """The dated entries."""
+    return [entry for entry in reversed(oldest_first(log, oldest_on_top)) if entry.day]

@@ -1,20 +1,22 @@
-"""The role that a file's name and folder suggest, in anyone's repository."""
+"""The kind of file that a name and a folder suggest, in anyone's repository."""
 
 import re
 
-from pmm.formats.layout import Role
+from pmm.formats.layout import OLDER_LESSONS, WORKSPACE_INDEX, FileKind
 
 # Names are compared in lower case, without `.md` and without separators.
-_ROLE_OF_NAME = {
-    name: role
-    for role, names in {
-        Role.INSTRUCTIONS: "claude claude.local agents agents.override gemini copilotinstructions",
-        Role.HANDOFF: "now currentstate handoff handover sessionhandoff activecontext",
-        Role.LESSONS: "memory learnings lessonslearned",
-        Role.LOG: "sessionlog sessionslog",
-        Role.THREADS: "openthreads",
-        Role.DECISIONS: "decisions decisionlog decisionslog",
-        Role.NOTE: "projectbrief productcontext systempatterns techcontext",  # a memory bank
+_KIND_OF_NAME = {
+    name: kind
+    for kind, names in {
+        FileKind.INSTRUCTIONS: (
+            "claude claude.local agents agents.override gemini copilotinstructions"
+        ),
+        FileKind.HANDOFF: "now currentstate handoff handover sessionhandoff activecontext",
+        FileKind.LESSONS: "memory learnings lessonslearned",
+        FileKind.LOG: "sessionlog sessionslog",
+        FileKind.THREADS: "openthreads",
+        FileKind.DECISIONS: "decisions decisionlog decisionslog",
+        FileKind.NOTE: "projectbrief productcontext systempatterns techcontext",  # a memory bank
     }.items()
     for name in names.split()
 }
@@ -27,6 +29,15 @@ _RULES_FOLDER = re.compile(
 )
 _MEMORY_FOLDER = re.compile(r"/(?:\.?memory|memory[-_]bank|\.serena/memories)/")
 _ARCHIVE_FOLDER = re.compile(r"/_?archive[sd]?/")
+_INDEX = f"/memory/[^/]+/{WORKSPACE_INDEX.lower()}"
+# Files that people named themselves go by a word in the name.
+_WORDS_IN_AN_ARCHIVE = {
+    FileKind.OLD_THREADS: r"threads?(?![a-z])",
+    FileKind.OLD_HANDOFFS: r"handoffs?(?![a-z])",
+    FileKind.OLD_WORDING: r"^notes-",
+    FileKind.RETIRED: r"^retired\b",
+    FileKind.OLD_LOG: r"(?:(?<![a-z])|session|sessions)logs?(?![a-z])",
+}
 
 
 def plain_name(path: str) -> str:
@@ -35,32 +46,52 @@ def plain_name(path: str) -> str:
     return name.replace("-", "").replace("_", "")
 
 
-def usual_role(path: str) -> Role | None:
+def usual_kind(path: str) -> FileKind | None:
     """None for a file that is no memory. Letter case rarely matters."""
     lower = f"/{path.lower()}"
     if not lower.endswith(".md"):
         is_cursor_rule = lower.endswith(".mdc") and "/.cursor/rules/" in lower
-        return Role.INSTRUCTIONS if is_cursor_rule or lower.endswith(_RULES_FILES) else None
+        return FileKind.INSTRUCTIONS if is_cursor_rule or lower.endswith(_RULES_FILES) else None
     if "/." in lower and _RULES_FOLDER.search(lower):
-        return Role.INSTRUCTIONS
-    role = _role_of_name(path)
-    if not role and not _MEMORY_FOLDER.search(lower):
+        return FileKind.INSTRUCTIONS
+    kind = _kind_of_name(path)
+    if not kind and not _MEMORY_FOLDER.search(lower):
         return None
-    if "archive" in lower and _ARCHIVE_FOLDER.search(lower):
-        return Role.ARCHIVE
     if "memory/diary/" in lower:
-        return Role.DIARY
-    return role or Role.NOTE
+        return FileKind.DIARY
+    if "archive" in lower and _ARCHIVE_FOLDER.search(lower):
+        return _kind_in_an_archive(lower)
+    if kind:
+        return kind
+    if is_named_for_lessons(lower):
+        return FileKind.LESSONS
+    if lower.endswith("/context.md") and re.fullmatch(_INDEX, lower):
+        return FileKind.INDEX
+    return FileKind.NOTE
 
 
-def _role_of_name(path: str) -> Role | None:
+def is_named_for_lessons(path: str) -> bool:
+    return f"/{path.lower()}".endswith(("/lessons.md", f"/{OLDER_LESSONS}"))
+
+
+def _kind_in_an_archive(path: str) -> FileKind:
+    """Only what lies directly in the archive goes by its name. A removed route's files don't."""
+    folder, _, name = path.rpartition("/")
+    if folder.endswith(("archive", "archives", "archived")):
+        for kind, word in _WORDS_IN_AN_ARCHIVE.items():
+            if re.search(word, name):
+                return kind
+    return FileKind.OLD_NOTE
+
+
+def _kind_of_name(path: str) -> FileKind | None:
     name = plain_name(path)
     if name == "lessons":  # anywhere else, as likely a course
-        return Role.LESSONS if path.lower().startswith(("tasks/", ".claude/")) else None
-    role = _ROLE_OF_NAME.get(name)
+        return FileKind.LESSONS if path.lower().startswith(("tasks/", ".claude/")) else None
+    kind = _KIND_OF_NAME.get(name)
     if name not in _COMMON_WORDS:
-        return role
+        return kind
     folder, _, spelling = path.rpartition("/")
     if spelling[:3].isupper() or folder in ("", ".claude"):
-        return role
-    return role if role is not Role.INSTRUCTIONS and folder.endswith("memory") else None
+        return kind
+    return kind if kind is not FileKind.INSTRUCTIONS and folder.endswith("memory") else None

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pmm.formats.ids import leading_id, read_thread_id, thread_id
-from pmm.formats.items import read_bullets
+from pmm.markdown.blocks import BlockKind, read_blocks, without_bullet
 from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document, Heading
 from pmm.markdown.tables import Row, Table, format_row, read_tables
@@ -171,7 +171,11 @@ def quick_reference(threads: list[Thread]) -> list[Thread]:
 def listed_threads(document: Document) -> list[Thread]:
     """The open threads of a file that keeps them as headings or bullets. We only read these."""
     lines = [(h.line, h.title) for h in document.headings if read_thread_id(h.title) is not None]
-    lines = lines or [(item.line, item.title) for item in read_bullets(document)]
+    lines = lines or [
+        (block.lines.start, " ".join(without_bullet(block.text).split()))
+        for block in read_blocks(document)
+        if block.kind is BlockKind.BULLET and not block.depth
+    ]
     closed, found = closed_section(document), []
     for line, text in lines:
         if re.match(r"(?i)\[x\]|~~", text) or (closed and closed.line < line <= closed.end):
@@ -181,3 +185,9 @@ def listed_threads(document: Document) -> list[Thread]:
         title = text[name.end :].lstrip("*_`]:—–-. ") if name else text
         found.append(Thread(read_thread_id(text), {"thread": title}, True, document.path, line))
     return found
+
+
+def threads_in_any_form(document: Document) -> list[Thread]:
+    if document.read_as(thread_tables):
+        return document.read_as(read_threads)
+    return listed_threads(document)

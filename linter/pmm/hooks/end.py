@@ -10,7 +10,7 @@ from pmm.claude.events import Event
 from pmm.claude.transcript import Transcript, read_transcript
 from pmm.formats.diary import NO_WRAP_UP
 from pmm.formats.free_text import one_line
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.hooks.saving import catch_up, save_to_diary
 from pmm.project.project import Project, open_project
 from pmm.system import notes
@@ -21,7 +21,7 @@ _MOST_REQUESTS = 20
 
 
 def end_session(event: Event) -> None:
-    project = open_project(event.root, everything=False)
+    project = open_project(event.root, others=False)
     transcript = read_transcript(event.transcript_path)
     requests = notes.requests(event.root).read(event.session)
     if not requests and notes.WRAPPED_UP not in notes.saved_at(event.root).read(event.session):
@@ -67,7 +67,7 @@ def _changed_files(project: Project, session: str, transcript: Transcript) -> li
         # No hook sees what a shell command writes, so go by the clock.
         by_clock = set(_changed_after(project, _modified(saved_at.path(session))))
         changed += sorted(by_clock.difference(*edited.everyones()))
-    core = (path for role, path in project.core.items() if role is not Role.INSTRUCTIONS)
+    core = (path for kind, path in project.core.items() if kind is not FileKind.INSTRUCTIONS)
     memory = ("memory/", ".pmm/", *(path.lower() for path in core))
     return [path for path in dict.fromkeys(changed) if not path.lower().startswith(memory)]
 

@@ -1,10 +1,9 @@
 """PostToolUse on a memory file: what the edit broke or lost, while the model can still mend it."""
 
-from pmm.analysis.losses import what_is_in
+from pmm.analysis.losses import can_lose
 from pmm.analysis.session_notes import note_wrap_up
 from pmm.errors import CannotRunError
-from pmm.formats.layout import CONFIG, DRAFTS, PLANS, SETTINGS, Role
-from pmm.formats.names import usual_role
+from pmm.formats.layout import CONFIG, DRAFTS, SETTINGS, FileKind
 from pmm.lint.engine import Finding, check, errors
 from pmm.lint.report import describe
 from pmm.project.project import Project, open_project
@@ -17,9 +16,9 @@ _SHOWN = 8
 def feedback(root: str, session: str, path: str) -> str:
     is_draft = path.lower().startswith(f"{DRAFTS}/")
     try:
-        project = open_project(root, everything=False)
+        project = open_project(root, others=False)
         paths = {p for p in project.core.values() if project.tree.target(p) == path} | {path}
-        if project.core.get(Role.HANDOFF) in paths:
+        if project.core.get(FileKind.HANDOFF) in paths:
             note_wrap_up(project, session, by_hand=True)
         if project.state.is_linked and (is_draft or project.private.covers(path)):
             return _save_from_worktree(root, path, is_draft)
@@ -34,11 +33,11 @@ def feedback(root: str, session: str, path: str) -> str:
 
 
 def _findings(project: Project, paths: set[str]) -> list[Finding]:
-    is_known = paths & (project.files.keys() | {CONFIG, SETTINGS})
-    if not is_known and not any(usual_role(p) or p.startswith(f"{PLANS}/") for p in paths):
+    is_known = paths & (project.kinds.keys() | {CONFIG, SETTINGS})
+    if not is_known and not any(map(project.kind_of, paths)):
         return []
     # Only a file that can lose something need wait for git, and only a lesser one for a search.
-    may_lose = any(what_is_in(project, path) for path in paths if path in project.files)
+    may_lose = any(can_lose(project, path) for path in paths if path in project.kinds)
     if may_lose or not is_known:
         project = Project(project.tree, "HEAD" if may_lose else None)
     found = errors(project, paths) + (check(project, [lost_lesson], paths) if may_lose else [])

@@ -6,13 +6,15 @@ from datetime import date
 from typing import NamedTuple
 
 from pmm.claude.events import Event
-from pmm.formats.layout import CONFIG, DIARY, HISTORY, SESSIONS, Role
+from pmm.formats.layout import CONFIG, DIARY, HISTORY, SESSIONS, FileKind
+from pmm.formats.reading import statement_keys
 from pmm.formats.threads import Thread
 from pmm.hooks.recall import given_notes, read_notes
 from pmm.hooks.recall_sources import note_sources
+from pmm.project.items import Item
 from pmm.project.project import Project
-from pmm.recall.naming import passages_naming, source_paths
-from pmm.recall.passages import Passage, excerpt, statement_keys
+from pmm.recall.excerpts import excerpt
+from pmm.recall.naming import items_naming, source_paths
 from pmm.recall.request import request_terms
 from pmm.recall.unasked import not_in_context, open_thread_for, recall
 from pmm.recall.words import Term, literal_terms
@@ -36,17 +38,17 @@ def for_prompt(event: Event) -> str:
         return ""
     wanted = request_terms(event.prompt)
     thread = open_thread_for(project, event.prompt)
-    passages = recall(project, wanted, read_notes(event.root).read(event.session))
+    items = recall(project, wanted, read_notes(event.root).read(event.session))
     lines = [_thread_line(thread)] if thread else []
-    return _tell(event, [*lines, *_passage_lines(project, passages, wanted)])
+    return _tell(event, [*lines, *_item_lines(items, wanted)])
 
 
 def for_file(event: Event, file: str) -> str:
     if not (project := _open(event)):
         return ""
     has_read = read_notes(event.root).read(event.session)
-    passages = not_in_context(project, passages_naming(project, file), has_read)
-    return _tell(event, _passage_lines(project, passages, literal_terms(posixpath.basename(file))))
+    items = not_in_context(project, items_naming(project, file), has_read)
+    return _tell(event, _item_lines(items, literal_terms(posixpath.basename(file))))
 
 
 def _open(event: Event) -> Project | None:
@@ -79,10 +81,10 @@ def _watched(project: Project) -> set[str]:
         CONFIG,
         "memory",
         SESSIONS,
-        *(d.path for d in project.documents(Role.INSTRUCTIONS)),
+        *(d.path for d in project.documents(FileKind.INSTRUCTIONS)),
     }
     paths.update(f"memory/{name}" for name in project.tree.listing("memory"))
-    live = (path for path, role in project.files.items() if role not in HISTORY)
+    live = (path for path, kind in project.kinds.items() if kind not in HISTORY)
     for folder in set(map(posixpath.dirname, live)):
         while folder:
             paths.add(folder)
@@ -104,18 +106,14 @@ def _thread_line(thread: Thread) -> _Line:
     return _Line({thread.id or thread.title}, line)
 
 
-def _passage_lines(
-    project: Project, passages: list[Passage], terms: Sequence[Term]
-) -> Iterator[_Line]:
-    for passage in passages:
-        document = project.document(passage.path)
-        assert document
-        text = excerpt(document, passage, terms, _WIDTH).lstrip("-*# ").replace(":**", ":")
-        text = text.removesuffix(f" ({passage.day})").removeprefix(f"{passage.day} | ")
-        if title := passage.heading.removeprefix(str(passage.day)).strip(" |—"):
-            text = f"[{shorten(title, 60)}] {text}"
-        line = _line(passage.path, passage.line, passage.day, text)
-        yield _Line(statement_keys(passage.text), line)
+def _item_lines(items: list[Item], terms: Sequence[Term]) -> Iterator[_Line]:
+    for item in items:
+        text = excerpt(item, (term.start for term in terms), _WIDTH)
+        text = text.lstrip("-*# ").replace(":**", ":")
+        text = text.replace(f" ({item.day})", "", 1).removeprefix(f"{item.day} | ")
+        if title := " › ".join(item.context).removeprefix(str(item.day)).strip(" |—"):
+            text = f"[{shorten(title, 100)}] {text}"
+        yield _Line(statement_keys(item.in_one_line), _line(item.path, item.line, item.day, text))
 
 
 def _tell(event: Event, lines: Iterable[_Line]) -> str:

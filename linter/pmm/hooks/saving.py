@@ -14,7 +14,7 @@ from pmm.project.project import Project, open_project
 from pmm.secrets import mask
 
 _PATIENCE = 4.0  # seconds
-_load = partial(open_project, everything=False)
+_load = partial(open_project, others=False)
 
 
 def save_to_diary(root: str, sections: Mapping[str, str]) -> str:

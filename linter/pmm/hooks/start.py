@@ -7,7 +7,7 @@ from pmm.views.wake import wake
 
 
 def start_session(event: Event) -> str:
-    project = open_project(event.root, everything=False)
+    project = open_project(event.root, others=False)
     note_start(event.root, event.session)
     # The briefing comes first, since the imports were read before anything could be delivered.
     briefing = wake(project, event.session, hook=True)

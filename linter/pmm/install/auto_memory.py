@@ -9,12 +9,14 @@ from urllib.parse import quote
 from pmm.analysis.budgets import budget_for
 from pmm.claude.auto_memory import INDEX, auto_memory_folder
 from pmm.edit.editable import append, editable, editable_core, free_text
-from pmm.formats.items import BULLET, Item, read_bullets, read_paragraphs
-from pmm.formats.layout import TOPICS, Role
-from pmm.formats.lessons import lesson_key
+from pmm.formats.layout import ARCHIVED, TOPICS, FileKind
+from pmm.formats.lessons import split_day
+from pmm.markdown.blocks import BlockKind, without_bullet
+from pmm.markdown.compare import key_of
 from pmm.markdown.damage import hidden_runs
 from pmm.markdown.document import Document
 from pmm.markdown.references import beside, find_links, link_path, seen_from
+from pmm.project.items import File, Item, ItemKind
 from pmm.project.project import Project
 from pmm.secrets import find_secrets
 from pmm.system.tree import Tree, UnreadableError
@@ -70,13 +72,14 @@ def _take_topic(project: Project, topic: Document, kept: Kept) -> None:
 
 def _take_lessons(project: Project, index: Document, kept: Kept) -> None:
     unsafe, lessons = _unsafe_lines(index), []
-    for item in _passages(index):
+    for item in _lessons_in(index):
         if line := next((number for number in item.lines if number in unsafe), None):
             kept.left_out.append(f"the lesson at {INDEX}:{line}, as it holds {unsafe[line]}")
             continue
-        above = [h for h in index.headings if h.level > 1 and h.line < item.line <= h.end]
-        subject = above[-1].title if above and above[-1].line not in unsafe else ""
-        lessons.append(_as_bullet(item.text, subject))
+        subject = " › ".join(item.context)
+        if _unsafe_lines(Document("", subject)):
+            subject = ""
+        lessons.append(_as_bullet(item, subject))
     known = _known_lines(project) if lessons else set()
     for lesson in lessons:
         words = {_words(line) for line in lesson.split("\n") if line.strip()}
@@ -89,8 +92,8 @@ def _known_lines(project: Project) -> set[str]:
     """Wherever a copied lesson may be by now. One that was retired must not come back."""
     paths = [
         path
-        for path, role in project.files.items()
-        if role in (Role.LESSONS, Role.ARCHIVE) or path.lower().startswith(f"{TOPICS}/")
+        for path, kind in project.kinds.items()
+        if kind in (FileKind.LESSONS, *ARCHIVED) or path.lower().startswith(f"{TOPICS}/")
     ]
     return {
         _words(line) for document in project.documents_in(set(paths)) for line in document.lines
@@ -116,26 +119,28 @@ def _unsafe_lines(document: Document) -> dict[int, str]:
     }
 
 
-def _passages(index: Document) -> list[Item]:
-    """The bullets, paragraphs, tables and code blocks that Claude Code would load."""
-    loaded = dict(index.loaded)
-    items = read_bullets(index) + read_paragraphs(index)
-    return sorted(item for item in items if re.search(r"[^\W_]", item.text) and item.line in loaded)
+def _lessons_in(index: Document) -> list[Item]:
+    """What Claude Code would load of it. A bare link counts, since it leads to a topic."""
+    loaded, found = dict(index.loaded), []
+    for item in File(index, FileKind.LESSONS).items:
+        found += item.parts if item.is_section else [item]
+    said = (i for i in found if i.kind is ItemKind.LESSON or i.form is BlockKind.BULLET)
+    return [item for item in said if item.line in loaded and not item.ending]
 
 
-def _as_bullet(passage: str, subject: str) -> str:
+def _as_bullet(item: Item, subject: str) -> str:
     """One bullet that carries its heading with it, and so makes sense wherever it stands."""
-    lead = f"- {subject.rstrip(':')}: " if subject else "- "
-    if marker := BULLET.match(passage):
-        return lead + passage[marker.end() :]
-    if passage.startswith(("```", "~~~", "|")):  # these must start a line
-        return f"- {subject or 'Note'}:\n{indent(passage, '  ')}"
-    return lead + indent(passage, "  ").lstrip()
+    lead, text = f"- {subject.rstrip(':')}: " if subject else "- ", item.standing_alone
+    if item.form is BlockKind.BULLET:
+        return lead + without_bullet(text)
+    if item.form in (BlockKind.CODE, BlockKind.ROW):  # these must start a line
+        return f"- {subject or 'Note'}:\n{indent(text, '  ')}"
+    return lead + indent(text, "  ").lstrip()
 
 
 def _words(text: str) -> str:
     """The part of a text that copying doesn't change, nor a date that is added later."""
-    return lesson_key(re.sub(_LINK_TARGET_OR_BACKTICK, "", text.strip()))
+    return key_of(split_day(without_bullet(re.sub(_LINK_TARGET_OR_BACKTICK, "", text.strip())))[0])
 
 
 def copy_kept(project: Project, kept: Kept) -> str:
@@ -145,7 +150,7 @@ def copy_kept(project: Project, kept: Kept) -> str:
     for topic in kept.topics:
         place = kept.places[topic.path]
         project.write(place, _moved(project, topic, place, kept).rstrip("\n") + "\n")
-    memory = editable_core(project, Role.LESSONS)
+    memory = editable_core(project, FileKind.LESSONS)
     if not kept.lessons:
         return memory.path
     lessons = Document(INDEX, "\n".join(kept.lessons))
@@ -159,7 +164,7 @@ def copy_kept(project: Project, kept: Kept) -> str:
 
 
 def _add_if_it_fits(project: Project, memory: Document, text: str) -> bool:
-    budget = budget_for(project.config, memory.path, Role.LESSONS)
+    budget = budget_for(project.config, memory.path, FileKind.LESSONS)
     if budget and not budget.fits(Document(memory.path, f"{memory.text.rstrip()}\n\n{text}")):
         return False
     append(project, memory, text)

@@ -6,7 +6,7 @@ import re
 from pmm.analysis.startup import loaded_at_start
 from pmm.errors import RefusedError
 from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS, Layout, Role
+from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS, FileKind, Layout
 from pmm.install.other_places import orders_to_write
 from pmm.markdown.document import Document
 from pmm.project.project import Project
@@ -17,7 +17,7 @@ _PAGE_KEYS = re.compile(r"(?m)^(?:permalink|layout|slug|url|sidebar\w*|nav_order
 _ABOUT_COMPUTER_MEMORY = re.compile(
     r"(?i)\bmemory (?:management|layout|model|map|usage|safety|leak|allocat|profil|optimi)"
 )
-_REWRITTEN = (Role.HANDOFF, Role.LESSONS, Role.LOG)
+_REWRITTEN = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 
 
 def refuse_clashes(found: Project, layout: Layout) -> None:
@@ -36,9 +36,9 @@ def refuse_clashes(found: Project, layout: Layout) -> None:
 def _strangers(found: Project, layout: Layout) -> list[Document]:
     """The files that a wrap-up would rewrite, though they may not be memory."""
     strangers = []
-    for role, ours in layout.files.items():
+    for kind, ours in layout.files.items():
         document = found.document(found.tree.respelled(ours))
-        if role in _REWRITTEN and document and not _is_memory(found, document, ours):
+        if kind in _REWRITTEN and document and not _is_memory(found, document, ours):
             strangers.append(document)
     return strangers
 
@@ -57,7 +57,7 @@ def _is_memory(found: Project, document: Document, ours: str) -> bool:
         return True
     return any(
         document.path in order.paths
-        for instructions in found.documents(Role.INSTRUCTIONS)
+        for instructions in found.documents(FileKind.INSTRUCTIONS)
         for order in instructions.read_as(orders_to_write)
     )
 

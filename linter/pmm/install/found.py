@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from pmm import COMMAND
 from pmm.analysis.earlier_handoff import earlier_handoff
+from pmm.analysis.series import thread_files
 from pmm.analysis.startup import loaded_at_start
-from pmm.formats.layout import OLDER_LESSONS, Role
-from pmm.formats.names import plain_name, usual_role
+from pmm.formats.layout import OLDER_LESSONS, FileKind
+from pmm.formats.names import plain_name, usual_kind
 from pmm.install.adopt import Adoption
 from pmm.install.inherited import is_kept_by_pmm
 from pmm.install.instructions import is_over_budget
@@ -16,14 +17,21 @@ from pmm.project.project import Project
 from pmm.scaffold.manifest import marked_block
 
 _AS_OURS = {
-    Role.INSTRUCTIONS: "keeps its text, and gains a marked block",
-    Role.HANDOFF: "is the handoff: your first wrap-up replaces it, and archives this text",
-    Role.LESSONS: "loads in every session, and gains the new lessons",
-    Role.PROFILE: "is the profile, and loads in every session",
-    Role.LOG: "is the log, and gains an entry at each wrap-up",
-    Role.THREADS: "is the list of open threads, and new IDs carry on from it",
+    FileKind.INSTRUCTIONS: "keeps its text, and gains a marked block",
+    FileKind.HANDOFF: "is the handoff: your first wrap-up replaces it, and archives this text",
+    FileKind.LESSONS: "loads in every session, and gains the new lessons",
+    FileKind.PROFILE: "is the profile, and loads in every session",
+    FileKind.LOG: "is the log, and gains an entry at each wrap-up",
+    FileKind.THREADS: "is the list of open threads, and new IDs carry on from it",
 }
-_HOLD_NOTES = (Role.HANDOFF, Role.LESSONS, Role.LOG, Role.DECISIONS, Role.NOTE)
+_HOLD_NOTES = (
+    FileKind.HANDOFF,
+    FileKind.LESSONS,
+    FileKind.LOG,
+    FileKind.DECISIONS,
+    FileKind.NOTE,
+    FileKind.INDEX,
+)
 # Too common to be taken for memory unseen, but an order to write to one settles it.
 _NOTE_NAMES = ("progress", "lessons", "journal", "worklog", "devlog")
 
@@ -32,36 +40,36 @@ def fates(adoption: Adoption) -> dict[str, str]:
     """What happens to each file that the folder had, if it gets a part to play."""
     project, had = adoption.project, adoption.had
     told = {
-        path: _as_ours(adoption, role, path)
-        for role, path in project.core.items()
-        if path in had and role in _AS_OURS
+        path: _as_ours(adoption, kind, path)
+        for kind, path in project.core.items()
+        if path in had and kind in _AS_OURS
     }
     if earlier := earlier_handoff(project):
-        ours = project.core[Role.HANDOFF]
+        ours = project.core[FileKind.HANDOFF]
         told[earlier.document.path] = f"briefs Claude until your first wrap-up writes {ours}"
     for path in had:
-        if project.layout.has_threads and project.files.get(path) is Role.THREADS:
+        if project.layout.has_threads and path in thread_files(project):
             told.setdefault(path, "stays in use, and new IDs carry on from it")
     return told
 
 
-def _as_ours(adoption: Adoption, role: Role, path: str) -> str:
+def _as_ours(adoption: Adoption, kind: FileKind, path: str) -> str:
     if error := adoption.project.unreadable.get(path):
         return f"{error}; mend that before your first wrap-up"
-    if role is Role.INSTRUCTIONS and adoption.outcome[path] == "kept":
+    if kind is FileKind.INSTRUCTIONS and adoption.outcome[path] == "kept":
         return "has a marked block already"
     broken_rules = {finding.rule for finding in adoption.inherited if finding.path == path}
-    if role is not Role.INSTRUCTIONS and "missing-section" in broken_rules:
+    if kind is not FileKind.INSTRUCTIONS and "missing-section" in broken_rules:
         return f"lacks headings that a wrap-up needs; `{COMMAND} lint` names them"
-    if role is Role.LESSONS and is_over_budget(adoption.project, path):
+    if kind is FileKind.LESSONS and is_over_budget(adoption.project, path):
         return f"is too long, so wrap-ups move its oldest lessons to {OLDER_LESSONS}"
-    return _AS_OURS[role]
+    return _AS_OURS[kind]
 
 
 def in_groups(project: Project, paths: Iterable[str]) -> list[str]:
     """The paths, notes before instructions. A memory folder or a shared name stands for many."""
     groups: dict[str, list[str]] = {}
-    for path in sorted(paths, key=lambda p: (project.files.get(p) is Role.INSTRUCTIONS, p)):
+    for path in sorted(paths, key=lambda p: (project.kinds.get(p) is FileKind.INSTRUCTIONS, p)):
         nested = f"**/{posixpath.basename(path)}" if "/" in path else path
         groups.setdefault(_memory_folder(path) or nested, []).append(path)
     return [
@@ -74,16 +82,16 @@ def _memory_folder(path: str) -> str | None:
     """The outermost folder above `path` in which any Markdown file would count as memory."""
     parts = path.split("/")
     folders = ("/".join(parts[:depth]) + "/" for depth in range(1, len(parts)))
-    return next((folder for folder in folders if usual_role(f"{folder}any.md")), None)
+    return next((folder for folder in folders if usual_kind(f"{folder}any.md")), None)
 
 
 def rival_orders(project: Project) -> list[Order]:
     """The lines of the user's instructions that send notes somewhere that wrap-ups don't."""
-    instructions = [*project.derive(loaded_at_start), *project.documents(Role.INSTRUCTIONS)]
+    instructions = [*project.derive(loaded_at_start), *project.documents(FileKind.INSTRUCTIONS)]
     orders = (
         order
         for document in dict.fromkeys(instructions)
-        if project.named_files.get(document.path) in (Role.INSTRUCTIONS, None)
+        if project.named_files.get(document.path) in (FileKind.INSTRUCTIONS, None)
         for order in document.read_as(orders_to_write)
         if order.line not in (marked_block(document) or ())
         and any(_is_rival(project, named) for named in order.paths)
@@ -103,5 +111,5 @@ def _is_rival(project: Project, named: str) -> bool:
 
 
 def _holds_notes(project: Project, path: str) -> bool:
-    role = project.named_files.get(path) or usual_role(path)
-    return role in _HOLD_NOTES or plain_name(path) in _NOTE_NAMES
+    kind = project.named_files.get(path) or usual_kind(path)
+    return kind in _HOLD_NOTES or plain_name(path) in _NOTE_NAMES

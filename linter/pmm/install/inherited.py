@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pmm import COMMAND
 from pmm.analysis.workspaces import workspaces
 from pmm.edit.editable import editable
-from pmm.formats.layout import CONFIG, SESSIONS, TOPICS, Role
+from pmm.formats.layout import CONFIG, SESSIONS, TOPICS, FileKind
 from pmm.install.outcome import Outcome
 from pmm.lint.engine import Finding, errors
 from pmm.markdown.document import Splice
@@ -84,4 +84,4 @@ def is_kept_by_pmm(project: Project, path: str) -> bool:
     folders = [SESSIONS, TOPICS, *map(posixpath.dirname, project.derive(workspaces).values())]
     if path.lower().startswith(tuple(f"{folder.lower()}/" for folder in folders)):
         return True
-    return path in project.core.values() and path != project.core[Role.INSTRUCTIONS]
+    return path in project.core.values() and path != project.core[FileKind.INSTRUCTIONS]

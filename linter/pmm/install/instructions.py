@@ -7,7 +7,7 @@ from pmm.analysis.budgets import budget_for
 from pmm.analysis.startup import all_routes, loaded_at_start
 from pmm.analysis.workspaces import routed_workspaces, workspaces
 from pmm.edit.editable import editable, refuse_open_fence
-from pmm.formats.layout import BEGIN, END, Role
+from pmm.formats.layout import BEGIN, END, FileKind
 from pmm.formats.routes import RoutingTable, format_route, routing_tables
 from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.markdown.document import Document, Splice
@@ -25,7 +25,7 @@ _PROTOCOL_TITLES = {
 
 def add_instructions(project: Project, generated: str) -> Outcome:
     """Adds the routes and imports. `update_protocols` then puts the protocols below them."""
-    path, ours = project.core[Role.INSTRUCTIONS], Document("CLAUDE.md", generated)
+    path, ours = project.core[FileKind.INSTRUCTIONS], Document("CLAUDE.md", generated)
     if project.tree.exists(path):
         return _extend(project, path, _fitted(project, ours, marked_block(ours) or ()))
     text = "\n".join(_fitted(project, ours, range(1, len(ours.lines) + 1))) + "\n"
@@ -76,18 +76,18 @@ def _rows_for_their_workspaces(project: Project, ours: RoutingTable) -> Iterator
 def _import(project: Project, path: str) -> Iterator[str]:
     is_loaded = project.document(path) in project.derive(loaded_at_start)
     if not is_loaded and not is_over_budget(project, path):
-        yield f"@{seen_from(project.core[Role.INSTRUCTIONS], path)}"
+        yield f"@{seen_from(project.core[FileKind.INSTRUCTIONS], path)}"
 
 
 def is_over_budget(project: Project, path: str) -> bool:
     document = project.document(path)
-    budget = budget_for(project.config, path, project.files.get(path, Role.NOTE))
+    budget = budget_for(project.config, path, project.kinds.get(path, FileKind.NOTE))
     return bool(document and budget and not budget.fits(document))
 
 
 def add_pointer(project: Project, generated: str) -> Outcome:
     """Leads other agents from AGENTS.md to the protocols."""
-    text = generated.replace("(CLAUDE.md)", f"({project.core[Role.INSTRUCTIONS]})")
+    text = generated.replace("(CLAUDE.md)", f"({project.core[FileKind.INSTRUCTIONS]})")
     if not project.tree.spelling("AGENTS.md"):
         project.write("AGENTS.md", text)
         return {"AGENTS.md": "created"}
@@ -109,7 +109,7 @@ def remove_pointer(project: Project) -> Outcome:
 def _separate_agents_file(project: Project) -> str | None:
     """AGENTS.md, unless it and CLAUDE.md are one file."""
     tree, path = project.tree, project.tree.spelling("AGENTS.md")
-    if path and tree.target(path) != tree.target(project.core[Role.INSTRUCTIONS]):
+    if path and tree.target(path) != tree.target(project.core[FileKind.INSTRUCTIONS]):
         return path
     return None
 
@@ -119,7 +119,7 @@ def update_protocols(project: Project, recorded: str, wanted: str, outcome: Outc
 
     `recorded` is the fingerprint of what we last wrote. Returns the one to record now.
     """
-    path = project.core[Role.INSTRUCTIONS]
+    path = project.core[FileKind.INSTRUCTIONS]
     if not wanted:
         return _remove_protocols(project, recorded, outcome) if project.tree.exists(path) else ""
     document = editable(project, path, "")
@@ -141,7 +141,7 @@ def update_protocols(project: Project, recorded: str, wanted: str, outcome: Outc
 
 def own_protocols(project: Project) -> dict[str, list[str]]:
     """The files that load at start with a protocol that our block lacks, and those protocols."""
-    instructions = project.core_document(Role.INSTRUCTIONS)
+    instructions = project.core_document(FileKind.INSTRUCTIONS)
     in_our_block = Document("", protocols(instructions) if instructions else "")
     found: dict[str, list[str]] = {}
     for title, pattern in _PROTOCOL_TITLES.items():
@@ -164,7 +164,7 @@ def _is_edited(document: Document, recorded: str) -> bool:
 
 def _remove_protocols(project: Project, recorded: str, outcome: Outcome) -> str:
     """Takes out the protocols and both markers. The routes and imports between them stay."""
-    document = editable(project, project.core[Role.INSTRUCTIONS])
+    document = editable(project, project.core[FileKind.INSTRUCTIONS])
     block, lines = marked_block(document), protocol_lines(document)
     if block is None or lines is None:
         return ""

@@ -11,7 +11,7 @@ from pathlib import Path
 from pmm import COMMAND
 from pmm.analysis.startup import loaded_at_start
 from pmm.analysis.workspaces import workspaces
-from pmm.formats.layout import CONFIG, Role
+from pmm.formats.layout import CONFIG, FileKind
 from pmm.install.adopt import Adoption
 from pmm.install.found import fates, in_groups, rival_orders
 from pmm.install.inherited import rules_of
@@ -117,10 +117,10 @@ def _rival_lines(project: Project) -> Iterator[str]:
 
 def _notes(adoption: Adoption) -> Iterator[str]:
     project = adoption.project
-    instructions = project.core[Role.INSTRUCTIONS]
+    instructions = project.core[FileKind.INSTRUCTIONS]
     if posixpath.basename(instructions) != "CLAUDE.md":
         yield f"On Linux, Claude Code won't find {instructions}: rename it to CLAUDE.md."
-    for path in filter(None, map(project.core.get, (Role.HANDOFF, Role.LESSONS))):
+    for path in filter(None, map(project.core.get, (FileKind.HANDOFF, FileKind.LESSONS))):
         is_loaded = project.document(path) in project.derive(loaded_at_start)
         if is_over_budget(project, path) and not is_loaded:
             yield (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pmm.analysis.links import linked_files
 from pmm.claude.auto_memory import INDEX
 from pmm.errors import CannotRunError
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.lint.engine import Finding, check
 from pmm.project.project import Project
 from pmm.rules import FAMILIES, budgets, indexes, references, structure
@@ -18,7 +18,7 @@ def open_auto_memory(folder: str) -> Project:
     if not memory.tree.exists(INDEX):
         raise CannotRunError(f"nothing to check: Claude Code has no {INDEX} in {folder}")
     notes = (path for path in memory.tree.walk("") if path.lower().endswith(".md"))
-    memory.named_files = dict.fromkeys(notes, Role.NOTE) | {INDEX: Role.LESSONS}
+    memory.named_files = dict.fromkeys(notes, FileKind.NOTE) | {INDEX: FileKind.LESSONS}
     memory.config.budgets["memory_lines"] = 201  # the client loads 200 lines whole
     return memory
 
@@ -40,7 +40,7 @@ def _unlisted(memory: Project) -> Iterator[Finding]:
     if not index:
         return
     listed = {INDEX, *linked_files(index)}
-    for path in memory.files:
+    for path in memory.kinds:
         if path not in listed and path not in index.text:
             message = f"{INDEX} doesn't list this file"
             how = "add a link to it, or it is never read"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pmm.errors import CannotRunError, suggestion
 from pmm.formats.ignores import Ignore, ignore_comments
-from pmm.formats.layout import CONFIG, Role
+from pmm.formats.layout import CONFIG, FileKind
 from pmm.markdown.damage import HIDDEN_CHARACTERS
 from pmm.markdown.document import Document
 from pmm.project.config import Config
@@ -38,7 +38,7 @@ def check(
     project: Project, rules: Iterable[Rule] = RULES.values(), focus: Focus | None = None
 ) -> list[Finding]:
     """What the rules find. With a `focus`, those that read file after file read only these."""
-    focus = project.files if focus is None else focus
+    focus = project.kinds if focus is None else focus
     config = project.config
     _check_rule_names(config)
     findings = []
@@ -118,7 +118,7 @@ def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> F
 
 def _source_line(project: Project, rule: Rule, problem: Problem) -> str:
     # The diary is private, and a settings file may hold credentials in any format.
-    if project.files.get(problem.path) in (None, Role.DIARY):
+    if project.kinds.get(problem.path) in (None, FileKind.DIARY):
         return ""
     document = project.document(problem.path)
     if not document or (rule.whole_file and problem.line == 1):

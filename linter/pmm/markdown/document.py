@@ -169,6 +169,11 @@ class Document:
     def loaded_text(self) -> str:
         return "\n".join(line for _, line in self.loaded)
 
+    @property
+    def size(self) -> int:
+        """How many characters load."""
+        return client_length(self.loaded_text)
+
     @cached_property
     def headings(self) -> list[Heading]:
         headings = []
@@ -190,7 +195,9 @@ class Document:
 
     def _is_lone_line(self, number: int) -> bool:
         """Whether a line stands alone and is no `Label: value`, so is underlined on purpose."""
-        line = self.prose_lines[number - 1] if number else ""
+        if not number:
+            return False
+        line = self.prose_lines[number - 1]
         alone = number == 1 or not self.prose_lines[number - 2].strip()
         return alone and line[:1].isalnum() and ": " not in line
 
@@ -225,3 +232,8 @@ def _without_closing_hashes(title: str) -> str:
     """`Title ##` is `Title`, but `C#` stays."""
     bare = title.rstrip("#")
     return bare.rstrip() if bare.endswith(" ") else title
+
+
+def client_length(text: str) -> int:
+    """Claude Code's caps count UTF-16 units, as JavaScript does: an emoji is two."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from pmm.analysis.knowledge import Sort, sort_of
 from pmm.formats.log import last_updated
 from pmm.markdown.document import Document, Splice
 from pmm.merge.clashes import Clash
 from pmm.merge.sides import Files, Sides, versions
 from pmm.merge.text import merge_lines
+from pmm.project.items import ItemKind
 from pmm.project.project import Project
 
 # Finds the lines of a file that are merged record by record.
@@ -18,7 +18,7 @@ def merge_file(project: Project, files: Sides[Files], path: str, clashes: list[C
     base, ours, theirs = versions(files, path)
     # What one side changed outlives the other side's deletion, and is nothing without the rest.
     is_deleted = path not in files.ours or path not in files.theirs
-    facts = sort_of(project, path) is Sort.FACT
+    facts = project.contents_of(path) is ItemKind.FACT
     merged = merge_lines([] if is_deleted else base.lines, ours.lines, theirs.lines, clashes, facts)
     if merged or not is_deleted:
         _write(project, ours if ours.raw else theirs, merged)

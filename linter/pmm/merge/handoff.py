@@ -3,9 +3,9 @@
 from pmm.analysis.history import archived_documents, archived_handoffs
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.editable import append, editable
-from pmm.formats.archive import Kind, format_handoff, read_handoffs, text_above_handoffs
+from pmm.formats.archive import format_handoff, read_handoffs, text_above_handoffs
 from pmm.formats.handoff import read_handoff, read_state
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.markdown.document import Document, Splice
 from pmm.merge.clashes import Clash
 from pmm.merge.files import merge_file
@@ -40,7 +40,7 @@ def merge_handoff_archive(
 def _take_unseen(project: Project) -> list[str]:
     """Takes parallel sessions' handoffs off the archive's end, the only place briefings look."""
     unseen: list[str] = []
-    for document in archived_documents(project, Kind.HANDOFFS, last=1):
+    for document in archived_documents(project, FileKind.OLD_HANDOFFS, last=1):
         end = len(document.text)
         for handoff in reversed(read_handoffs(document)):
             start = document.text.rfind(format_handoff(handoff), 0, end)
@@ -58,7 +58,7 @@ def merge_handoff(
     project: Project, paused: PausedMerge, files: Sides[Files], clashes: list[Clash]
 ) -> str | None:
     """Returns the archive file that took the older handoff, if there was a contest."""
-    sides = versions(files, project.core[Role.HANDOFF])
+    sides = versions(files, project.core[FileKind.HANDOFF])
     base, ours, theirs = sides
     archived = {handoff.text for handoff in archived_handoffs(project)}
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Hashable
 
-from pmm.formats.archive import Kind, archive_kind, read_rewordings
+from pmm.formats.archive import read_rewordings
 from pmm.formats.ids import without_numbers
-from pmm.formats.items import gist
-from pmm.formats.layout import ARCHIVE
+from pmm.formats.layout import ARCHIVE, FileKind
+from pmm.formats.names import usual_kind
 from pmm.formats.threads import Thread, read_threads
+from pmm.markdown.compare import words_of
 from pmm.merge.sides import Files, Sides
 
 # One thread's row on each side that has it.
@@ -17,7 +18,7 @@ Pairs = list[tuple[Thread, Thread]]
 
 # Namesakes of one day are told apart by what else they share: everything, their ID, or nothing.
 _DETAILS: list[Callable[[Thread], Hashable]] = [
-    lambda thread: gist(without_numbers(" ".join(thread.cells.values()))),
+    lambda thread: words_of(without_numbers(" ".join(thread.cells.values()))),
     lambda thread: thread.number,
     lambda thread: None,
 ]
@@ -28,7 +29,7 @@ def threads_in(files: Files, live: str) -> list[Thread]:
     paths = (
         path
         for path in sorted(files)
-        if path == live or (path.startswith(ARCHIVE) and archive_kind(path) is Kind.THREADS)
+        if path == live or (path.startswith(ARCHIVE) and usual_kind(path) is FileKind.OLD_THREADS)
     )
     return [thread for path in paths for thread in files[path].read_as(read_threads)]
 
@@ -74,7 +75,7 @@ def match_threads(files: Sides[Files], live: str, shared_history: list[Thread]) 
 def _identities(files: Files) -> Keys:
     """A thread is also known by the titles that `thread edit` took from it."""
     former: dict[int | None, list[str]] = {}
-    archived_notes = (d for path, d in files.items() if archive_kind(path) is Kind.NOTES)
+    archived_notes = (d for path, d in files.items() if usual_kind(path) is FileKind.OLD_WORDING)
     for document in archived_notes:
         for note in read_rewordings(document):
             if note.column == "thread":

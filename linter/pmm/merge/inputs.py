@@ -2,19 +2,21 @@
 
 from typing import NamedTuple
 
-from pmm.analysis.knowledge import sort_of
 from pmm.errors import RefusedError
-from pmm.formats.archive import Kind, archive_kind
-from pmm.formats.layout import ARCHIVE, PLANS, Role
-from pmm.formats.names import usual_role
+from pmm.formats.layout import ARCHIVE, FileKind
 from pmm.markdown.document import Document
 from pmm.merge.paused import PausedMerge, is_markdown
 from pmm.merge.sides import Files, Sides, versions
+from pmm.project.items import KNOWLEDGE
 from pmm.project.project import Project
 
 _CONFLICT_EDGES = ("<<<<<<<", ">>>>>>>")
 _GIT_MARKERS = (*_CONFLICT_EDGES, "=======", "|||||||")
-_LIVE_FILES = {Kind.THREADS: Role.THREADS, Kind.LOG: Role.LOG, Kind.HANDOFFS: Role.HANDOFF}
+_LIVE_FILES = {
+    FileKind.OLD_THREADS: FileKind.THREADS,
+    FileKind.OLD_LOG: FileKind.LOG,
+    FileKind.OLD_HANDOFFS: FileKind.HANDOFF,
+}
 
 
 class Records(NamedTuple):
@@ -30,7 +32,7 @@ class Records(NamedTuple):
 
 class Inputs(NamedTuple):
     files: Sides[Files]
-    records: dict[Kind, Records]  # the session files that git tracks
+    records: dict[FileKind, Records]  # the session files that git tracks
     notes: list[str]  # other memory files that git stopped on
     changed: list[str]  # the memory files that either side changed
     knowledge: list[str]  # those of them that hold lessons or facts
@@ -42,26 +44,28 @@ class Inputs(NamedTuple):
 
 
 def is_memory(project: Project, path: str) -> bool:
-    is_plan = project.layout.has_plans and path.startswith(f"{PLANS}/")
-    return is_markdown(path) and bool(is_plan or usual_role(path) or path in project.core.values())
+    return is_markdown(path) and project.kind_of(path) is not None
 
 
 def gather(project: Project, paused: PausedMerge) -> Inputs:
     tracked = paused.paths_under(ARCHIVE, *project.core.values())
     archive = sorted(path for path in tracked if path.rpartition("/")[0] == ARCHIVE)
     records = {
-        kind: Records([path for path in archive if archive_kind(path) is kind], project.core[role])
-        for kind, role in _LIVE_FILES.items()
-        if project.core.get(role) in tracked
+        kind: Records(
+            [path for path in archive if project.kind_of(path) is kind], project.core[live]
+        )
+        for kind, live in _LIVE_FILES.items()
+        if project.core.get(live) in tracked
     }
     sessions = {path for each in records.values() for path in each.paths}
     notes = sorted(path for path in paused.unmerged - sessions if is_memory(project, path))
     changed = sorted(path for path in paused.changed_paths() if is_memory(project, path))
-    knowledge = [path for path in changed if sort_of(project, path)]
+    with_knowledge = set(project.paths_holding(*KNOWLEDGE))
+    knowledge = [path for path in changed if path in with_knowledge]
     merged = sorted({*sessions, *notes, *knowledge})
     # These are only read: they say which titles a thread has had, and what has been retired.
-    consulted = [path for path in archive if archive_kind(path) is Kind.NOTES]
-    consulted += (path for path in changed if archive_kind(path) is Kind.RETIRED)
+    consulted = [path for path in archive if project.kind_of(path) is FileKind.OLD_WORDING]
+    consulted += (path for path in changed if project.kind_of(path) is FileKind.RETIRED)
     files = paused.files([*merged, *consulted])
     settled = paused.git.index_paths("--resolve-undo")
     by_hand = []

@@ -5,64 +5,59 @@ file is one that the other side has retired. So the sides are brought into agree
 """
 
 from collections.abc import Collection
-from typing import NamedTuple
 
-from pmm.formats.archive import Kind, archive_kind
-from pmm.formats.items import Item, read_items
-from pmm.formats.layout import OLDER_LESSONS
-from pmm.formats.lessons import lesson_key, read_lesson
-from pmm.formats.retired import Retired, read_retired
+from pmm.formats.layout import OLDER_LESSONS, FileKind
+from pmm.formats.names import is_named_for_lessons
+from pmm.markdown.blocks import BlockKind
+from pmm.markdown.compare import key_of
 from pmm.markdown.document import Document, Splice
 from pmm.merge.clashes import Clash
 from pmm.merge.sides import Files, Sides
+from pmm.project.items import KNOWLEDGE, Item
+from pmm.project.project import Project
 
 # The file in which a line is at home, and its words. MEMORY.md and older-lessons.md are one home.
 Key = tuple[str, str]
 
 
-class Line(NamedTuple):
-    """A live lesson or fact, which may have more lines hanging from it."""
-
-    path: str
-    item: Item
-
-
 class Version:
     """One side's lessons and facts, and those of them that are to go before the text is merged."""
 
-    def __init__(self, files: Files, paths: Collection[str], lessons_file: str) -> None:
+    def __init__(self, project: Project, files: Files, paths: Collection[str]) -> None:
         self.files = files
-        self.lessons_file = lessons_file
-        self.live: dict[Key, list[Line]] = {}
-        self.retired: list[Retired] = []
-        self.dropped: set[Line] = set()
+        self.lessons_file = project.core.get(FileKind.LESSONS, "")
+        self.live: dict[Key, list[Item]] = {}
+        self.retired: list[Item] = []
+        self.dropped: set[Item] = set()
         for path, document in files.items():
-            if archive_kind(path) is Kind.RETIRED:
-                self.retired += (r._replace(line=0, end=0) for r in read_retired(document))
+            file = project.as_file(document)
+            if file.kind is FileKind.RETIRED:
+                self.retired += file.items_of(*KNOWLEDGE)
             elif path in paths:
-                for item in read_items(document):
-                    self.live.setdefault(self.key(path, item.text), []).append(Line(path, item))
+                for item in file.items:
+                    if item.kind in KNOWLEDGE or item.form is BlockKind.BULLET:
+                        self.live.setdefault(self.key(item), []).append(item)
 
-    def key(self, path: str, text: str) -> Key:
-        return self.lessons_file if path == OLDER_LESSONS else path, lesson_key(text)
+    def key(self, item: Item) -> Key:
+        return self.lessons_file if item.home == OLDER_LESSONS else item.home, item.key
 
     def is_lesson(self, key: Key) -> bool:
-        return key[0] == self.lessons_file or key[0].endswith("/lessons.md")
+        return key[0] == self.lessons_file or is_named_for_lessons(key[0])
 
-    def retired_since(self, base: "Version") -> dict[Key, Retired]:
+    def retired_since(self, base: "Version") -> dict[Key, Item]:
         """What this side has retired, and not taken up again."""
-        old = set(base.retired)
-        new = {self.key(r.source, r.text): r for r in self.retired if r not in old}
+        old = {retired.written for retired in base.retired}
+        new = {self.key(retired): retired for retired in self.retired if retired.written not in old}
         return {key: retired for key, retired in new.items() if key not in self.live}
 
-    def successor(self, retired: Retired) -> Key | None:
+    def successor(self, retired: Item) -> Key | None:
         """The live line that replaced a retired one, perhaps by way of others."""
-        words = lesson_key(retired.successor)
+        words = _successors_words(retired)
         for later in self.retired[self.retired.index(retired) + 1 :]:
-            if words and _is_meant(lesson_key(later.text), words):
-                words = lesson_key(later.successor)
+            if words and _is_meant(later.key, words):
+                words = _successors_words(later)
         meant = (key for key in self.live if words and _is_meant(key[1], words))
-        home = self.key(retired.source, "")[0]
+        home = self.key(retired)[0]
         return min(meant, key=lambda key: (len(key[1]), key[0] != home), default=None)
 
     def drop(self, key: Key) -> None:
@@ -73,9 +68,13 @@ class Version:
         paths = {line.path for line in self.dropped}
         for path in paths:
             document = self.files[path]
-            splices = [_removal(document, line.item) for line in self.dropped if line.path == path]
+            splices = [_removal(document, line) for line in self.dropped if line.path == path]
             self.files[path] = Document(path, document.spliced(splices))
         return paths
+
+
+def _successors_words(retired: Item) -> str:
+    return key_of(retired.ending.successor) if retired.ending else ""
 
 
 def _is_meant(words: str, successor: str) -> bool:
@@ -85,16 +84,16 @@ def _is_meant(words: str, successor: str) -> bool:
 
 def _removal(document: Document, item: Item) -> Splice:
     first = item.line
-    if not document.line(item.end + 1).strip():  # its blank line goes with it
+    if not document.line(item.lines.stop).strip():  # its blank line goes with it
         first = document.last_filled_line(0, first - 1) + 1
-    return Splice(first, item.end - first + 1)
+    return Splice(first, item.lines.stop - first)
 
 
 def reconcile(
-    files: Sides[Files], paths: Collection[str], lessons_file: str, clashes: list[Clash]
+    project: Project, files: Sides[Files], paths: Collection[str], clashes: list[Clash]
 ) -> set[str]:
     """Edits the sides' versions of `paths`. Returns those that must therefore be merged again."""
-    sides = files.map(lambda side: Version(side, paths, lessons_file))
+    sides = files.map(lambda side: Version(project, side, paths))
     base, ours, theirs = sides
     _drop_lessons_learned_twice(sides)
     _drop_lessons_moved_twice(sides)
@@ -107,7 +106,8 @@ def reconcile(
                 other.drop(key)
                 base.drop(key)
     for key in we_retired.keys() & they_retired.keys():
-        if not we_retired[key].text.startswith("|"):  # a row is merged cell by cell
+        # A row is merged cell by cell, and a part of an item line by line.
+        if key in base.live and base.live[key][0].form is not BlockKind.ROW:
             base.drop(key)
             _keep_one_successor(sides, we_retired[key], they_retired[key], clashes)
     return {path for side in sides for path in side.remove_dropped()}
@@ -118,9 +118,16 @@ def _drop_lessons_learned_twice(sides: Sides[Version]) -> None:
     base, ours, theirs = sides
     for key in (ours.live.keys() & theirs.live.keys()) - base.live.keys():
         mine, other = ours.live[key][0], theirs.live[key][0]
-        differs = (mine.path, mine.item.text) != (other.path, other.item.text)
-        if differs and ours.is_lesson(key):
+        differs = (mine.path, mine.written) != (other.path, other.written)
+        if differs and ours.is_lesson(key) and not _grew_from(base, other):
             theirs.drop(key)
+
+
+def _grew_from(base: Version, item: Item) -> bool:
+    """Whether some of its lines were there before, so that it is no addition."""
+    before = base.files.get(item.path)
+    lines = filter(str.strip, item.written.split("\n"))
+    return before is not None and not set(before.lines).isdisjoint(lines)
 
 
 def _drop_lessons_moved_twice(sides: Sides[Version]) -> None:
@@ -132,16 +139,16 @@ def _drop_lessons_moved_twice(sides: Sides[Version]) -> None:
             base.dropped.update(line for line in lines if line.path not in homes)
 
 
-def _stays_retired(retired: Retired, lines: list[Line] | None) -> bool:
+def _stays_retired(retired: Item, lines: list[Item] | None) -> bool:
     """Whether the other side has the line, and hasn't saved it afresh since it was retired."""
     if not lines:
         return False
-    saved = read_lesson(lines[0].item.text).day
-    return not (saved and retired.day and saved > retired.day)
+    saved, ended = lines[0].saved, retired.ending and retired.ending.day
+    return not (saved and ended and saved > ended)
 
 
 def _keep_one_successor(
-    sides: Sides[Version], ours: Retired, theirs: Retired, clashes: list[Clash]
+    sides: Sides[Version], ours: Item, theirs: Item, clashes: list[Clash]
 ) -> None:
     """Both sides replaced one line. If by different lines, a person must choose."""
     our_key, their_key = sides.ours.successor(ours), sides.theirs.successor(theirs)
@@ -153,5 +160,5 @@ def _keep_one_successor(
             sides.theirs.drop(their_key)
     elif their_key not in sides.ours.live and our_key not in sides.theirs.live:
         sides.theirs.drop(their_key)
-        above = sides.ours.files[mine.path].between(1, mine.item.line - 1)
-        clashes.append(Clash(mine.item.text, other.item.text, above))
+        above = sides.ours.files[mine.path].between(1, mine.line - 1)
+        clashes.append(Clash(mine.written, other.written, above))

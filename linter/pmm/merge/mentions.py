@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pmm.formats.ids import THREAD_PREFIX, find_mentions, thread_id
-from pmm.formats.layout import Role
+from pmm.formats.layout import ARCHIVED
 from pmm.markdown.document import BOM, Document
 from pmm.merge.inputs import Inputs, has_markers, has_new_lines
 from pmm.merge.numbering import Numbering, Renumbering
@@ -108,8 +108,8 @@ def _mentions_outside_git(
     """In the diary, say. It is the same on every branch, so nothing tells which thread is meant."""
     moved = {thread.number for thread, _ in numbering.moved()}
     tracked = set(paused.git.paths("ls-files"))
-    for path, role in project.files.items():
-        if path in tracked or path in handled or role is Role.ARCHIVE:
+    for path, kind in project.kinds.items():
+        if path in tracked or path in handled or kind in ARCHIVED:
             continue
         if document := project.document(path):
             found = (m for m in find_mentions(document.text) if m.number in moved)

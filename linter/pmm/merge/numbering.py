@@ -6,14 +6,14 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from pmm.errors import RefusedError
-from pmm.formats.archive import Kind
 from pmm.formats.ids import find_mentions, thread_id
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread
 from pmm.merge.identity import Versions, identity, match_threads, threads_in
 from pmm.merge.inputs import Inputs, Records
 from pmm.merge.paused import PausedMerge
 from pmm.merge.sides import Files, Sides
-from pmm.project.committed import documents_at
+from pmm.project.project import documents_at
 from pmm.system.git import Git
 
 # From a side's number to the final one, where they differ.
@@ -34,7 +34,7 @@ class Numbering(NamedTuple):
 
 
 def number_threads(paused: PausedMerge, inputs: Inputs) -> Numbering:
-    threads = inputs.records.get(Kind.THREADS)
+    threads = inputs.records.get(FileKind.OLD_THREADS)
     if not threads:
         return Numbering([], [], Sides({}, {}, {}))
     groups = _thread_groups(paused, inputs.files, threads)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pmm.markdown.document import Document
 from pmm.merge.sides import Files, Sides
-from pmm.project.committed import documents_at
+from pmm.project.project import documents_at
 from pmm.system.git import Git
 
 _INDEX = ":0"  # stands in for the incoming commit where git keeps no record of it

@@ -13,8 +13,7 @@ from pmm.edit.log_file import (
 from pmm.edit.thread_rows import apply_closed_window
 from pmm.edit.transaction import editing
 from pmm.errors import CannotRunError
-from pmm.formats.archive import Kind
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread
 from pmm.lint.engine import Finding, check
 from pmm.markdown.document import Document
@@ -116,17 +115,17 @@ def _merge(
     files = renumbered_sides(inputs.files, numbering.changes)
     _merge_notes(project, files, inputs, clashes)
     handoff_archive = None
-    if handoffs := inputs.records.get(Kind.HANDOFFS):
+    if handoffs := inputs.records.get(FileKind.OLD_HANDOFFS):
         merge_handoff_archive(project, files, handoffs.archive, clashes)
         handoff_archive = merge_handoff(project, paused, files, clashes)
-    if threads := inputs.records.get(Kind.THREADS):
+    if threads := inputs.records.get(FileKind.OLD_THREADS):
         align_thread_columns(files, threads.live)
         for path in threads.paths:
             merge_frame(project, files, path, thread_lines, clashes)
         merge_threads(project, files, numbering, clashes)
         apply_closed_window(project)
-        stamp_with_newest_day(project, Role.THREADS)
-    if log := inputs.records.get(Kind.LOG):
+        stamp_with_newest_day(project, FileKind.THREADS)
+    if log := inputs.records.get(FileKind.OLD_LOG):
         _merge_log(project, files, log, clashes)
     _fit_lessons(project, files, clashes)
     return handoff_archive
@@ -135,8 +134,7 @@ def _merge(
 def _merge_notes(
     project: Project, files: Sides[Files], inputs: Inputs, clashes: list[Clash]
 ) -> None:
-    lessons_file = project.core.get(Role.LESSONS, "")
-    reconciled = reconcile(files, inputs.knowledge, lessons_file, clashes)
+    reconciled = reconcile(project, files, inputs.knowledge, clashes)
     for path in sorted(reconciled.union(inputs.notes) - inputs.session_files):
         align_fact_columns(files, path)
         merge_file(project, files, path, clashes)
@@ -149,12 +147,12 @@ def _merge_log(project: Project, files: Sides[Files], log: Records, clashes: lis
     apply_log_window(project)
     refresh_quick_ref(project)
     keep_quick_ref_wording(project, versions(files, log.live).theirs)
-    stamp_with_newest_day(project, Role.LOG)
+    stamp_with_newest_day(project, FileKind.LOG)
 
 
 def _fit_lessons(project: Project, files: Sides[Files], clashes: list[Clash]) -> None:
     """Two sides' lessons may be too many together, even where git merged them by itself."""
-    lessons = project.core_document(Role.LESSONS)
+    lessons = project.core_document(FileKind.LESSONS)
     if not lessons or any(clash.ours in lessons.text for clash in clashes):
         return
     base, ours, theirs = versions(files, lessons.path)

@@ -4,7 +4,7 @@ import re
 
 from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
-from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.layout import ARCHIVE, FileKind
 from pmm.formats.threads import PRIORITIES, Thread, fold, folded_parts, labelled, thread_tables
 from pmm.markdown.document import Document
 from pmm.merge.clashes import Clash
@@ -25,7 +25,7 @@ def merge_threads(
     project: Project, files: Sides[Files], numbering: Numbering, clashes: list[Clash]
 ) -> None:
     """Brings their rows into ours, which the project holds. `files` use the final IDs."""
-    live = project.core[Role.THREADS]
+    live = project.core[FileKind.THREADS]
     rows = files.map(lambda side: {(t.path, t.line): t for t in threads_in(side, live)})
     for group, number in zip(numbering.groups, numbering.final, strict=True):
         # The groups were made before the renumbering, which left every row on its line.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm.markdown.document import Document
-from pmm.markdown.outline import Kind, Part, parent_at, parents, read_outline
-from pmm.merge.additions import Block, Piece, as_blocks, fold_into, pieces_of, row_name
+from pmm.merge.additions import Branch, Piece, as_branches, fold_into, pieces_of, row_name
 from pmm.merge.changes import find_changes
 from pmm.merge.clashes import Clash
+from pmm.merge.outline import Part, PartKind, parent_at, parents, read_outline
 from pmm.merge.wording import merge_part
 
 _CONTEXT = 50  # lines kept above a clash, to find it again
@@ -53,7 +53,7 @@ def _outline(lines: list[str]) -> list[Part]:
 def _has_named_rows(parts: list[Part]) -> bool:
     """Whether no table has two rows that start alike, as a list of calls or payments would."""
     owned = zip(parents(parts), parts, strict=True)
-    names = [(table, row_name(part)) for table, part in owned if part.kind is Kind.ROW]
+    names = [(table, row_name(part)) for table, part in owned if part.kind is PartKind.ROW]
     return len(names) == len(set(names))
 
 
@@ -91,21 +91,21 @@ def _chain(owners: list[int | None], index: int | None) -> Iterator[int]:
 
 def _joined_additions(
     old: list[Part], owners: list[int | None], mine: _Side, other: _Side, named_rows: bool
-) -> defaultdict[int, list[Block]]:
+) -> defaultdict[int, list[Branch]]:
     """What both added under one owner is there once, even if they put it at different lines."""
-    joined: defaultdict[int, list[Block]] = defaultdict(list)
-    ours: defaultdict[int | None, list[Block]] = defaultdict(list)  # by owner
-    theirs: defaultdict[int | None, list[Block]] = defaultdict(list)
+    joined: defaultdict[int, list[Branch]] = defaultdict(list)
+    ours: defaultdict[int | None, list[Branch]] = defaultdict(list)  # by owner
+    theirs: defaultdict[int | None, list[Branch]] = defaultdict(list)
     for side, by_owner in ((mine, ours), (other, theirs)):
         for index in sorted(side.added_before):
-            for block in as_blocks(side.added_before[index]):
-                joined[index].append(block)
-                by_owner[parent_at(old, owners, index, block.part.depth)].append(block)
-    folded: set[Block] = set()
-    for owner, blocks in theirs.items():
-        folded |= set(blocks).difference(fold_into(ours[owner], blocks, named_rows))
-    for blocks in joined.values():
-        blocks[:] = [block for block in blocks if block not in folded]
+            for branch in as_branches(side.added_before[index]):
+                joined[index].append(branch)
+                by_owner[parent_at(old, owners, index, branch.part.depth)].append(branch)
+    folded: set[Branch] = set()
+    for owner, branches in theirs.items():
+        folded |= set(branches).difference(fold_into(ours[owner], branches, named_rows))
+    for branches in joined.values():
+        branches[:] = [branch for branch in branches if branch not in folded]
     return joined
 
 
@@ -129,11 +129,11 @@ def _as_lines(pieces: list[Piece], clashes: list[Clash]) -> list[str]:
     return lines
 
 
-def _gap(above: Kind | None, part: Part) -> list[str]:
+def _gap(above: PartKind | None, part: Part) -> list[str]:
     """The blank lines above a part, which the merge may have given a new neighbour."""
-    if above is part.follows or part.kind is Kind.HANGING:
+    if above is part.follows or part.kind is PartKind.HANGING:
         return part.gap
-    joins_list = part.kind is Kind.ITEM and above in (Kind.ITEM, Kind.HANGING)
-    if above is None or part.kind is Kind.ROW or joins_list:
+    joins_list = part.kind is PartKind.ITEM and above in (PartKind.ITEM, PartKind.HANGING)
+    if above is None or part.kind is PartKind.ROW or joins_list:
         return []
     return part.gap or [""]

@@ -2,9 +2,9 @@
 
 import re
 
-from pmm.markdown.outline import Kind, Part
 from pmm.markdown.tables import format_row, split_row
 from pmm.merge.changes import find_changes
+from pmm.merge.outline import Part, PartKind
 
 _SENTENCE_END = re.compile(r"(?<=[.!?。])(?= )")
 
@@ -16,9 +16,9 @@ def merge_part(base: Part, ours: Part, theirs: Part) -> str | None:
     if ours.text == base.text:
         return theirs.text
     kinds = {base.kind, ours.kind, theirs.kind}
-    if kinds == {Kind.ROW}:
+    if kinds == {PartKind.ROW}:
         return merge_row(*texts)
-    if kinds == {Kind.VERBATIM}:
+    if kinds == {PartKind.VERBATIM}:
         lines = _merge_pieces(*(text.split("\n") for text in texts))
         return None if lines is None else "\n".join(lines)
     if any("\n" in text for text in texts):

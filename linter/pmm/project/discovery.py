@@ -1,4 +1,4 @@
-"""Finds the memory files under a project's root."""
+"""Finds the memory files under a project's root, and says what kind each is."""
 
 import posixpath
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pmm.formats.layout import (
+    ARCHIVE,
     CONFIG,
     DIARY,
     DRAFTS,
@@ -16,10 +17,10 @@ from pmm.formats.layout import (
     SHARED_ARCHIVE,
     TOPICS,
     WORKSPACE_INDEX,
+    FileKind,
     Layout,
-    Role,
 )
-from pmm.formats.names import plain_name, usual_role
+from pmm.formats.names import is_named_for_lessons, plain_name, usual_kind
 from pmm.project.config import Config
 from pmm.system.tree import Tree
 
@@ -31,54 +32,89 @@ _OTHER_PEOPLES_FILES = {
 _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
 # What an agent runs, and checkouts of other branches: `.claude/skills`, `.cursor/commands`…
 _AGENT_TOOLS = re.compile(r"(?:^|/)\.\w+/(?:skills|commands|agents|worktrees)$")
-_ONE_PER_PROJECT = (Role.HANDOFF, Role.LESSONS, Role.LOG)
+_ONE_PER_PROJECT = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
+_OF_OUR_SESSIONS = (FileKind.OLD_LOG, FileKind.OLD_THREADS, FileKind.OLD_HANDOFFS)
 
 
-def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[Role, str]]:
-    """The layout and the path of each of its roles. Without a pmm.toml, the layout that fits."""
+def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[FileKind, str]]:
+    """The layout and the path of each of its files. Without a pmm.toml, the layout that fits."""
     for layout in [config.layout] if config.present else LAYOUTS.values():
-        core = {role: tree.respelled(path) for role, path in layout.files.items()}
-        at_root = core[Role.INSTRUCTIONS]
+        core = {kind: tree.respelled(path) for kind, path in layout.files.items()}
+        at_root = core[FileKind.INSTRUCTIONS]
         if not tree.exists(at_root) or tree.links_outside(at_root):
-            core[Role.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root
-        telling = (Role.LOG, Role.THREADS) if Role.THREADS in core else core
-        if config.present or all(tree.exists(core[role]) for role in telling):
+            core[FileKind.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root
+        telling = (FileKind.LOG, FileKind.THREADS) if FileKind.THREADS in core else core
+        if config.present or all(tree.exists(core[kind]) for kind in telling):
             return layout, core
     return NO_LAYOUT, {}
 
 
-def find_files(tree: Tree, config: Config, core: dict[Role, str]) -> dict[str, Role]:
-    """All memory, ours or not. A pmm.toml only ever adds to what is found without one."""
-    paths = _candidates(tree, our_folders(config.layout) if config.present else [])
-    files = {path: role for path in paths if (role := usual_role(path))}
-    files |= dict.fromkeys(_progress_files(tree, files), Role.NOTE)
-    if config.present:
-        files |= dict.fromkeys(_namesakes_among_notes(tree, files), Role.NOTE)
-    if Role.PLAN_INDEX in core:
-        files |= dict.fromkeys(_plans(tree), Role.PLAN)
-    for series in config.series:
+def kind_of(tree: Tree, config: Config, core: dict[FileKind, str], path: str) -> FileKind | None:
+    """Goes by the path and the settings, so a file that is gone has its kind too."""
+    if path in core.values():
+        return next(kind for kind in core if core[kind] == path)
+    if FileKind.PLAN_INDEX in core and _is_a_plan(path.lower()):
+        return FileKind.PLAN
+    kind = usual_kind(path)
+    if not config.present:
+        return kind
+    # A topic or a workspace's file is a note, even if it is called `handoff.md`.
+    if kind in _ONE_PER_PROJECT and not is_named_for_lessons(path):
+        return FileKind.NOTE if _holds_only_notes(tree, "/".join(path.split("/")[:2])) else kind
+    if kind in _OF_OUR_SESSIONS and posixpath.dirname(path.lower()) != ARCHIVE:
+        return FileKind.OLD_NOTE
+    return kind
+
+
+def _is_a_plan(path: str) -> bool:
+    return (
+        path.startswith(f"{PLANS}/") and path.endswith(".md") and not path.startswith(f"{DRAFTS}/")
+    )
+
+
+def find_files(
+    tree: Tree, config: Config, core: dict[FileKind, str], others: bool
+) -> dict[str, FileKind]:
+    """Memory in the layout's places, and with `others` in the rest of the repository too.
+
+    A pmm.toml only ever adds to what is found without one.
+    """
+    paths = _candidates(tree, _folders_to_list(config, core), others)
+    files = {path: kind for path in paths if (kind := kind_of(tree, config, core, path))}
+    files |= dict.fromkeys(_progress_files(tree, files), FileKind.NOTE)
+    for series in config.series if others else ():
         declared = (path for pattern in series["files"] for path in _matching(tree, pattern))
-        files = dict.fromkeys(declared, Role.NOTE) | files
-    return files | {path: role for role, path in core.items() if tree.exists(path)}
+        files = dict.fromkeys(declared, FileKind.NOTE) | files
+    return files | {path: kind for kind, path in core.items() if tree.exists(path)}
 
 
-def find_handoffs(tree: Tree) -> list[str]:
-    """The handoffs that `find_files` finds, without going through the notes."""
+def _folders_to_list(config: Config, core: dict[FileKind, str]) -> list[str]:
+    folders = []
+    if config.present:
+        folders += our_folders(config.layout)
+    if FileKind.PLAN_INDEX in core:
+        folders.append(PLANS)
+    return folders
 
-    def enter(folder: str) -> bool:
-        return not _holds_only_notes(tree, folder) and _may_hold_memory(tree, folder)
 
-    return sorted(path for path in tree.walk("", enter) if usual_role(path) is Role.HANDOFF)
+def is_always_listed(path: str) -> bool:
+    return "/" not in path or path.lower().startswith((".claude/", "memory/", f"{PLANS}/"))
 
 
 def our_folders(layout: Layout) -> list[str]:
     return ["memory"] if layout.has_workspaces else [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
 
 
-def _candidates(tree: Tree, ours: list[str]) -> Iterator[str]:
+def _candidates(tree: Tree, ours: list[str], others: bool) -> Iterator[str]:
     """Our folders are walked apart: they may be links, and a workspace may have any name."""
     ours = [tree.respelled(folder) for folder in ours]
-    yield from tree.walk("", lambda folder: folder not in ours and _may_hold_memory(tree, folder))
+
+    def is_worth_entering(folder: str) -> bool:
+        if folder in ours or not (others or is_always_listed(f"{folder}/")):
+            return False
+        return _may_hold_memory(tree, folder)
+
+    yield from tree.walk("", is_worth_entering)
     for start in ours:
         yield from tree.walk(start, lambda folder: not _has_its_own_memory(tree, folder))
 
@@ -93,12 +129,12 @@ def _may_hold_memory(tree: Tree, folder: str) -> bool:
         return True
     # Any tool may keep memory in a dot folder of its own. Most such folders are caches.
     children = (f"{folder}/{child}" for child in tree.listing(folder))
-    return any(usual_role(child) or usual_role(f"{child}/a.md") for child in children)
+    return any(usual_kind(child) or usual_kind(f"{child}/a.md") for child in children)
 
 
 def _is_another_project(tree: Tree, folder: str) -> bool:
     """A linked worktree, a submodule or a project inside this one. Memory may be a submodule."""
-    is_checkout = ".git" in tree.listing(folder) and not usual_role(f"{folder}/a.md")
+    is_checkout = ".git" in tree.listing(folder) and not usual_kind(f"{folder}/a.md")
     return is_checkout or _has_its_own_memory(tree, folder)
 
 
@@ -106,20 +142,13 @@ def _has_its_own_memory(tree: Tree, folder: str) -> bool:
     return CONFIG in tree.listing(folder)
 
 
-def _progress_files(tree: Tree, files: dict[str, Role]) -> Iterator[str]:
+def _progress_files(tree: Tree, files: dict[str, FileKind]) -> Iterator[str]:
     """`progress.md` is only memory beside an active context, as part of a memory bank."""
-    for path, role in files.items():
-        if role is Role.HANDOFF and plain_name(path) == "activecontext":
+    for path, kind in files.items():
+        if kind is FileKind.HANDOFF and plain_name(path) == "activecontext":
             progress = posixpath.join(posixpath.dirname(path), "progress.md")
             if spelled := tree.spelling(progress):
                 yield spelled
-
-
-def _namesakes_among_notes(tree: Tree, files: dict[str, Role]) -> Iterator[str]:
-    """A topic or a workspace's file is a note, even if it is called `handoff.md`."""
-    for path, role in files.items():
-        if role in _ONE_PER_PROJECT and _holds_only_notes(tree, "/".join(path.split("/")[:2])):
-            yield path
 
 
 def _holds_only_notes(tree: Tree, folder: str) -> bool:
@@ -128,12 +157,6 @@ def _holds_only_notes(tree: Tree, folder: str) -> bool:
     if posixpath.dirname(lower) != "memory":
         return False
     return lower in (TOPICS, DIARY) or bool(tree.spelling(f"{folder}/{WORKSPACE_INDEX}"))
-
-
-def _plans(tree: Tree) -> Iterator[str]:
-    for path in tree.walk(tree.respelled(PLANS), lambda folder: folder.lower() != DRAFTS):
-        if path.lower().endswith(".md"):
-            yield path
 
 
 def _matching(tree: Tree, pattern: str) -> Iterator[str]:

@@ -1,29 +1,35 @@
 """A project's memory as the rules and the commands see it, unsaved edits included."""
 
 import contextlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 from pmm import COMMAND
 from pmm.claude.imports import Imports, follow_imports
 from pmm.errors import CannotRunError
-from pmm.formats.layout import DIARY, HISTORY, Role
-from pmm.formats.names import usual_role
+from pmm.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
 from pmm.markdown.document import Document, Reading, Splice
 from pmm.project.config import Config, load_config
-from pmm.project.discovery import find_core, find_files
+from pmm.project.discovery import find_core, find_files, kind_of
+from pmm.project.items import KNOWLEDGE, File, ItemKind, contents_of
 from pmm.project.private import PrivateMemory
-from pmm.project.session_files import find_session_files
 from pmm.system.git import Git
 from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
 from pmm.wording import some_of
 
+_HOLD_RECORDS = (FileKind.LOG, FileKind.THREADS, FileKind.LESSONS, FileKind.DECISIONS)
+
 
 class Project:
-    """Without `everything`, `files` has only what a session needs, and is quick at any size."""
+    """One root's memory, made afresh for each operation. What is listed is not yet read.
 
-    def __init__(self, tree: Tree, base: str | None = "HEAD", everything: bool = True) -> None:
+    The root, `.claude/` and the layout's folders are always listed. `others` adds the memory files
+    in the rest of the repository, which takes a walk through all of it.
+    """
+
+    def __init__(self, tree: Tree, base: str | None = "HEAD", others: bool = True) -> None:
         self.tree = tree
         self.git = Git(tree.root)
         self.config: Config = load_config(tree)
@@ -32,12 +38,18 @@ class Project:
         self.state = self.private.state
         self.layout, self.core = find_core(tree, self.config)
         self.base = base  # what the history rules compare with; None skips them
-        self.everything = everything
+        self.others = others or not self.config.present
+        self.today = date.today()
         self.unreadable: dict[str, UnreadableError] = {}
         self.remarks: list[str] = []  # what an edit did on the side, for the user to hear
         self._documents: dict[str, Document | None] = {}
+        self._files: dict[Document, File] = {}
         self._ignored: dict[str, bool] = {}
         self._derived: dict[object, Any] = {}
+
+    def with_others(self) -> "Project":
+        """The same memory, with the files in the rest of the repository."""
+        return self if self.others else Project(self.tree, self.base)
 
     def derive(self, reader: "Callable[[Project], Reading]") -> Reading:
         """What `reader` makes of the project, worked out once until the next edit."""
@@ -47,11 +59,8 @@ class Project:
         return reading
 
     @cached_property
-    def named_files(self) -> dict[str, Role]:
-        if self.everything or not self.config.present:
-            found = find_files(self.tree, self.config, self.core)
-        else:
-            found = find_session_files(self.tree, self.core)
+    def named_files(self) -> dict[str, FileKind]:
+        found = find_files(self.tree, self.config, self.core, self.others)
         # A symlink to another memory file is that file: report it once.
         twins = {
             self.tree.target(path) if path in self.core.values() else path
@@ -63,14 +72,14 @@ class Project:
     @cached_property
     def imports(self) -> Imports:
         named = self.named_files
-        starts = [path for path in named if named[path] is Role.INSTRUCTIONS]
+        starts = [path for path in named if named[path] is FileKind.INSTRUCTIONS]
         return follow_imports(self.tree, starts, self.document)
 
     @cached_property
-    def files(self) -> dict[str, Role]:
+    def kinds(self) -> dict[str, FileKind]:
         """Every file to check: those found by name, and the Markdown that they import."""
         imported = (path for path in self.imports.reached if path.lower().endswith(".md"))
-        return dict.fromkeys(imported, Role.NOTE) | self.named_files
+        return dict.fromkeys(imported, FileKind.NOTE) | self.named_files
 
     def document(self, path: str) -> Document | None:
         """None if the file is missing or unreadable."""
@@ -83,23 +92,67 @@ class Project:
                 self.unreadable[path] = error
         return self._documents[path]
 
-    def documents(self, *roles: Role) -> Iterator[Document]:
-        """The readable files with one of these roles."""
-        for path, role in self.files.items():
-            if role in roles and (document := self.document(path)):
+    def kind_of(self, path: str) -> FileKind | None:
+        """None for a path that is no memory. The file needn't exist."""
+        return self.kinds.get(path) or kind_of(self.tree, self.config, self.core, path)
+
+    def contents_of(self, path: str) -> ItemKind:
+        """The kind of item that a file is there to hold. Of the state, only the decisions last."""
+        if self._is_state(path):
+            return ItemKind.DECISION
+        return contents_of(path, self.kind_of(path))
+
+    def as_file(self, document: Document) -> File:
+        """Any version of a file: today's, a commit's, or one side's of a merge."""
+        if document not in self._files:
+            path = document.path
+            kind = self.kind_of(path) or FileKind.PLAN  # a draft, or no memory at all
+            is_private = kind is FileKind.DIARY or self.is_private(path) or _is_a_draft(path)
+            self._files[document] = File(document, kind, is_private, self._is_state(path))
+        return self._files[document]
+
+    def _is_state(self, path: str) -> bool:
+        return self.layout.state_has_sections and path == self.core[FileKind.HANDOFF]
+
+    def file(self, path: str) -> File | None:
+        document = self.document(path)
+        return self.as_file(document) if document else None
+
+    def files(self, *kinds: FileKind) -> Iterator[File]:
+        """The readable files of these kinds, or of all."""
+        return map(self.as_file, self.documents(*kinds or FileKind))
+
+    def drafts(self) -> list[File]:
+        """Plans in the making. They are searched and shown, but not checked."""
+        paths = (path for path in self.tree.walk(DRAFTS) if path.lower().endswith(".md"))
+        return [file for path in paths if path not in self.kinds and (file := self.file(path))]
+
+    def knowledge_files(self) -> Iterator[File]:
+        """The files whose lessons, facts and decisions are current unless they say otherwise."""
+        return filter(None, map(self.file, self.paths_holding(*KNOWLEDGE)))
+
+    def paths_holding(self, *kinds: ItemKind) -> list[str]:
+        """The files outside the archive and the diary that are there to hold such items."""
+        live = (path for path, kind in self.kinds.items() if kind not in HISTORY)
+        return [path for path in live if self.contents_of(path) in kinds]
+
+    def documents(self, *kinds: FileKind) -> Iterator[Document]:
+        """The readable files of these kinds."""
+        for path, kind in self.kinds.items():
+            if kind in kinds and (document := self.document(path)):
                 yield document
 
     def documents_in(self, focus: Collection[str]) -> Iterator[Document]:
         """The readable memory files among these."""
-        return filter(None, (self.document(path) for path in self.files if path in focus))
+        return filter(None, (self.document(path) for path in self.kinds if path in focus))
 
     def live_documents_in(self, focus: Collection[str]) -> Iterator[Document]:
         """The same, less the archive and the diary."""
-        live = (p for p, role in self.files.items() if role not in HISTORY and p in focus)
+        live = (p for p, kind in self.kinds.items() if kind not in HISTORY and p in focus)
         return filter(None, map(self.document, live))
 
-    def core_document(self, role: Role) -> Document | None:
-        return self.document(self.core[role]) if role in self.core else None
+    def core_document(self, kind: FileKind) -> Document | None:
+        return self.document(self.core[kind]) if kind in self.core else None
 
     def is_ours(self, path: str) -> bool:
         """Whether pmm.toml's layout makes this file answer to our headings and fields."""
@@ -149,7 +202,7 @@ class Project:
 
     def untracked_records(self) -> list[str]:
         """The files of entries, threads, lessons and decisions that git doesn't look after."""
-        paths = [path for path in self.files if _holds_records(path, self.files[path])]
+        paths = [path for path in self.kinds if self.kinds[path] in _HOLD_RECORDS]
         if not self.state.clone:
             return paths
         return [
@@ -162,7 +215,7 @@ class Project:
         """The files of records that git doesn't look after, as the last command left them."""
         copies, found = self.private.saved, {}
         for path in copies.walk("", lambda folder: folder.lower() != DIARY):
-            if not _holds_records(path, usual_role(path)):
+            if self.kind_of(path) not in _HOLD_RECORDS:
                 continue
             is_kept = not self.state.clone or self.is_private(path) or self.is_ignored(path)
             if is_kept and path not in self.private.vanished:
@@ -185,17 +238,24 @@ class Project:
             self.tree.change(path, text.encode())
             self._documents[path] = Document(path, text)
             self._derived.clear()
-            for view in ("imports", "files", *["named_files"] * (current is None)):
+            for view in ("imports", "kinds", *["named_files"] * (current is None)):
                 self.__dict__.pop(view, None)
 
     def splice(self, document: Document, *splices: Splice) -> None:
         self.write(document.path, document.spliced(splices))
 
 
-def _holds_records(path: str, role: Role | None) -> bool:
-    if role in (Role.LOG, Role.THREADS, Role.LESSONS, Role.DECISIONS):
-        return True
-    return role is Role.NOTE and path.lower().endswith("lessons.md")
+def _is_a_draft(path: str) -> bool:
+    return path.lower().startswith(f"{DRAFTS}/")
+
+
+def documents_at(git: Git, revision: str, paths: Sequence[str]) -> dict[str, Document]:
+    """Those of `paths` that are text at a commit, or at an index stage."""
+    files = {}
+    for path, data in git.files_at(revision, paths).items():
+        with contextlib.suppress(UnreadableError):
+            files[path] = Document(path, decode(data))
+    return files
 
 
 def every_path(project: Project) -> str:
@@ -204,9 +264,9 @@ def every_path(project: Project) -> str:
     return "".join(f"/{path}/\n" for path in paths)
 
 
-def open_project(root: str, base: str | None = None, everything: bool = True) -> Project:
+def open_project(root: str, base: str | None = None, others: bool = True) -> Project:
     """A project in one of our layouts, which every command but `lint` needs."""
-    project = Project(Tree(root), base, everything)
+    project = Project(Tree(root), base, others)
     if not project.core:
         raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
     return project

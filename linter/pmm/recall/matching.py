@@ -8,7 +8,7 @@ from pmm.formats.routes import Route
 from pmm.formats.threads import Thread
 from pmm.recall.ranking import Corpus, Ranking
 from pmm.recall.request import own_words, request_terms
-from pmm.recall.words import SAME, Kind, Term, split_words, terms, total_weight
+from pmm.recall.words import SAME, Term, WordKind, split_words, terms, total_weight
 
 _IN_THE_DETAILS = 0.5  # what a word counts when it isn't in the title
 _OF_THE_TASK = 0.3  # the share of the task's weight that a thread must hold
@@ -46,7 +46,7 @@ def _is_about(ranking: Ranking, title: int, details: int, thread: Thread) -> boo
     weight = total_weight(shared)
     if weight < _OF_THE_TASK * total_weight(ranking.found):
         return False
-    if any(term.kind is Kind.TELLING for term in shared) or (in_title and len(shared) > 1):
+    if any(term.kind is WordKind.TELLING for term in shared) or (in_title and len(shared) > 1):
         return True
     # One ordinary word will do only if it is most of the task, and much of the title.
     is_the_task = weight > 0.5 * total_weight(ranking.found)
@@ -63,7 +63,7 @@ def _ends_a_phrase(task: str, some_terms: Collection[Term]) -> bool:
 
 
 def _subject(text: str) -> list[Term]:
-    return [term for term in terms(text) if term.kind is not Kind.GENERIC]
+    return [term for term in terms(text) if term.kind is not WordKind.GENERIC]
 
 
 def route_for(task: str, routes: Sequence[Route]) -> Route | None:

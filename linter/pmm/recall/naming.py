@@ -3,12 +3,10 @@
 import re
 from datetime import date
 
-from pmm.analysis.knowledge import Sort, sort_of
 from pmm.analysis.startup import loaded_at_start
-from pmm.formats.layout import TOPICS, Role
+from pmm.formats.layout import TOPICS
+from pmm.project.items import KNOWLEDGE, Item, ItemKind
 from pmm.project.project import Project
-from pmm.recall.passages import Passage, is_boilerplate, passage_at
-from pmm.recall.replaced import replacement_of
 from pmm.recall.words import fold
 
 _MOST_IN_A_FILE = 200  # far more than the allowance has room for
@@ -22,28 +20,30 @@ _USUAL_NAMES = r"""(?x)
 def source_paths(project: Project) -> list[str]:
     """The files of lessons and decisions that don't load at start, other people's among them."""
     loaded = {document.path for document in project.derive(loaded_at_start)}
-    return [path for path in project.files if path not in loaded and _is_a_source(project, path)]
+    paths = project.paths_holding(*KNOWLEDGE)
+    return [
+        path for path in paths if path not in loaded and not _is_a_workspaces_facts(project, path)
+    ]
 
 
-def _is_a_source(project: Project, path: str) -> bool:
-    if project.files[path] is Role.NOTE and not path.lower().startswith("memory/"):
-        return True
-    sort = sort_of(project, path)
-    return sort in (Sort.LESSON, Sort.DECISION) or (bool(sort) and path.startswith(f"{TOPICS}/"))
+def _is_a_workspaces_facts(project: Project, path: str) -> bool:
+    """Those come with their route, and there may be thousands."""
+    in_a_workspace = path.lower().startswith("memory/") and not path.startswith(f"{TOPICS}/")
+    return in_a_workspace and project.contents_of(path) is ItemKind.FACT
 
 
-def passages_naming(project: Project, file: str) -> list[Passage]:
+def items_naming(project: Project, file: str) -> list[Item]:
     """Those that still hold, newest first."""
     wanted, found = fold(file), []
     name = wanted.rpartition("/")[2]
     sources = (path for path in project.derive(source_paths) if path != file)
-    for document in filter(None, map(project.document, sources)):
-        lines = enumerate(fold(document.text).split("\n"), 1)
+    for source in filter(None, map(project.file, sources)):
+        lines = enumerate(fold(source.document.text).split("\n"), 1)
         for number, line in [pair for pair in lines if name in pair[1]][-_MOST_IN_A_FILE:]:
-            if _names(line, wanted) and not is_boilerplate(document, number):
-                found.append(passage_at(document, number))
-    current = [passage for passage in reversed(found) if not replacement_of(project, passage)]
-    return sorted(current, key=lambda passage: passage.day or date.min, reverse=True)
+            if _names(line, wanted):
+                found.append(source.item_at(number))
+    current = [i for i in dict.fromkeys(reversed(found)) if i.kind in KNOWLEDGE and not i.ending]
+    return sorted(current, key=lambda item: item.day or date.min, reverse=True)
 
 
 def _names(line: str, file: str) -> bool:

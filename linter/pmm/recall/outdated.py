@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from math import sqrt
 
-from pmm.analysis.knowledge import Known
-from pmm.formats.lessons import wording_key
-from pmm.recall.passages import statement
+from pmm.formats.reading import statement
+from pmm.markdown.compare import key_of
+from pmm.project.items import Item
 from pmm.recall.ranking import Corpus, Ranking
-from pmm.recall.words import Kind, Term, fold, terms, total_weight
+from pmm.recall.words import Term, WordKind, fold, terms, total_weight
 
 _MOST_FOR_EACH = 2
 _CONSIDERED = 12
@@ -35,20 +35,20 @@ _AMOUNTS = (
 )
 
 
-def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Known]) -> list[Known]:
+def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Item]) -> list[Item]:
     """Usually none. A candidate that is itself one of the new texts is passed over."""
-    said = [_gist(text) for text in new_texts]
+    said = [_opening(text) for text in new_texts]
     if not said:
         return []
-    corpus = Corpus(" ".join(known.text[:_LONGEST].split()) for known in candidates)
-    new_keys = set(map(wording_key, said))
+    corpus = Corpus(" ".join(item.text[:_LONGEST].split()) for item in candidates)
+    new_keys = set(map(key_of, said))
     found: list[int] = []
     for text in said:
         rough = Ranking(corpus, terms(text)).rough_scores()
         likeness = {}
         for row in sorted(rough, key=lambda row: (rough[row], row))[-_CONSIDERED - len(said) :]:
-            old = _gist(candidates[row].text)
-            if wording_key(old) not in new_keys:
+            old = _opening(candidates[row].text)
+            if key_of(old) not in new_keys:
                 likeness[row] = _likeness(text, old)
         best = sorted(likeness, key=lambda row: -likeness[row])[:_MOST_FOR_EACH]
         enough = max(_ALIKE, _OF_THE_BEST * max(likeness.values(), default=0))
@@ -56,20 +56,20 @@ def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Known]) -> li
     return [candidates[row] for row in dict.fromkeys(found)]
 
 
-def _gist(text: str) -> str:
+def _opening(text: str) -> str:
     return statement(" ".join(text[:_LONGEST].split()))
 
 
 def _subject(text: str) -> list[Term]:
     """What a text is about. Its numbers are left out, since they are what changes."""
-    return [term for term in terms(text) if term.kind is not Kind.NUMBER]
+    return [term for term in terms(text) if term.kind is not WordKind.NUMBER]
 
 
 def _likeness(new: str, old: str) -> float:
     """How far two texts are about the same thing, and more if one seems to change the other."""
     new_terms, old_terms = _subject(new), _subject(old)
     in_old = Ranking(Corpus([old]), new_terms).shared(0)
-    shared = [term for term in in_old if term.kind is not Kind.GENERIC]
+    shared = [term for term in in_old if term.kind is not WordKind.GENERIC]
     if not shared or _name_different_things(new, old, shared):
         return 0
     signs = _signs_of_change(fold(new), fold(old), len(shared))
@@ -89,8 +89,10 @@ def _signs_of_change(new: str, old: str, shared_words: int) -> int:
 
 def _name_different_things(new: str, old: str, shared: list[Term]) -> bool:
     """One client's price doesn't outdate another's: each text starts with a name of its own."""
-    if len(shared) > 2 and shared[0].kind is Kind.TELLING:
+    if len(shared) > 2 and shared[0].kind is WordKind.TELLING:
         return False  # so much in common outweighs how they start
     openings = [next(iter(terms(text)), None) for text in (new, old)]
     stems = {term.stem for term in shared}
-    return all(term and term.kind is Kind.TELLING and term.stem not in stems for term in openings)
+    return all(
+        term and term.kind is WordKind.TELLING and term.stem not in stems for term in openings
+    )

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from pmm.recall.words import RELATED, Kind, Term, fold
+from pmm.recall.words import RELATED, Term, WordKind, fold
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_MATTERS = 0.15  # BM25's b; lines differ less in length than documents do
@@ -53,8 +53,8 @@ class Corpus:
         return self._found[term]
 
     def _scan(self, term: Term, beginning: str, rows: dict[int, float]) -> None:
-        text, weights = self._text, {beginning: 1.0} if term.kind is Kind.PAIR else {}
-        stands_alone = term.kind is Kind.PAIR or not beginning[-1].isalnum()
+        text, weights = self._text, {beginning: 1.0} if term.kind is WordKind.PAIR else {}
+        stands_alone = term.kind is WordKind.PAIR or not beginning[-1].isalnum()
         row = counted = 0
         position = text.find(beginning)
         while position >= 0:
@@ -97,7 +97,7 @@ class Ranking:
         self._words = tuple(term.word for term in terms)
         self.rarity: dict[Term, float] = {}
         for term, rows in self.found.items():
-            worth = _IF_GENERIC if term.kind is Kind.GENERIC else 1
+            worth = _IF_GENERIC if term.kind is WordKind.GENERIC else 1
             self.rarity[term] = worth * _rarity(sum(rows.values()), corpus.size)
 
     def shared(self, row: int, at_least: float = RELATED) -> dict[Term, float]:

@@ -1,109 +1,205 @@
-"""Tells text that is no longer true: retired, superseded, or a past entry that repeats either."""
+"""What is no longer true, and the records of the past that still repeat it."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-from pmm.formats.archive import Kind as ArchiveKind
-from pmm.formats.archive import archive_kind
-from pmm.formats.decisions import decision_title, read_decisions, read_supersession
-from pmm.formats.layout import HISTORY, Role
-from pmm.formats.retired import read_retired
+from pmm.analysis.history import archived_documents
+from pmm.formats.archive import age_order
+from pmm.formats.layout import FileKind
+from pmm.formats.log import read_fields
+from pmm.formats.reading import statement
+from pmm.markdown.compare import words_of
+from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document
+from pmm.project.items import KNOWLEDGE, RECORDS, File, Item, ItemKind, State
 from pmm.project.project import Project
-from pmm.recall.passages import Passage, statement
-from pmm.recall.ranking import Corpus, Ranking
-from pmm.recall.words import SAME, Term, terms, total_weight
 from pmm.wording import shorten
 
-PAST = (*HISTORY, Role.LOG, Role.THREADS)  # files that tell what happened, not what is so
+if TYPE_CHECKING:
+    from pmm.recall.words import Term
+
 _SAME_FACT = 0.6  # the share of its weight that a repetition has in common with a fact
+_CONSIDERED = 5
+_MAY_HAVE_ENDED = re.compile(r"(?i)eded|~~|no longer true")
 
 
-class Replaced(NamedTuple):
-    text: str
-    day: date | None
-    successor: str
-    path: str
-    lines: range
-
-    def label(self) -> str:
-        """It quotes the old text, since a past entry may say other things that still hold."""
-        when = f" {self.day}" if self.day else ""
-        successor = f", replaced by: {self.successor}" if self.successor else ""
-        return f'"{shorten(self.text, 80)}" was retired{when}{successor}'
-
-    def holds(self, passage: Passage) -> bool:
-        return passage.path == self.path and passage.line in self.lines
+def label(old: Item) -> str:
+    """It quotes the old text, since a record may say other things that still hold."""
+    assert old.ending
+    said = f'"{shorten(statement(old.title) or old.in_one_line, 80)}" was retired'
+    if old.ending.day:
+        said += f" {old.ending.day}"
+    if old.ending.successor:
+        said += f", replaced by: {old.ending.successor}"
+    return said
 
 
-def _replaced_in(document: Document) -> list[Replaced]:
-    path = document.path
-    if archive_kind(path) is ArchiveKind.RETIRED:
-        return [
-            Replaced(statement(r.text), r.day, r.successor, path, range(r.line, r.end + 1))
-            for r in document.read_as(read_retired)
-        ]
-    if "superseded" not in document.text.lower():
-        return []
-    return [
-        Replaced(decision_title(decision), found.day, found.successor, path, decision.lines)
-        for decision in document.read_as(read_decisions)
-        if (found := read_supersession(decision))
-    ]
+def warning(old: Item) -> str:
+    """What to say beside a record that gives this as if it still held."""
+    assert old.ending
+    if old.kind is not ItemKind.DECISION:
+        return f"No longer true: {label(old)}"
+    said = f'No longer stands: "{old.title}" was superseded'
+    if old.ending.day:
+        said += f" on {old.ending.day}"
+    if old.ending.successor:
+        said += f" by: {old.ending.successor}"
+    return said
 
 
-def _all_replaced(project: Project) -> list[Replaced]:
-    paths = (path for path in project.files if _may_hold_replaced(project, path))
-    documents = filter(None, map(project.document, paths))
-    return [replaced for document in documents for replaced in document.read_as(_replaced_in)]
+class Replaced:
+    """The retired lessons and facts, and the superseded decisions.
+
+    A record can only repeat what ended after it was written. So whoever has only recent records
+    says `since` when, and reads no more as the archive grows.
+    """
+
+    def __init__(self, project: Project, since: date = date.min) -> None:
+        self._project, self._since = project, since
+
+    @cached_property
+    def items(self) -> list[Item]:
+        found = (item for file in self._files() for item in file.items_of(*KNOWLEDGE))
+        return [item for item in found if item.ending and self._is_recent(item.ending.day)]
+
+    def _is_recent(self, day: date | None) -> bool:
+        return day is None or day >= self._since
+
+    def _files(self) -> Iterator[File]:
+        project = self._project
+        for archive in archived_documents(project, FileKind.RETIRED):
+            month = age_order(archive.path)[0]
+            if not month or month >= self._since.isoformat()[:7]:
+                yield project.as_file(archive)
+        for path in project.paths_holding(ItemKind.DECISION):
+            document = project.document(path)
+            if document and self._may_have_one(document):
+                yield project.as_file(document)
+
+    def _may_have_one(self, decisions: Document) -> bool:
+        marks = _MAY_HAVE_ENDED.finditer(decisions.text)
+        lines = (decisions.text[m.end() : m.end() + 30].partition("\n")[0] for m in marks)
+        return any(self._is_recent(read_date(line)) for line in lines)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[Item]]:
+        by_stem = defaultdict(list)
+        for item in self.items:
+            for term in _terms(item.title):
+                by_stem[term.stem].append(item)
+        return by_stem
+
+    def about(self, names: "Sequence[Term]") -> list[Item]:
+        """Those that hold one of the words, the latest first."""
+        found = dict.fromkeys(old for term in names for old in self._by_stem.get(term.stem, ()))
+        return sorted(found, key=_day_of_ending, reverse=True)
+
+    def why_untrue(self, item: Item) -> Item | None:
+        """The item itself if it has ended, or else one that has and that it only repeats."""
+        if item.ending:
+            return item
+        return next(self._repeated_by(item), None)
+
+    def repeated_in(self, record: Item) -> list[Item]:
+        """What a record, in any of its parts, gives as if it still held."""
+        if not self.items:
+            return []
+        parts = (part for part in record.parts or [record] if part.kind is not ItemKind.OTHER)
+        found = [old for part in parts for old in self._repeated_by(part)]
+        text = f" {words_of(record.text)} "
+        found += (
+            old for old in self._decided.get(record.saved, ()) if f" {words_of(old.title)} " in text
+        )
+        return _without_copies(found)
+
+    def in_sessions(self, sessions: Sequence[Item]) -> dict[Item, list[Item]]:
+        """The same for each. A decision also goes to the session of its day that is most alike."""
+        found = {session: self.repeated_in(session) for session in sessions}
+        by_day = defaultdict(list)
+        for session in sessions:
+            by_day[session.saved].append(session)
+        for day, decisions in self._decided.items():
+            for decision in decisions:
+                likeness = {session: _likeness(decision, session) for session in by_day[day]}
+                best = max(likeness, key=likeness.__getitem__, default=None)
+                if best and likeness[best] >= 0.5:
+                    found[best] = _without_copies([decision, *found[best]])
+        return found
+
+    @cached_property
+    def _decided(self) -> dict[date | None, list[Item]]:
+        """The decisions among them, by the day on which they were made."""
+        by_day = defaultdict(list)
+        for item in self.items:
+            if item.kind is ItemKind.DECISION:
+                by_day[item.saved].append(item)
+        return dict(by_day)
+
+    def _repeated_by(self, item: Item) -> Iterator[Item]:
+        tells_what_happened = item.kind in (*RECORDS, ItemKind.THREAD) or item.state is State.PAST
+        if not tells_what_happened or not self.items:
+            return
+        said = _terms(item.in_one_line)
+        shared = Counter(old for term in said for old in self._by_stem.get(term.stem, ()))
+        likeliest = sorted(shared, key=lambda old: (shared[old], _day_of_ending(old)), reverse=True)
+        for old in likeliest[:_CONSIDERED]:
+            if not _was_written_since(item, old) and _repeats(said, old) and not self._is_back(old):
+                yield old
+
+    def _is_back(self, old: Item) -> bool:
+        """Whether it has become true again."""
+        home = self._project.file(old.home)
+        if not home or old.title not in home.document.text:
+            return False
+        twins = (item for item in home.items if item.title == old.title and not item.ending)
+        return any(twin.context == old.context for twin in twins)
 
 
-def _may_hold_replaced(project: Project, path: str) -> bool:
-    role = project.files.get(path)
-    if role is Role.ARCHIVE:
-        return archive_kind(path) is ArchiveKind.RETIRED
-    return role is Role.DECISIONS or (role is Role.NOTE and "decision" in path.lower())
+@lru_cache(maxsize=4096)
+def _terms(text: str) -> "list[Term]":
+    from pmm.recall.words import terms  # most briefings have nothing replaced to look for
+
+    return terms(statement(text)[:1000])
 
 
-def _replaced_corpus(project: Project) -> Corpus:
-    return Corpus(" ".join(replaced.text.split()) for replaced in project.derive(_all_replaced))
+def _day_of_ending(old: Item) -> date:
+    return (old.ending and old.ending.day) or date.min
 
 
-def replaced_about(project: Project, names: Sequence[Term]) -> list[Replaced]:
-    """The retired facts and superseded decisions that hold one of the words, the latest first."""
-    replaced = project.derive(_all_replaced)
-    ranking = Ranking(project.derive(_replaced_corpus), names)
-    found = [replaced[row] for row in ranking.rough_scores() if ranking.shared(row, SAME)]
-    return sorted(found, key=lambda each: each.day or date.min, reverse=True)
+def _without_copies(items: Iterable[Item]) -> list[Item]:
+    """A lesson that stood in two files has been retired from each."""
+    unique: dict[str, Item] = {}
+    for item in items:
+        unique.setdefault(words_of(item.title), item)
+    return list(unique.values())
 
 
-def replacement_of(project: Project, passage: Passage) -> Replaced | None:
-    """The retired fact or superseded decision that a passage is, or only repeats."""
-    replaced = project.derive(_all_replaced)
-    for candidate in replaced:
-        if candidate.holds(passage):
-            return candidate
-    if not replaced or project.files.get(passage.path) not in (*PAST, Role.HANDOFF):
-        return None
-    said = terms(passage.statement[:1000])
-    scores = Ranking(project.derive(_replaced_corpus), said).rough_scores()
-    for row in sorted(scores, key=lambda row: (scores[row], row), reverse=True)[:5]:
-        candidate = replaced[row]
-        if not _was_written_since(passage, candidate) and _repeats(said, candidate):
-            return candidate
-    return None
+def _was_written_since(item: Item, old: Item) -> bool:
+    if item.file.kind is FileKind.OLD_HANDOFFS:
+        return False  # it may bear the day on which it was archived, not that of its writing
+    return bool(item.day and old.ending and old.ending.day and item.day > old.ending.day)
 
 
-def _was_written_since(passage: Passage, replaced: Replaced) -> bool:
-    if archive_kind(passage.path) is ArchiveKind.HANDOFFS:
-        return False  # it bears the day on which it was archived, not that on which it was written
-    return bool(passage.day and replaced.day and passage.day > replaced.day)
+def _likeness(decision: Item, session: Item) -> float:
+    """The share of the decision's words that the session has. More, if it has them in order."""
+    _, fields = read_fields(session.title, session.body)
+    decided = [text for name, text in fields if name.lower().startswith("decision")]
+    said, title = words_of(" ".join(decided) or session.body), words_of(decision.title)
+    words = set(title.split())
+    share = len(words.intersection(said.split())) / max(1, len(words))
+    return share + (f" {title} " in f" {said} ") + bool(decided and share >= 0.5)
 
 
-def _repeats(said: list[Term], replaced: Replaced) -> bool:
+def _repeats(said: "list[Term]", replaced: Item) -> bool:
     """Whether some words are much those of the old text, and nearer to it than to the new one."""
-    old, new = terms(replaced.text), terms(statement(replaced.successor))
+    from pmm.recall.words import total_weight
+
+    assert replaced.ending
+    old, new = _terms(replaced.title), _terms(replaced.ending.successor)
     stems, old_stems, new_stems = ({term.stem for term in text} for text in (said, old, new))
     shared = [term for term in old if term.stem in stems]
     if len(shared) < min(2, len(old)):

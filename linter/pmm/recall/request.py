@@ -3,7 +3,7 @@
 import re
 
 from pmm.recall.vocabulary import CALENDAR_WORDS
-from pmm.recall.words import Kind, Term, terms
+from pmm.recall.words import Term, WordKind, terms
 
 _READ_AT_EACH_END = 1_500  # of a long prompt, whose request comes first or last
 _MOST_TERMS = 40
@@ -26,9 +26,9 @@ def own_words(request: str) -> str:
 
 def request_terms(request: str) -> list[Term]:
     """Its terms in order, less those that could be in any request."""
-    found = [term for term in terms(own_words(request)) if term.kind is not Kind.GENERIC]
+    found = [term for term in terms(own_words(request)) if term.kind is not WordKind.GENERIC]
     # Two things that fall in April have nothing more in common for that.
-    found = [t._replace(kind=Kind.EVERYDAY) if t.word in CALENDAR_WORDS else t for t in found]
+    found = [t._replace(kind=WordKind.EVERYDAY) if t.word in CALENDAR_WORDS else t for t in found]
     if len(found) > _MOST_TERMS:
         return found[: _MOST_TERMS // 2] + found[-_MOST_TERMS // 2 :]
     return found

@@ -4,10 +4,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pmm.analysis.baseline import changed_files, earlier_files, rewritten_files
-from pmm.analysis.losses import Record, What, places_for_knowledge, what_is_in
-from pmm.formats.items import Item, read_statements
-from pmm.formats.lessons import read_lesson
+from pmm.analysis.losses import can_lose, cleaner, places_for_knowledge
 from pmm.markdown.document import Document
+from pmm.project.items import Item, ItemKind
 from pmm.project.project import Project
 from pmm.recall.words import terms
 
@@ -23,10 +22,11 @@ class _Texts(NamedTuple):
     lessons: list[Roots]  # every lesson, for a repeat that was deleted
 
 
-def is_reworded(project: Project, lesson: Record) -> bool:
+def is_reworded(project: Project, lesson: Item) -> bool:
     texts = project.derive(_texts)
     # A reason is often the first thing that a rewording leaves out.
-    wordings = {_roots(lesson.name), _roots(lesson.name.partition("(Why:")[0])} - {frozenset()}
+    text = cleaner(project)(lesson.text)
+    wordings = {_roots(text), _roots(text.partition("(Why:")[0])} - {frozenset()}
     for old in wordings:
         if any(_says_the_same(old, new) for new in texts.new):
             return True
@@ -56,7 +56,7 @@ def _roots(text: str) -> Roots:
 
 
 def _item_roots(item: Item) -> Roots:
-    return _roots(read_lesson(item.text).text)
+    return _roots(item.text)
 
 
 def _texts(project: Project) -> _Texts:
@@ -65,30 +65,36 @@ def _texts(project: Project) -> _Texts:
     unchanged = set(project.git.paths("ls-files", "--", "*.md")) - set(changed) - set(before)
     texts = _Texts([], [], [])
     for path in places:
-        holds_lessons = what_is_in(project, path) is What.LESSON
+        holds_lessons = can_lose(project, path) is ItemKind.LESSON
         document = project.document(path) if holds_lessons or path not in unchanged else None
         if document and path not in unchanged:
-            new = [_item_roots(item) for item in _new_items(document, before.get(path))]
+            new = [_item_roots(item) for item in _new_items(project, document, before.get(path))]
             texts.new.extend(new)
             texts.new_pairs.extend(first | second for first, second in pairwise(new))
         if document and holds_lessons:
-            texts.lessons.extend(map(_item_roots, document.read_as(read_statements)))
+            texts.lessons.extend(map(_item_roots, _said_in(project, document)))
     return texts
 
 
-def _new_items(now: Document, then: Document | None) -> list[Item]:
-    old = {item.text for item in then.read_as(read_statements)} if then else set()
-    return [item for item in now.read_as(read_statements) if item.text not in old]
+def _said_in(project: Project, document: Document) -> list[Item]:
+    """A lesson may have become a line of the instructions, too."""
+    file = project.as_file(document)
+    return list(file.statements()) or [item for item in file.items if not item.is_form]
 
 
-def _in_its_place(project: Project, lesson: Record) -> list[Roots]:
+def _new_items(project: Project, now: Document, then: Document | None) -> list[Item]:
+    old = {item.written for item in _said_in(project, then)} if then else set()
+    return [item for item in _said_in(project, now) if item.written not in old]
+
+
+def _in_its_place(project: Project, lesson: Item) -> list[Roots]:
     """The new lines that stand between the lesson's surviving neighbours."""
     then, now = project.derive(rewritten_files)[lesson.path], project.document(lesson.path)
     if not now:
         return []
-    line_now = {item.text: item.line for item in now.read_as(read_statements)}
-    kept = [item for item in then.read_as(read_statements) if item.text in line_now]
-    above = max((line_now[item.text] for item in kept if item.line < lesson.line), default=0)
-    below = (line_now[item.text] for item in kept if item.line > lesson.line)
+    line_now = {item.written: item.line for item in _said_in(project, now)}
+    kept = [item for item in _said_in(project, then) if item.written in line_now]
+    above = max((line_now[item.written] for item in kept if item.line < lesson.line), default=0)
+    below = (line_now[item.written] for item in kept if item.line > lesson.line)
     end = min(below, default=len(now.lines) + 1)
-    return [_item_roots(item) for item in _new_items(now, then) if above < item.line < end]
+    return [_item_roots(item) for item in _new_items(project, now, then) if above < item.line < end]

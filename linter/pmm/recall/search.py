@@ -1,24 +1,24 @@
-"""The lines of all memory that best answer a question."""
+"""The items that best answer a question. Lines are ranked, and then read in their place."""
 
 import heapq
 from bisect import bisect_right
 from collections import Counter
-from datetime import date, timedelta
+from datetime import timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
-from pmm.formats.archive import Kind as ArchiveKind
-from pmm.formats.archive import age_order, archive_kind
-from pmm.formats.layout import DRAFTS, Role
+from pmm.formats.archive import age_order
+from pmm.formats.layout import ARCHIVED, HISTORY, FileKind
 from pmm.formats.periods import Period, find_period
+from pmm.formats.reading import statement, statement_keys
+from pmm.markdown.blocks import BlockKind
 from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document
+from pmm.project.items import Item, ItemKind
 from pmm.project.project import Project
-from pmm.recall.hits import Hit, one_per_fact
-from pmm.recall.passages import Passage, day_of, is_boilerplate, passage_at
 from pmm.recall.ranking import Corpus, Ranking
-from pmm.recall.replaced import PAST, Replaced, replacement_of
-from pmm.recall.words import PART, Kind, Term, literal_terms, terms
+from pmm.recall.replaced import Replaced
+from pmm.recall.words import PART, Term, WordKind, literal_terms, terms
 
 # What the lines around it lend to a line, nearest first, and what its heading lends.
 _FROM_ABOVE, _FROM_BELOW, _FROM_HEADING = (0.5, 0.2), (0.35, 0.2), 0.35
@@ -29,7 +29,7 @@ _IF_RETIRED, _IF_PAST, _IF_OLDEST, _IF_A_TITLE = 0.4, 0.85, 0.92, 0.6
 _IF_AN_OLD_HANDOFF = 0.55  # it only ever held until the next one
 _WRITTEN_UP_WITHIN = timedelta(7)
 _SCORED, _READ = 120, 10  # how many lines get a closer look, and how many are then read in place
-_POINTS_ON = ("Replaced by", "Superseded")
+_SHORT = 4  # words
 _MOST_COPIES = 8
 _MOST_TERMS = 60
 
@@ -42,6 +42,14 @@ class _Source(IntEnum):
     USER = 2
 
 
+class Hit(NamedTuple):
+    item: Item
+    line: int  # the one that has the words
+    replaced: Item | None  # what has ended that it is, or repeats
+    weight: float  # 1 for what is so now; less for what happened, and least for what is retired
+    copies: list["Hit"]  # other places that say the same
+
+
 class Results(NamedTuple):
     hits: list[Hit]
     total: int  # of lines that hold any of the words
@@ -52,15 +60,16 @@ def _documents(project: Project) -> list[Document]:
     """The past first and oldest first, so that a later row wins a tie."""
 
     def precedence(path: str) -> tuple[int, str]:
-        role = project.files.get(path)
-        if role is Role.ARCHIVE:
+        kind = project.kinds.get(path)
+        if kind in ARCHIVED:
             return 0, age_order(path)[0]
-        if role is Role.DIARY:
+        if kind is FileKind.DIARY:
             return 0, path.rpartition("/")[2]
-        return (1, "") if role in (*PAST, Role.INSTRUCTIONS) else (2, "")
+        if kind in (FileKind.LOG, FileKind.THREADS, FileKind.INSTRUCTIONS):
+            return 1, ""
+        return 2, ""
 
-    drafts = (path for path in project.tree.walk(DRAFTS) if path.lower().endswith(".md"))
-    paths = sorted(dict.fromkeys([*project.files, *drafts]), key=precedence)
+    paths = sorted([*project.kinds, *(draft.path for draft in project.drafts())], key=precedence)
     return list(filter(None, map(project.document, paths)))
 
 
@@ -68,17 +77,21 @@ def _corpus(project: Project) -> Corpus:
     return Corpus(document.text for document in project.derive(_documents))
 
 
-def search(project: Project, query: str, limit: int, today: date | None = None) -> Results:
-    return _Search(project, query, today or date.today()).results(limit)
+def search(
+    project: Project,
+    query: str,
+    limit: int,
+) -> Results:
+    return _Search(project, query).results(limit)
 
 
 class _Search:
-    def __init__(self, project: Project, query: str, today: date) -> None:
+    def __init__(self, project: Project, query: str) -> None:
         self.project = project
         self.documents, self.corpus = project.derive(_documents), project.derive(_corpus)
         self.period: Period | None = None
         self.subject = self.terms = terms(query)[:_MOST_TERMS] or literal_terms(query)[:_MOST_TERMS]
-        if found := find_period(query, today):
+        if found := find_period(query, project.today):
             self.period = Period(found.first, found.last)
             self.subject = terms(f"{query[: found.start]} {query[found.end :]}")[:_MOST_TERMS]
             # "February" may also be a word in memory, but "last week" meant another week there.
@@ -96,13 +109,14 @@ class _Search:
         hits = self._hits({row: scores[row] for row in self._best(scores, _READ + 3 * limit)})
         return Results(hits[:limit], max(len(rough), len(hits)), self.terms)
 
-    def _place(self, row: int) -> tuple[Document, int]:
-        index, number = self.corpus.place(row)
-        return self.documents[index], number
+    def _item(self, row: int) -> tuple[Item, int]:
+        """The item that holds a row, and the row's line."""
+        index, line = self.corpus.place(row)
+        return self.project.as_file(self.documents[index]).statement_at(line), line
 
     def _fit(self, row: int) -> float:
         """1 for a line from the period, and less for one from the week after."""
-        day = day_of(*self._place(row)) if self.period else None
+        day = self._item(row)[0].day if self.period else None
         if not self.period or not day or day < self.period.first:
             return 0
         if day <= self.period.last:
@@ -111,7 +125,7 @@ class _Search:
 
     def _favour_period(self, rough: dict[int, float]) -> dict[int, float]:
         assert self.period
-        if all(term.kind is Kind.GENERIC for term in self.subject):  # "what did I do in May?"
+        if all(term.kind is WordKind.GENERIC for term in self.subject):  # "what did I do in May?"
             lines = self.corpus.lines
             dated = [row for row, line in enumerate(lines) if self.period.holds(read_date(line))]
             entries = [row for row in dated if lines[row].startswith("#")]
@@ -151,7 +165,7 @@ class _Search:
             above = []
         heading = {other: _FROM_HEADING for other in above[-1:] if lines[other].startswith("#")}
         # One lesson has nothing to do with the next, nor has one row of a table.
-        is_list = self.project.files.get(path) is Role.LESSONS or "lessons" in path.lower()
+        is_list = self.project.contents_of(path) is ItemKind.LESSON or "lessons" in path.lower()
         if is_list or lines[row].startswith("|"):
             return heading
         below = [other for other in below if not lines[other].startswith("#")]
@@ -169,45 +183,76 @@ class _Search:
         return filled
 
     def _hits(self, scores: dict[int, float]) -> list[Hit]:
-        passages = {row: passage_at(*self._place(row)) for row in scores}
-        days = sorted({passage.day for passage in passages.values() if passage.day})
+        found = {row: self._item(row) for row in scores}
+        days = sorted({item.day for item, _ in found.values() if item.day})
         ranked = []
-        for row, passage in passages.items():
-            replaced = replacement_of(self.project, passage)
-            if replaced and replaced.holds(passage) and passage.text.startswith(_POINTS_ON):
-                passage = self._old_text(row, replaced)
-            standing = self._standing(passage, replaced)
-            newer = 1 - bisect_right(days, passage.day) / len(days) if passage.day else 0.5
-            score = scores[row] * standing * (1 - (1 - _IF_OLDEST) * newer)
-            order = (self._source(row, passage), score, row)
-            ranked.append((order, Hit(passage, replaced, standing, [])))
-        return one_per_fact([hit for _, hit in sorted(ranked, reverse=True)])
+        for row, (item, line) in found.items():
+            replaced = self.project.derive(Replaced).why_untrue(item)
+            weight = _weight(item, replaced)
+            newer = 1 - bisect_right(days, item.day) / len(days) if item.day else 0.5
+            score = scores[row] * weight * (1 - (1 - _IF_OLDEST) * newer)
+            order = (self._source(row, item), score, row)
+            ranked.append((order, Hit(item, line, replaced, weight, [])))
+        return _one_per_fact([hit for _, hit in sorted(ranked, reverse=True)])
 
-    def _standing(self, passage: Passage, replaced: Replaced | None) -> float:
-        standing = _IF_PAST if self.project.files.get(passage.path) in PAST else 1
-        if archive_kind(passage.path) is ArchiveKind.HANDOFFS:
-            standing = _IF_AN_OLD_HANDOFF
-        if replaced:
-            return standing * _IF_RETIRED
-        return _IF_A_TITLE if passage.text.startswith("#") and not passage.day else standing
-
-    def _old_text(self, row: int, replaced: Replaced) -> Passage:
-        """Shown in place of the line that names its successor, which the label would belie."""
-        document = self._place(row)[0]
-        own = (number for number in replaced.lines if not is_boilerplate(document, number))
-        return passage_at(document, next(own, replaced.lines[0]))
-
-    def _source(self, row: int, passage: Passage) -> _Source:
-        if is_boilerplate(*self._place(row)):
+    def _source(self, row: int, item: Item) -> _Source:
+        if item.is_form:
             return _Source.FORM
-        _, is_field, value = passage.text.partition(":**")
-        if not is_field or not passage.text.startswith("- **") or self.period:
+        _, is_field, value = item.in_one_line.partition(":**")
+        if not is_field or not item.in_one_line.startswith("- **") or self.period:
             return _Source.USER
         said = Corpus([value])
         is_in_value = any(said.find(term) for term in self.ranking.shared(row, PART))
-        is_own_label = passage.statement.startswith("**")  # ours would have been taken off
+        is_own_label = statement(item.written).startswith("**")  # ours would have been taken off
         return _Source.USER if is_in_value or is_own_label else _Source.LABEL
 
 
 def _names_a_date(term: Term) -> bool:
-    return term.kind is Kind.TELLING or (term.kind is Kind.NUMBER and len(term.word) > 4)
+    return term.kind is WordKind.TELLING or (term.kind is WordKind.NUMBER and len(term.word) > 4)
+
+
+def _weight(item: Item, replaced: Item | None) -> float:
+    weight = 1.0
+    if item.file.kind is FileKind.OLD_HANDOFFS:
+        weight = _IF_AN_OLD_HANDOFF
+    elif item.file.kind in (*HISTORY, FileKind.LOG, FileKind.THREADS):
+        weight = _IF_PAST
+    if replaced:
+        return weight * _IF_RETIRED
+    is_a_title = item.form is BlockKind.HEADING and item.kind is ItemKind.OTHER
+    return _IF_A_TITLE if is_a_title and not item.day else weight
+
+
+def _one_per_fact(ranked: list[Hit]) -> list[Hit]:
+    """Joins the copies of each fact, at the rank of the first and shown where it stands best."""
+    hits: list[Hit] = []
+    seen: set[Item] = set()
+    position_of: dict[tuple[str, bool], int] = {}
+    for hit in ranked:
+        if hit.item in seen:  # another of its lines
+            continue
+        seen.add(hit.item)
+        keys = [(key, hit.replaced is None) for key in sorted(statement_keys(hit.item.in_one_line))]
+        is_a_copy = all(key in position_of for key in keys)
+        if is_a_copy and not _stand_apart(hit.item, hits[position_of[keys[0]]].item):
+            position = position_of[keys[0]]
+            hits[position] = _joined(hits[position], hit)
+            continue
+        for key in keys:
+            position_of.setdefault(key, len(hits))
+        hits.append(hit)
+    return hits
+
+
+def _joined(first: Hit, copy: Hit) -> Hit:
+    says_the_same = statement_keys(first.item.in_one_line) == statement_keys(copy.item.in_one_line)
+    if says_the_same and copy.weight > first.weight:
+        return copy._replace(copies=[first, *first.copies])
+    return first._replace(copies=[*first.copies, copy])
+
+
+def _stand_apart(item: Item, other: Item) -> bool:
+    """`Rate: 900` under two clients' headings is two facts."""
+    titles = {" ".join(each.context) for each in (item, other)}
+    subjects = {title for title in titles if title and not read_date(title)}
+    return len(statement(item.in_one_line).split()) < _SHORT and len(subjects) == 2

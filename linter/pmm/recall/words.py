@@ -34,7 +34,7 @@ _ASCII, _FEW_ACCENTS = bytes(range(128)), 30
 _VOWELS = "aeiouy"
 
 
-class Kind(Enum):
+class WordKind(Enum):
     GENERIC = "could be in any request"
     EVERYDAY = "two texts may share it by chance"
     NUMBER = "a bare number"
@@ -45,28 +45,33 @@ class Kind(Enum):
 
 # How much it says about two texts that they share a word of each kind.
 _WEIGHTS = {
-    Kind.GENERIC: 0.15,
-    Kind.EVERYDAY: 0.4,
-    Kind.NUMBER: 0.4,
-    Kind.PAIR: 0.4,
-    Kind.FOREIGN: 0.55,
-    Kind.TELLING: 1.0,
+    WordKind.GENERIC: 0.15,
+    WordKind.EVERYDAY: 0.4,
+    WordKind.NUMBER: 0.4,
+    WordKind.PAIR: 0.4,
+    WordKind.FOREIGN: 0.55,
+    WordKind.TELLING: 1.0,
 }
 
 
 class Term(NamedTuple):
     word: str
     stems: tuple[str, ...]  # its own, then those of its irregular forms
-    kind: Kind
+    kind: WordKind
     is_english: bool = True
 
     @property
     def stem(self) -> str:
         return self.stems[0]
 
+    @property
+    def start(self) -> str:
+        """How most of its forms start."""
+        return self.stem.rstrip("i") or self.word
+
     def beginnings(self) -> set[str]:
         """Texts to scan for. Every word that counts for this term holds one of them."""
-        if not self.word.isalpha() or self.kind is Kind.PAIR:
+        if not self.word.isalpha() or self.kind is WordKind.PAIR:
             return {self.word}
         # A stem may end in a letter that the word lacks: policy gives polici.
         found = {(stem[:-1] if stem[2:].endswith(("i", "e")) else stem)[:4] for stem in self.stems}
@@ -83,13 +88,13 @@ class Term(NamedTuple):
         starts_alike = any(word[:2] == own[:2] for own in self.stems)  # stemming is slow
         if starts_alike and stem(word) in self.stems:
             return SAME
-        if self.kind in (Kind.GENERIC, Kind.EVERYDAY):
+        if self.kind in (WordKind.GENERIC, WordKind.EVERYDAY):
             return PART if len(self.word) > 3 and word.startswith(self.word) else 0
         if len(self.word) > 3 and word.startswith(self.word):
             return RELATED
         if not self.is_english and _differ_in_ending(word, self.word):
             return RELATED
-        if len(word) > 3 and word in self.word and _kind(word) is Kind.TELLING:
+        if len(word) > 3 and word in self.word and _kind(word) is WordKind.TELLING:
             return RELATED if self.word.startswith(word) else PART
         return PART if len(self.word) > 2 and self.word in word else 0
 
@@ -184,10 +189,10 @@ def terms(text: str) -> list[Term]:
     for word, is_pair in words.items():
         if _is_stop_word(word, english >= foreign):
             continue
-        kind = Kind.PAIR if is_pair else _kind(word)
+        kind = WordKind.PAIR if is_pair else _kind(word)
         is_foreign = not word.isascii() or (foreign > english and word not in names)
-        if kind is Kind.TELLING and is_foreign and word.isalpha():
-            kind = Kind.FOREIGN
+        if kind is WordKind.TELLING and is_foreign and word.isalpha():
+            kind = WordKind.FOREIGN
         # A word on its own, such as "Preis", shows no language: it gets the benefit of the doubt.
         term = Term(word, _stems(word), kind, english > foreign and word.isascii())
         found.setdefault(term.stem, term)
@@ -196,7 +201,7 @@ def terms(text: str) -> list[Term]:
 
 def literal_terms(text: str) -> list[Term]:
     """For a search of nothing but stop words or symbols, such as `The Who` or `€`."""
-    return [Term(word, (word,), Kind.EVERYDAY) for word in dict.fromkeys(fold(text).split())]
+    return [Term(word, (word,), WordKind.EVERYDAY) for word in dict.fromkeys(fold(text).split())]
 
 
 @cache
@@ -210,14 +215,14 @@ def _stems(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(stem, [*forms[:1], word, *forms])))
 
 
-def _kind(word: str) -> Kind:
+def _kind(word: str) -> WordKind:
     if not any(character.isalpha() for character in word):
-        return Kind.NUMBER
+        return WordKind.NUMBER
     root = stem(word)
     plain = {word, root, f"{root}e", f"{root[:-1]}y", *_irregular_forms().get(word, [])}
     plain.update(word.removesuffix(ending) for ending in ("s", "d", "ed", "ing", "ly", "er", "est"))
     if plain & vocabulary.GENERIC_WORDS:
-        return Kind.GENERIC
+        return WordKind.GENERIC
     if plain & vocabulary.EVERYDAY_WORDS or len(word) == 1:
-        return Kind.EVERYDAY
-    return Kind.TELLING
+        return WordKind.EVERYDAY
+    return WordKind.TELLING

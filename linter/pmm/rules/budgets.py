@@ -6,8 +6,7 @@ from typing import NamedTuple
 from pmm.analysis.budgets import Budget, budget_for
 from pmm.analysis.startup import loaded_at_start, startup_documents
 from pmm.analysis.windows import closed_window_of, log_window_of
-from pmm.claude.lengths import client_length
-from pmm.formats.layout import ARCHIVE, Role
+from pmm.formats.layout import ARCHIVE, FileKind
 from pmm.formats.log import read_entries
 from pmm.formats.threads import closed_section, read_threads
 from pmm.markdown.document import Document
@@ -15,9 +14,9 @@ from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 
 _HOW_TO_SHRINK = {
-    Role.HANDOFF: "keep where you are, the next step and the open question; move the rest",
-    Role.LESSONS: "move detail to a topic file and link to it",
-    Role.INSTRUCTIONS: "move what only some tasks need to a file that is read for those tasks",
+    FileKind.HANDOFF: "keep where you are, the next step and the open question; move the rest",
+    FileKind.LESSONS: "move detail to a topic file and link to it",
+    FileKind.INSTRUCTIONS: "move what only some tasks need to a file that is read for those tasks",
 }
 
 
@@ -31,11 +30,11 @@ class _Budgeted(NamedTuple):
 def _budgeted(project: Project) -> Iterator[_Budgeted]:
     loaded = project.derive(loaded_at_start)
     for document in project.documents(*_HOW_TO_SHRINK):
-        role = project.files[document.path]
-        if budget := budget_for(project.config, document.path, role):
-            always_loads = project.core.get(role) == document.path or document in loaded
-            advisory = role is Role.INSTRUCTIONS or not always_loads
-            yield _Budgeted(document, budget, _HOW_TO_SHRINK[role], advisory)
+        kind = project.kinds[document.path]
+        if budget := budget_for(project.config, document.path, kind):
+            always_loads = project.core.get(kind) == document.path or document in loaded
+            advisory = kind is FileKind.INSTRUCTIONS or not always_loads
+            yield _Budgeted(document, budget, _HOW_TO_SHRINK[kind], advisory)
 
 
 @rule(ERROR, whole_file=True)
@@ -70,7 +69,7 @@ def size_budget(project: Project) -> Iterator[Problem]:
     """
     for document, budget, how, advisory in _budgeted(project):
         if line := budget.first_line_too_large(document):
-            size = client_length(document.loaded_text)
+            size = document.size
             message = f"{size:,} characters; the limit is {budget.characters:,}"
             yield Problem(document.path, line, message, how, advisory)
 
@@ -86,7 +85,7 @@ def startup_budget(project: Project) -> Iterator[Problem]:
 
     Instead: give that file a route, so that only the tasks that need it load it.
     """
-    sizes = {d.path: client_length(d.loaded_text) for d in startup_documents(project)}
+    sizes = {d.path: d.size for d in startup_documents(project)}
     limit = project.config.budgets["startup_characters"]
     if (total := sum(sizes.values())) > limit:
         largest = max(sizes, key=sizes.__getitem__)
@@ -105,7 +104,7 @@ def log_window(project: Project) -> Iterator[Problem]:
 
     Instead: move the oldest to the archive. `close` and `lint --fix` do that for you.
     """
-    for log in project.documents(Role.LOG):
+    for log in project.documents(FileKind.LOG):
         window = log_window_of(project, log)
         if window and len(entries := log.read_as(read_entries)) > window:
             message = f"{len(entries):,} entries; the window is {window}"
@@ -123,7 +122,7 @@ def closed_window(project: Project) -> Iterator[Problem]:
 
     Instead: move the oldest to the archive, but never the highest ID.
     """
-    for document in project.documents(Role.THREADS):
+    for document in project.documents(FileKind.THREADS):
         window, section = closed_window_of(project, document), closed_section(document)
         closed = sum(not thread.is_open for thread in document.read_as(read_threads))
         if window and section and closed > window:
@@ -143,7 +142,7 @@ def long_entry(project: Project) -> Iterator[Problem]:
     Instead: one line per field, and the detail in the diary or a topic file.
     """
     limit = project.config.budgets["entry_characters"]
-    for log in project.documents(Role.LOG):
+    for log in project.documents(FileKind.LOG):
         if not log_window_of(project, log):
             continue
         for entry in log.read_as(read_entries):

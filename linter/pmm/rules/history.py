@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from pmm.analysis.losses import Record, lost_entries, missing_lessons
+from pmm.analysis.losses import lost_entries, missing_lessons, name_of
 from pmm.analysis.revived import revived_lessons
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
+from pmm.project.items import Item
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 from pmm.wording import shorten
@@ -24,28 +25,28 @@ def lost_entry(project: Project) -> Iterator[Problem]:
 
     Instead: run `lint --fix` to restore it. To erase it on purpose, write `[removed]` as its text.
     """
-    for record in project.derive(lost_entries):
+    for item in project.derive(lost_entries):
         how = "`lint --fix` restores it; to erase it, keep it with the text `[removed]`"
-        yield _loss(record, how)
+        yield _loss(project, item, how)
 
 
 @rule(WARNING, whole_file=True)
 def lost_lesson(project: Project) -> Iterator[Problem]:
     """A lesson that the base had is now nowhere, in any wording.
 
-    This covers MEMORY.md, older-lessons.md and each workspace's lessons.md, with the same base as
+    This covers MEMORY.md, older-lessons.md and each lessons.md under memory/, with the same base as
     `lost-entry`. A lesson that was reworded, redated, moved or retired is not lost.
 
     Example: a session wrote MEMORY.md whole, from a copy that it read before another added a line.
 
     Instead: put the line back. If it is no longer true, `lint --fix` puts it in the archive.
     """
-    for record in project.derive(lost_lessons):
+    for item in project.derive(lost_lessons):
         how = "put it back; if it is no longer true, `lint --fix` archives it"
-        yield _loss(record, how)
+        yield _loss(project, item, how)
 
 
-def lost_lessons(project: Project) -> list[Record]:
+def lost_lessons(project: Project) -> list[Item]:
     missing = missing_lessons(project)
     if not missing:
         return []
@@ -54,9 +55,9 @@ def lost_lessons(project: Project) -> list[Record]:
     return [lesson for lesson in missing if not is_reworded(project, lesson)]
 
 
-def _loss(record: Record, how: str) -> Problem:
-    message = f"{record.label} is gone; it was on line {record.line}"
-    return Problem(record.path, 1, message, how)
+def _loss(project: Project, item: Item, how: str) -> Problem:
+    message = f"{name_of(project, item)} is gone; it was on line {item.line}"
+    return Problem(item.path, 1, message, how)
 
 
 @rule(WARNING)
@@ -69,12 +70,14 @@ def revived_lesson(project: Project) -> Iterator[Problem]:
 
     Instead: delete the line; the archive has it. If it is true again, give it today's date.
     """
-    for known, retired in revived_lessons(project):
-        message = f"this was retired on {retired.day}" if retired.day else "this was retired"
-        if retired.successor:
-            message += f", and replaced by '{shorten(retired.successor, 120)}'"
+    for lesson, retired in revived_lessons(project):
+        assert retired.ending
+        day, successor = retired.ending
+        message = f"this was retired on {day}" if day else "this was retired"
+        if successor:
+            message += f", and replaced by '{shorten(successor, 120)}'"
         how = "delete it; if it is true again, give it today's date"
-        yield Problem(known.path, known.line, message, how)
+        yield Problem(lesson.path, lesson.line, message, how)
 
 
 @rule(WARNING, whole_file=True)
@@ -88,7 +91,7 @@ def stale_handoff(project: Project) -> Iterator[Problem]:
 
     Instead: wrap up, which replaces the handoff. Rewrite or delete one that wrap-ups don't touch.
     """
-    paths = [path for path, role in project.files.items() if role is Role.HANDOFF]
+    paths = [path for path, kind in project.kinds.items() if kind is FileKind.HANDOFF]
     if not paths or not project.base:
         return
     from pmm.analysis.handoff_age import commits_behind

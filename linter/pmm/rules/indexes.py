@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pmm.analysis.indexes import unindexed_files
 from pmm.claude.plans import has_generated_name
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.project.project import Project
 from pmm.rules.rule import WARNING, Problem, rule
 
@@ -34,7 +34,7 @@ def plan_name(project: Project) -> Iterator[Problem]:
 
     Instead: `planning/move-billing-to-stripe.md`.
     """
-    for path, role in project.files.items():
-        if role is Role.PLAN and has_generated_name(path):
+    for path, kind in project.kinds.items():
+        if kind is FileKind.PLAN and has_generated_name(path):
             how = "rename it after its subject, and update the index"
             yield Problem(path, 1, "this looks like a generated name", how)

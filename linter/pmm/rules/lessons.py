@@ -4,14 +4,15 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from pmm.analysis.knowledge import Sort, sort_of
 from pmm.analysis.ownership import is_in_our_places
 from pmm.analysis.startup import loaded_at_start
-from pmm.formats.items import Item, gist, read_bullets
-from pmm.formats.layout import Role
-from pmm.formats.lessons import lesson_key, read_lesson
+from pmm.formats.layout import FileKind
+from pmm.formats.lessons import split_day
 from pmm.formats.names import plain_name
+from pmm.markdown.blocks import BlockKind, without_bullet
+from pmm.markdown.compare import words_of
 from pmm.markdown.document import Document
+from pmm.project.items import File, Item, ItemKind
 from pmm.project.project import Project
 from pmm.rules.rule import WARNING, Focus, Problem, focused_rule, rule
 
@@ -30,27 +31,27 @@ def repeated_lesson(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: remove one of them.
     """
-    likely = {p for p in focus if "lessons" in p.lower() or project.files.get(p) is Role.LESSONS}
-    for document in project.live_documents_in(likely):
-        if sort_of(project, document.path) is Sort.LESSON:
-            yield from _repeats(document, is_in_our_places(project, document.path))
+    for file in project.files(FileKind.LESSONS):
+        if file.path in focus:
+            yield from _repeats(file, is_in_our_places(project, file.path))
 
 
-def _repeats(document: Document, is_ours: bool) -> Iterator[Problem]:
+def _repeats(file: File, is_ours: bool) -> Iterator[Problem]:
     first_lines: dict[tuple[int, str], int] = {}
-    heading_lines = [heading.line for heading in document.headings]
-    for item in document.read_as(read_bullets):
+    heading_lines = [heading.line for heading in file.document.headings]
+    for item in file.items_of(ItemKind.LESSON):
+        if item.form is not BlockKind.BULLET:
+            continue
         # In other people's files each section may be a form, with the same bullets in each.
         section = 0 if is_ours else bisect(heading_lines, item.line)
-        first = first_lines.setdefault((section, lesson_key(item.text)), item.line)
+        first = first_lines.setdefault((section, item.key), item.line)
         if first != item.line and _says_something(item):
-            yield Problem(document.path, item.line, f"line {first} says this too", "remove one")
+            yield Problem(item.path, item.line, f"line {first} says this too", "remove one")
 
 
 def _says_something(item: Item) -> bool:
     """False for a label or a stand-in, such as `- None yet`, and for an erased line."""
-    text = read_lesson(item.text).text
-    return not text.endswith(":") and not re.fullmatch(_STAND_IN, gist(text))
+    return not item.text.endswith(":") and not re.fullmatch(_STAND_IN, words_of(item.text))
 
 
 @rule(WARNING)
@@ -66,10 +67,10 @@ def repeated_instruction(project: Project) -> Iterator[Problem]:
     said = {
         words: f"{document.path}:{line}"
         for document in project.derive(loaded_at_start)
-        if project.files.get(document.path) is Role.INSTRUCTIONS
+        if project.kinds.get(document.path) is FileKind.INSTRUCTIONS
         for line, words in _sentences(document)
     }
-    for document in project.documents(Role.LESSONS):
+    for document in project.documents(FileKind.LESSONS):
         if plain_name(document.path) != "memory":
             continue
         for line, words in _sentences(document):
@@ -80,6 +81,6 @@ def repeated_instruction(project: Project) -> Iterator[Problem]:
 def _sentences(document: Document) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(document.prose_lines, 1):
         if len(line) >= _SHORTEST_SENTENCE and not line.lstrip().startswith(("#", "|")):
-            words = gist(read_lesson(line).text.lstrip(" 0123456789"))
+            words = words_of(split_day(without_bullet(line))[0].lstrip(" 0123456789"))
             if len(words) >= _SHORTEST_SENTENCE:
                 yield number, words

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pmm.formats import diary
-from pmm.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, Role
+from pmm.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.formats.log import Entry, history_section, last_updated, newest_day, read_entries
 from pmm.formats.threads import read_threads
 from pmm.markdown.dates import find_date
@@ -29,7 +29,7 @@ def log_order(project: Project) -> Iterator[Problem]:
 
     Instead: move the entry to its place, or run `lint --fix`.
     """
-    for log in project.documents(Role.LOG):
+    for log in project.documents(FileKind.LOG):
         dated = [(entry.day, entry.line) for entry in log.read_as(read_entries) if entry.day]
         steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
         if project.is_ours(log.path) and project.layout.log:
@@ -55,7 +55,7 @@ def log_entry(project: Project) -> Iterator[Problem]:
 
     Instead: `### YYYY-MM-DD | Title` and every field, with "none" where there is nothing to say.
     """
-    for log in project.documents(Role.LOG):
+    for log in project.documents(FileKind.LOG):
         entries = log.read_as(read_entries)
         fields = _claimed_fields(project, log, entries)
         if any(entry.found for entry in entries) or (fields and entries):
@@ -116,15 +116,15 @@ def stale_date(project: Project) -> Iterator[Problem]:
 
     Instead: write the day as YYYY-MM-DD. `lint --fix` refreshes `Last updated`.
     """
-    for document in project.documents(Role.LOG, Role.THREADS):
+    for document in project.documents(FileKind.LOG, FileKind.THREADS):
         line, stated = last_updated(document) or (0, None)
-        newest = newest_day(document, project.files[document.path])
+        newest = newest_day(document, project.kinds[document.path])
         if stated and stated.fault:
             yield Problem(document.path, line, stated.fault, "write YYYY-MM-DD")
         elif stated and stated.day and newest and stated.day < newest:
             message = f"this says {stated.day}, but the file goes up to {newest}"
             yield Problem(document.path, line, message, "update the date, or run `lint --fix`")
-    if threads := project.core_document(Role.THREADS):
+    if threads := project.core_document(FileKind.THREADS):
         yield from _unreadable_deadlines(threads)
 
 
@@ -151,7 +151,7 @@ def diary_entry(project: Project) -> Iterator[Problem]:
     """
     if not project.layout.has_diary:
         return
-    for entry in project.documents(Role.DIARY):
+    for entry in project.documents(FileKind.DIARY):
         if entry.path.lower().endswith("/readme.md") or not entry.path.lower().startswith(DIARY):
             continue
         if not diary.read_name(entry.path):

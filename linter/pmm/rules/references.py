@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from pmm.analysis.links import Link, case_advice, dead_links, missing_targets
 from pmm.analysis.ownership import is_in_our_places
+from pmm.analysis.tense import says_it_is_generated, sentence_with, statement_at
 from pmm.claude.imports import MAX_HOPS, is_read_by_claude, unrecognised_imports
-from pmm.formats.layout import Role
-from pmm.formats.log import read_entries
-from pmm.formats.tense import says_it_is_generated, sentence_with, statement_at
+from pmm.formats.layout import FileKind
 from pmm.markdown.document import Document
 from pmm.markdown.references import beside, link_path, seen_from
+from pmm.project.items import File, ItemKind
 from pmm.project.project import Project
 from pmm.rules.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
 
@@ -52,7 +52,7 @@ def _absent_imports(project: Project) -> Iterator[Problem]:
 
 
 def _unrecognised_imports(project: Project) -> Iterator[Problem]:
-    for document in project.documents(Role.INSTRUCTIONS):
+    for document in project.documents(FileKind.INSTRUCTIONS):
         if not is_read_by_claude(document.path):
             continue
         for source, line, written, target in unrecognised_imports(project.tree, document):
@@ -87,24 +87,20 @@ def broken_link(project: Project, focus: Focus) -> Iterator[Problem]:
             message = f"{link.target} has no heading for #{link.dead_anchor}"
             how = "correct the anchor, or link to the whole file"
             yield Problem(document.path, link.line, message, how, advisory=True)
-        elif link.target in gone and _should_exist(document, link):
+        elif link.target in gone and _should_exist(project.as_file(document), link):
             yield _dead_link_problem(project, document.path, link)
 
 
 def _is_history(project: Project, document: Document, line: int) -> bool:
-    role = project.files[document.path]
-    return role is Role.DECISIONS or (role is Role.LOG and line in document.read_as(_entry_lines))
+    file = project.as_file(document)
+    return file.kind is FileKind.DECISIONS or file.item_at(line).kind is ItemKind.SESSION
 
 
-def _entry_lines(log: Document) -> set[int]:
-    return {n for entry in log.read_as(read_entries) for n in range(entry.line, entry.end + 1)}
-
-
-def _should_exist(document: Document, link: Link) -> bool:
+def _should_exist(file: File, link: Link) -> bool:
     """False for a stand-in such as `[text](url)`, a call such as `items[0](x)`, and an output."""
     if not re.search(r"\w\.\w|/", link.written) or re.match(r"(?:\./)?path/to/", link.written):
         return False
-    return not says_it_is_generated(sentence_with(link.written, statement_at(document, link.line)))
+    return not says_it_is_generated(sentence_with(link.written, statement_at(file, link.line)))
 
 
 def _dead_link_problem(project: Project, source: str, link: Link) -> Problem:

@@ -7,7 +7,7 @@ from pmm.analysis.links import case_advice, missing_targets
 from pmm.analysis.startup import every_routing_table, startup_tables
 from pmm.analysis.workspaces import routed_workspaces, workspaces
 from pmm.claude.path_rules import RULES_FOLDER, matches_any, path_patterns, paths_line
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.project.project import Project, every_path
 from pmm.rules.rule import ERROR, WARNING, Problem, rule
 from pmm.wording import some_of
@@ -83,7 +83,7 @@ def dead_glob(project: Project) -> Iterator[Problem]:
 
     Instead: correct the patterns, or remove `paths:` to load the rule in every session.
     """
-    for document in project.documents(Role.INSTRUCTIONS):
+    for document in project.documents(FileKind.INSTRUCTIONS):
         base, in_rules_folder, _ = document.path.partition(RULES_FOLDER)
         patterns = path_patterns(document) if in_rules_folder else []
         if patterns and not _any_is_alive(project, base, patterns):

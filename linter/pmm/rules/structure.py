@@ -7,7 +7,7 @@ from pmm.analysis.ownership import is_in_our_places
 from pmm.analysis.startup import all_routes, loaded_at_start, startup_tables
 from pmm.claude.settings import settings_fault
 from pmm.formats.ignores import ignore_comments
-from pmm.formats.layout import LOCAL_SETTINGS, SETTINGS, Role
+from pmm.formats.layout import LOCAL_SETTINGS, SETTINGS, FileKind
 from pmm.formats.log import history_section
 from pmm.formats.routes import routing_tables
 from pmm.formats.threads import active_section, closed_section
@@ -51,17 +51,17 @@ def missing_section(project: Project) -> Iterator[Problem]:
     """
     if not project.config.present:
         return
-    if instructions := project.core_document(Role.INSTRUCTIONS):
+    if instructions := project.core_document(FileKind.INSTRUCTIONS):
         for what, how in (*_missing_protocols(project), *_missing_routes(project)):
             yield Problem(instructions.path, 1, f"there is no {what}", how)
     if not project.layout.has_threads:
         return
-    for role, find, title in (
-        (Role.THREADS, active_section, "Active Threads"),
-        (Role.THREADS, closed_section, "Closed Threads"),
-        (Role.LOG, history_section, "Session History"),
+    for kind, find, title in (
+        (FileKind.THREADS, active_section, "Active Threads"),
+        (FileKind.THREADS, closed_section, "Closed Threads"),
+        (FileKind.LOG, history_section, "Session History"),
     ):
-        if (document := project.core_document(role)) and not find(document):
+        if (document := project.core_document(kind)) and not find(document):
             how = f"put back the heading `## {title}`"
             yield Problem(document.path, 1, f"there is no {title} section", how)
 
@@ -83,7 +83,7 @@ def _missing_routes(project: Project) -> Iterator[tuple[str, str]]:
         yield "routing table", "add a table headed `| Task Type | Workspace | Load Path |`"
         return
     universal = " ".join(p for r in all_routes(project) if r.is_universal for p in r.paths).lower()
-    log, threads = project.core[Role.LOG], project.core[Role.THREADS]
+    log, threads = project.core[FileKind.LOG], project.core[FileKind.THREADS]
     if not all(path.rpartition("/")[2].lower() in universal for path in (log, threads)):
         how = f"add the row: | Every session start | sessions | `{log}` + `{threads}` |"
         yield "universal row in the routing table", how
@@ -107,9 +107,9 @@ def broken_table(project: Project, focus: Focus) -> Iterator[Problem]:
 
 
 def _tables_that_matter(project: Project, document: Document) -> list[Table]:
-    if is_in_our_places(project, document.path) or project.files[document.path] is Role.THREADS:
+    if is_in_our_places(project, document.path) or project.kinds[document.path] is FileKind.THREADS:
         return document.read_as(read_tables)
-    if project.files[document.path] is Role.INSTRUCTIONS:
+    if project.kinds[document.path] is FileKind.INSTRUCTIONS:
         return [found.table for found in document.read_as(routing_tables)]
     return []
 
@@ -147,7 +147,7 @@ def unreadable_file(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: save it as UTF-8.
     """
-    for path in (path for path in project.files if path in focus):
+    for path in (path for path in project.kinds if path in focus):
         if project.document(path) is None and (cause := project.unreadable.get(path)):
             how = "keep it in the project as a plain UTF-8 text file under 10 MB"
             shared_by_design = isinstance(cause, LinkedOutsideError) and not project.is_ours(path)

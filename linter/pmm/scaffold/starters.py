@@ -3,7 +3,7 @@
 from datetime import date
 
 from pmm.formats.handoff import NOTHING_YET
-from pmm.formats.layout import ARCHIVE, Layout, Role
+from pmm.formats.layout import ARCHIVE, FileKind, Layout
 from pmm.formats.threads import ACTIVE_COLUMNS, CLOSED_COLUMNS, QUICK_REF_COLUMNS
 from pmm.markdown.tables import format_header
 from pmm.project.config import CLOSED_WINDOW
@@ -39,14 +39,16 @@ with the bullets What happened, What changed, What's next. -->
 """
 
 
-def starter(role: Role, layout: Layout, window: int) -> str:
+def starter(kind: FileKind, layout: Layout, window: int) -> str:
     if layout.state_has_sections:
-        return _STATE if role is Role.HANDOFF else _TWO_FILE_LOG
-    if role is Role.LOG:
+        return _STATE if kind is FileKind.HANDOFF else _TWO_FILE_LOG
+    if kind is FileKind.LOG:
         return _rolling_log(window)
-    if role is Role.THREADS:
+    if kind is FileKind.THREADS:
         return _threads()
-    return {Role.HANDOFF: _HANDOFF, Role.LESSONS: _LESSONS, Role.PROFILE: _PROFILE}[role]
+    return {FileKind.HANDOFF: _HANDOFF, FileKind.LESSONS: _LESSONS, FileKind.PROFILE: _PROFILE}[
+        kind
+    ]
 
 
 def _rolling_log(window: int) -> str:

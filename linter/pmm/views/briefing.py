@@ -3,17 +3,22 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import takewhile
 
 from pmm import COMMAND
-from pmm.analysis.history import live_entries, session_number
+from pmm.analysis.history import session_number
+from pmm.analysis.sessions import briefed_sessions
 from pmm.analysis.startup import all_routes, loaded_at_start
-from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import ROLLING_LOG, Role
-from pmm.formats.log import NOTHING, Entry
+from pmm.formats.handoff import read_handoff, says_something
+from pmm.formats.layout import ROLLING_LOG, FileKind
+from pmm.formats.log import NOTHING
 from pmm.formats.threads import Thread
 from pmm.lint.engine import errors
+from pmm.project.items import Item, ItemKind
 from pmm.project.project import Project
+from pmm.recall.excerpts import masked
+from pmm.recall.replaced import Replaced, warning
 from pmm.rules.safety import conflict_marker
 from pmm.views.deadlines import deadline_of, deadlines
 from pmm.views.handoffs import handoff_blocks, is_imported, where_to_read
@@ -35,7 +40,7 @@ def briefing(
     near = [deadline.thread for deadline in deadlines(threads) if deadline.is_near]
     others = [t for t in matching + [t for t in threads if t not in matching] if t not in near]
     form = project.layout.log or ROLLING_LOG
-    latest = live_entries(project)[: form.briefed_entries]
+    latest = briefed_sessions(project)
     entries = [_entry_text(entry, form.briefed_characters) for entry in latest]
     earlier = [f"For anything earlier: `{COMMAND} search WORDS`, or `log YYYY-MM`"] * (
         session > len(latest) + 1
@@ -45,7 +50,8 @@ def briefing(
         *handoff_blocks(project, hook),
         *_in_a_worktree(project, hook),
         Block("Open threads:", _thread_lines(others, matching), _THREAD_LIST),
-        Block(f"Latest entries in {project.core.get(Role.LOG)}:", entries, f"`{COMMAND} log`"),
+        Block(f"Latest entries in {project.core.get(FileKind.LOG)}:", entries, f"`{COMMAND} log`"),
+        Block("", _no_longer_true(project, latest, threads), f"`{COMMAND} log`"),
         Block("", earlier + closing, f"`{COMMAND} status` and `lint`"),
     ]
     # Made last, since only now is it known what couldn't be read.
@@ -72,18 +78,32 @@ def _thread_lines(threads: list[Thread], matching: list[Thread]) -> list[str]:
 def _in_a_worktree(project: Project, hook: bool) -> Iterator[Block]:
     if not project.state.is_linked or not project.config.private:
         return
-    profile = project.core_document(Role.PROFILE)
+    profile = project.core_document(FileKind.PROFILE)
     if profile and not (hook and is_imported(project, profile)):
         lines = [line for line in profile.loaded_text.splitlines() if line and line[0] != "#"]
         yield Block("The user's profile:", lines, where_to_read(project, profile))
     yield Block("", ["This worktree has no session files: read and write them by command."], "")
 
 
-def _entry_text(entry: Entry, width: int) -> str:
+def _entry_text(entry: Item, width: int) -> str:
     lines = (line.strip("-*# ").replace("**", "") for line in entry.body.split("\n"))
     idle = (f": {NOTHING}", f": {entry.title}")
     said = "; ".join(line for line in lines if line and not line.endswith(idle))
     return shorten(f"- {entry.day} {entry.title}. {said}".rstrip(), width)
+
+
+def _no_longer_true(project: Project, sessions: list[Item], threads: list[Thread]) -> list[str]:
+    """What the handoff, the threads or the entries still give, though it has been replaced."""
+    records = list(sessions)
+    if handoff := project.file(project.core[FileKind.HANDOFF]):
+        records += handoff.items_of(ItemKind.HANDOFF) if says_something(handoff.document) else []
+    days = [record.saved for record in records] + [thread.opened for thread in threads]
+    replaced = Replaced(project, since=min((day or date.min for day in days), default=date.max))
+    if not replaced.items:
+        return []
+    records += (file.item_at(t.line) for t in threads if (file := project.file(t.path)))
+    found = (old for repeated in replaced.in_sessions(records).values() for old in repeated)
+    return list(dict.fromkeys(shorten(warning(masked(old)), 250) for old in found))
 
 
 def _route(project: Project, task: str) -> Iterator[str]:
@@ -99,7 +119,7 @@ def _route(project: Project, task: str) -> Iterator[str]:
 
 def _commits(project: Project) -> Iterator[str]:
     """Commits after the handoff was written, up to the one that brought it into git."""
-    document = project.core_document(Role.HANDOFF)
+    document = project.core_document(FileKind.HANDOFF)
     if not document or not project.git.top or project.derive(session_number) == 1:
         return
     handoff = read_handoff(document.text)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from pmm.analysis.budgets import budget_for
 from pmm.analysis.startup import all_routes, route_documents, startup_documents
 from pmm.analysis.windows import closed_window_of, log_window_of
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.log import read_entries
 from pmm.formats.threads import read_threads
-from pmm.markdown.document import Document
+from pmm.markdown.document import Document, client_length
 from pmm.project.project import Project
 
 _BYTES_PER_TOKEN = 4  # a rule of thumb
@@ -46,22 +46,22 @@ class Load(NamedTuple):
 def file_gauges(project: Project) -> dict[str, list[Gauge]]:
     """By path, for each of the layout's files that has any."""
     gauges = {}
-    for role, path in project.core.items():
+    for kind, path in project.core.items():
         document = project.document(path)
-        if document and (found := list(_gauges(project, document, role))):
+        if document and (found := list(_gauges(project, document, kind))):
             gauges[path] = found
     return gauges
 
 
-def _gauges(project: Project, document: Document, role: Role) -> Iterator[Gauge]:
-    if budget := budget_for(project.config, document.path, role):
-        makes_room = role is Role.LESSONS
+def _gauges(project: Project, document: Document, kind: FileKind) -> Iterator[Gauge]:
+    if budget := budget_for(project.config, document.path, kind):
+        makes_room = kind is FileKind.LESSONS
         yield Gauge("lines", len(document.loaded), budget.lines - 1, makes_room)
         if budget.characters:
-            yield Gauge("characters", len(document.loaded_text), budget.characters, makes_room)
-    if role is Role.LOG and (window := log_window_of(project, document)):
+            yield Gauge("characters", document.size, budget.characters, makes_room)
+    if kind is FileKind.LOG and (window := log_window_of(project, document)):
         yield Gauge("entries", len(document.read_as(read_entries)), window, makes_room=True)
-    if role is Role.THREADS and (window := closed_window_of(project, document)):
+    if kind is FileKind.THREADS and (window := closed_window_of(project, document)):
         closed = sum(not thread.is_open for thread in document.read_as(read_threads))
         yield Gauge("closed threads", closed, window, makes_room=True)
 
@@ -90,4 +90,4 @@ def route_loads(project: Project) -> list[Load]:
 
 def _load(name: str, documents: Iterable[Document]) -> Load:
     text = "".join(document.loaded_text for document in documents)
-    return Load(name, len(text), round(len(text.encode()) / _BYTES_PER_TOKEN))
+    return Load(name, client_length(text), round(len(text.encode()) / _BYTES_PER_TOKEN))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pmm.analysis.history import archived_documents
 from pmm.analysis.series import all_threads
 from pmm.analysis.startup import loaded_at_start
-from pmm.formats.archive import ArchivedHandoff, Kind, read_handoffs
+from pmm.formats.archive import ArchivedHandoff, read_handoffs
 from pmm.formats.handoff import read_handoff, says_something
 from pmm.formats.ids import find_mentions
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import folded_parts, read_threads
 from pmm.markdown.document import Document
 from pmm.project.project import Project
@@ -21,7 +21,7 @@ _FILES_SEARCHED = 12  # about a year of handoffs
 
 def handoff_blocks(project: Project, hook: bool) -> list[Block]:
     """For a `hook`, without what CLAUDE.md has imported already."""
-    handoff = project.core_document(Role.HANDOFF)
+    handoff = project.core_document(FileKind.HANDOFF)
     blocks = list(_earlier(project, hook))
     if handoff and not blocks and not (hook and is_imported(project, handoff)):
         blocks.append(_block("Where we are:", handoff, where_to_read(project, handoff)))
@@ -60,7 +60,7 @@ def _block(title: str, document: Document, rest: str) -> Block:
 
 
 def _earlier(project: Project, hook: bool) -> Iterator[Block]:
-    if says_something(project.core_document(Role.HANDOFF)):  # the usual case spares the import
+    if says_something(project.core_document(FileKind.HANDOFF)):  # the usual case spares the import
         return
     from pmm.analysis.earlier_handoff import earlier_handoff
 
@@ -75,7 +75,7 @@ def _earlier(project: Project, hook: bool) -> Iterator[Block]:
 
 def _newest_first(project: Project, holding: str = "") -> Iterator[tuple[str, ArchivedHandoff]]:
     for back in range(1, _FILES_SEARCHED + 1):
-        documents = archived_documents(project, Kind.HANDOFFS, last=back)
+        documents = archived_documents(project, FileKind.OLD_HANDOFFS, last=back)
         if len(documents) < back:
             return
         if holding in documents[0].text:
@@ -94,7 +94,7 @@ def parallel_handoffs(project: Project) -> list[Document]:
 
 def _of_this_branch(project: Project) -> Document | None:
     """Only where branches share one handoff. Otherwise git gives each its own."""
-    clone, handoff = project.state.clone, project.core_document(Role.HANDOFF)
+    clone, handoff = project.state.clone, project.core_document(FileKind.HANDOFF)
     if not clone or not clone.branch or not handoff:
         return None
     if read_handoff(handoff.text).branch in ("", clone.branch):
@@ -109,7 +109,7 @@ def _of_this_branch(project: Project) -> Document | None:
 
 def _closed_since(project: Project, handoffs: list[Document]) -> Iterator[str]:
     named = {m.number for handoff in handoffs for m in find_mentions(handoff.loaded_text)}
-    if live := project.core_document(Role.THREADS):
+    if live := project.core_document(FileKind.THREADS):
         named -= {thread.number for thread in live.read_as(read_threads) if thread.is_open}
     if not live or not named:  # the usual case, which spares reading the archive
         return

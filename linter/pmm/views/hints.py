@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from datetime import date
 
 from pmm import COMMAND
-from pmm.analysis.knowledge import (
-    Known,
-    Sort,
-    known_in,
-)
-from pmm.analysis.picking import files_about, has_words, headline, items_with, same_words
-from pmm.edit.knowledge import Statement
-from pmm.formats.items import gist
+from pmm.analysis.picking import current_items, files_about, items_with
+from pmm.analysis.workspaces import workspaces
+from pmm.edit.knowledge import NewItem
+from pmm.markdown.blocks import BlockKind
+from pmm.markdown.compare import has_words, same_words, words_of
 from pmm.markdown.tables import format_row, read_tables
+from pmm.project.items import Item, ItemKind
 from pmm.project.project import Project
+from pmm.recall.excerpts import masked
 from pmm.system import notes
 from pmm.system.tree import Tree
 from pmm.wording import shorten
@@ -23,79 +22,86 @@ _MOST = 5
 _FEWEST_WORDS = 5
 
 
-def hints(
-    saved: Project, statements: list[Statement], contacts: list[str], session: str = ""
-) -> str:
+def hints(saved: Project, news: list[NewItem], contacts: list[str], session: str = "") -> str:
     """Usually nothing. At a wrap-up, what its `session` has saved before is passed over."""
-    if not statements and not contacts:
+    if not news and not contacts:
         return ""
     project = Project(Tree(saved.tree.root), base=None)
-    lines = list(_outdated(project, statements, session))
+    lines = list(_outdated(project, news, session))
     if lines:
         lines.insert(0, "These may be untrue now. Only where one is, run the command under it:")
-    return "\n".join([*lines, *_unknown_contacts(project, statements, contacts)])
+    return "\n".join([*lines, *_unknown_contacts(project, news, contacts)])
 
 
-def _outdated(project: Project, statements: list[Statement], session: str) -> Iterator[str]:
-    if not statements:
+def _outdated(project: Project, news: list[NewItem], session: str) -> Iterator[str]:
+    if not news:
         return
     from pmm.recall.outdated import may_be_outdated
 
-    documents = dict.fromkeys(d for new in statements for d in files_about(project, new.headline))
-    live = (known for document in documents for known in known_in(project, document))
+    files = dict.fromkeys(file for new in news for file in files_about(project, new.title))
+    live = (
+        item for file in files if file.path in project.named_files for item in current_items(file)
+    )
     # A session knows what it has saved itself, and its wrap-up often says that in other words.
-    own = [Statement(Sort.FACT, text) for text in notes.remembered(project.tree.root).read(session)]
-    older = [known for known in live if not _is_just_saved(known, statements + own)]
-    found: dict[str, tuple[Known, Statement]] = {}
-    for new in statements:
+    own = [
+        NewItem(ItemKind.FACT, text) for text in notes.remembered(project.tree.root).read(session)
+    ]
+    older = [item for item in live if not _is_just_saved(item, news + own)]
+    found: dict[str, tuple[Item, NewItem]] = {}
+    for new in news:
         # A new row is about something else than the rows beside it, or it would have updated one.
-        rivals = [known for known in older if not _is_row(known)] if new.is_row else older
-        for old in may_be_outdated([new.headline], rivals):
-            found.setdefault(gist(old.text), (old, new))
+        rivals = [item for item in older if not _is_row(item)] if new.is_row else older
+        for old in may_be_outdated([new.title], rivals):
+            found.setdefault(words_of(old.text), (old, new))
     for old, new in list(found.values())[:_MOST]:
-        yield f"- {old.path}:{old.line}: {shorten(headline(old.text), 200)}"
+        yield f"- {old.path}:{old.line}: {shorten(masked(old).title, 200)}"
         yield f"  {_command(project, old, new)}"
     if len(found) > _MOST:
         yield f"({len(found) - _MOST} more left out: `{COMMAND} search` finds them)"
 
 
-def _is_row(known: Known) -> bool:
-    return known.sort is Sort.FACT and known.item.is_row
+def _is_row(item: Item) -> bool:
+    return item.kind is ItemKind.FACT and item.form is BlockKind.ROW
 
 
-def _is_just_saved(known: Known, statements: list[Statement]) -> bool:
-    may_be = known.day == date.today() or _is_row(known)  # only a table's rows have no date
-    return may_be and any(_is_itself(known, new) for new in statements)
+def _is_just_saved(item: Item, news: list[NewItem]) -> bool:
+    may_be = item.saved == date.today() or _is_row(item)  # only a table's rows have no date
+    return may_be and any(_is_itself(item, new) for new in news)
 
 
-def _is_itself(known: Known, new: Statement) -> bool:
+def _is_itself(item: Item, new: NewItem) -> bool:
     if new.is_row:
         cells = new.row.values() if new.row else new.text.split("|")
-        return _is_row(known) and all(has_words(known.text, c) for c in cells if c.strip())
-    return same_words(headline(known.text), new.headline)
+        return _is_row(item) and all(has_words(item.text, c) for c in cells if c.strip())
+    return same_words(item.title, new.title)
 
 
-def _command(project: Project, old: Known, new: Statement) -> str:
-    place = f" --in {_quoted(old.path.partition('/')[2])}" if old.sort is Sort.FACT else ""
+def _command(project: Project, old: Item, new: NewItem) -> str:
+    place, folder = "", "/".join(old.path.split("/")[:2])
+    if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(project):
+        place = f" --in {_quoted(old.path.partition('/')[2])}"
     if _is_row(old):
-        row = _quoted(old.item.text.strip())
+        row = _quoted(masked(old).written.strip())
+        place = place or f" --replaces {_quoted(masked(old).title)}"
         return f"{COMMAND} remember {row}{place}  # correct the cells first"
     words = _quoted(_naming(project, old))
-    return f"{COMMAND} remember {_quoted(new.headline)}{place} --replaces {words}"
+    return f"{COMMAND} remember {_quoted(new.title)}{place} --replaces {words}"
 
 
-def _naming(project: Project, old: Known) -> str:
+def _naming(project: Project, old: Item) -> str:
     """The fewest words from the start of a line that no other line has."""
-    words = headline(old.text).split()
-    alike = items_with(project, " ".join(words[:_FEWEST_WORDS]))
-    rivals = [known for known in alike if not same_words(known.text, old.text)]
+    words = old.title.split()
+    alike = _live_items_with(project, " ".join(words[:_FEWEST_WORDS]))
+    rivals = [item for item in alike if not same_words(item.text, old.text)]
     for number in range(_FEWEST_WORDS, len(words)):
         start = " ".join(words[:number])
-        if has_words(old.item.text, start) and not any(
-            has_words(r.item.text, start) for r in rivals
-        ):
+        if has_words(old.text, start) and not any(has_words(r.text, start) for r in rivals):
             return start
     return " ".join(words)
+
+
+def _live_items_with(project: Project, words: str) -> list[Item]:
+    return [item for item in items_with(project.knowledge_files(), words) if not item.ending]
 
 
 def _quoted(text: str) -> str:
@@ -108,18 +114,16 @@ def _quoted(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
-def _unknown_contacts(
-    project: Project, statements: list[Statement], contacts: list[str]
-) -> Iterator[str]:
+def _unknown_contacts(project: Project, news: list[NewItem], contacts: list[str]) -> Iterator[str]:
     columns = _contact_tables(project) if contacts else {}
     if not columns:
         return
-    named = " ".join(f"/{new.workspace}/ /{new.file}" for new in statements).lower()
+    named = " ".join(f"/{new.workspace}/ /{new.file}" for new in news).lower()
     path = max(columns, key=lambda path: f"/{path.split('/')[1].lower()}/" in named)
     for contact in contacts:
         name = re.split(r"\s*[(,:]| [-–—] | (?:at|from|of) ", contact.strip())[0]
         # Someone may as well be listed as a supplier, or in any other table of a workspace.
-        if gist(name) in ("", "none") or any(map(_is_row, items_with(project, name))):
+        if words_of(name) in ("", "none") or any(map(_is_row, _live_items_with(project, name))):
             continue
         row = _quoted(format_row([name, *[""] * (len(columns[path]) - 1)]))
         yield (
@@ -130,7 +134,7 @@ def _unknown_contacts(
 
 def _contact_tables(project: Project) -> dict[str, list[str]]:
     """The columns of each workspace's contacts.md."""
-    paths = (p for p in project.files if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", p))
+    paths = (p for p in project.kinds if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", p))
     return {
         document.path: table.header.cells
         for document in filter(None, map(project.document, paths))

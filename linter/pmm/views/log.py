@@ -1,32 +1,37 @@
 """`log`: the sessions of a period, as text and as JSON."""
 
 import textwrap
+from itertools import starmap
 from typing import Any
 
 from click import style
 
-from pmm.analysis.decisions import Decision
-from pmm.analysis.sessions import Session
+from pmm.formats.log import read_fields
+from pmm.project.items import Item, ItemKind
+from pmm.recall.excerpts import masked
+from pmm.recall.replaced import Replaced, warning
 from pmm.secrets import mask
 from pmm.views.selection import Selection
 from pmm.wording import count, some_of
 
 
-def log_text(sessions: list[Session], selection: Selection) -> str:
-    chosen = selection.among(sessions, lambda session: session.day)
-    return "\n\n".join([*map(_session_text, chosen), _summary(sessions, chosen, selection)])
+def log_text(sessions: list[Item], selection: Selection, replaced: Replaced) -> str:
+    chosen = selection.among(sessions, lambda session: session.saved)
+    texts = starmap(_session_text, replaced.in_sessions(chosen).items())
+    return "\n\n".join([*texts, _summary(sessions, chosen, selection)])
 
 
-def _session_text(session: Session) -> str:
-    heading = style(mask(f"{session.day or 'Undated'}  {session.title}"), bold=True)
+def _session_text(session: Item, untrue: list[Item]) -> str:
+    heading = style(mask(f"{session.saved or 'Undated'}  {session.title}"), bold=True)
     place = style(f"({session.path}:{session.line})", dim=True)
-    lines = [session.opening] if session.opening else []
-    lines += [f"{label}: {text}" for label, text in session.fields]
-    lines += [style(decision.warning, fg="yellow") for decision in session.superseded]
+    opening, fields = read_fields(session.title, session.body)
+    lines = [opening] if opening else []
+    lines += [f"{label}: {text}" for label, text in fields]
+    lines += [style(warning(masked(old)), fg="yellow") for old in untrue]
     return "\n".join([f"{heading}  {place}", *(textwrap.indent(line, "  ") for line in lines)])
 
 
-def _summary(sessions: list[Session], chosen: list[Session], selection: Selection) -> str:
+def _summary(sessions: list[Item], chosen: list[Item], selection: Selection) -> str:
     """Says what was shown, and accounts for what wasn't."""
     if not sessions:
         return "No session has been wrapped up yet."
@@ -38,42 +43,43 @@ def _summary(sessions: list[Session], chosen: list[Session], selection: Selectio
     first, last = selection.period
     span = f"on {first}" if first == last else f"from {first} to {last}"
     summary = f"{count(len(chosen), 'session')} {span}."
-    days = [session.day for session in sessions if session.day]
+    days = [session.saved for session in sessions if session.saved]
     if days and not chosen:
         summary = f"No sessions {span}. The record runs from {days[0]} to {days[-1]}."
-    if undated := [f"{s.path}:{s.line}" for s in sessions if not s.day]:
+    if undated := [f"{s.path}:{s.line}" for s in sessions if not s.saved]:
         summary += f" Left out, for want of a clear date: {some_of(undated)}."
     return summary
 
 
-def log_data(sessions: list[Session], selection: Selection) -> dict[str, Any]:
-    chosen = selection.among(sessions, lambda session: session.day)
+def log_data(sessions: list[Item], selection: Selection, replaced: Replaced) -> dict[str, Any]:
+    chosen = selection.among(sessions, lambda session: session.saved)
     return {
         "total": len(sessions),
-        "undated": sum(session.day is None for session in sessions),
-        "sessions": [_session_data(session) for session in chosen],
+        "undated": sum(session.saved is None for session in sessions),
+        "sessions": list(starmap(_session_data, replaced.in_sessions(chosen).items())),
     }
 
 
-def _session_data(session: Session) -> dict[str, Any]:
+def _session_data(session: Item, untrue: list[Item]) -> dict[str, Any]:
     return {
-        "date": session.day and str(session.day),
+        "date": session.saved and str(session.saved),
         "title": session.title,
         "path": session.path,
         "line": session.line,
-        "text": session.text,
-        "fields": dict(session.fields),
-        "superseded": [_superseded_data(decision) for decision in session.superseded],
+        "text": session.body,
+        "fields": dict(read_fields(session.title, session.body)[1]),
+        "superseded": [_ended(old, "decision") for old in untrue if old.kind is ItemKind.DECISION],
+        "retired": [_ended(old, "text") for old in untrue if old.kind is not ItemKind.DECISION],
     }
 
 
-def _superseded_data(decision: Decision) -> dict[str, Any]:
-    assert decision.supersession
-    day, successor = decision.supersession
+def _ended(old: Item, key: str) -> dict[str, Any]:
+    assert old.ending
+    day, successor = old.ending
     return {
-        "decision": decision.title,
+        key: masked(old).title,
         "date": day and str(day),
         "by": successor,
-        "path": decision.path,
-        "line": decision.line,
+        "path": old.path,
+        "line": old.line,
     }

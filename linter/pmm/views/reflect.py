@@ -1,14 +1,14 @@
 """`reflect`: the raw material for finding preferences that recur."""
 
 import re
-from datetime import date
 
-from pmm.analysis.decisions import superseded_in
 from pmm.analysis.sessions import diary_days
 from pmm.formats import diary
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.markdown.document import Document
+from pmm.project.items import File
 from pmm.project.project import Project
+from pmm.recall.replaced import Replaced, warning
 from pmm.views.selection import Selection
 from pmm.wording import count
 
@@ -21,19 +21,18 @@ def reflection(project: Project, selection: Selection) -> str:
     entries = [entry for path in paths if (entry := project.document(path))]
     blocks = [f"Read {count(len(entries), 'diary entry')}."]
     if entries:
-        blocks += [_section(project, name, entries, days) for name in _SECTIONS]
-    if profile := project.core_document(Role.PROFILE):
+        blocks += [_section(project, name, entries) for name in _SECTIONS]
+    if profile := project.core_document(FileKind.PROFILE):
         blocks += [f"## Already in {profile.path}", re.sub("\n{3,}", "\n\n", profile.loaded_text)]
     return "\n\n".join(blocks)
 
 
-def _section(
-    project: Project, name: str, entries: list[Document], days: dict[str, date | None]
-) -> str:
+def _section(project: Project, name: str, entries: list[Document]) -> str:
     said = []
     for entry in entries:
         text = entry.read_as(diary.read_sections).get(diary.section_key(name))
         if text and text != diary.EMPTY_SECTION:
-            warnings = (d.warning for d in superseded_in(project, text, days[entry.path]))
+            section = File(Document(entry.path, text), FileKind.DIARY).items[0]
+            warnings = map(warning, project.derive(Replaced).repeated_in(section))
             said.append("\n".join([f"From {entry.path}:", text, *warnings]))
     return "\n\n".join([f"## {name}", *(said or [diary.EMPTY_SECTION])])

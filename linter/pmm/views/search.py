@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from pmm.project.project import Project
 from pmm.recall import search as finder
-from pmm.recall.hits import Hit
-from pmm.recall.passages import excerpt
+from pmm.recall.excerpts import excerpt, masked
+from pmm.recall.replaced import label
+from pmm.recall.search import Hit
 from pmm.recall.words import Term
 from pmm.wording import count, shorten, some_of
 
@@ -27,21 +28,20 @@ class Row(NamedTuple):
 def search(project: Project, query: str, limit: int) -> tuple[list[Row], int]:
     """The best hits, and how many lines match in all."""
     results = finder.search(project, query, limit)
-    return [_row(project, hit, results.terms) for hit in results.hits], results.total
+    return [_row(hit, results.terms) for hit in results.hits], results.total
 
 
-def _row(project: Project, hit: Hit, terms: list[Term]) -> Row:
-    passage = hit.passage
-    document = project.document(passage.path)
-    assert document
+def _row(hit: Hit, terms: list[Term]) -> Row:
+    item = hit.item
+    day = item.day or (item.ending and item.ending.day)
     return Row(
-        passage.path,
-        passage.line,
-        str(passage.day) if passage.day else None,
-        excerpt(document, passage, terms, _EXCERPT),
-        shorten(passage.heading, 100) or None,
-        shorten(hit.replaced.label(), _EXCERPT) if hit.replaced else None,
-        [f"{copy.path}:{copy.line}" for copy in hit.copies],
+        item.path,
+        hit.line,
+        str(day) if day else None,
+        excerpt(item, (term.start for term in terms), _EXCERPT),
+        shorten(" › ".join(item.context), 100) or None,
+        shorten(label(masked(hit.replaced)), _EXCERPT) if hit.replaced else None,
+        [f"{copy.item.path}:{copy.line}" for copy in hit.copies],
     )
 
 

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from pmm.formats.layout import Role
-from pmm.formats.threads import PRIORITIES, Thread, listed_threads, read_threads, thread_tables
+from pmm.analysis.series import thread_files
+from pmm.formats.threads import PRIORITIES, Thread
 from pmm.project.project import Project
 from pmm.views.deadlines import deadline_of
 from pmm.wording import count, shorten
@@ -13,8 +13,8 @@ def open_threads(project: Project) -> list[Thread]:
     """By priority, then soonest due, then oldest."""
     threads = [
         thread
-        for d in project.documents(Role.THREADS)
-        for thread in d.read_as(read_threads if d.read_as(thread_tables) else listed_threads)
+        for file in filter(None, map(project.file, thread_files(project)))
+        for thread in file.threads.values()
         if thread.is_open
     ]
     return sorted(

@@ -22,7 +22,7 @@ class _WithExample(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         layout = FULL
         with contextlib.suppress(PmmError):
-            layout = open_project(here(), everything=False).layout
+            layout = open_project(here(), others=False).layout
         formatter.write(f"\nThe TOML; only title and now are required:\n\n{example(layout)}\n")
 
 
@@ -80,7 +80,7 @@ def _from_file(path: str) -> Data:
 def close(file: str | None, **flags: Any) -> None:
     from pmm.analysis.seen_handoffs import is_unseen
     from pmm.analysis.session_notes import note_wrap_up
-    from pmm.edit.close import close_session, statements
+    from pmm.edit.close import close_session, new_items
     from pmm.edit.wrap_up import read_wrap_up, replaces_anything
     from pmm.views.hints import hints
 
@@ -95,7 +95,7 @@ def close(file: str | None, **flags: Any) -> None:
 
     try:
         data = _from_file(in_inbox or file) if file else data
-        project, (wrap_up, done) = edit_project(change, everything=replaces_anything(data))
+        project, (wrap_up, done) = edit_project(change, others=replaces_anything(data))
     except (InvalidInputError, UnreadableError) as error:
         source = {None: "the flags", "-": "<stdin>"}.get(file, file)
         raise RefusedError(f"{source}: {error}. Nothing was written") from None
@@ -105,6 +105,6 @@ def close(file: str | None, **flags: Any) -> None:
             os.unlink(in_inbox)
     say("\n".join(done))
     if project.tree.changes and (
-        said := hints(project, statements(wrap_up), wrap_up.get("contacts", []), session)
+        said := hints(project, new_items(wrap_up), wrap_up.get("contacts", []), session)
     ):
         say(said)

@@ -10,8 +10,7 @@ from pmm.cli.asking import can_ask
 from pmm.cli.terminal import here, say
 from pmm.edit import erase as erasing
 from pmm.errors import CannotRunError, PmmError, RefusedError
-from pmm.formats.erasure import Erasure
-from pmm.formats.items import REMOVED
+from pmm.formats.erasure import REMOVED, Erasure
 from pmm.system.git import Git
 from pmm.wording import count, some_of
 

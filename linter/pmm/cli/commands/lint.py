@@ -51,7 +51,7 @@ def lint(
         raise click.UsageError("--auto-memory only checks; leave out --fix and --diff")
     if auto_memory:
         report = _auto_memory_report(project)
-    elif not project.files and not project.config.present:
+    elif not project.kinds and not project.config.present:
         root = project.tree.root
         raise CannotRunError(f"nothing to check: {root} has no CLAUDE.md or other memory file")
     elif diff:
@@ -73,7 +73,7 @@ def _report(project: Project) -> Report:
         note = "No git repository here, so the history rules were skipped."
     elif project.config.present and project.derive(changed_files) is None:
         note = "No git commit to compare with, so the history rules were skipped."
-    return Report(findings, len(project.files), note, f"{git.subfolder}/" if git.subfolder else "")
+    return Report(findings, len(project.kinds), note, f"{git.subfolder}/" if git.subfolder else "")
 
 
 def _auto_memory_report(project: Project) -> Report:
@@ -81,7 +81,7 @@ def _auto_memory_report(project: Project) -> Report:
     from pmm.lint.auto_memory import check_auto_memory, open_auto_memory
 
     memory = open_auto_memory(auto_memory_folder(project.tree, project.git))
-    return Report(check_auto_memory(memory), len(memory.files), f"They are in {memory.tree.root}")
+    return Report(check_auto_memory(memory), len(memory.kinds), f"They are in {memory.tree.root}")
 
 
 def _repaired(project: Project) -> Project:

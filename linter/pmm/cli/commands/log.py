@@ -16,12 +16,14 @@ def log(period: tuple[str, ...], output: str) -> None:
     `2027-02`, `last week`, `yesterday`, one date, or `since` any of those.
     """
     from pmm.analysis.sessions import all_sessions
+    from pmm.recall.replaced import Replaced
     from pmm.views.log import log_data, log_text
     from pmm.views.selection import read_selection
 
     selection = read_selection(" ".join(period))
-    sessions = all_sessions(current_project(everything=False))
+    project = current_project(others=False)
+    sessions = all_sessions(project)
     if output == "json":
-        say_json(log_data(sessions, selection))
+        say_json(log_data(sessions, selection, Replaced(project)))
     else:
-        say(log_text(sessions, selection))
+        say(log_text(sessions, selection, Replaced(project)))

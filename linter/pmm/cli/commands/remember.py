@@ -2,10 +2,10 @@
 
 import click
 
-from pmm.analysis.knowledge import Sort
 from pmm.claude.events import current_session
 from pmm.cli.opening import edit_project
 from pmm.cli.terminal import say
+from pmm.project.items import ItemKind
 from pmm.project.project import Project
 
 
@@ -24,7 +24,7 @@ def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> 
     decision waits for `close`.
     """
     from pmm.analysis.session_notes import note_remembering
-    from pmm.edit.knowledge import Statement, save_statement
+    from pmm.edit.knowledge import NewItem, save_item
     from pmm.edit.lessons import room_made
     from pmm.scaffold.answers import check_text
     from pmm.views.hints import hints
@@ -33,15 +33,24 @@ def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> 
         raise click.UsageError("--section needs --in FILE")
     text, section = check_text(" ".join(words)), check_text(section)
 
-    def change(project: Project) -> tuple[Statement, list[str]]:
+    def change(project: Project) -> tuple[NewItem, list[str]]:
         # current-state.md has no lessons, and what it keeps is decisions.
-        sort = Sort.LESSON if project.layout.has_lessons else Sort.DECISION
-        new = Statement(Sort.FACT if file else sort, text, "", replaces, "", file, section)
-        done = list(save_statement(project, new))
-        return new, done + list(room_made(project)) if new.sort is Sort.LESSON else done
+        sort = ItemKind.LESSON if project.layout.has_lessons else ItemKind.DECISION
+        new = NewItem(
+            ItemKind.FACT if file else sort,
+            text,
+            "",
+            replaces,
+            "",
+            file,
+            section,
+            is_any_kind=not file,
+        )
+        done = list(save_item(project, new))
+        return new, done + list(room_made(project)) if new.kind is ItemKind.LESSON else done
 
-    project, (new, done) = edit_project(change, everything=bool(replaces))
+    project, (new, done) = edit_project(change, others=bool(replaces))
     say("\n".join(done) or "That is saved already; nothing changed.")
     if project.tree.changes and not replaces and (said := hints(project, [new], [])):
         say(said)
-    note_remembering(project.tree.root, current_session(), new.headline)
+    note_remembering(project.tree.root, current_session(), new.title)

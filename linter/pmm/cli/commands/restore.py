@@ -15,8 +15,8 @@ def restore(discard: bool) -> None:
     """Bring back private files that `git clean` or a switch of branches has taken."""
     root = here()
     with locked(root):
-        safekeeping.set_aside_namesakes(open_project(root, everything=False).private)
-        project = open_project(root, everything=False)
+        safekeeping.set_aside_namesakes(open_project(root, others=False).private)
+        project = open_project(root, others=False)
         paths = (safekeeping.discard if discard else safekeeping.restore)(project.private)
         safekeeping.keep_safe(project)
     done = "Discarded the copies of" if discard else "Restored"

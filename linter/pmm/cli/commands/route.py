@@ -29,7 +29,7 @@ def add(name: str, tasks: tuple[str, ...]) -> None:
 @route.command("list")
 def list_routes() -> None:
     """List the routes."""
-    routes = all_routes(current_project(everything=False))
+    routes = all_routes(current_project(others=False))
     lines = (f"{r.workspace or '-'}: {r.task}\n  {' + '.join(r.paths)}" for r in routes)
     say("\n".join(lines) or "No routes.")
 

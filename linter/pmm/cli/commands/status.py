@@ -12,7 +12,7 @@ def status(output: str) -> None:
     """Show what is due, what is open, and how full each file is."""
     from pmm.views.status import status_data, status_text
 
-    project = current_project(everything=False)
+    project = current_project(others=False)
     if output == "json":
         say_json(status_data(project))
     else:

@@ -11,7 +11,7 @@ from pmm.edit import thread_actions
 from pmm.edit.transaction import Result
 from pmm.edit.upkeep import tidy_threads
 from pmm.errors import RefusedError
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import PRIORITIES
 from pmm.project.project import Project
 from pmm.scaffold.answers import check_text
@@ -21,14 +21,14 @@ from pmm.wording import shorten
 
 
 def _editing_threads(
-    change: Callable[[Project], Result], window: bool = True, everything: bool = False
+    change: Callable[[Project], Result], window: bool = True, others: bool = False
 ) -> tuple[Project, Result]:
     def with_upkeep(project: Project) -> Result:
         result = change(project)
         tidy_threads(project, window)
         return result
 
-    return edit_project(with_upkeep, everything)
+    return edit_project(with_upkeep, others)
 
 
 def _cells(options: dict[str, str | None]) -> dict[str, str]:
@@ -107,7 +107,7 @@ def renumber(thread_id: str, title: str | None) -> None:
     project, (old, new) = _editing_threads(
         lambda project: thread_actions.renumber_thread(project, thread_id, title),
         window=False,
-        everything=True,
+        others=True,
     )
     say(f"{new.title} is now {new.id}.")
     if mentions := [
@@ -122,10 +122,10 @@ def renumber(thread_id: str, title: str | None) -> None:
 @format_option
 def list_threads(everything: bool, due: bool, output: str) -> None:
     """List the open threads, by priority, deadline and age."""
-    project = current_project(everything=False)
-    if Role.THREADS not in project.core:
+    project = current_project(others=False)
+    if FileKind.THREADS not in project.core:
         raise RefusedError(f"the {project.layout.name} layout has no threads")
-    path = project.core[Role.THREADS]
+    path = project.core[FileKind.THREADS]
     if not project.document(path) and path in project.unreadable:
         raise RefusedError(f"{path} {project.unreadable.pop(path)}")
     listed = open_threads(project)

@@ -13,4 +13,4 @@ def wake(task: tuple[str, ...]) -> None:
     from pmm.claude.events import current_session
     from pmm.views import wake
 
-    say(wake.wake(open_project(here(), everything=False), current_session(), " ".join(task)))
+    say(wake.wake(open_project(here(), others=False), current_session(), " ".join(task)))

@@ -1,84 +1,101 @@
-"""The workspaces' files, and every other note that no section of its own shows."""
+"""The workspaces' files, and every item that no other section shows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
-from pmm.analysis.knowledge import Sort, sort_of
-from pmm.analysis.sessions import without_comments
 from pmm.analysis.workspaces import workspaces
-from pmm.formats.layout import SESSIONS, WORKSPACE_INDEX, Role
-from pmm.markdown.document import Document
+from pmm.formats.layout import FileKind
+from pmm.formats.reading import without_comments
+from pmm.project.items import File, Item
 from pmm.project.project import Project
+from pmm.recall.replaced import Replaced
 from pmm.secrets import mask
 from pmm.views.page import markup
-from pmm.views.page.outline import section_items, title_of
-from pmm.views.page.parts import IN_SIGHT, Group, Item, Section
+from pmm.views.page.outline import section_cards, title_of
+from pmm.views.page.parts import IN_SIGHT, Card, Group, Section
 from pmm.wording import all_of
 
 _MOST_FORMATTED = 50  # in a folder of more files than this, formatting them would be slow
-_INDEX_HEADINGS = ("always read", "read when needed")
-_NOTE_ROLES = (Role.NOTE, Role.PLAN, Role.HANDOFF, Role.LOG)
-_SESSIONS_INDEX = f"{SESSIONS}/{WORKSPACE_INDEX}"
+_SHOWN_WHOLE = (FileKind.DIARY, FileKind.PROFILE)
 
 
-def workspace_files(project: Project) -> Section:
-    notes, indexes = project.derive(_notes_by_folder), workspaces(project)
-    groups = [
-        Group(
-            list(_note_items(notes.get(f"memory/{name}", []), index)),
-            folder_title(name),
-            folded=len(indexes) > IN_SIGHT or len(notes.get(f"memory/{name}", [])) > IN_SIGHT,
-        )
-        for name, index in indexes.items()
-    ]
-    return Section("workspaces", "Workspaces", groups, current=len(groups))
+class Rest:
+    """What is left to show once the sections for one kind of item each have taken theirs."""
 
+    def __init__(self, project: Project, sections: Sequence[Section], handoff: str) -> None:
+        self._project, self._replaced = project, project.derive(Replaced)
+        self._workspaces = workspaces(project)
+        self._shown: defaultdict[str, set[int]] = defaultdict(set)
+        for section in sections:
+            for card in (card for group in section.groups for card in group.cards):
+                self._shown[card.path].add(card.line)
+        self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
+        for file in (*project.files(), *project.drafts()):
+            if file.document.text and file.kind not in _SHOWN_WHOLE and file.path != handoff:
+                self._by_folder[self._folder_of(file.path)].append(file)
 
-def other_notes(project: Project) -> Section:
-    in_workspaces = {f"memory/{name}" for name in workspaces(project)}
-    groups = [
-        Group(list(_note_items(documents)), folder_title(folder), folded=True)
-        for folder, documents in project.derive(_notes_by_folder).items()
-        if folder not in in_workspaces
-    ]
-    if profile := project.core_document(Role.PROFILE):
-        groups.insert(0, Group(list(section_items(profile)), "Your preferences"))
-    return Section("notes", "Other notes", groups)
-
-
-def _notes_by_folder(project: Project) -> dict[str, list[Document]]:
-    """The live files that no other section shows. A workspace's subfolders count as part of it."""
-    in_workspaces = tuple(f"memory/{name}/" for name in workspaces(project))
-    notes = defaultdict(list)
-    for document in project.documents(*_NOTE_ROLES):
-        path = document.path
-        is_ours = path in project.core.values() or path == _SESSIONS_INDEX
-        if is_ours or not document.text or sort_of(project, path) is Sort.LESSON:
-            continue
+    def _folder_of(self, path: str) -> str:
+        """A workspace's subfolders count as part of it."""
         parts = path.split("/")
-        folder = parts[:2] if path.startswith(in_workspaces) else parts[:-1]
-        notes["/".join(folder)].append(document)
-    return notes
+        if len(parts) > 2 and parts[0] == "memory" and parts[1] in self._workspaces:
+            return "/".join(parts[:2])
+        return "/".join(parts[:-1])
+
+    def workspaces(self) -> Section:
+        groups = []
+        for name, index in self._workspaces.items():
+            files = self._by_folder.get(f"memory/{name}", [])
+            is_long = len(self._workspaces) > IN_SIGHT or len(files) > IN_SIGHT
+            groups.append(Group(list(self._cards(files, index)), folder_title(name), is_long))
+        return Section("workspaces", "Workspaces", groups, current=len(groups))
+
+    def others(self) -> Section:
+        groups = []
+        if profile := self._project.core_document(FileKind.PROFILE):
+            cards = section_cards(self._project.as_file(profile).items, self._replaced)
+            groups.append(Group(list(cards), "Your preferences"))
+        for folder, files in self._by_folder.items():
+            if folder.removeprefix("memory/") not in self._workspaces:
+                groups.append(Group(list(self._cards(files)), folder_title(folder), folded=True))
+        return Section("notes", "Other notes", groups)
+
+    def _cards(self, files: list[File], index: str = "") -> Iterator[Card]:
+        blank = []
+        for file in sorted(files, key=lambda file: file.path != index):
+            name = mask(file.path.rpartition("/")[2])
+            if len(files) > _MOST_FORMATTED and _can_be_shown_as_typed(file):
+                text = without_comments(file.document.text)
+                yield Card(file.path, 1, name, markup.as_typed(text))
+            elif file.path == index:
+                yield from self._index_cards(file)
+            elif said := list(section_cards(self._left(file), self._replaced, _title(file))):
+                yield from said
+            elif file.kind is FileKind.NOTE and file.path not in self._shown:
+                blank.append(name)
+        if index and blank:
+            names = escape(all_of(blank))
+            yield Card(index, 1, body=f'<p class="quiet">Nothing is written yet in {names}.</p>\n')
+
+    def _left(self, file: File) -> Iterator[Item]:
+        taken = self._shown.get(file.path, set())
+        return (item for item in file.items if taken.isdisjoint(item.lines))
+
+    def _index_cards(self, index: File) -> Iterator[Card]:
+        """What the workspace is for. Its lists of files only repeat what follows."""
+        for item in index.items:
+            if item.is_form and item.text.startswith("For: "):
+                yield Card(index.path, item.line, body=markup.block(item.text))
+        yield from section_cards((item for item in index.items if not item.is_form), self._replaced)
 
 
-def _note_items(documents: list[Document], index: str = "") -> Iterator[Item]:
-    blank = []
-    for document in sorted(documents, key=lambda document: document.path != index):
-        name = mask(document.path.rpartition("/")[2])
-        if len(documents) > _MOST_FORMATTED:
-            yield Item(document.path, 1, name, markup.as_typed(without_comments(document.text)))
-        elif document.path == index:
-            # Its lists of files only repeat what follows.
-            items = section_items(document)
-            yield from (item for item in items if item.title.lower() not in _INDEX_HEADINGS)
-        elif said := list(section_items(document, mask(title_of(document)))):
-            yield from said
-        else:
-            blank.append(name)
-    if index and blank:
-        names = escape(all_of(blank))
-        yield Item(index, 1, body=f'<p class="quiet">Nothing is written yet in {names}.</p>\n')
+def _can_be_shown_as_typed(file: File) -> bool:
+    """True of a plain note, in which nothing can have ended that doesn't say so itself."""
+    return file.kind in (FileKind.NOTE, FileKind.PLAN) and "decision" not in file.path.lower()
+
+
+def _title(file: File) -> str:
+    return mask(title_of(file.document))
 
 
 def folder_title(folder: str) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from datetime import date
 
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.lint.engine import check
 from pmm.project.project import Project
 from pmm.secrets import mask
@@ -24,29 +24,28 @@ def memory_page(project: Project, to_share: bool) -> Iterator[str]:
     findings = [finding for finding in check(project) if finding.path not in personal]
     budgets = health.budgets(project)
     _hide(project, personal)
-    sections = [
+    first = [
         present.handoff(project),
         present.due(project),
         present.threads(project),
         timeline.sessions(project),
         lessons.lessons(project),
         decisions.decisions(project),
-        notes.workspace_files(project),
-        notes.other_notes(project),
-        lessons.retired(project),
-        timeline.diary_entries(project),
-        budgets,
-        health.findings(findings),
     ]
+    last = [lessons.retired(project), timeline.diary_entries(project)]
+    rest = notes.Rest(project, first + last, present.handoff_path(project))
+    sections = [*first, rest.workspaces(), rest.others(), *last, budgets, health.findings(findings)]
     name = project.config.answers.get("project_name") or os.path.basename(project.tree.root)
     subtitle = f"What Claude remembers\nas of {spell(date.today())}"
     return framed(mask(name), subtitle, sections, _FOOTER)
 
 
 def _personal_files(project: Project) -> set[str]:
-    """The diary, and files such as CLAUDE.local.md that git ignores and that aren't pmm's."""
-    diary = {path for path, role in project.files.items() if role is Role.DIARY}
-    others = (path for path in project.files if not path.lower().startswith("memory/"))
+    """The diary, drafts, CLAUDE.local.md, and other files that git ignores and that aren't ours."""
+    diary = {path for path, kind in project.kinds.items() if kind is FileKind.DIARY}
+    others = (path for path in project.kinds if not path.lower().startswith("memory/"))
+    diary.update(path for path in project.kinds if path.lower().endswith(".local.md"))
+    diary.update(draft.path for draft in project.drafts())
     return diary | project.git.ignored(set(others) - set(project.core.values()))
 
 
@@ -55,8 +54,7 @@ def _hide(project: Project, personal: set[str]) -> None:
 
     Files are masked whole, since a secret can span lines, or be known only by its column.
     """
-    documents = [document for path in project.files if (document := project.document(path))]
-    for document in documents:
+    for document in [file.document for file in (*project.files(), *project.drafts())]:
         shown = "" if document.path in personal else mask(document.text)
         if shown != document.text:
             project.write(document.path, shown)

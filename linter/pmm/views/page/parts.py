@@ -1,12 +1,14 @@
-"""The parts of the page: sections hold groups, and groups hold items. Each writes its own HTML."""
+"""The parts of the page: sections hold groups, and groups hold cards. Each writes its own HTML."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
 from html import escape
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 from pmm.formats.periods import MONTHS
+from pmm.project.items import Item, ItemKind
 from pmm.secrets import mask
 from pmm.views.page import markup
 
@@ -23,7 +25,7 @@ class Tag(NamedTuple):
         return f'<span class="tag {self.tone}">{escape(self.text)}</span>\n'
 
 
-class Item(NamedTuple):
+class Card(NamedTuple):
     """One thing that the filter shows or hides."""
 
     path: str
@@ -51,21 +53,21 @@ class Item(NamedTuple):
 
 
 class Group(NamedTuple):
-    """A card of items. One with a title can be folded."""
+    """A box of cards. One with a title can be folded."""
 
-    items: Sequence[Item]
+    cards: Sequence[Card]
     title: str = ""
     folded: bool = False
 
     def html(self) -> str:
-        items = "".join(item.html() for item in self.items)
-        if not items:
+        cards = "".join(card.html() for card in self.cards)
+        if not cards:
             return ""
         if not self.title:
-            return f'<div class="group">\n{items}</div>\n'
-        summary = f"<summary><h3>{escape(self.title)}</h3> {_counter(len(self.items))}</summary>"
+            return f'<div class="group">\n{cards}</div>\n'
+        summary = f"<summary><h3>{escape(self.title)}</h3> {_counter(len(self.cards))}</summary>"
         state = "" if self.folded else " open"
-        return f'<details class="group"{state}>{summary}\n{items}</details>\n'
+        return f'<details class="group"{state}>{summary}\n{cards}</details>\n'
 
 
 class Section(NamedTuple):
@@ -73,12 +75,12 @@ class Section(NamedTuple):
     title: str
     groups: Sequence[Group]
     if_empty: str = ""  # without this, an empty section is left out
-    current: int | None = None  # how many of its items are current, for the contents
+    current: int | None = None  # how many of its cards are current, for the contents
     figure: str = ""  # HTML
 
     @property
     def is_empty(self) -> bool:
-        return not any(group.items for group in self.groups)
+        return not any(group.cards for group in self.groups)
 
     def link(self) -> str:
         return f'<a href="#{self.key}">{self.title} {_counter(self.current)}</a>\n'
@@ -111,3 +113,17 @@ def fields(pairs: Iterable[tuple[str, str]]) -> str:
         f"<dt>{escape(label)}</dt>\n<dd>{markup.block(text)}</dd>" for label, text in pairs if text
     )
     return f"<dl>{rows}</dl>\n" if rows else ""
+
+
+def anchor_of(item: Item) -> str:
+    return f"{item.kind.value}-{crc32(ascii(item.path).encode()):x}-{item.line}"
+
+
+def untrue_notes(replaced: Iterable[Item]) -> str:
+    """For a card that still gives these as if they held."""
+    notes = []
+    for old in dict.fromkeys(replaced):
+        what = "Since superseded" if old.kind is ItemKind.DECISION else "No longer true"
+        link = f'<a href="#{anchor_of(old)}">{what}</a>'
+        notes.append(f'<p class="note">{link}: <s>{markup.inline(old.title)}</s></p>\n')
+    return "".join(notes)

@@ -5,14 +5,16 @@ from datetime import date
 from pmm.analysis.earlier_handoff import earlier_handoff
 from pmm.analysis.series import all_threads
 from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import Role
+from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread
 from pmm.markdown.document import Document
+from pmm.project.items import Item
 from pmm.project.project import Project
+from pmm.recall.replaced import Replaced
 from pmm.views.deadlines import Deadline, deadline_of, deadlines
 from pmm.views.handoffs import parallel_handoffs
-from pmm.views.page.outline import section_items
-from pmm.views.page.parts import Group, Item, Section, Tag, fields
+from pmm.views.page.outline import section_cards
+from pmm.views.page.parts import Card, Group, Section, Tag, fields, untrue_notes
 from pmm.views.thread_list import open_threads
 
 _DEADLINES_IN_SIGHT = 3  # and any more that are near
@@ -21,45 +23,60 @@ _IN_THE_HEADING = ("id", "thread", "priority", "opened", "closed", "due")
 _PRIORITY_TAGS = {"high": Tag("high priority", "strong"), "low": Tag("low priority")}
 
 
-def handoff(project: Project) -> Section:
+def handoff_path(project: Project) -> str:
     earlier = earlier_handoff(project)
-    document = earlier.document if earlier else project.core_document(Role.HANDOFF)
-    parallel = [item for other in parallel_handoffs(project) for item in _archived(project, other)]
+    return earlier.document.path if earlier else project.core[FileKind.HANDOFF]
+
+
+def handoff(project: Project) -> Section:
+    file = project.file(handoff_path(project))
+    parallel = [card for other in parallel_handoffs(project) for card in _archived(project, other)]
     groups = [
-        Group(_handoff_items(document) if document else []),
+        Group(_handoff_cards(project, file.items) if file else []),
         Group(parallel, "From sessions that ran at the same time"),
     ]
-    path = project.core[Role.HANDOFF]
+    path = project.core[FileKind.HANDOFF]
     if_empty = f"{path} {project.unreadable.get(path, 'has nothing to say yet')}."
     return Section("now", "Where we are", groups, if_empty)
 
 
-def _handoff_items(document: Document) -> list[Item]:
-    items, stamp = list(section_items(document)), read_handoff(document.text)
-    if items and stamp.written:
-        items[0] = items[0]._replace(title=items[0].title or stamp.title, day=stamp.written.date())
-    return items
+def _handoff_cards(project: Project, items: list[Item]) -> list[Card]:
+    cards = list(section_cards(items, project.derive(Replaced)))
+    stamp = read_handoff("\n".join(item.written for item in items) + "\n")
+    if cards and stamp.written:
+        cards[0] = cards[0]._replace(title=cards[0].title or stamp.title, day=stamp.written.date())
+    return cards
 
 
-def _archived(project: Project, handoff: Document) -> list[Item]:
-    """The items of a handoff that is only part of its file, with their lines in the whole."""
-    whole = project.document(handoff.path) or handoff
-    above = whole.line_at(whole.text.rindex(handoff.text)) - 1
-    return [item._replace(line=item.line + above) for item in _handoff_items(handoff)]
+def _archived(project: Project, handoff: Document) -> list[Card]:
+    """The cards of a handoff that is only part of its file."""
+    archive = project.file(handoff.path)
+    assert archive
+    line = archive.document.line_at(archive.document.text.rindex(handoff.text))
+    return _handoff_cards(project, [archive.item_at(line)])
+
+
+def _labelled(project: Project, card: Card) -> Card:
+    replaced, file = project.derive(Replaced), project.file(card.path)
+    if not replaced.items or not file:
+        return card
+    return card._replace(
+        body=card.body + untrue_notes(replaced.repeated_in(file.item_at(card.line)))
+    )
 
 
 def due(project: Project) -> Section:
     found = deadlines(open_threads(project))
     in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in found))
-    items = [_deadline_item(deadline) for deadline in found]
-    groups = [Group(items[:in_sight]), Group(items[in_sight:], "Later", folded=True)]
+    cards = [_deadline_card(deadline) for deadline in found]
+    groups = [Group(cards[:in_sight]), Group(cards[in_sight:], "Later", folded=True)]
     if_empty = "Nothing has a deadline." if project.layout.has_threads else ""
-    return Section("due", "Due", groups, if_empty, len(items))
+    return Section("due", "Due", groups, if_empty, len(cards))
 
 
-def _deadline_item(deadline: Deadline) -> Item:
+def _deadline_card(deadline: Deadline) -> Card:
     thread = deadline.thread
-    return Item(thread.path, thread.line, thread.title, "", thread.due, [_deadline_tag(deadline)])
+    return Card(thread.path, thread.line, thread.title, "", thread.due, [_deadline_tag(deadline)])
 
 
 def _deadline_tag(deadline: Deadline) -> Tag:
@@ -69,28 +86,32 @@ def _deadline_tag(deadline: Deadline) -> Tag:
 
 
 def threads(project: Project) -> Section:
-    active = [_open_item(thread) for thread in open_threads(project)]
-    closed = [_closed_item(thread) for thread in all_threads(project) if not thread.is_open]
-    closed.sort(key=lambda item: item.day or date.min, reverse=True)
+    active = [_labelled(project, _open_card(thread)) for thread in open_threads(project)]
+    closed = [
+        _labelled(project, _closed_card(thread))
+        for thread in all_threads(project)
+        if not thread.is_open
+    ]
+    closed.sort(key=lambda card: card.day or date.min, reverse=True)
     groups = [Group(active), Group(closed, "Closed", folded=True)]
     if_empty = "Nothing is open." if project.layout.has_threads else ""
     return Section("threads", "Open threads", groups, if_empty, len(active))
 
 
-def _open_item(thread: Thread) -> Item:
+def _open_card(thread: Thread) -> Card:
     tags = [Tag(thread.id)] if thread.id else []
     if thread.priority in _PRIORITY_TAGS:
         tags.append(_PRIORITY_TAGS[thread.priority])
     if deadline := deadline_of(thread):
         tags.append(_deadline_tag(deadline))
-    return Item(
+    return Card(
         thread.path, thread.line, thread.title, _cells(thread), thread.opened, tags, dated="Opened"
     )
 
 
-def _closed_item(thread: Thread) -> Item:
+def _closed_card(thread: Thread) -> Card:
     tags = [Tag(thread.id)] if thread.id else []
-    return Item(
+    return Card(
         thread.path, thread.line, thread.title, _cells(thread), thread.closed, tags, dated="Closed"
     )
 

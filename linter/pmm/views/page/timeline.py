@@ -4,55 +4,52 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from pmm.analysis.decisions import Decision, superseded_in
-from pmm.analysis.sessions import Session, all_sessions, diary_days
+from pmm.analysis.sessions import all_sessions, diary_days
 from pmm.formats import diary
+from pmm.formats.log import read_fields
 from pmm.formats.periods import month_name
 from pmm.markdown.document import Document
+from pmm.project.items import Item
 from pmm.project.project import Project
+from pmm.recall.replaced import Replaced
 from pmm.views.page import chart, markup
-from pmm.views.page.decisions import decision_anchor
-from pmm.views.page.parts import Group, Item, Section, fields
+from pmm.views.page.parts import Card, Group, Section, fields, untrue_notes
 
 _SESSIONS_IN_SIGHT = 3
 
 
 def sessions(project: Project) -> Section:
-    items = [_session_item(session) for session in reversed(all_sessions(project))]
-    groups = [Group(items[:_SESSIONS_IN_SIGHT]), *_by_month(items[_SESSIONS_IN_SIGHT:])]
-    figure = chart.activity([item.day for item in items if item.day], date.today())
+    untrue = project.derive(Replaced).in_sessions(all_sessions(project))
+    cards = [_session_card(session, untrue[session]) for session in reversed(untrue)]
+    groups = [Group(cards[:_SESSIONS_IN_SIGHT]), *_by_month(cards[_SESSIONS_IN_SIGHT:])]
+    figure = chart.activity([card.day for card in cards if card.day], date.today())
     if_empty = 'None yet. Tell Claude "let\'s wrap up" at the end of one.'
-    return Section("sessions", "Sessions", groups, if_empty, len(items), figure)
+    return Section("sessions", "Sessions", groups, if_empty, len(cards), figure)
 
 
-def _session_item(session: Session) -> Item:
-    body = markup.block(session.opening) + fields(session.fields)
-    body += "".join(map(_superseded_note, session.superseded))
-    return Item(session.path, session.line, session.title, body, session.day)
+def _session_card(session: Item, untrue: list[Item]) -> Card:
+    opening, said = read_fields(session.title, session.body)
+    body = markup.block(opening) + fields(said) + untrue_notes(untrue)
+    return Card(session.path, session.line, session.title, body, session.saved)
 
 
-def _superseded_note(decision: Decision) -> str:
-    link = f'<a href="#{decision_anchor(decision)}">Since superseded</a>'
-    return f'<p class="note">{link}: <s>{markup.inline(decision.title)}</s></p>\n'
-
-
-def _by_month(items: Iterable[Item]) -> list[Group]:
+def _by_month(cards: Iterable[Card]) -> list[Group]:
     months = defaultdict(list)
-    for item in items:
-        months[month_name(item.day) if item.day else "Undated"].append(item)
+    for card in cards:
+        months[month_name(card.day) if card.day else "Undated"].append(card)
     return [Group(found, month, folded=True) for month, found in months.items()]
 
 
 def diary_entries(project: Project) -> Section:
-    items = [
-        _diary_item(project, entry, day)
+    cards = [
+        _diary_card(project, entry, day)
         for path, day in reversed(diary_days(project).items())
         if (entry := project.document(path)) and entry.text
     ]
-    return Section("diary", "Private diary", _by_month(items), current=len(items))
+    return Section("diary", "Private diary", _by_month(cards), current=len(cards))
 
 
-def _diary_item(project: Project, entry: Document, day: date | None) -> Item:
+def _diary_card(project: Project, entry: Document, day: date | None) -> Card:
     title, opening = "", diary.text_before_sections(entry)
     if opening.startswith("# "):
         title, _, opening = opening.removeprefix("# ").partition("\n")
@@ -63,5 +60,6 @@ def _diary_item(project: Project, entry: Document, day: date | None) -> Item:
         if text != diary.EMPTY_SECTION
     ]
     body = markup.block(opening.strip()) + fields(said)
-    body += "".join(map(_superseded_note, superseded_in(project, entry.text, day)))
-    return Item(entry.path, 1, title.removesuffix(f", {day}"), body, day)
+    for item in project.as_file(entry).items:
+        body += untrue_notes(project.derive(Replaced).repeated_in(item))
+    return Card(entry.path, 1, title.removesuffix(f", {day}"), body, day)

@@ -6,9 +6,10 @@ The words are English, with the commonest ones for removal in a few other langua
 import re
 from functools import lru_cache
 
+from pmm.markdown.blocks import BlockKind
 from pmm.markdown.dates import find_date
 from pmm.markdown.document import Document
-from pmm.markdown.spans import blank
+from pmm.project.items import File
 
 _RECORD_FILE = r"""(?ix)
     (?<![a-z]) (?: (?:change|work|dev)?logs? | journals? | history | progress | sessions?
@@ -52,9 +53,7 @@ _ABSENCE = r"""(?ix)
 """
 _DAY_SAVED = r"\(\d{4}-\d\d-\d\d\)\s*$"  # how our lessons and facts end
 _NAME_OR_PATH = r"(?a)`[^`\n]*`|(?<![\w.-])[\w.-]*/[\w./-]*"
-_STARTS_A_BLOCK = r"\s*(?:[-*+] |\d+[.)] |[|#│├└]|```|$)"
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z])|。|\(Why:"
-_LONGEST_BLOCK, _LONGEST_LIST = 10, 40  # in lines
 _LONGEST_STATEMENT = 3000
 
 
@@ -108,36 +107,15 @@ def sentence_with(name: str, statement: str) -> str:
     return " ".join([label, *(sentence for sentence in sentences if name in sentence)])
 
 
-def statement_at(document: Document, line: int) -> str:
-    """The paragraph, item or row that holds a line, below the label that introduces its list."""
-    lines = document.read_as(_shortened_lines)
-    first = last = line
-    while first > line - _LONGEST_BLOCK and _continues(lines, first):
-        first -= 1
-    while last < line + _LONGEST_BLOCK and _continues(lines, last + 1):
-        last += 1
-    return "\n".join([_label_above(lines, first), *lines[first : last + 1]])[:_LONGEST_STATEMENT]
-
-
-def _shortened_lines(document: Document) -> list[str]:
-    """The lines by their numbers, without comments, and with an empty one at each end."""
-    lines = blank(document.text, document.comments).split("\n")
-    return ["", *(line[:_LONGEST_STATEMENT] for line in lines), ""]
-
-
-def _continues(lines: list[str], number: int) -> bool:
-    above = lines[number - 1].strip()
-    is_open = bool(above) and not above.startswith(("#", "```"))
-    return is_open and not re.match(_STARTS_A_BLOCK, lines[number])
-
-
-def _label_above(lines: list[str], number: int) -> str:
-    """A line such as `**Files removed:**` or an outer item, if this is in the list below it."""
-    indent = len(lines[number]) - len(lines[number].lstrip())
-    for text in reversed(lines[max(number - _LONGEST_LIST, 0) : number]):
-        if text.startswith("#"):
-            return ""
-        is_sibling = re.match(_STARTS_A_BLOCK, text) and not text[:indent].strip()
-        if not is_sibling:
-            return text if indent or text.rstrip("* ").endswith((":", "：")) else ""
-    return ""
+def statement_at(file: File, line: int) -> str:
+    """The paragraph, list item or row that holds a line, below the label that leads into it."""
+    item = file.item_at(line)
+    while (part := item.part_at(line)) is not item:
+        item = part
+    block = next((block for block in item.blocks if line in block.lines), item.blocks[0])
+    label, text = item.lead_in, block.text
+    if item.parent and item.parent.form is BlockKind.BULLET:
+        label = item.parent.title
+    if block.kind is BlockKind.CODE:  # such as a tree of files, whose lines stand apart
+        text = file.document.line(line)
+    return re.sub(r"<!--.*?-->", "", f"{label}\n{text}"[:_LONGEST_STATEMENT])
