@@ -20,7 +20,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from pmm.cli.main import cli
+from pmm.front.cli.main import cli
 
 LIMIT = 50
 FENCE = "```\n```\n"

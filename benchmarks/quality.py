@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from pmm.claude.events import Event
 from pmm.formats.routes import Route
 from pmm.formats.threads import Thread
-from pmm.hooks.recall import on_prompt
+from pmm.front import hook
+from pmm.front.agents.claude import Event
 from pmm.project.items import item_of
 from pmm.recall.matching import matching_threads, route_for
 from pmm.recall.outdated import may_be_outdated
@@ -77,9 +77,15 @@ def score_recall(tuning: bool) -> Tally:
         Year(root, requests["history"]).write(requests["planted"])
 
         def answer(prompt: str) -> str:
-            event = Event({"prompt": prompt, "session_id": uuid.uuid4().hex})
+            event = Event(
+                {
+                    "hook_event_name": "UserPromptSubmit",
+                    "prompt": prompt,
+                    "session_id": uuid.uuid4().hex,
+                }
+            )
             event.root = str(root)
-            return on_prompt(event)
+            return hook.answer(event)
 
         for _, memory, prompt in half(requests["planted"], tuning):
             lines = answer(prompt).splitlines()

@@ -10,6 +10,7 @@ from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
 
+from pmm import CONFIG
 from pmm.formats import diary
 from pmm.formats.archive import (
     FILE_SIZE,
@@ -20,7 +21,7 @@ from pmm.formats.archive import (
 )
 from pmm.formats.decisions import format_decision
 from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, CONFIG, OLDER_LESSONS, ROLLING_LOG, FileKind
+from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG, FileKind
 from pmm.formats.lessons import format_lesson
 from pmm.formats.log import format_entry
 from pmm.formats.threads import CLOSED_COLUMNS

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pmm.cli.main import cli
+from pmm.front.cli.main import cli
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 PMM = [sys.executable, "-m", "pmm"]

@@ -10,3 +10,7 @@ COMMAND = ".pmm/run"
 
 # Where Claude may leave a wrap-up for `close` without asking. Git ignores it.
 INBOX = ".pmm/inbox"
+
+
+CONFIG = "pmm.toml"
+SETTINGS = ".claude/settings.json"

@@ -18,9 +18,11 @@ def main(notice: str = "") -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # A hook runs after every edit, so it doesn't wait for click to load.
     if sys.argv[1:] == ["hook"]:
-        hook(notice)
+        from pmm.front.hook import run_hook
+
+        run_hook(notice)
     else:
-        from pmm.cli.main import cli
+        from pmm.front.cli.main import cli
 
         # Left alone, click on Windows would put the value of $PASSWORD in place of its name.
         cli(prog_name="pmm", windows_expand_args=False)
@@ -30,13 +32,6 @@ def restart_in_utf8() -> None:
     """In a locale such as plain ASCII, Python can't name a file called café.md."""
     if sys.getfilesystemencoding() != "utf-8" and sys.platform != "win32":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-
-
-def hook(notice: str) -> None:
-    if os.environ.get("PMM_HOOKS") != "off":
-        from pmm.hooks.dispatch import run_hook
-
-        run_hook(notice)
 
 
 if __name__ == "__main__":

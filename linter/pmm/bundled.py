@@ -111,7 +111,7 @@ def _define_command(bundle: str) -> None:
     """Makes `.pmm/run` work from every folder in Claude's shell, as a function of that name."""
     from shlex import quote
 
-    from pmm.claude.shell import add_to_shell
+    from pmm.front.agents.claude import add_to_shell
 
     project, script = os.path.dirname(bundle), os.path.join(bundle, "run")
     body = f'{_PROJECT}={quote(project)} /bin/sh {quote(script)} "$@"'
@@ -123,7 +123,7 @@ def _return_to_project() -> None:
     project = os.environ.pop(_PROJECT, None)
     if not project or sys.argv[1:2] == ["lint"]:  # lint has a use in any folder
         return
-    from pmm.formats.layout import CONFIG
+    from pmm import CONFIG
     from pmm.project.root import find_root
 
     if not os.path.exists(os.path.join(find_root("."), CONFIG)) and os.path.isdir(project):

@@ -10,7 +10,7 @@ from pmm.formats.free_text import FreeText
 from pmm.formats.handoff import read_handoff
 from pmm.markdown.tables import format_row
 from pmm.system.cache import project_cache
-from pmm.system.notes import Notes
+from pmm.system.notes import SessionNotes
 from support import LOG, TOKEN, Folder
 
 TEXT = "Walrus7Kettle"  # no label gives it away, so it can be saved
@@ -46,7 +46,7 @@ def test_every_copy_loses_the_text_and_nothing_brings_it_back(make, sharing, wit
     spread(project).write(DRAFT, TEXT.upper())
     if with_git:
         project.commit()
-    Notes(str(project.path), "forgotten").add("a", f"asked about {TEXT}")
+    SessionNotes(str(project.path), "a").forgotten.add(f"asked about {TEXT}")
     project.ok("view", "--no-open")
     cache = Folder(project_cache(str(project.path))).write("forgotten/a", TEXT).path
     assert len(holders(project.path)) >= 9

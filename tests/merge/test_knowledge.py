@@ -47,7 +47,7 @@ def remember(*arguments):
 
 
 def price(text):
-    return remember(f"{text}. Net 30.", "--in", "sales/terms.md", "--replaces", "Globex:")
+    return remember(text, "--in", "sales/terms.md", "--replaces", "Globex:")
 
 
 def fill_memory(project):
@@ -142,26 +142,26 @@ def test_one_fact_replaced_in_two_ways_is_a_true_conflict(known, main, feature):
 
 def test_it_is_the_last_of_several_replacements_that_conflicts(known):
     def twice(project):
-        price("Globex: 950")(project), price("Globex: 1,000")(project)
+        price("Globex: 950. Net 30")(project), price("Globex: 1,000. Net 30")(project)
 
-    merged(known, twice, price("Globex: 800"), code=1)
+    merged(known, twice, price("Globex: 800. Net 30"), code=1)
     ((ours, theirs),) = conflicts(known.read(TERMS))
     assert "800" in ours and "1,000" in theirs and "950" not in known.read(TERMS)
 
 
 def test_one_fact_replaced_in_one_way_on_two_days(known):
     def earlier(project):
-        price("Globex: 1,050")(project), redate(project, TERMS)
+        price("Globex: 1,050. Net 30")(project), redate(project, TERMS)
 
-    merged(known, earlier, price("Globex: 1,050"))
+    merged(known, earlier, price("Globex: 1,050. Net 30"))
     assert known.read(TERMS).count("Globex") == 1
 
 
 def test_a_side_that_went_on_from_the_same_replacement_wins(known):
     def twice(project):
-        price("Globex: 950")(project), price("Globex: 1,000")(project)
+        price("Globex: 950. Net 30")(project), price("Globex: 1,000. Net 30")(project)
 
-    merged(known, twice, price("Globex: 950"))
+    merged(known, twice, price("Globex: 950. Net 30"))
     assert re.findall(r"Globex: ([\d,]+)", known.read(TERMS)) == ["1,000"]
 
 

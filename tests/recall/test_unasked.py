@@ -4,9 +4,10 @@ import os
 
 import pytest
 
-from pmm.claude.events import Event
-from pmm.hooks.recall import forget_given, on_prompt, on_read
-from pmm.hooks.recall_sources import may_be_named
+from pmm.front.agents.claude import Event
+from pmm.front.hook import answer
+from pmm.system.notes import SessionNotes
+from pmm.system.recall_sources import may_be_named
 from support import ARCHIVE, LOG, TOKEN, Folder, active, entry
 
 OLDER = "memory/topics/older-lessons.md"
@@ -21,12 +22,12 @@ def event(project, session="s1", **payload):
 
 
 def ask(project, prompt, session="s1"):
-    return on_prompt(event(project, session, prompt=prompt))
+    return answer(event(project, session, hook_event_name="UserPromptSubmit", prompt=prompt))
 
 
 def read(project, name, session="s1", **payload):
     tool = {"tool_name": "Read", "tool_input": {"file_path": str(project.path / name)}}
-    return on_read(event(project, session, **tool, **payload))
+    return answer(event(project, session, hook_event_name="PostToolUse", **tool, **payload))
 
 
 def past(project, text, day="2020-01-05"):
@@ -40,7 +41,7 @@ def test_a_lesson_comes_back_once_until_a_compaction(project):
     assert ask(project, "Let's cache it in Redis") == said
     assert ask(project, "Redis, I said") == ""
     assert ask(project, "Redis?", session="s2") == said
-    forget_given(event(project))
+    SessionNotes(event(project).root, "s1").forget_context()
     assert ask(project, "Redis again") == said
 
 
@@ -171,7 +172,7 @@ def test_reading_a_file_brings_what_names_it(project, mention, file, is_named):
 )
 def test_the_quick_check_sees_a_new_source(project, source):
     read(project, "tax.py")
-    assert not may_be_named(event(project).root, "tax.py")
+    assert not may_be_named(SessionNotes(event(project).root, "s1").sources, "tax.py")
     project.write(source, "- 2020-01-01: round last in tax.py\n")
     assert "round last" in read(project, "tax.py")
 

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
+from pmm.edit.editable import open_editor
 from pmm.edit.restoring import restore_unsaved_losses
-from pmm.project.project import open_project
 from support import ARCHIVE, LOG, THREADS, TOKEN, active, entry
 
 OLDER = "memory/topics/older-lessons.md"
@@ -204,14 +204,14 @@ def test_what_only_the_last_save_has_is_put_back_before_the_next(project):
     project.close("Kickoff", lessons=["Cone 6 runs"], open_threads=[{"thread": "Order clay"}])
     row = next(line for line in project.read(THREADS).splitlines(True) if "Order clay" in line)
     project.replace(THREADS, row, "").write("MEMORY.md", "# Memory\n")
-    assert restore_unsaved_losses(open_project(str(project.path))) == [
+    assert restore_unsaved_losses(open_editor(str(project.path))) == [
         "the thread OT-001 (Order clay) is back, closed",
         "the lesson 'Cone 6 runs' is in the archive",
     ]
     project.replace("pmm.toml", "[rules]\n", '[rules]\nlost-lesson = "off"\n')
-    assert len(restore_unsaved_losses(open_project(str(project.path)))) == 1
+    assert len(restore_unsaved_losses(open_editor(str(project.path)))) == 1
 
 
 def test_what_git_has_is_left_to_fix(kept):
     kept.replace("MEMORY.md", LESSON, "")
-    assert restore_unsaved_losses(open_project(str(kept.path))) == []
+    assert restore_unsaved_losses(open_editor(str(kept.path))) == []

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 
 from pmm.analysis.history import archived_documents, recent_handoffs
-from pmm.edit.editable import append, carry_over, editable, stays_out_of_git
+from pmm.edit.editable import Editor, append, carry_over, editable, stays_out_of_git
 from pmm.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
@@ -22,7 +22,6 @@ from pmm.formats.threads import CLOSED_COLUMNS, Thread, column_names, thread_tab
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header
 from pmm.project.items import Item
-from pmm.project.project import Project
 from pmm.secrets import mask
 
 # Where each kind of text comes from, unless the caller knows better.
@@ -35,7 +34,7 @@ _SOURCES = {
 }
 
 
-def _file_with_room(project: Project, kind: FileKind, day: date, source: str = "") -> Document:
+def _file_with_room(project: Editor, kind: FileKind, day: date, source: str = "") -> Document:
     """The month's latest file, or the next one when that is full."""
     source = source or project.core.get(_SOURCES[kind]) or project.core[FileKind.INSTRUCTIONS]
     is_shared = project.config.private and not project.is_private(source)
@@ -55,7 +54,7 @@ def _file_with_room(project: Project, kind: FileKind, day: date, source: str = "
 
 
 def _batches(
-    project: Project, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
+    project: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> Iterator[tuple[Document, list[str]]]:
     """The texts in as few batches as fit, each with the file of its month that has room."""
     today = date.today()
@@ -71,7 +70,7 @@ def _batches(
 
 
 def archive_texts(
-    project: Project, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
+    project: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> None:
     masked = [(day, mask(text)) for day, text in dated]
     documents = archived_documents(project, kind) if masked else []
@@ -81,11 +80,11 @@ def archive_texts(
         append(project, document, "\n\n".join(batch))
 
 
-def archive_note(project: Project, text: str, source: str = "") -> None:
+def archive_note(project: Editor, text: str, source: str = "") -> None:
     archive_texts(project, FileKind.OLD_WORDING, [(None, text)], source)
 
 
-def archive_retired(project: Project, item: Item, text: str, successor: str = "") -> None:
+def archive_retired(project: Editor, item: Item, text: str, successor: str = "") -> None:
     """`text` is what leaves of the item. What it stood under goes with it."""
     as_text = FOR_HISTORY.inline
     ending = Ending(project.today, as_text(successor))
@@ -93,7 +92,7 @@ def archive_retired(project: Project, item: Item, text: str, successor: str = ""
     archive_texts(project, FileKind.RETIRED, [(project.today, record)], item.path)
 
 
-def archive_handoff(project: Project, text: str, parallel: bool) -> str:
+def archive_handoff(project: Editor, text: str, parallel: bool) -> str:
     """Returns the file that now holds it."""
     handoff = ArchivedHandoff(str(date.today()), parallel, mask(text).strip("\n"))
     latest = recent_handoffs(project)
@@ -103,7 +102,7 @@ def archive_handoff(project: Project, text: str, parallel: bool) -> str:
     return document.path
 
 
-def archive_threads(project: Project, threads: Iterable[Thread]) -> None:
+def archive_threads(project: Editor, threads: Iterable[Thread]) -> None:
     archived = {
         line for each in archived_documents(project, FileKind.OLD_THREADS) for line in each.lines
     }

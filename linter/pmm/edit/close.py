@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pmm.analysis.history import archived_documents, session_number
 from pmm.edit.diary import add_diary_entry
-from pmm.edit.editable import editable_core, free_text, holds
+from pmm.edit.editable import Editor, editable_core, free_text, holds
 from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
 from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
@@ -24,7 +24,6 @@ from pmm.formats.threads import Thread
 from pmm.formats.toml_input import Data
 from pmm.formats.wrap_up import FIELDS
 from pmm.project.items import ItemKind
-from pmm.project.project import Project
 from pmm.system.cache import folder_name
 from pmm.wording import count, shorten
 
@@ -35,7 +34,7 @@ def new_items(wrap_up: Data) -> list[NewItem]:
     return [NewItem(kind, **keys) for key, kind in _KINDS.items() for keys in wrap_up.get(key, ())]
 
 
-def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list[str]:
+def close_session(project: Editor, wrap_up: Data, unseen: bool = False) -> list[str]:
     """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
     _open_files(project)
     old = editable_core(project, FileKind.HANDOFF)  # before this wrap-up's decisions change it
@@ -59,7 +58,7 @@ def close_session(project: Project, wrap_up: Data, unseen: bool = False) -> list
     return [f"Session {session} saved: {title}", *(f"  {line}" for line in done)]
 
 
-def _open_files(project: Project) -> None:
+def _open_files(project: Editor) -> None:
     """Refuses at once if one can't be edited, and creates those that git doesn't carry."""
     editable_core(project, FileKind.HANDOFF)
     if project.layout.has_threads:
@@ -85,7 +84,7 @@ def _decisions(wrap_up: Data) -> list[str]:
 
 
 def _keep_threads(
-    project: Project, wrap_up: Data, said: dict[str, str], repeated: bool
+    project: Editor, wrap_up: Data, said: dict[str, str], repeated: bool
 ) -> Iterator[str]:
     """Also adds to `said`, since the log names threads by the IDs that they get here."""
     opened = [open_thread(project, keys, repeated) for keys in wrap_up.get("open_threads", ())]
@@ -109,7 +108,7 @@ def _listed(threads: list[Thread]) -> str:
     return ", ".join(f"{name} ({title})" if title else name for name, title in titles.items())
 
 
-def _keep_knowledge(project: Project, wrap_up: Data) -> Iterator[str]:
+def _keep_knowledge(project: Editor, wrap_up: Data) -> Iterator[str]:
     items = new_items(wrap_up)
     done = [line for new in items for line in save_item(project, new, items)]
     for line, repeats in groupby(done):
@@ -119,7 +118,7 @@ def _keep_knowledge(project: Project, wrap_up: Data) -> Iterator[str]:
         yield from room_made(project)
 
 
-def _keep_diary(project: Project, wrap_up: Data, session: int) -> Iterator[str]:
+def _keep_diary(project: Editor, wrap_up: Data, session: int) -> Iterator[str]:
     sections = {key: text for key, text in wrap_up.get("diary", {}).items() if text.strip()}
     work, decisions = wrap_up.get("worked_on", "").strip(), _decisions(wrap_up)
     if not project.layout.has_diary or not (sections or work or decisions):
@@ -132,7 +131,7 @@ def _keep_diary(project: Project, wrap_up: Data, session: int) -> Iterator[str]:
 
 
 def _keep_log(
-    project: Project, form: LogForm, said: dict[str, str], repeated: bool
+    project: Editor, form: LogForm, said: dict[str, str], repeated: bool
 ) -> Iterator[str]:
     as_text = free_text(project, project.core[FileKind.LOG]).inline
     values = {

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pmm.edit.editable import append, editable, free_text
+from pmm.edit.editable import Editor, append, editable, free_text
 from pmm.formats.decisions import (
     format_decision,
     format_supersession,
@@ -12,11 +12,10 @@ from pmm.markdown.blocks import BlockKind
 from pmm.markdown.document import Splice
 from pmm.markdown.tables import format_row, split_row
 from pmm.project.items import Item, ItemKind
-from pmm.project.project import Project
 from pmm.scaffold.workspace import workspace_starter
 
 
-def file_decision(project: Project, path: str, text: str, why: str, day: date) -> str:
+def file_decision(project: Editor, path: str, text: str, why: str, day: date) -> str:
     """Returns the file's path, as it is spelled on disk."""
     document = editable(project, project.tree.respelled(path), workspace_starter(DECISIONS))
     block = free_text(project, document.path).block(format_decision(day, text, why))
@@ -28,7 +27,7 @@ def file_decision(project: Project, path: str, text: str, why: str, day: date) -
     return document.path
 
 
-def supersede(project: Project, decision: Item, successor: str) -> None:
+def supersede(project: Editor, decision: Item, successor: str) -> None:
     """The decision stays where it is, in whichever form it has."""
     path, last_line = decision.path, decision.lines[-1]
     document = editable(project, path)

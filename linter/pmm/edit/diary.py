@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import Editor, append, editable
 from pmm.formats import diary
 from pmm.formats.free_text import FOR_HISTORY
 from pmm.formats.layout import DIARY
@@ -28,7 +28,7 @@ def free_name(project: Project, path: str) -> str:
     return project.tree.respelled(path)
 
 
-def add_diary_entry(project: Project, session: int, sections: Mapping[str, str]) -> str:
+def add_diary_entry(project: Editor, session: int, sections: Mapping[str, str]) -> str:
     """Never overwrites: a session that has an entry already takes the next free number."""
     if not project.state.is_linked:
         ignore = editable(project, project.tree.respelled(diary.IGNORE_FILE), diary.IGNORE_RULES)
@@ -44,7 +44,7 @@ def add_diary_entry(project: Project, session: int, sections: Mapping[str, str])
     return path
 
 
-def leave_diary_entry(project: Project, session: int, sections: Mapping[str, str]) -> str:
+def leave_diary_entry(project: Editor, session: int, sections: Mapping[str, str]) -> str:
     """Adds an entry without the lock, for a hook that can't wait. It only ever creates a file."""
     today, private = date.today(), project.private
     # Far from the number that whoever holds the lock will take.

@@ -1,4 +1,4 @@
-"""Opens a file for editing, or refuses by name where an edit could do harm."""
+"""The editor, and how a file is opened in it: by refusing, where an edit could do harm."""
 
 from pmm import COMMAND
 from pmm.analysis.series import other_series, thread_series
@@ -10,9 +10,40 @@ from pmm.markdown.damage import conflict_lines
 from pmm.markdown.document import Document, Splice
 from pmm.project.project import Project
 from pmm.scaffold.starters import starter
+from pmm.system.tree import Tree
 
 
-def editable(project: Project, path: str, blank: str | None = None) -> Document:
+class Editor(Project):
+    """Memory with changes on top. They stay unsaved, and every reader sees them at once."""
+
+    def write(self, path: str, text: str) -> None:
+        folder, slash, name = path.rpartition("/")
+        path = self.tree.respelled(folder) + slash + name
+        current = self.document(path)
+        if current is None or current.raw != text:
+            self.tree.change(path, text.encode())
+            self._documents[path] = Document(path, text)
+            self._derived.clear()
+            self.__dict__.pop("imports", None)
+            self.__dict__.pop("kinds", None)
+            if current is None:
+                self.__dict__.pop("named_files", None)
+
+    def splice(self, document: Document, *splices: Splice) -> None:
+        self.write(document.path, document.spliced(splices))
+
+    def note_ignored(self, path: str) -> None:
+        """An unsaved edit has added an ignore rule for `path`."""
+        self._ignored[path] = True
+
+
+def open_editor(root: str, base: str | None = None, others: bool = True) -> Editor:
+    editor = Editor(Tree(root), base, others)
+    editor.require_layout()
+    return editor
+
+
+def editable(project: Editor, path: str, blank: str | None = None) -> Document:
     """The document at `path`. If there is none, it starts as `blank`."""
     path = project.tree.respelled(path)
     if blank is not None and not project.tree.exists(path):
@@ -29,7 +60,7 @@ def editable(project: Project, path: str, blank: str | None = None) -> Document:
     return document
 
 
-def editable_core(project: Project, kind: FileKind) -> Document:
+def editable_core(project: Editor, kind: FileKind) -> Document:
     if kind not in project.core:
         raise RefusedError(f"the {project.layout.name} layout has no {kind.value}")
     path = project.core[kind]
@@ -59,7 +90,7 @@ def foreign_format(document: Document, cause: str) -> RefusedError:
     )
 
 
-def append(project: Project, document: Document, text: str, after: int | None = None) -> None:
+def append(project: Editor, document: Document, text: str, after: int | None = None) -> None:
     """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
     line = document.last_filled_line(0, len(document.lines) if after is None else after)
     if text.startswith("- ") and document.line(line).startswith("- "):
@@ -83,7 +114,7 @@ def stays_out_of_git(project: Project, path: str) -> bool:
     return project.is_private(path) or project.is_ignored(path)
 
 
-def carry_over(project: Project, source: str, target: str) -> None:
+def carry_over(project: Editor, source: str, target: str) -> None:
     """Text is about to move, and must be no easier to read in its new place, in git or on disk."""
     project.tree.note_source(target, source)
     if not stays_out_of_git(project, source) or stays_out_of_git(project, target):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pmm import INBOX
 from pmm.analysis.sync_copies import sync_copies
+from pmm.edit.editable import open_editor
 from pmm.errors import RefusedError
 from pmm.formats.erasure import Erasure
 from pmm.formats.layout import DIARY, DRAFTS, SESSIONS
@@ -114,7 +115,7 @@ def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
 
 def _refuse_damage(root: str, erasure: Erasure) -> None:
     """A text such as `2027` or `Active` is also part of the dates and headings that pmm reads."""
-    before, after = open_project(root), open_project(root)
+    before, after = open_project(root), open_editor(root)
     for document in list(after.documents_in(after.kinds)):
         if erasure.matches(document.raw):
             after.write(document.path, erasure.applied_to(document.raw))

@@ -3,7 +3,7 @@
 import re
 
 from pmm.edit.archiving import archive_retired
-from pmm.edit.editable import append, editable, free_text, refuse_open_fence
+from pmm.edit.editable import Editor, append, editable, free_text, refuse_open_fence
 from pmm.errors import RefusedError
 from pmm.formats.lessons import format_lesson
 from pmm.markdown.compare import key_of, same_letters, same_words, words_of
@@ -14,7 +14,7 @@ from pmm.project.project import Project
 from pmm.wording import shorten
 
 
-def add_fact(project: Project, path: str, section: str, text: str) -> str:
+def add_fact(project: Editor, path: str, section: str, text: str) -> str:
     document = editable(project, path)
     written = as_bullet(project, path, text)
     heading = heading_named(document, section)
@@ -29,7 +29,7 @@ def add_fact(project: Project, path: str, section: str, text: str) -> str:
     return done
 
 
-def as_bullet(project: Project, path: str, text: str) -> str:
+def as_bullet(project: Editor, path: str, text: str) -> str:
     return free_text(project, path).block(format_lesson(text, project.today))
 
 
@@ -71,7 +71,7 @@ def _is_in(heading: Heading | None, line: int) -> bool:
     return heading is not None and heading.line <= line <= heading.end
 
 
-def add_under(project: Project, document: Document, section: str, block: str) -> None:
+def add_under(project: Editor, document: Document, section: str, block: str) -> None:
     """Never below a heading that wasn't asked for, which would change what it says."""
     refuse_open_fence(document)
     heading = heading_named(document, section)
@@ -94,7 +94,7 @@ def _tables(document: Document, section: str) -> list[Table]:
     return [table for table in tables if not heading or _is_in(heading, table.line)]
 
 
-def typed_row(project: Project, path: str, section: str, text: str) -> dict[str, str]:
+def typed_row(project: Editor, path: str, section: str, text: str) -> dict[str, str]:
     """The cells by column, if `text` is a row such as `| a | b |`."""
     if not text.lstrip().startswith("|") or "\n" in text.strip():
         return {}
@@ -105,7 +105,7 @@ def typed_row(project: Project, path: str, section: str, text: str) -> dict[str,
     return {column: cell for column, cell in zip(fitting[0], cells, strict=False) if cell}
 
 
-def save_row(project: Project, path: str, section: str, given: dict[str, str]) -> str:
+def save_row(project: Editor, path: str, section: str, given: dict[str, str]) -> str:
     """Finds the row by its first column, and changes only the cells that are given."""
     document, as_cell = editable(project, path), free_text(project, path).inline
     cells = {key_of(column): as_cell(text) for column, text in given.items()}

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pmm.analysis.indexes import unindexed_files
 from pmm.edit import thread_rows
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import Editor, append, editable
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
 from pmm.edit.moved_paths import follow_renames
@@ -21,13 +21,12 @@ from pmm.lint.engine import Finding, check
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.references import seen_from
 from pmm.markdown.tables import read_tables
-from pmm.project.project import Project
 from pmm.rules import RULES
 
-Fixer = Callable[[Project, list[Finding]], object]
+Fixer = Callable[[Editor, list[Finding]], object]
 
 
-def fix(project: Project) -> None:
+def fix(project: Editor) -> None:
     """Repairs only what is reported, so a rule that is off or ignored changes nothing."""
     for name, fixer in _FIXERS:
         if findings := check(project, [RULES[name]]):
@@ -36,21 +35,21 @@ def fix(project: Project) -> None:
                 fixer(project, findings)
 
 
-def _editable_files(project: Project, findings: list[Finding]) -> Iterator[Document]:
+def _editable_files(project: Editor, findings: list[Finding]) -> Iterator[Document]:
     for path in dict.fromkeys(finding.path for finding in findings):
         with contextlib.suppress(RefusedError):
             yield editable(project, path)
 
 
-def _for_core(kind: FileKind, repair: Callable[[Project], object]) -> Fixer:
-    def fixer(project: Project, findings: list[Finding]) -> None:
+def _for_core(kind: FileKind, repair: Callable[[Editor], object]) -> Fixer:
+    def fixer(project: Editor, findings: list[Finding]) -> None:
         if any(finding.path == project.core.get(kind) for finding in findings):
             repair(project)
 
     return fixer
 
 
-def _rejoin_rows(project: Project, findings: list[Finding]) -> None:
+def _rejoin_rows(project: Editor, findings: list[Finding]) -> None:
     for document in _editable_files(project, findings):
         gaps = [
             Splice(number, 1)
@@ -63,7 +62,7 @@ def _rejoin_rows(project: Project, findings: list[Finding]) -> None:
         project.splice(document, *gaps)
 
 
-def _pad_ids(project: Project, findings: list[Finding]) -> None:
+def _pad_ids(project: Editor, findings: list[Finding]) -> None:
     reported = {(finding.path, finding.line) for finding in findings}
     for document in _editable_files(project, findings):
         padded = [
@@ -87,11 +86,11 @@ def _with_padded_id(line: str, thread: Thread) -> str:
     return written.join(before) + thread.id + after
 
 
-def _restore(project: Project, findings: list[Finding]) -> None:
+def _restore(project: Editor, findings: list[Finding]) -> None:
     restore_losses(project)
 
 
-def _index_files(project: Project, findings: list[Finding]) -> None:
+def _index_files(project: Editor, findings: list[Finding]) -> None:
     reported = {finding.path for finding in findings}
     for path, listed_in in list(unindexed_files(project)):
         if path in reported:
@@ -109,7 +108,7 @@ def _link(source: str, target: str) -> str:
     return f"[{name}]({address})"
 
 
-def _refresh_quick_ref(project: Project) -> None:
+def _refresh_quick_ref(project: Editor) -> None:
     thread_rows.threads_file(project)
     refresh_quick_ref(project)
 

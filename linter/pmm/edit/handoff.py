@@ -7,27 +7,26 @@ from pmm.analysis.budgets import budget_for
 from pmm.analysis.history import recent_handoffs
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.decisions import file_decision
-from pmm.edit.editable import editable_core, free_text
+from pmm.edit.editable import Editor, editable_core, free_text
 from pmm.edit.facts import as_bullet
 from pmm.errors import RefusedError
 from pmm.formats.handoff import Handoff, State, read_handoff, read_state
 from pmm.formats.layout import GENERAL_DECISIONS, FileKind
 from pmm.markdown.document import Document, Splice
 from pmm.project.items import File, ItemKind
-from pmm.project.project import Project
 from pmm.wording import count, shorten
 
 _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
 
 
-def is_recorded(project: Project, fingerprint: str) -> bool:
+def is_recorded(project: Editor, fingerprint: str) -> bool:
     """Whether the wrap-up with this fingerprint has replaced the handoff before."""
     texts = [editable_core(project, FileKind.HANDOFF).text]
     texts += [archived.text for archived in recent_handoffs(project)]
     return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
 
 
-def handoff_body(project: Project, now: str, questions: list[str] | None) -> str:
+def handoff_body(project: Editor, now: str, questions: list[str] | None) -> str:
     """With `questions` None, those that current-state.md has stay."""
     text = free_text(project, project.core[FileKind.HANDOFF])
     body = text.block("\n".join(now.splitlines()).strip("\n").rstrip())
@@ -41,7 +40,7 @@ def handoff_body(project: Project, now: str, questions: list[str] | None) -> str
     return State(new.being_built, _joined(old.decisions, new.decisions), asked).format()
 
 
-def _state(project: Project) -> State:
+def _state(project: Editor) -> State:
     return read_state(_handoff(editable_core(project, FileKind.HANDOFF)).body)
 
 
@@ -59,7 +58,7 @@ def _joined(old: str, new: str) -> str:
     return "\n".join(filter(None, [old, "" if added in old else added]))
 
 
-def add_key_decision(project: Project, text: str) -> str:
+def add_key_decision(project: Editor, text: str) -> str:
     """Adds a decision to current-state.md, and returns that file's path."""
     document, state = editable_core(project, FileKind.HANDOFF), _state(project)
     item = as_bullet(project, document.path, text)
@@ -70,7 +69,7 @@ def add_key_decision(project: Project, text: str) -> str:
 
 
 def replace_handoff(
-    project: Project, old: Document, body: str, title: str, fingerprint: str, unseen: bool
+    project: Editor, old: Document, body: str, title: str, fingerprint: str, unseen: bool
 ) -> Iterator[str]:
     """`unseen` says that the old one was written after this session woke."""
     clone, commit = project.state.clone, (project.git.head or "")[:10]
@@ -89,13 +88,13 @@ def replace_handoff(
         )
 
 
-def _write(project: Project, text: str) -> None:
+def _write(project: Editor, text: str) -> None:
     document = editable_core(project, FileKind.HANDOFF)
     body = document.body_lines
     project.splice(document, Splice(body.start, len(body), [text.rstrip("\n")]))
 
 
-def _move_oldest_decisions(project: Project) -> int:
+def _move_oldest_decisions(project: Editor) -> int:
     """They stay in force, in the file that current-state.md then links to."""
     moved = 0
     while project.layout.state_has_sections and _budget_fault(project):
@@ -111,7 +110,7 @@ def _move_oldest_decisions(project: Project) -> int:
     return moved
 
 
-def _budget_fault(project: Project) -> str:
+def _budget_fault(project: Editor) -> str:
     handoff = editable_core(project, FileKind.HANDOFF)
     budget = budget_for(project.config, handoff.path, FileKind.HANDOFF)
     assert budget
@@ -123,7 +122,7 @@ def _budget_fault(project: Project) -> str:
     return ""
 
 
-def _check_budget(project: Project) -> None:
+def _check_budget(project: Editor) -> None:
     if fault := _budget_fault(project):
         advice = "Keep where you are and the next step"
         raise RefusedError(f"'now' {fault}. {advice}. Nothing was written")

@@ -7,7 +7,7 @@ from pmm.analysis.history import archived_documents
 from pmm.analysis.picking import Named, Request, find_one, is_the_text, standing_copies
 from pmm.edit import facts, lessons
 from pmm.edit.decisions import file_decision
-from pmm.edit.editable import editable_core, stays_out_of_git
+from pmm.edit.editable import Editor, editable_core, stays_out_of_git
 from pmm.edit.handoff import add_key_decision
 from pmm.edit.retiring import has_a_place_for, retire
 from pmm.edit.workspaces import fact_file, workspace_folder
@@ -56,7 +56,7 @@ class NewItem(NamedTuple):
         return one_line(self.section).strip("# ")
 
 
-def save_item(project: Project, new: NewItem, together: Sequence[NewItem] = ()) -> Iterator[str]:
+def save_item(project: Editor, new: NewItem, together: Sequence[NewItem] = ()) -> Iterator[str]:
     """Yields what it did. What is saved `together` with it is never what it replaces."""
     if bool(new.text.strip()) == bool(new.row):
         raise RefusedError("give either some text or a table row. Nothing was written")
@@ -102,7 +102,7 @@ def _home_of_the_fact(old: list[Named]) -> str:
     return "" if old[0].item.file.kind in HISTORY else old[0].item.path
 
 
-def _cells(project: Project, new: NewItem, path: str) -> dict[str, str]:
+def _cells(project: Editor, new: NewItem, path: str) -> dict[str, str]:
     if not path:
         return {}
     return new.row or facts.typed_row(project, path, new.heading, new.text)
@@ -152,7 +152,7 @@ def _public_name(project: Project, new: NewItem, path: str, old: list[Named]) ->
     return new.title
 
 
-def _homes_of_the_lesson(project: Project, new: NewItem, has_a_place: bool) -> list[str]:
+def _homes_of_the_lesson(project: Editor, new: NewItem, has_a_place: bool) -> list[str]:
     main = editable_core(project, FileKind.LESSONS).path
     if folder := workspace_folder(project, new.workspace):
         return [main, f"{folder}/lessons.md"]
@@ -161,7 +161,7 @@ def _homes_of_the_lesson(project: Project, new: NewItem, has_a_place: bool) -> l
     return [main]
 
 
-def _save_decision(project: Project, new: NewItem, old: list[Named]) -> str:
+def _save_decision(project: Editor, new: NewItem, old: list[Named]) -> str:
     if project.layout.state_has_sections:
         return add_key_decision(project, new.whole)
     beside_the_old = [each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS]

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from pmm.analysis.budgets import budget_for
 from pmm.claude.imports import imports_in
-from pmm.edit.editable import append, carry_over, editable, editable_core, holds
+from pmm.edit.editable import Editor, append, carry_over, editable, editable_core, holds
 from pmm.edit.facts import add_under, as_bullet, has_it_already, twins_of
 from pmm.formats.layout import OLDER_LESSONS, TOPICS, FileKind
 from pmm.markdown.blocks import BlockKind
@@ -26,7 +26,7 @@ _PINNED = (
 )
 
 
-def add_lesson(project: Project, path: str, text: str) -> str:
+def add_lesson(project: Editor, path: str, text: str) -> str:
     """Returns what it did."""
     document = editable(project, project.tree.respelled(path), workspace_starter("lessons.md"))
     item = as_bullet(project, document.path, text)
@@ -55,7 +55,7 @@ def _pinned_lines(memory: Document) -> set[int]:
     return {number for heading in pinned for number in range(heading.line, heading.end + 1)}
 
 
-def make_room(project: Project) -> list[Item]:
+def make_room(project: Editor) -> list[Item]:
     """Moves lessons to a linked topic file until MEMORY.md fits, and returns them."""
     memory = editable_core(project, FileKind.LESSONS)
     budget = budget_for(project.config, memory.path, FileKind.LESSONS)
@@ -87,14 +87,14 @@ def make_room(project: Project) -> list[Item]:
     return leaving
 
 
-def room_made(project: Project) -> Iterator[str]:
+def room_made(project: Editor) -> Iterator[str]:
     """Makes room, and says what that moved."""
     if moved := make_room(project):
         names = some_of([f"'{shorten(item.title, 60)}'" for item in moved])
         yield f"Made room by moving {count(len(moved), 'lesson')} to {OLDER_LESSONS}: {names}"
 
 
-def _add_older(project: Project, path: str, items: list[Item]) -> None:
+def _add_older(project: Editor, path: str, items: list[Item]) -> None:
     """Each goes under what it stood under, which may be half of what it says."""
     for subject, group in groupby(items, key=_subject):
         older = editable(project, path, "# Older lessons\n")

@@ -6,7 +6,7 @@ from pmm.analysis.history import archived_documents
 from pmm.analysis.series import all_threads, thread_documents
 from pmm.analysis.windows import log_window_of
 from pmm.edit.archiving import archive_note, archive_texts
-from pmm.edit.editable import append, editable_core, foreign_format
+from pmm.edit.editable import Editor, append, editable_core, foreign_format
 from pmm.formats.erasure import REMOVED
 from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.formats.log import (
@@ -21,10 +21,9 @@ from pmm.formats.log import (
 from pmm.formats.threads import QUICK_REF_COLUMNS, column_names, fold, quick_reference, read_threads
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header
-from pmm.project.project import Project
 
 
-def log_file(project: Project) -> Document:
+def log_file(project: Editor) -> Document:
     """The log, if it is in a form that we can add to."""
     log = editable_core(project, FileKind.LOG)
     days = [entry.day for entry in log.read_as(read_entries) if entry.day]
@@ -36,7 +35,7 @@ def log_file(project: Project) -> Document:
     return log
 
 
-def add_entry(project: Project, text: str, day: date | None = None) -> None:
+def add_entry(project: Editor, text: str, day: date | None = None) -> None:
     """Puts an entry in its place by date. Even today's may not be first: clocks differ."""
     log, day = log_file(project), day or date.today()
     newest_first = project.layout.log is ROLLING_LOG
@@ -50,7 +49,7 @@ def add_entry(project: Project, text: str, day: date | None = None) -> None:
         append(project, log, text)
 
 
-def apply_log_window(project: Project) -> int:
+def apply_log_window(project: Editor) -> int:
     """Archives the oldest entries, and returns how many."""
     log = log_file(project)
     entries = in_order(log.read_as(read_entries), newest_first=True)
@@ -63,7 +62,7 @@ def apply_log_window(project: Project) -> int:
     return len(leaving)
 
 
-def order_log(project: Project) -> None:
+def order_log(project: Editor) -> None:
     log = editable_core(project, FileKind.LOG)
     entries = log.read_as(read_entries)
     newest_first = project.layout.log is ROLLING_LOG
@@ -75,7 +74,7 @@ def order_log(project: Project) -> None:
     project.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
 
 
-def refresh_quick_ref(project: Project) -> None:
+def refresh_quick_ref(project: Editor) -> None:
     log = editable_core(project, FileKind.LOG)
     threads, section = project.core_document(FileKind.THREADS), quick_ref_section(log)
     if not threads or not section:
@@ -93,7 +92,7 @@ def refresh_quick_ref(project: Project) -> None:
         project.splice(log, Splice(first, found.table.end - first + 1, rows))
 
 
-def keep_quick_ref_wording(project: Project, log: Document) -> None:
+def keep_quick_ref_wording(project: Editor, log: Document) -> None:
     """Words that someone typed into the quick reference alone must outlive the refresh."""
     found = quick_ref_table(log)
     if not found:
@@ -109,7 +108,7 @@ def keep_quick_ref_wording(project: Project, log: Document) -> None:
             archive_note(project, f"- Quick reference: {fold(row.cells.values())}", log.path)
 
 
-def stamp(project: Project, kind: FileKind, day: date) -> None:
+def stamp(project: Editor, kind: FileKind, day: date) -> None:
     """Moves a file's `Last updated` line forward to `day`."""
     document = project.core_document(kind)
     line, found = (last_updated(document) if document else None) or (0, None)
@@ -120,6 +119,6 @@ def stamp(project: Project, kind: FileKind, day: date) -> None:
         )
 
 
-def stamp_with_newest_day(project: Project, kind: FileKind) -> None:
+def stamp_with_newest_day(project: Editor, kind: FileKind) -> None:
     if day := newest_day(editable_core(project, kind), kind):
         stamp(project, kind, day)

@@ -6,14 +6,13 @@ from itertools import groupby
 
 from pmm.analysis.stale_path_advice import is_only_a_mention, new_spelling
 from pmm.analysis.stale_paths import StalePath, stale_paths
-from pmm.edit.editable import editable
+from pmm.edit.editable import Editor, editable
 from pmm.errors import RefusedError
 from pmm.lint.engine import Finding
 from pmm.markdown.document import Document, Splice
-from pmm.project.project import Project
 
 
-def follow_renames(project: Project, findings: list[Finding]) -> None:
+def follow_renames(project: Editor, findings: list[Finding]) -> None:
     reported = {(finding.path, finding.line) for finding in findings}
     by_file: dict[str, list[StalePath]] = {}
     for stale in stale_paths(project):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pmm.analysis.erased import cleaned
 from pmm.analysis.history import live_entries
 from pmm.analysis.series import all_threads, thread_series
+from pmm.edit.editable import Editor
 from pmm.edit.thread_rows import restore
 from pmm.formats.ids import find_mentions, thread_id
 from pmm.formats.layout import FileKind
@@ -16,7 +17,7 @@ from pmm.project.project import Project
 _COMMITS = 50  # a row deleted before these was brought back when the next thread was opened
 
 
-def next_number(project: Project, title: str = "") -> int:
+def next_number(project: Editor, title: str = "") -> int:
     """Deleted rows come back first, closed, so that their IDs stay taken and leave no gap."""
     free = project.derive(thread_series).next_number
     lost: dict[int | None, Thread] = {}

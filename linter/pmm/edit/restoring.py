@@ -5,7 +5,7 @@ from pmm.analysis.losses import Cleaner, cleaned_thread, cleaner, lost_entries, 
 from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note, archive_retired, archive_texts
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import Editor, append, editable
 from pmm.edit.new_ids import next_number
 from pmm.formats.layout import FileKind
 from pmm.formats.threads import Thread
@@ -15,13 +15,13 @@ from pmm.project.project import Project
 from pmm.rules.history import lost_entry, lost_lesson, lost_lessons
 
 
-def restore_losses(project: Project) -> None:
+def restore_losses(project: Editor) -> None:
     """What was lost since the project's base."""
     for item in _reported_losses(project):
         _restore(project, item, cleaner(project))
 
 
-def restore_unsaved_losses(project: Project) -> list[str]:
+def restore_unsaved_losses(project: Editor) -> list[str]:
     """What was lost from files that git doesn't track. The next save replaces their only copies.
 
     Returns each thing's name, and where it is now.
@@ -40,7 +40,7 @@ def _reported_losses(project: Project) -> list[Item]:
     return items
 
 
-def _restore(project: Project, item: Item, clean: Cleaner) -> str:
+def _restore(project: Editor, item: Item, clean: Cleaner) -> str:
     """Returns where it is now."""
     if item.thread:
         return _restore_thread(project, cleaned_thread(item.thread, clean))
@@ -57,7 +57,7 @@ def _restore(project: Project, item: Item, clean: Cleaner) -> str:
     return "is in the archive"
 
 
-def _restore_thread(project: Project, thread: Thread) -> str:
+def _restore_thread(project: Editor, thread: Thread) -> str:
     if all(other.id != thread.id for other in project.derive(all_threads)):
         thread_rows.restore(project, thread)
         return "is back, closed"

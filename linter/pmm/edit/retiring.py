@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from pmm.analysis.picking import Named
 from pmm.edit.archiving import archive_retired
 from pmm.edit.decisions import supersede
-from pmm.edit.editable import editable, free_text
+from pmm.edit.editable import Editor, editable, free_text
 from pmm.edit.facts import as_bullet
 from pmm.formats.layout import HISTORY
 from pmm.markdown.blocks import BULLET, BlockKind
 from pmm.markdown.document import Document, Splice
 from pmm.project.items import Item, ItemKind
-from pmm.project.project import Project
 from pmm.recall.excerpts import masked
 from pmm.wording import count, shorten
 
@@ -37,7 +36,7 @@ def has_a_place_for(old: Named, text: str) -> bool:
 
 
 def retire(
-    project: Project,
+    project: Editor,
     old: list[Named],
     successor: str = "",
     in_place: dict[Named, str] | None = None,
@@ -75,7 +74,7 @@ def _splice(document: Document, item: Item, text: str) -> Splice:
     return Splice(item.line, len(item.lines) + is_set_apart)
 
 
-def _what_stays(project: Project, old: Named, new: str) -> str:
+def _what_stays(project: Editor, old: Named, new: str) -> str:
     """The item's lines as they will be, with the new text in the old one's place."""
     item = old.item
     if old.span and _is_a_sentence(old):

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from pmm.analysis.startup import all_routes, startup_tables
 from pmm.analysis.workspaces import workspaces
 from pmm.edit.archiving import archive_note
-from pmm.edit.editable import carry_over, editable
+from pmm.edit.editable import Editor, carry_over, editable
 from pmm.errors import RefusedError, suggestion
 from pmm.formats.layout import ARCHIVE, RESERVED_FOLDERS, SHARED_ARCHIVE
 from pmm.formats.routes import Route
@@ -25,7 +25,7 @@ def _routes_to(project: Project, name: str) -> list[Route]:
     return [route for route in all_routes(project) if slugify(route.workspace) == name]
 
 
-def add_route(project: Project, route: NewRoute) -> list[str]:
+def add_route(project: Editor, route: NewRoute) -> list[str]:
     """Returns the files that it created. A folder that is there already keeps what it has."""
     if existing := _routes_to(project, route.name):
         raise RefusedError(
@@ -53,7 +53,7 @@ def add_route(project: Project, route: NewRoute) -> list[str]:
     return created
 
 
-def remove_route(project: Project, typed: str) -> str | None:
+def remove_route(project: Editor, typed: str) -> str | None:
     """Returns the place in the archive where the workspace's folder now is."""
     name = slugify(typed)
     routes = _routes_to(project, name)
@@ -79,7 +79,7 @@ def remove_route(project: Project, typed: str) -> str | None:
     )
 
 
-def _archive_folder(project: Project, folder: str, paths: list[str], place: str) -> str:
+def _archive_folder(project: Editor, folder: str, paths: list[str], place: str) -> str:
     """Moves the files to `place`, or to `place-2` and so on if they would overwrite anything."""
     tree = project.tree
     try:
@@ -108,7 +108,7 @@ def _archive_folder(project: Project, folder: str, paths: list[str], place: str)
     return home
 
 
-def _relink(project: Project, folder: str, home: str) -> None:
+def _relink(project: Editor, folder: str, home: str) -> None:
     """Points the links that lead into `folder` to its new `home`."""
     for document in list(project.live_documents_in(project.kinds)):
         if document.path.startswith(f"{folder}/"):

@@ -4,6 +4,7 @@ from datetime import date
 
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.diary import free_name
+from pmm.edit.editable import Editor
 from pmm.formats.layout import ARCHIVE, DIARY, FileKind
 from pmm.markdown.document import Document
 from pmm.project.project import Project
@@ -12,7 +13,7 @@ from pmm.system.store import Write
 from pmm.system.tree import Tree, UnreadableError
 
 
-def take_in_strays(project: Project) -> list[Write]:
+def take_in_strays(project: Editor) -> list[Write]:
     """Returns the removals of the worktree's own copies, which come after everything is saved."""
     private, removals = project.private, []
     if not private.state.is_linked:
@@ -29,7 +30,7 @@ def take_in_strays(project: Project) -> list[Write]:
     return removals
 
 
-def _take_in(project: Project, stray: Document) -> None:
+def _take_in(project: Editor, stray: Document) -> None:
     path, tree = stray.path, project.tree
     if tree.real_path(path) == tree.on_disk(path):  # the clone has no other file of that name
         tree.change(path, stray.raw.encode())

@@ -7,7 +7,7 @@ from pmm import COMMAND
 from pmm.analysis.series import all_threads, thread_series
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note
-from pmm.edit.editable import free_text
+from pmm.edit.editable import Editor, free_text
 from pmm.edit.new_ids import next_number
 from pmm.errors import RefusedError
 from pmm.formats.archive import format_rewording
@@ -21,12 +21,12 @@ from pmm.markdown.dates import find_date
 from pmm.project.project import Project
 
 
-def _as_cells(project: Project, texts: dict[str, str]) -> dict[str, str]:
+def _as_cells(project: Editor, texts: dict[str, str]) -> dict[str, str]:
     prepared = free_text(project, project.core[FileKind.THREADS])
     return {column: prepared.inline(text) for column, text in texts.items()}
 
 
-def _by_column(project: Project, keys: dict[str, str]) -> dict[str, str]:
+def _by_column(project: Editor, keys: dict[str, str]) -> dict[str, str]:
     """The keys of a wrap-up or a command as cells, in a table that has a column for each."""
     cells = _as_cells(project, {key.replace("_", " "): text for key, text in keys.items()})
     if "due" in cells:
@@ -65,7 +65,7 @@ def _holds(cell: str, text: str) -> bool:
     return bare(text) in bare(cell)
 
 
-def open_thread(project: Project, keys: dict[str, str], repeated: bool = False) -> Thread:
+def open_thread(project: Editor, keys: dict[str, str], repeated: bool = False) -> Thread:
     """A thread that is open already, word for word, is not opened twice."""
     thread_rows.threads_file(project)
     cells = _by_column(project, keys)
@@ -92,7 +92,7 @@ def open_thread(project: Project, keys: dict[str, str], repeated: bool = False) 
     return thread
 
 
-def close_thread(project: Project, typed_id: str | int, resolution: str) -> Thread:
+def close_thread(project: Editor, typed_id: str | int, resolution: str) -> Thread:
     thread = thread_rows.only_one(thread_rows.with_id(project, typed_id))
     if not thread.is_open:
         if _holds(thread.cell("resolution"), one_line(resolution)):
@@ -109,7 +109,7 @@ def close_thread(project: Project, typed_id: str | int, resolution: str) -> Thre
     return _settled(project, closed)
 
 
-def reopen_thread(project: Project, typed_id: str) -> Thread:
+def reopen_thread(project: Editor, typed_id: str) -> Thread:
     rows = thread_rows.with_id(project, typed_id)
     active = next((row for row in rows if row.is_open), None)
     if active and any(row.title != active.title for row in rows):
@@ -138,7 +138,7 @@ def _unfolded(thread: Thread, columns: list[str]) -> Thread:
     return thread.changed({"priority": thread.priority, **cells, "resolution": resolution})
 
 
-def _settled(project: Project, thread: Thread) -> Thread:
+def _settled(project: Editor, thread: Thread) -> Thread:
     """Text that was harmless may be misread once cells have been joined or split."""
     row = thread_rows.with_id(project, thread.id)[0]
     row = row.changed(_as_cells(project, row.cells))
@@ -146,7 +146,7 @@ def _settled(project: Project, thread: Thread) -> Thread:
     return row
 
 
-def edit_thread(project: Project, typed_id: str | int, keys: dict[str, str]) -> Thread:
+def edit_thread(project: Editor, typed_id: str | int, keys: dict[str, str]) -> Thread:
     """The wording that an edit replaces goes to the archive, unless it is being erased."""
     thread_rows.threads_file(project)
     cells = _by_column(project, keys)
@@ -175,7 +175,7 @@ def _keeps(new: str, old: str) -> bool:
     return not old or f" {old} " in f" {new} "
 
 
-def renumber_thread(project: Project, typed_id: str, title: str | None) -> tuple[Thread, Thread]:
+def renumber_thread(project: Editor, typed_id: str, title: str | None) -> tuple[Thread, Thread]:
     """Gives the next free ID to the row with this title, or else to the one opened last.
 
     Returns the row before and after.

@@ -6,7 +6,7 @@ from pmm import COMMAND
 from pmm.analysis.series import all_threads, thread_series
 from pmm.analysis.windows import closed_window_of
 from pmm.edit.archiving import archive_threads
-from pmm.edit.editable import editable, editable_core, foreign_format
+from pmm.edit.editable import Editor, editable, editable_core, foreign_format
 from pmm.errors import RefusedError
 from pmm.formats.ids import read_typed_id, thread_id
 from pmm.formats.layout import FileKind
@@ -26,11 +26,10 @@ from pmm.formats.threads import (
 )
 from pmm.markdown.document import Document, Splice
 from pmm.markdown.tables import format_header, split_row
-from pmm.project.project import Project
 from pmm.rules.structure import table_problems
 
 
-def threads_file(project: Project) -> Document:
+def threads_file(project: Editor) -> Document:
     """open-threads.md, once it is certain that no thread in it or its archive is misread."""
     document = editable_core(project, FileKind.THREADS)
     for path, kind in project.kinds.items():
@@ -52,7 +51,7 @@ def threads_file(project: Project) -> Document:
     return document
 
 
-def table_for(project: Project, is_open: bool, may_add: bool = True) -> ThreadTable:
+def table_for(project: Editor, is_open: bool, may_add: bool = True) -> ThreadTable:
     """The table that takes new rows. A section without one gets it."""
     document = threads_file(project)
     section = (active_section if is_open else closed_section)(document)
@@ -72,7 +71,7 @@ def table_for(project: Project, is_open: bool, may_add: bool = True) -> ThreadTa
     return table_for(project, is_open, may_add=False)
 
 
-def insert(project: Project, thread: Thread) -> None:
+def insert(project: Editor, thread: Thread) -> None:
     """Active rows go to the end of their table, and closed ones to the top."""
     found = table_for(project, thread.is_open)
     line = found.table.end + 1 if thread.is_open else found.table.line + 2
@@ -81,7 +80,7 @@ def insert(project: Project, thread: Thread) -> None:
     project.splice(threads_file(project), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
 
 
-def _home(project: Project, thread: Thread) -> Document:
+def _home(project: Editor, thread: Thread) -> Document:
     document = editable(project, thread.path)
     if len(split_row(document.prose_lines[thread.line - 1])) != len(thread.cells):
         raise RefusedError(
@@ -91,16 +90,16 @@ def _home(project: Project, thread: Thread) -> Document:
     return document
 
 
-def rewrite(project: Project, thread: Thread) -> None:
+def rewrite(project: Editor, thread: Thread) -> None:
     row = thread.row(list(thread.cells))
     project.splice(_home(project, thread), Splice(thread.line, 1, [row]))
 
 
-def remove(project: Project, thread: Thread) -> None:
+def remove(project: Editor, thread: Thread) -> None:
     project.splice(_home(project, thread), Splice(thread.line, 1))
 
 
-def with_id(project: Project, typed: str | int) -> list[Thread]:
+def with_id(project: Editor, typed: str | int) -> list[Thread]:
     """The rows for an ID typed as `OT-007`, `ot-7` or `7`."""
     threads_file(project)
     text, number = str(typed).strip(), read_typed_id(str(typed))
@@ -134,7 +133,7 @@ def moved(thread: Thread, columns: list[str], cells: dict[str, str], catch_all: 
     return thread._replace(is_open=not thread.is_open).changed(cells | {catch_all: joined})
 
 
-def apply_closed_window(project: Project) -> int:
+def apply_closed_window(project: Editor) -> int:
     """Archives the oldest closed threads, and returns how many."""
     document = threads_file(project)
     closed = [thread for thread in document.read_as(read_threads) if not thread.is_open]
@@ -150,7 +149,7 @@ def apply_closed_window(project: Project) -> int:
     return len(leaving)
 
 
-def restore(project: Project, thread: Thread) -> None:
+def restore(project: Editor, thread: Thread) -> None:
     """Brings back a thread that went missing, as a closed one."""
     if thread.is_open:
         columns = column_names(CLOSED_COLUMNS)
@@ -163,7 +162,7 @@ def restore(project: Project, thread: Thread) -> None:
         archive_threads(project, [thread])
 
 
-def add_due_column(project: Project) -> None:
+def add_due_column(project: Editor) -> None:
     """The active table gains its last column when a thread first has a deadline."""
     found = table_for(project, is_open=True)
     document = threads_file(project)

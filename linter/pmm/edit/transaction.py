@@ -5,28 +5,29 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
+from pmm.edit.editable import Editor, open_editor
 from pmm.edit.strays import take_in_strays
 from pmm.errors import RefusedError
 from pmm.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, FileKind
 from pmm.lint.engine import errors
-from pmm.project.project import Project, open_project
+from pmm.project.project import Project
 from pmm.project.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
 from pmm.system.lock import PATIENCE, locked
 from pmm.system.store import ChangedError, Write, clear_leftovers, write_all
 from pmm.system.tree import Tree
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _ATTEMPTS = 20
 
 
 def editing(
     root: str,
-    change: Callable[[Project], Result],
-    load: Callable[[str], Project] = open_project,
+    change: Callable[[Editor], Value],
+    load: Callable[[str], Editor] = open_editor,
     guarded: bool = True,
     patience: float = PATIENCE,
-) -> tuple[Project, Result]:
+) -> tuple[Editor, Value]:
     """Makes a change and saves it, or nothing if it raises or would add a lint error.
 
     `change` is run again if a file changes meanwhile, so it must do nothing but edit the project.
@@ -42,8 +43,8 @@ def editing(
 
 
 def _attempt(
-    root: str, change: Callable[[Project], Result], load: Callable[[str], Project], guarded: bool
-) -> tuple[Project, Result]:
+    root: str, change: Callable[[Editor], Value], load: Callable[[str], Editor], guarded: bool
+) -> tuple[Editor, Value]:
     project = load(root)
     if set_aside_namesakes(project.private):
         project = load(root)
@@ -56,20 +57,20 @@ def _attempt(
         project.remarks += remarks
     if guarded:
         _keep_what_was_overwritten(project)
-    result = change(project)
+    value = change(project)
     if guarded:
         _refuse_new_errors(project)
     write_all(_writes(project))
     clear_leftovers(root)
     keep_safe(project)
-    return project, result
+    return project, value
 
 
-def _writes(project: Project) -> list[Write]:
+def _writes(project: Editor) -> list[Write]:
     return [write for path in _safe_order(project) for write in writes_for(project, path)]
 
 
-def _keep_what_was_overwritten(project: Project) -> None:
+def _keep_what_was_overwritten(project: Editor) -> None:
     """This save will replace the last copies of the files that git doesn't look after."""
     copies = project.last_saved().values()
     if all(copy.raw == getattr(project.document(copy.path), "raw", None) for copy in copies):

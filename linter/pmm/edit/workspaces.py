@@ -1,7 +1,7 @@
 """Finds the workspace, or the file in one, that a wrap-up or a command names."""
 
 from pmm.analysis.workspaces import routed_workspaces, workspaces
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import Editor, append, editable
 from pmm.errors import RefusedError, suggestion
 from pmm.formats.layout import DECISIONS, WORKSPACE_INDEX
 from pmm.project.project import Project
@@ -24,7 +24,7 @@ def workspace_folder(project: Project, typed: str) -> str:
     return indexes[slugify(typed)].rpartition("/")[0]
 
 
-def fact_file(project: Project, typed: str) -> str:
+def fact_file(project: Editor, typed: str) -> str:
     """The path of `sales/terms.md`, however that is typed. A new file is started and indexed."""
     if not project.layout.has_workspaces:
         raise RefusedError(f"the {project.layout.name} layout has no workspaces; save a lesson")
@@ -52,7 +52,7 @@ def _not_for_facts(typed: str) -> RefusedError:
     )
 
 
-def _start(project: Project, folder: str, path: str) -> None:
+def _start(project: Editor, folder: str, path: str) -> None:
     from difflib import get_close_matches
 
     name = path.removeprefix(f"{folder}/")

@@ -36,8 +36,6 @@ ARCHIVED = (
 # History can't be corrected, so most rules leave it alone.
 HISTORY = (*ARCHIVED, FileKind.DIARY)
 
-CONFIG = "pmm.toml"
-SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
 SESSIONS = "memory/sessions"
 ARCHIVE = f"{SESSIONS}/archive"
@@ -53,6 +51,7 @@ DECISIONS = "decisions.md"
 GENERAL_DECISIONS = f"{SESSIONS}/{DECISIONS}"  # for those that belong to no workspace
 WORKSPACE_INDEX = "CONTEXT.md"
 BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"  # around our part of the instructions
+PRIORITIES = ("high", "medium", "low")  # of a thread
 RESERVED_FOLDERS = ("sessions", "topics", "diary", "archive", "archives", "archived")
 
 

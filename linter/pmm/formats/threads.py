@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pmm.formats.ids import leading_id, read_thread_id, thread_id
+from pmm.formats.layout import PRIORITIES
 from pmm.markdown.blocks import BlockKind, read_blocks, without_bullet
 from pmm.markdown.dates import read_date
 from pmm.markdown.document import Document, Heading
@@ -14,7 +15,6 @@ from pmm.markdown.tables import Row, Table, format_row, read_tables
 ACTIVE_COLUMNS = ("ID", "Thread", "Context", "Opened", "Priority", "Next Action")
 CLOSED_COLUMNS = ("ID", "Thread", "Opened", "Closed", "Resolution")
 QUICK_REF_COLUMNS = ("ID", "Thread", "Priority", "Next Action")
-PRIORITIES = ("high", "medium", "low")
 DUE_COLUMN = "Due"  # the active table gains it when a thread first has a deadline
 
 _ACTIVE_TITLE = r"^\W*(?:active|open)\b(?!.*quick)"

@@ -5,8 +5,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from pmm.formats import diary
-from pmm.formats.layout import Layout
-from pmm.formats.threads import PRIORITIES
+from pmm.formats.layout import PRIORITIES, Layout
 
 
 class Shape(Enum):

@@ -4,8 +4,10 @@ import posixpath
 import subprocess
 from typing import NamedTuple
 
+from pmm import CONFIG, SETTINGS
+from pmm.edit.editable import Editor
 from pmm.errors import RefusedError
-from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS
+from pmm.formats.layout import LAYOUTS
 from pmm.install.clashes import refuse_clashes
 from pmm.install.first_run import prepare
 from pmm.install.inherited import current_errors, record_as_warnings
@@ -31,7 +33,7 @@ _NOT_CONTENT = {".git", ".DS_Store", "desktop.ini", "Thumbs.db"}
 class Adoption(NamedTuple):
     """What `init` did to a folder, or would do."""
 
-    project: Project
+    project: Editor
     outcome: Outcome
     was_empty: bool
     had: list[str]  # the memory files that were there before
@@ -76,7 +78,7 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     tree.change(CONFIG, generated[CONFIG].encode())
     if tree.links_outside("CLAUDE.md") and not tree.spelling(".claude/CLAUDE.md"):
         tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
-    project = Project(tree, base=None)
+    project = Editor(tree, base=None)
     outcome = {CONFIG: "created"} | add_instructions(project, generated["CLAUDE.md"])
     outcome |= add_switched_on(project, generated)
     outcome |= _add_memory(project, generated)
@@ -85,7 +87,7 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     return Adoption(project, outcome, was_empty, had, inherited, [])
 
 
-def _add_memory(project: Project, generated: dict[str, str]) -> Outcome:
+def _add_memory(project: Editor, generated: dict[str, str]) -> Outcome:
     outcome = Outcome()
     for path, text in generated.items():
         if is_owned(path) or path in _ADDED_ELSEWHERE:

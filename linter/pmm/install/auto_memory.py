@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pmm.analysis.budgets import budget_for
 from pmm.claude.auto_memory import INDEX, auto_memory_folder
-from pmm.edit.editable import append, editable, editable_core, free_text
+from pmm.edit.editable import Editor, append, editable, editable_core, free_text
 from pmm.formats.layout import ARCHIVED, TOPICS, FileKind
 from pmm.formats.lessons import split_day
 from pmm.markdown.blocks import BlockKind, without_bullet
@@ -143,7 +143,7 @@ def _words(text: str) -> str:
     return key_of(split_day(without_bullet(re.sub(_LINK_TARGET_OR_BACKTICK, "", text.strip())))[0])
 
 
-def copy_kept(project: Project, kept: Kept) -> str:
+def copy_kept(project: Editor, kept: Kept) -> str:
     """Returns the file that took the lessons: a topic file, if they don't fit the budget."""
     for topic in kept.topics:
         editable(project, kept.places[topic.path], "")  # so that they can link to each other
@@ -163,7 +163,7 @@ def copy_kept(project: Project, kept: Kept) -> str:
     return OVERFLOW
 
 
-def _add_if_it_fits(project: Project, memory: Document, text: str) -> bool:
+def _add_if_it_fits(project: Editor, memory: Document, text: str) -> bool:
     budget = budget_for(project.config, memory.path, FileKind.LESSONS)
     if budget and not budget.fits(Document(memory.path, f"{memory.text.rstrip()}\n\n{text}")):
         return False
@@ -171,7 +171,7 @@ def _add_if_it_fits(project: Project, memory: Document, text: str) -> bool:
     return True
 
 
-def _moved(project: Project, document: Document, place: str, kept: Kept) -> str:
+def _moved(project: Editor, document: Document, place: str, kept: Kept) -> str:
     """The text for its new place: links follow the topic files, and nothing becomes an import."""
     text = document.text
     for start, end, target in sorted(_links_to_topics(document, kept), reverse=True):

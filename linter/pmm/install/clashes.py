@@ -3,10 +3,11 @@
 import posixpath
 import re
 
+from pmm import CONFIG, SETTINGS
 from pmm.analysis.startup import loaded_at_start
 from pmm.errors import RefusedError
 from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS, FileKind, Layout
+from pmm.formats.layout import LAYOUTS, FileKind, Layout
 from pmm.install.other_places import orders_to_write
 from pmm.markdown.document import Document
 from pmm.project.project import Project

@@ -4,10 +4,10 @@ import json
 import posixpath
 from collections.abc import Iterable
 
-from pmm import COMMAND
+from pmm import COMMAND, CONFIG
 from pmm.analysis.workspaces import workspaces
-from pmm.edit.editable import editable
-from pmm.formats.layout import CONFIG, SESSIONS, TOPICS, FileKind
+from pmm.edit.editable import Editor, editable
+from pmm.formats.layout import SESSIONS, TOPICS, FileKind
 from pmm.install.outcome import Outcome
 from pmm.lint.engine import Finding, errors
 from pmm.markdown.document import Splice
@@ -24,7 +24,7 @@ def current_errors(project: Project) -> list[Finding]:
     return errors(Project(project.tree, base=None))
 
 
-def record_as_warnings(project: Project, findings: Iterable[Finding]) -> list[Finding]:
+def record_as_warnings(project: Editor, findings: Iterable[Finding]) -> list[Finding]:
     """Lowers each finding's rule to a warning for its file. Returns those that it lowered."""
     by_path: dict[str, list[Finding]] = {}
     for finding in findings:
@@ -59,7 +59,7 @@ def _user_chose_severity(project: Project, finding: Finding) -> bool:
     return any(finding.rule in table for table in tables)
 
 
-def keep_green(project: Project) -> Outcome:
+def keep_green(project: Editor) -> Outcome:
     """For `upgrade`: a newer pmm checks more of the user's own files, which must not fail CI.
 
     In the memory that pmm writes, an error also guards each edit. There it stays an error, unless

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pmm.analysis.budgets import budget_for
 from pmm.analysis.startup import all_routes, loaded_at_start
 from pmm.analysis.workspaces import routed_workspaces, workspaces
-from pmm.edit.editable import editable, refuse_open_fence
+from pmm.edit.editable import Editor, editable, refuse_open_fence
 from pmm.formats.layout import BEGIN, END, FileKind
 from pmm.formats.routes import RoutingTable, format_route, routing_tables
 from pmm.install.outcome import KEPT_EDITED, Outcome
@@ -23,7 +23,7 @@ _PROTOCOL_TITLES = {
 }
 
 
-def add_instructions(project: Project, generated: str) -> Outcome:
+def add_instructions(project: Editor, generated: str) -> Outcome:
     """Adds the routes and imports. `update_protocols` then puts the protocols below them."""
     path, ours = project.core[FileKind.INSTRUCTIONS], Document("CLAUDE.md", generated)
     if project.tree.exists(path):
@@ -36,7 +36,7 @@ def add_instructions(project: Project, generated: str) -> Outcome:
     return {path: "created"}
 
 
-def _extend(project: Project, path: str, block: Iterable[str]) -> Outcome:
+def _extend(project: Editor, path: str, block: Iterable[str]) -> Outcome:
     theirs = editable(project, path)
     if marked_block(theirs):
         return {path: "kept"}
@@ -44,7 +44,7 @@ def _extend(project: Project, path: str, block: Iterable[str]) -> Outcome:
     return {path: "extended" if theirs.text else "created"}
 
 
-def add_block(project: Project, document: Document, block: str) -> None:
+def add_block(project: Editor, document: Document, block: str) -> None:
     refuse_open_fence(document)
     project.splice(document, document.paragraph_after(len(document.lines), block))
 
@@ -85,7 +85,7 @@ def is_over_budget(project: Project, path: str) -> bool:
     return bool(document and budget and not budget.fits(document))
 
 
-def add_pointer(project: Project, generated: str) -> Outcome:
+def add_pointer(project: Editor, generated: str) -> Outcome:
     """Leads other agents from AGENTS.md to the protocols."""
     text = generated.replace("(CLAUDE.md)", f"({project.core[FileKind.INSTRUCTIONS]})")
     if not project.tree.spelling("AGENTS.md"):
@@ -95,7 +95,7 @@ def add_pointer(project: Project, generated: str) -> Outcome:
     return _extend(project, path, text[text.rindex(BEGIN) :].splitlines()) if path else {}
 
 
-def remove_pointer(project: Project) -> Outcome:
+def remove_pointer(project: Editor) -> Outcome:
     path = _separate_agents_file(project)
     if not path or not (agents := project.document(path)):
         return {}
@@ -114,7 +114,7 @@ def _separate_agents_file(project: Project) -> str | None:
     return None
 
 
-def update_protocols(project: Project, recorded: str, wanted: str, outcome: Outcome) -> str:
+def update_protocols(project: Editor, recorded: str, wanted: str, outcome: Outcome) -> str:
     """Brings the protocols to `wanted`, unless the user has edited them. Empty takes them out.
 
     `recorded` is the fingerprint of what we last wrote. Returns the one to record now.
@@ -139,7 +139,7 @@ def update_protocols(project: Project, recorded: str, wanted: str, outcome: Outc
     return fingerprint(wanted)
 
 
-def own_protocols(project: Project) -> dict[str, list[str]]:
+def own_protocols(project: Editor) -> dict[str, list[str]]:
     """The files that load at start with a protocol that our block lacks, and those protocols."""
     instructions = project.core_document(FileKind.INSTRUCTIONS)
     in_our_block = Document("", protocols(instructions) if instructions else "")
@@ -162,7 +162,7 @@ def _is_edited(document: Document, recorded: str) -> bool:
     return bool(current) and fingerprint(current) != recorded
 
 
-def _remove_protocols(project: Project, recorded: str, outcome: Outcome) -> str:
+def _remove_protocols(project: Editor, recorded: str, outcome: Outcome) -> str:
     """Takes out the protocols and both markers. The routes and imports between them stay."""
     document = editable(project, project.core[FileKind.INSTRUCTIONS])
     block, lines = marked_block(document), protocol_lines(document)

@@ -4,9 +4,9 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from pmm import __version__
+from pmm import CONFIG, __version__
+from pmm.edit.editable import Editor, open_editor
 from pmm.errors import CannotRunError, RefusedError
-from pmm.formats.layout import CONFIG
 from pmm.install.inherited import keep_green
 from pmm.install.instructions import remove_pointer
 from pmm.install.outcome import Outcome
@@ -15,7 +15,6 @@ from pmm.install.questions import Questions
 from pmm.install.spelling import as_spelled_here
 from pmm.install.switches import add_switched_on
 from pmm.install.template import render
-from pmm.project.project import Project, open_project
 from pmm.project.safekeeping import keep_safe
 from pmm.scaffold.manifest import MANIFEST
 from pmm.system.lock import locked
@@ -49,9 +48,9 @@ def uninstall(root: str) -> Outcome:
 
 
 @contextlib.contextmanager
-def _maintaining(root: str) -> Iterator[Project]:
+def _maintaining(root: str) -> Iterator[Editor]:
     with locked(root):
-        project = open_project(root)
+        project = open_editor(root)
         if not project.config.present:
             raise CannotRunError(
                 f"there is no {CONFIG} in {root}; `pmm init .` sets the project up"
@@ -63,7 +62,7 @@ def _maintaining(root: str) -> Iterator[Project]:
         keep_safe(project)
 
 
-def _as_if_new(project: Project) -> dict[str, str]:
+def _as_if_new(project: Editor) -> dict[str, str]:
     """The files that this release generates from the project's recorded answers."""
     # Routes are memory, and the slug only names a scratch folder here.
     fixed = {"routes": "", "project_slug": "project", "layout": project.layout.name}

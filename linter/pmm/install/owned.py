@@ -5,8 +5,9 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any
 
+from pmm import SETTINGS
+from pmm.edit.editable import Editor
 from pmm.errors import RefusedError
-from pmm.formats.layout import SETTINGS
 from pmm.install.instructions import update_protocols
 from pmm.install.outcome import KEPT_EDITED, Outcome
 from pmm.install.settings import update_settings
@@ -26,7 +27,7 @@ _FOR_AN_INCLUDE = "  stage: .post # every project has this stage, and it starts 
 _LOOSE_PACKAGE, _UNRECORDED_VERSION = ".pmm/pmm", "0.1.0"
 
 
-def update_owned(project: Project, generated: Mapping[str, str]) -> Outcome:
+def update_owned(project: Editor, generated: Mapping[str, str]) -> Outcome:
     """Updates the bundle, skills, CI job, protocols and settings to those of a fresh project.
 
     `generated` is that project's files. With none, this takes everything of ours out.
@@ -77,7 +78,7 @@ def _replace_bundle(tree: Tree, wanted: Mapping[str, bytes]) -> Outcome:
 
 
 def _update_files(
-    project: Project, old: Manifest, wanted: Mapping[str, str], outcome: Outcome
+    project: Editor, old: Manifest, wanted: Mapping[str, str], outcome: Outcome
 ) -> dict[str, str]:
     """Returns the fingerprints to record."""
     tree, recorded = project.tree, {}
@@ -98,7 +99,7 @@ def _update_files(
     return recorded
 
 
-def _remove_files(project: Project, unwanted: dict[str, str], outcome: Outcome) -> None:
+def _remove_files(project: Editor, unwanted: dict[str, str], outcome: Outcome) -> None:
     ci_files = _places(project, GITHUB_WORKFLOW) + _places(project, GITLAB_PIPELINE)
     for path, recorded in unwanted.items():
         # The manifest is a file like any other, so it isn't trusted to name what may be deleted.

@@ -4,17 +4,17 @@ import json
 import re
 from typing import Any
 
-from pmm import COMMAND
+from pmm import COMMAND, SETTINGS
 from pmm.claude.settings import settings_fault
+from pmm.edit.editable import Editor
 from pmm.errors import RefusedError
-from pmm.formats.layout import SETTINGS
 from pmm.markdown.document import Document, Splice
 from pmm.project.project import Project
 from pmm.scaffold.manifest import Entry, settings_entries
 
 
 def update_settings(
-    project: Project, old: list[Entry], new: list[Entry], fresh: str
+    project: Editor, old: list[Entry], new: list[Entry], fresh: str
 ) -> tuple[list[Entry], str]:
     """Swaps our `old` entries for the `new`. Returns those that are now ours, and what happened."""
     if not project.tree.exists(SETTINGS):

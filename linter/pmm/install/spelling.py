@@ -2,7 +2,7 @@
 
 import re
 
-from pmm.formats.layout import CONFIG
+from pmm import CONFIG
 from pmm.system.tree import Tree
 
 _OUR_PATH = re.compile(

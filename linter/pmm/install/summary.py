@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from pmm import COMMAND
+from pmm import COMMAND, CONFIG
 from pmm.analysis.startup import loaded_at_start
 from pmm.analysis.workspaces import workspaces
-from pmm.formats.layout import CONFIG, FileKind
+from pmm.formats.layout import FileKind
 from pmm.install.adopt import Adoption
 from pmm.install.found import fates, in_groups, rival_orders
 from pmm.install.inherited import rules_of

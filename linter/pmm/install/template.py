@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pmm.errors import CannotRunError
 from pmm.scaffold.generation import Answers, fit_to_answers
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -34,3 +35,11 @@ def render(answers: Answers, subfolder: str) -> dict[str, str]:
             return fit_to_answers(TEMPLATE, project, answers)
     finally:
         sys.path.remove(str(TEMPLATE))
+
+
+def require_template(command: str) -> None:
+    """A project's bundled copy lacks it."""
+    if not (TEMPLATE / "cookiecutter.json").is_file():
+        raise CannotRunError(
+            f"the bundled copy has no template: install cookiecutter-pmm, and run `pmm {command}`"
+        )

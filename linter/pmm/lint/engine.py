@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from pmm import CONFIG
 from pmm.errors import CannotRunError, suggestion
 from pmm.formats.ignores import Ignore, ignore_comments
-from pmm.formats.layout import CONFIG, FileKind
+from pmm.formats.layout import FileKind
 from pmm.markdown.damage import HIDDEN_CHARACTERS
 from pmm.markdown.document import Document
 from pmm.project.config import Config

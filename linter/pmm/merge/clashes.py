@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from pmm.edit.editable import Editor
 from pmm.errors import RefusedError
 from pmm.markdown.document import Document, Splice
-from pmm.project.project import Project
 
 OPENING = "<<<<<<< checked out (pmm resolve)"
 _CLOSING = ">>>>>>> incoming"
@@ -20,7 +20,7 @@ class Clash(NamedTuple):
     above: str = ""  # the lines before it, which tell it from others that read the same
 
 
-def mark(project: Project, clashes: list[Clash], paths: set[str]) -> set[str]:
+def mark(project: Editor, clashes: list[Clash], paths: set[str]) -> set[str]:
     """Puts markers around each clash, wherever it has moved to. Returns the files marked."""
     documents = list(filter(None, map(project.document, sorted(paths))))
     splices: dict[Document, dict[int, Splice]] = {}

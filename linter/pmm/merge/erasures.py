@@ -1,10 +1,10 @@
 """Carries an erasure over to the other side, which may have moved or copied the text since."""
 
 from pmm.analysis.erased import erased_between, without
+from pmm.edit.editable import Editor
 from pmm.markdown.document import Document
 from pmm.merge.paused import PausedMerge
 from pmm.merge.sides import Files, Sides
-from pmm.project.project import Project
 
 
 def erased_by_either(paused: PausedMerge, changed: list[str]) -> list[str]:
@@ -26,7 +26,7 @@ def erase_from_sides(files: Sides[Files], texts: list[str]) -> None:
         side.update({path: Document(path, without(texts, d.raw)) for path, d in side.items()})
 
 
-def erase_from_project(project: Project, paths: list[str], texts: list[str]) -> None:
+def erase_from_project(project: Editor, paths: list[str], texts: list[str]) -> None:
     """For the files that git has merged by itself."""
     for document in filter(None, map(project.document, paths)):
         project.write(document.path, without(texts, document.raw))

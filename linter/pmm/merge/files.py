@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable
 
+from pmm.edit.editable import Editor
 from pmm.formats.log import last_updated
 from pmm.markdown.document import Document, Splice
 from pmm.merge.clashes import Clash
 from pmm.merge.sides import Files, Sides, versions
 from pmm.merge.text import merge_lines
 from pmm.project.items import ItemKind
-from pmm.project.project import Project
 
 # Finds the lines of a file that are merged record by record.
 RecordLines = Callable[[Document], Iterable[int]]
 
 
-def merge_file(project: Project, files: Sides[Files], path: str, clashes: list[Clash]) -> None:
+def merge_file(project: Editor, files: Sides[Files], path: str, clashes: list[Clash]) -> None:
     base, ours, theirs = versions(files, path)
     # What one side changed outlives the other side's deletion, and is nothing without the rest.
     is_deleted = path not in files.ours or path not in files.theirs
@@ -25,7 +25,7 @@ def merge_file(project: Project, files: Sides[Files], path: str, clashes: list[C
 
 
 def merge_frame(
-    project: Project, files: Sides[Files], path: str, records: RecordLines, clashes: list[Clash]
+    project: Editor, files: Sides[Files], path: str, records: RecordLines, clashes: list[Clash]
 ) -> None:
     """Writes our file, with their changes to everything but its records."""
     sides = versions(files, path)
@@ -52,7 +52,7 @@ def _frame(document: Document, records: RecordLines, ours: Document) -> list[str
     return [line for number, line in lines.items() if number not in skipped]
 
 
-def _write(project: Project, model: Document, lines: list[str]) -> None:
+def _write(project: Editor, model: Document, lines: list[str]) -> None:
     """`model` gives the path and the line endings."""
     if lines == model.lines:
         project.write(model.path, model.raw)

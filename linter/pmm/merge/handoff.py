@@ -2,7 +2,7 @@
 
 from pmm.analysis.history import archived_documents, archived_handoffs
 from pmm.edit.archiving import archive_handoff
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import Editor, append, editable
 from pmm.formats.archive import format_handoff, read_handoffs, text_above_handoffs
 from pmm.formats.handoff import read_handoff, read_state
 from pmm.formats.layout import FileKind
@@ -12,11 +12,10 @@ from pmm.merge.files import merge_file
 from pmm.merge.paused import PausedMerge
 from pmm.merge.sides import Files, Sides, versions
 from pmm.merge.text import merge_lines
-from pmm.project.project import Project
 
 
 def merge_handoff_archive(
-    project: Project, files: Sides[Files], paths: list[str], clashes: list[Clash]
+    project: Editor, files: Sides[Files], paths: list[str], clashes: list[Clash]
 ) -> None:
     appended = []
     for path in paths:
@@ -37,7 +36,7 @@ def merge_handoff_archive(
         archive_handoff(project, text, parallel=True)
 
 
-def _take_unseen(project: Project) -> list[str]:
+def _take_unseen(project: Editor) -> list[str]:
     """Takes parallel sessions' handoffs off the archive's end, the only place briefings look."""
     unseen: list[str] = []
     for document in archived_documents(project, FileKind.OLD_HANDOFFS, last=1):
@@ -55,7 +54,7 @@ def _take_unseen(project: Project) -> list[str]:
 
 
 def merge_handoff(
-    project: Project, paused: PausedMerge, files: Sides[Files], clashes: list[Clash]
+    project: Editor, paused: PausedMerge, files: Sides[Files], clashes: list[Clash]
 ) -> str | None:
     """Returns the archive file that took the older handoff, if there was a contest."""
     sides = versions(files, project.core[FileKind.HANDOFF])
@@ -90,7 +89,7 @@ def _written(paused: PausedMerge, handoff: Document, base: Document, commit: str
 
 
 def _merge_key_decisions(
-    project: Project, sides: Sides[Document], newer: Document, clashes: list[Clash]
+    project: Editor, sides: Sides[Document], newer: Document, clashes: list[Clash]
 ) -> None:
     """A decision stays until it is replaced, so the older handoff's are still in force."""
     states = sides.map(lambda side: read_state(read_handoff(side.text).body))

@@ -1,6 +1,6 @@
 """Merges the session log entry by entry, across the live file and its archive."""
 
-from pmm.edit.editable import append, editable
+from pmm.edit.editable import Editor, append, editable
 from pmm.edit.log_file import add_entry
 from pmm.formats.log import Entry, quick_ref_table, read_entries
 from pmm.markdown.document import Document, Splice
@@ -23,7 +23,7 @@ def log_lines(document: Document) -> list[int]:
     return lines
 
 
-def merge_log(project: Project, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
+def merge_log(project: Editor, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
     """Adds their entries and their rewordings to ours, which the project holds."""
     base, ours, theirs = files.map(lambda side: _entries(project, side, log))
     our_wording = _rewordings(base, ours)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pmm.edit.editable import Editor
 from pmm.formats.ids import THREAD_PREFIX, find_mentions, thread_id
 from pmm.formats.layout import ARCHIVED
 from pmm.markdown.document import BOM, Document
@@ -9,7 +10,6 @@ from pmm.merge.inputs import Inputs, has_markers, has_new_lines
 from pmm.merge.numbering import Numbering, Renumbering
 from pmm.merge.paused import PausedMerge, is_markdown
 from pmm.merge.sides import Files, Sides, versions
-from pmm.project.project import Project
 
 _OUR_OWN_CODE = (":!.pmm", ":!.claude/skills")
 
@@ -58,7 +58,7 @@ def _bare(line: str) -> str:
 
 
 def renumber_other_files(
-    project: Project, paused: PausedMerge, inputs: Inputs, numbering: Numbering
+    project: Editor, paused: PausedMerge, inputs: Inputs, numbering: Numbering
 ) -> list[tuple[Document, int]]:
     """Renumbers the Markdown that `resolve` doesn't merge. Returns the lines that it left alone.
 
@@ -103,7 +103,7 @@ def _lines_that_would_change(document: Document, raw: str) -> list[tuple[Documen
 
 
 def _mentions_outside_git(
-    project: Project, paused: PausedMerge, numbering: Numbering, handled: set[str]
+    project: Editor, paused: PausedMerge, numbering: Numbering, handled: set[str]
 ) -> Iterator[tuple[Document, int]]:
     """In the diary, say. It is the same on every branch, so nothing tells which thread is meant."""
     moved = {thread.number for thread, _ in numbering.moved()}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pmm.edit.editable import Editor
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import (
     apply_log_window,
@@ -52,7 +53,7 @@ def resolve(root: str) -> Resolution:
     return done
 
 
-def _settle(project: Project) -> Resolution:
+def _settle(project: Editor) -> Resolution:
     git = project.git
     if not git.top:
         raise CannotRunError(f"{project.tree.root} is not in a git repository")
@@ -105,7 +106,7 @@ def _was_settled(project: Project) -> bool:
 
 
 def _merge(
-    project: Project,
+    project: Editor,
     paused: PausedMerge,
     inputs: Inputs,
     numbering: Numbering,
@@ -132,7 +133,7 @@ def _merge(
 
 
 def _merge_notes(
-    project: Project, files: Sides[Files], inputs: Inputs, clashes: list[Clash]
+    project: Editor, files: Sides[Files], inputs: Inputs, clashes: list[Clash]
 ) -> None:
     reconciled = reconcile(project, files, inputs.knowledge, clashes)
     for path in sorted(reconciled.union(inputs.notes) - inputs.session_files):
@@ -140,7 +141,7 @@ def _merge_notes(
         merge_file(project, files, path, clashes)
 
 
-def _merge_log(project: Project, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
+def _merge_log(project: Editor, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
     for path in log.paths:
         merge_frame(project, files, path, log_lines, clashes)
     merge_log(project, files, log, clashes)
@@ -150,7 +151,7 @@ def _merge_log(project: Project, files: Sides[Files], log: Records, clashes: lis
     stamp_with_newest_day(project, FileKind.LOG)
 
 
-def _fit_lessons(project: Project, files: Sides[Files], clashes: list[Clash]) -> None:
+def _fit_lessons(project: Editor, files: Sides[Files], clashes: list[Clash]) -> None:
     """Two sides' lessons may be too many together, even where git merged them by itself."""
     lessons = project.core_document(FileKind.LESSONS)
     if not lessons or any(clash.ours in lessons.text for clash in clashes):

@@ -4,15 +4,15 @@ import re
 
 from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
-from pmm.formats.layout import ARCHIVE, FileKind
-from pmm.formats.threads import PRIORITIES, Thread, fold, folded_parts, labelled, thread_tables
+from pmm.edit.editable import Editor
+from pmm.formats.layout import ARCHIVE, PRIORITIES, FileKind
+from pmm.formats.threads import Thread, fold, folded_parts, labelled, thread_tables
 from pmm.markdown.document import Document
 from pmm.merge.clashes import Clash
 from pmm.merge.identity import threads_in
 from pmm.merge.numbering import Numbering
 from pmm.merge.sides import Files, Sides
 from pmm.merge.wording import merge_sentences
-from pmm.project.project import Project
 
 _BOOKKEEPING = ("id", "opened", "closed", "priority")
 
@@ -22,7 +22,7 @@ def thread_lines(document: Document) -> list[int]:
 
 
 def merge_threads(
-    project: Project, files: Sides[Files], numbering: Numbering, clashes: list[Clash]
+    project: Editor, files: Sides[Files], numbering: Numbering, clashes: list[Clash]
 ) -> None:
     """Brings their rows into ours, which the project holds. `files` use the final IDs."""
     live = project.core[FileKind.THREADS]
@@ -46,7 +46,7 @@ def merge_threads(
         thread_rows.insert(project, highest)
 
 
-def _replace(project: Project, ours: Thread, merged: Thread) -> None:
+def _replace(project: Editor, ours: Thread, merged: Thread) -> None:
     current = next((t for t in project.derive(all_threads) if t.cells == ours.cells), None)
     if current and current.is_open == merged.is_open:
         cells = {column: merged.cell(column) for column in current.cells}

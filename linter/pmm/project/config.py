@@ -5,9 +5,9 @@ import json
 import os
 import re
 
-from pmm import FORMAT_VERSION
+from pmm import CONFIG, FORMAT_VERSION
 from pmm.errors import CannotRunError
-from pmm.formats.layout import CONFIG, FULL, LAYOUTS
+from pmm.formats.layout import FULL, LAYOUTS
 from pmm.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
 from pmm.secrets import use_patterns
 from pmm.system.cache import folder_name, project_cache
@@ -48,7 +48,6 @@ class Config:
 
 def load_config(tree: Tree) -> Config:
     if not tree.exists(CONFIG):
-        use_patterns([])
         return Config({})
     try:
         text = tree.read(CONFIG)

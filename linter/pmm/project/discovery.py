@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from pmm import CONFIG
 from pmm.formats.layout import (
     ARCHIVE,
-    CONFIG,
     DIARY,
     DRAFTS,
     LAYOUTS,

@@ -11,7 +11,8 @@ places for each:
 import os
 from functools import cached_property, partial
 
-from pmm.formats.layout import CONFIG, DIARY
+from pmm import CONFIG
+from pmm.formats.layout import DIARY
 from pmm.formats.toml_input import InvalidInputError, parse_toml
 from pmm.project.config import Config
 from pmm.system.git import Git

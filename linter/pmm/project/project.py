@@ -1,4 +1,4 @@
-"""A project's memory as the rules and the commands see it, unsaved edits included."""
+"""A project's memory, as every rule and command reads it."""
 
 import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from pmm import COMMAND
 from pmm.claude.imports import Imports, follow_imports
 from pmm.errors import CannotRunError
 from pmm.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
-from pmm.markdown.document import Document, Reading, Splice
+from pmm.markdown.document import Document, Reading
 from pmm.project.config import Config, load_config
 from pmm.project.discovery import find_core, find_files, kind_of
 from pmm.project.items import KNOWLEDGE, File, ItemKind, contents_of
@@ -46,6 +46,11 @@ class Project:
         self._files: dict[Document, File] = {}
         self._ignored: dict[str, bool] = {}
         self._derived: dict[object, Any] = {}
+
+    def require_layout(self) -> None:
+        if not self.core:
+            root = self.tree.root
+            raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
 
     def with_others(self) -> "Project":
         """The same memory, with the files in the rest of the repository."""
@@ -196,10 +201,6 @@ class Project:
             self._ignored |= {each: each in found for each in asked}
         return self._ignored[path]
 
-    def note_ignored(self, path: str) -> None:
-        """An unsaved edit has added an ignore rule for `path`."""
-        self._ignored[path] = True
-
     def untracked_records(self) -> list[str]:
         """The files of entries, threads, lessons and decisions that git doesn't look after."""
         paths = [path for path in self.kinds if self.kinds[path] in _HOLD_RECORDS]
@@ -229,21 +230,6 @@ class Project:
             return ""
         return Document(path, decode(self.tree.saved_bytes(path))).text
 
-    def write(self, path: str, text: str) -> None:
-        """Edits stay in memory until the store saves them."""
-        folder, slash, name = path.rpartition("/")
-        path = self.tree.respelled(folder) + slash + name
-        current = self.document(path)
-        if current is None or current.raw != text:
-            self.tree.change(path, text.encode())
-            self._documents[path] = Document(path, text)
-            self._derived.clear()
-            for view in ("imports", "kinds", *["named_files"] * (current is None)):
-                self.__dict__.pop(view, None)
-
-    def splice(self, document: Document, *splices: Splice) -> None:
-        self.write(document.path, document.spliced(splices))
-
 
 def _is_a_draft(path: str) -> bool:
     return path.lower().startswith(f"{DRAFTS}/")
@@ -267,6 +253,5 @@ def every_path(project: Project) -> str:
 def open_project(root: str, base: str | None = None, others: bool = True) -> Project:
     """A project in one of our layouts, which every command but `lint` needs."""
     project = Project(Tree(root), base, others)
-    if not project.core:
-        raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
+    project.require_layout()
     return project

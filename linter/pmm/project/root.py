@@ -2,7 +2,7 @@
 
 import os
 
-from pmm.formats.layout import CONFIG
+from pmm import CONFIG
 
 _INSTRUCTIONS = ("CLAUDE.md", "AGENTS.md")
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from pmm import SETTINGS
 from pmm.analysis.ownership import is_in_our_places
 from pmm.analysis.startup import all_routes, loaded_at_start, startup_tables
 from pmm.claude.settings import settings_fault
 from pmm.formats.ignores import ignore_comments
-from pmm.formats.layout import LOCAL_SETTINGS, SETTINGS, FileKind
+from pmm.formats.layout import LOCAL_SETTINGS, FileKind
 from pmm.formats.log import history_section
 from pmm.formats.routes import routing_tables
 from pmm.formats.threads import active_section, closed_section

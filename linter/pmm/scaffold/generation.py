@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pmm import CONFIG, SETTINGS
 from pmm.errors import RefusedError
-from pmm.formats.layout import CONFIG, LAYOUTS, SETTINGS
+from pmm.formats.layout import LAYOUTS
 from pmm.scaffold.answers import NewRoute, check_slug, check_text, check_window, parse_routes
 from pmm.scaffold.bundle import bundle_files, make_runnable
 from pmm.scaffold.manifest import BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of

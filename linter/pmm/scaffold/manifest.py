@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pmm import __version__
-from pmm.formats.layout import BEGIN, END, SETTINGS
+from pmm import SETTINGS, __version__
+from pmm.formats.layout import BEGIN, END
 from pmm.markdown.document import Document
 
 MANIFEST = ".pmm/manifest.json"

@@ -5,7 +5,8 @@ readers that confirm one are imported when such a sign turns up.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import cache
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ _VALUE_MAY_FOLLOW = rb"(?![\n.,s]| (?!%b)[a-z][^\s\d]{0,20}\s)" % _LINKING_WORD
 _STEMS_OF_PASSWORDS = (b"p(?:ass|wd)", b"secret")
 _STEMS_OF_KEYS = (b"token", b"key")
 
-_own_patterns: list[re.Pattern[str]] = []
+# Whatever runs many commands gives each a context of its own, so these stay with their project.
+_own_patterns: ContextVar[Sequence[re.Pattern[str]]] = ContextVar("own_patterns", default=())
 
 
 class Secret(NamedTuple):
@@ -38,7 +40,7 @@ class Secret(NamedTuple):
 
 def use_patterns(patterns: Iterable[re.Pattern[str]]) -> None:
     """Makes whatever matches one of the project's own regular expressions a secret too."""
-    _own_patterns[:] = patterns
+    _own_patterns.set(tuple(patterns))
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -79,7 +81,7 @@ def _read_suspects(text: str) -> list[Secret]:
         from pmm.secrets.labelled import labelled_values
 
         found += labelled_values(text, stems)
-    for pattern in _own_patterns:
+    for pattern in _own_patterns.get():
         matches = (match for match in pattern.finditer(text) if match[0])
         found += (Secret("a pattern from pmm.toml", *match.span()) for match in matches)
     return found

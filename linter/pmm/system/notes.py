@@ -1,4 +1,4 @@
-"""Notes on Claude Code's sessions, kept in the state folder and so never in git."""
+"""Notes on the agent's sessions, kept in the state folder and so never in git."""
 
 import os
 
@@ -6,43 +6,87 @@ from pmm.system.cache import folder_name
 from pmm.system.ownership import take_owner
 from pmm.system.state import State
 
+TERMINAL = "terminal"  # stands in for the session of a command that no client started
 WRAPPED_UP = "wrapped up"
 
 
-class Notes:
-    """One list of lines per session. Losing a note only costs a reminder, so nothing here fails."""
+class Note:
+    """One list of lines. Losing a note only costs a reminder, so nothing here fails."""
 
-    def __init__(self, root: str, kind: str) -> None:
-        self._state, self._kind = State(root), kind
-        self.folder = self._state.path("notes", kind)
+    def __init__(self, state: State, kind: str, owner: str) -> None:
+        self._state, self._kind = state, kind
+        self._folder = state.path("notes", kind)
+        self.path = os.path.join(self._folder, folder_name(owner))
 
-    def path(self, session: str) -> str:
-        return os.path.join(self.folder, folder_name(session))
+    def add(self, line: str) -> None:
+        self.write([line], mode="a")
 
-    def add(self, session: str, line: str) -> None:
-        self.write(session, [line], mode="a")
-
-    def write(self, session: str, lines: list[str], mode: str = "w") -> None:
+    def write(self, lines: list[str], mode: str = "w") -> None:
         try:
             self._state.make("notes", self._kind)
-            with open(self.path(session), mode, encoding="utf-8", errors="replace") as file:
+            with open(self.path, mode, encoding="utf-8", errors="replace") as file:
                 file.writelines(f"{line}\n" for line in lines)
-            take_owner(self.path(session), self.folder)
+            take_owner(self.path, self._folder)
         except OSError:
             pass
 
-    def read(self, session: str) -> list[str]:
-        return _lines(self.path(session))
+    def read(self) -> list[str]:
+        return _lines(self.path)
 
-    def take(self, session: str) -> list[str]:
-        return _lines(self.path(session), remove=True)
+    def take(self) -> list[str]:
+        return _lines(self.path, remove=True)
 
-    def everyones(self, remove: bool = False) -> list[list[str]]:
+    def everyones(self) -> list[list[str]]:
+        """The notes of this kind on all sessions."""
         try:
-            names = sorted(os.listdir(self.folder))
+            names = sorted(os.listdir(self._folder))
         except OSError:
             return []
-        return [_lines(os.path.join(self.folder, name), remove) for name in names]
+        return [_lines(os.path.join(self._folder, name)) for name in names]
+
+
+class SessionNotes:
+    """All that is noted about one session."""
+
+    def __init__(self, root: str, session: str) -> None:
+        self.root, self.session = root, session
+        state = State(root)
+        # Its ID. The note is rewritten when it wraps up, so its time says when.
+        self.started = Note(state, "started", session)
+        # Since its last wrap-up: the files that it has edited, and what the user has asked.
+        self.edited = Note(state, "edited", session)
+        self.requests = Note(state, "requests", session)
+        # The first line of what it has saved with `remember`.
+        self.remembered = Note(state, "remembered", session)
+        # Since its last compaction: what recall has told it, and the Markdown that it has read.
+        self.recalled = Note(state, "recalled", session)
+        self.files_read = Note(state, "read", session)
+        # The handoff that it has seen, and the sessions without a wrap-up that it has heard of.
+        self.seen = Note(state, "seen", session)
+        self.told = Note(state, "told", session)
+        # These outlive it: that it ended without a wrap-up, and that it was the first.
+        self.forgotten = Note(state, "forgotten", session)
+        self.offered = Note(state, "offered", session)
+        # These are all sessions': the handoff last written, and where recall has to look.
+        self.last_written = Note(state, "seen", "")
+        self.sources = Note(state, "recall-sources", root)  # worktrees share their notes
+
+    def forget_context(self) -> None:
+        """After a compaction, what was said is gone from the context, and may be said again."""
+        for note in (self.recalled, self.files_read, self.sources):
+            note.take()
+
+    def clear(self) -> None:
+        self.forget_context()
+        for note in (
+            self.started,
+            self.edited,
+            self.requests,
+            self.remembered,
+            self.seen,
+            self.told,
+        ):
+            note.take()
 
 
 def _lines(path: str, remove: bool = False) -> list[str]:
@@ -59,27 +103,3 @@ def _lines(path: str, remove: bool = False) -> list[str]:
         except OSError:
             pass
     return lines
-
-
-def edited_files(root: str) -> Notes:
-    """The files that each running session has edited since its last wrap-up."""
-    return Notes(root, "edited")
-
-
-def requests(root: str) -> Notes:
-    """What the user has asked of each running session since its last wrap-up, masked and short."""
-    return Notes(root, "requests")
-
-
-def remembered(root: str) -> Notes:
-    """The first line of what each running session has saved with `remember`."""
-    return Notes(root, "remembered")
-
-
-def saved_at(root: str) -> Notes:
-    """Each running session's ID. The note is rewritten when it wraps up, so its time says when."""
-    return Notes(root, "started")
-
-
-def forgotten_wrap_ups(root: str) -> Notes:
-    return Notes(root, "forgotten")

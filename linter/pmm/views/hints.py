@@ -1,7 +1,7 @@
 """After a save: what the new text may have outdated. The program points, and the model judges."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from pmm import COMMAND
@@ -14,7 +14,6 @@ from pmm.markdown.tables import format_row, read_tables
 from pmm.project.items import Item, ItemKind
 from pmm.project.project import Project
 from pmm.recall.excerpts import masked
-from pmm.system import notes
 from pmm.system.tree import Tree
 from pmm.wording import shorten
 
@@ -22,18 +21,20 @@ _MOST = 5
 _FEWEST_WORDS = 5
 
 
-def hints(saved: Project, news: list[NewItem], contacts: list[str], session: str = "") -> str:
-    """Usually nothing. At a wrap-up, what its `session` has saved before is passed over."""
+def hints(
+    root: str, news: list[NewItem], contacts: Sequence[str] = (), remembered: Sequence[str] = ()
+) -> str:
+    """Usually nothing. What the same session has `remembered` before is passed over."""
     if not news and not contacts:
         return ""
-    project = Project(Tree(saved.tree.root), base=None)
-    lines = list(_outdated(project, news, session))
+    project = Project(Tree(root), base=None)
+    lines = list(_outdated(project, news, remembered))
     if lines:
         lines.insert(0, "These may be untrue now. Only where one is, run the command under it:")
     return "\n".join([*lines, *_unknown_contacts(project, news, contacts)])
 
 
-def _outdated(project: Project, news: list[NewItem], session: str) -> Iterator[str]:
+def _outdated(project: Project, news: list[NewItem], remembered: Sequence[str]) -> Iterator[str]:
     if not news:
         return
     from pmm.recall.outdated import may_be_outdated
@@ -43,9 +44,7 @@ def _outdated(project: Project, news: list[NewItem], session: str) -> Iterator[s
         item for file in files if file.path in project.named_files for item in current_items(file)
     )
     # A session knows what it has saved itself, and its wrap-up often says that in other words.
-    own = [
-        NewItem(ItemKind.FACT, text) for text in notes.remembered(project.tree.root).read(session)
-    ]
+    own = [NewItem(ItemKind.FACT, text) for text in remembered]
     older = [item for item in live if not _is_just_saved(item, news + own)]
     found: dict[str, tuple[Item, NewItem]] = {}
     for new in news:
@@ -114,7 +113,9 @@ def _quoted(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
-def _unknown_contacts(project: Project, news: list[NewItem], contacts: list[str]) -> Iterator[str]:
+def _unknown_contacts(
+    project: Project, news: list[NewItem], contacts: Sequence[str]
+) -> Iterator[str]:
     columns = _contact_tables(project) if contacts else {}
     if not columns:
         return

@@ -24,11 +24,11 @@ class Selection(NamedTuple):
         return [item for item in oldest_first if self.period.holds(day(item))]
 
 
-def read_selection(text: str) -> Selection:
+def read_selection(text: str, today: date) -> Selection:
     text = " ".join(text.split())
     if not text:
         return Selection()
-    if period := read_period(text, date.today()):
+    if period := read_period(text, today):
         return Selection(period)
     if number := re.fullmatch(r"(?i)(?:last )?([1-9][0-9]{0,8})", text):
         return Selection(last=int(number[1]))

@@ -3,7 +3,8 @@
 from datetime import date
 
 from pmm.analysis.series import thread_files
-from pmm.formats.threads import PRIORITIES, Thread
+from pmm.formats.layout import PRIORITIES
+from pmm.formats.threads import Thread
 from pmm.project.project import Project
 from pmm.views.deadlines import deadline_of
 from pmm.wording import count, shorten

@@ -1,1 +1,0 @@
-"""One module per command, which holds a function of the same name."""

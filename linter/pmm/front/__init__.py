@@ -1,0 +1,1 @@
+"""The ways in: input goes to an operation, and what comes back is masked."""

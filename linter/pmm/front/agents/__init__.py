@@ -1,0 +1,1 @@
+"""What only one agent knows: its events, its replies and its transcripts."""

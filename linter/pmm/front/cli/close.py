@@ -1,0 +1,93 @@
+"""`close` on the command line: a wrap-up from flags, a file or stdin."""
+
+import contextlib
+import os
+from typing import Any
+
+import click
+
+from pmm import INBOX
+from pmm.errors import PmmError, RefusedError
+from pmm.formats.layout import FULL
+from pmm.formats.toml_input import Data, InvalidInputError, parse_toml
+from pmm.formats.wrap_up import FIELDS, Field, Shape, example
+from pmm.front.cli.terminal import run
+from pmm.project.project import open_project
+from pmm.project.root import find_root
+from pmm.system.tree import SIZE_LIMIT, UnreadableError, decode
+
+
+class _WithExample(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        layout = FULL
+        with contextlib.suppress(PmmError):
+            layout = open_project(find_root("."), others=False).layout
+        formatter.write(f"\nThe TOML; only title and now are required:\n\n{example(layout)}\n")
+
+
+def _required_keys(field: Field) -> list[str]:
+    return [key.key for key in field.keys if key.required]
+
+
+def _option(field: Field) -> click.Option:
+    """A flag for a list may be repeated, and one for a table takes its required keys."""
+    keys = _required_keys(field)
+    return click.Option(
+        [field.flag, field.key],
+        multiple=field.shape is not Shape.TEXT,
+        nargs=len(keys) or 1,
+        metavar=" ".join(keys).upper() or "TEXT",
+        help=field.help,
+    )
+
+
+def _from_flags(flags: dict[str, Any]) -> Data:
+    data: Data = {}
+    for field in FIELDS:
+        given, keys = flags.get(field.key), _required_keys(field)
+        if given and len(keys) > 1:
+            data[field.key] = [dict(zip(keys, values, strict=True)) for values in given]
+        elif given:
+            data[field.key] = given if isinstance(given, str) else list(given)
+    return data
+
+
+def _in_inbox(file: str) -> str | None:
+    """The full path of a file in the inbox, which is named from the project's root."""
+    folder, _, name = file.replace("\\", "/").removeprefix("./").rpartition("/")
+    inbox = os.path.join(find_root("."), INBOX)
+    is_there = folder == INBOX or os.path.realpath(folder) == os.path.realpath(inbox)
+    return os.path.join(inbox, name) if is_there else None
+
+
+def _from_file(path: str) -> Data:
+    with click.open_file(path, "rb") as file:
+        data = file.read(SIZE_LIMIT + 1)
+    if len(data) > SIZE_LIMIT:
+        raise UnreadableError("is over 10 MB")
+    return parse_toml(decode(data))
+
+
+@click.command(
+    cls=_WithExample,
+    params=[_option(field) for field in FIELDS if field.flag],
+    help=f"""Wrap up the session. Give it TOML in FILE, or on stdin with `-`, or use the flags.
+
+    A FILE in {INBOX}/ needs no approval in Claude Code, and is deleted once it is saved.""",
+)
+@click.argument("file", required=False)
+def close(file: str | None, **flags: Any) -> None:
+    wrap_up = _from_flags(flags)
+    if bool(file) == bool(wrap_up):
+        raise click.UsageError("give either a TOML file (`-` for stdin), or --title and --now")
+    in_inbox = file and _in_inbox(file)
+    try:
+        if file:
+            wrap_up = _from_file(in_inbox or file)
+        run("close", wrap_up=wrap_up)
+    except (InvalidInputError, UnreadableError) as error:
+        source = {None: "the flags", "-": "<stdin>"}.get(file, file)
+        raise RefusedError(f"{source}: {error}. Nothing was written") from None
+    if in_inbox:
+        with contextlib.suppress(OSError):  # some folders let nothing be deleted
+            os.unlink(in_inbox)

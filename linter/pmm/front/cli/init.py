@@ -1,0 +1,113 @@
+"""The steps of `init`, in order. It asks between them, so it is no single operation."""
+
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+
+import click
+
+from pmm.edit.transaction import editing
+from pmm.errors import RefusedError
+from pmm.formats.layout import FileKind, Layout
+from pmm.front.cli.interview import interview
+from pmm.front.cli.terminal import say
+from pmm.install.adopt import adopt
+from pmm.install.auto_memory import Kept, copy_kept, read_kept
+from pmm.install.clashes import refuse_clashes
+from pmm.install.questions import Questions, read_pairs
+from pmm.install.summary import indented, init_summary, next_steps
+from pmm.install.template import require_template
+from pmm.project.project import Project
+from pmm.system.clone import repository_top
+from pmm.system.tree import UnreadableError
+from pmm.wording import all_of, count
+
+
+def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: bool) -> None:
+    require_template("init")
+    folder = arguments[0] if arguments and "=" not in arguments[0] else None
+    questions = Questions(folder, read_pairs(arguments[1:] if folder else arguments))
+    if questions.is_set_up():
+        if auto_memory:
+            _require_lessons(questions.existing().layout)
+            _copy_auto_memory(questions.existing(), asks, dry_run)
+        else:
+            say("This project is set up already; nothing was changed. `pmm upgrade` refreshes it.")
+        return
+    if asks and folder:
+        refuse_clashes(questions.existing(), questions.layout)  # before the questions, not after
+    starts_git = asks and interview(questions)
+    if auto_memory:
+        _require_lessons(questions.layout)
+
+    root = questions.root()
+    adoption = adopt(root, questions.answers(), dry_run, starts_git)
+    say("\n\n".join(init_summary(adoption, dry_run)))
+    if auto_memory:
+        say("")
+        _copy_auto_memory(adoption.project, asks, dry_run)
+    else:
+        _mention_auto_memory(adoption.project)
+    if not dry_run:
+        say(f"\n{next_steps(root)}")
+
+
+def _require_lessons(layout: Layout) -> None:
+    if not layout.has_lessons:
+        raise RefusedError(
+            f"--auto-memory copies lessons, and the {layout.name} layout keeps none. "
+            "Nothing was changed"
+        )
+
+
+def _mention_auto_memory(project: Project) -> None:
+    # Unasked, a fault in Claude Code's own settings is not worth an error.
+    with contextlib.suppress(UnreadableError):
+        if project.layout.has_lessons and (amount := _amount(read_kept(project))):
+            say(
+                f"\nClaude Code has kept {amount} for this project, on this computer only. "
+                "`pmm init . --auto-memory` shows them and copies them in."
+            )
+
+
+def _copy_auto_memory(project: Project, asks: bool, dry_run: bool) -> None:
+    kept = read_kept(project)
+    say("\n\n".join(_preview(kept, in_git=repository_top(project.tree.root) is not None)))
+    if dry_run or not _amount(kept):
+        return
+    if asks and not click.confirm("\nCopy them into the project?", False):
+        say("They were not copied.")
+        return
+    _, holder = editing(project.tree.root, partial(copy_kept, kept=kept))
+    say(f"\nCopied {_amount(kept)}. Claude Code's own files are as they were.")
+    if holder != (memory := project.core[FileKind.LESSONS]):
+        say(f"The lessons don't fit into {memory}, so they are in {holder}.")
+
+
+def _amount(kept: Kept) -> str:
+    """Such as `3 lessons and 1 topic file`. Empty if there is nothing to copy."""
+    amounts = {"lesson": len(kept.lessons), "topic file": len(kept.topics)}
+    return all_of([count(number, noun) for noun, number in amounts.items() if number])
+
+
+def _preview(kept: Kept, in_git: bool) -> list[str]:
+    """All that `--auto-memory` would copy, in full, since the user is about to share it."""
+    paragraphs = []
+    if amount := _amount(kept):
+        paragraphs.append(f"Claude Code has kept {amount} for this project, in {kept.folder}")
+    else:
+        paragraphs.append(f"There is nothing new to copy from Claude Code's {kept.folder}")
+    if kept.lessons:
+        paragraphs.append(indented("Lessons:", "\n".join(kept.lessons)))
+    for topic in kept.topics:
+        paragraphs.append(indented(f"{kept.places[topic.path]}:", topic.text.strip()))
+    if kept.left_out:
+        paragraphs.append(indented("Left out:", "\n".join(kept.left_out)))
+    if amount and in_git:
+        paragraphs.append(
+            "So far only you could see these notes. The copies will be committed, "
+            "and whoever can read the repository can read them."
+        )
+    elif amount:
+        paragraphs.append("Whoever can open this folder will be able to read the copies.")
+    return paragraphs

@@ -1,0 +1,125 @@
+"""Reads an agent's event from stdin and answers it. Whatever happens, the session goes on.
+
+Most events come with every prompt or tool call, and get no answer. So until there may be something
+to say, nothing is imported but the agent's module and `system/`.
+"""
+
+import os
+import sys
+
+from pmm import CONFIG, SETTINGS
+from pmm.front.agents.claude import Event, format_reply, read_event
+from pmm.project.root import find_root
+from pmm.system.notes import SessionNotes
+from pmm.system.recall_sources import may_be_named
+
+
+def run_hook(notice: str = "") -> None:
+    """`notice` is for the user, at the start of a session."""
+    if os.environ.get("PMM_HOOKS") == "off":
+        return
+    event = read_event(sys.stdin.buffer.read())
+    if event is None or event.name not in _ANSWERS:
+        return
+    # A subagent's edits are the session's, but its start and its compactions are not.
+    if event.is_from_subagent and event.name != "PostToolUse":
+        return
+    try:
+        event.root = _project_of(event)
+        _reply(event, answer(event), notice)
+    except Exception as error:
+        if event.name == "SessionStart" and not event.follows_compaction:  # said once
+            message = f"Project memory is not loading by itself: {str(error) or repr(error)}"
+            advice = "Meanwhile, the protocols in CLAUDE.md can be followed by hand."
+            _reply(event, f"{message}. {advice}", message)
+
+
+def answer(event: Event) -> str:
+    return _ANSWERS[event.name](event, SessionNotes(event.root, event.session))
+
+
+def _project_of(event: Event) -> str:
+    """The checkout that Claude is in, or the one where it started if it has left for elsewhere."""
+    for folder in event.folders:
+        root = find_root(folder)
+        if os.path.exists(f"{root}/{CONFIG}"):
+            return root
+    return find_root(event.folders[0])
+
+
+def _reply(event: Event, to_model: str, to_user: str) -> None:
+    if to_model:
+        from pmm.secrets import mask
+
+        print(format_reply(event, mask(to_model), mask(to_user)))
+
+
+def _perform(name: str, event: Event, **arguments: object) -> str:
+    from pmm.operations.call import Call
+    from pmm.operations.table import perform
+
+    return perform(name, Call(event.root, event.session), **arguments).text
+
+
+def _session_start(event: Event, notes: SessionNotes) -> str:
+    if not event.is_resumed:
+        notes.forget_context()
+    return _perform("start_session", event)
+
+
+def _prompt(event: Event, notes: SessionNotes) -> str:
+    from pmm.recall.request import request_terms
+    from pmm.wording import shorten
+
+    try:
+        if not request_terms(event.prompt):
+            return ""
+        return _perform("recall_for_prompt", event, prompt=event.prompt)
+    finally:
+        notes.requests.add(shorten(" ".join(event.prompt[:2000].split()), 300))
+
+
+def _tool_use(event: Event, notes: SessionNotes) -> str:
+    if not (path := event.file):
+        return ""
+    if event.is_a_read:
+        return _read(event, notes, path)
+    notes.edited.add(path)
+    if not path.lower().endswith(".md") and path not in (CONFIG, SETTINGS):
+        return ""
+    return _perform("check_edit", event, path=path)
+
+
+def _read(event: Event, notes: SessionNotes, path: str) -> str:
+    # A subagent has a context of its own, and would use up what its parent hasn't been told.
+    if event.is_from_subagent:
+        return ""
+    if event.reads_whole_file and path.lower().endswith(".md"):
+        notes.files_read.add(path)
+    if not may_be_named(notes.sources, path):
+        return ""
+    return _perform("recall_for_file", event, file=path)
+
+
+def _before_compaction(event: Event, notes: SessionNotes) -> str:
+    return _perform("ask_for_diary", event)
+
+
+def _after_compaction(event: Event, notes: SessionNotes) -> str:
+    return _perform("save_summary", event, summary=event.summary)
+
+
+def _session_end(event: Event, notes: SessionNotes) -> str:
+    from pmm.front.agents.claude_transcript import read_transcript
+
+    return _perform("end_session", event, **read_transcript(event.transcript_path)._asdict())
+
+
+_ANSWERS = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _prompt,
+    "PostToolUse": _tool_use,
+    "PreCompact": _before_compaction,
+    "PostCompact": _after_compaction,
+    "SessionEnd": _session_end,
+}

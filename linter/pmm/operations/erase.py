@@ -1,0 +1,83 @@
+"""`erase`."""
+
+from collections.abc import Callable, Iterator
+
+from pmm.analysis.traces import Traces, find_traces
+from pmm.edit import erase as erasing
+from pmm.errors import CannotRunError, PmmError, RefusedError
+from pmm.formats.erasure import REMOVED, Erasure
+from pmm.operations.call import Call, Result
+from pmm.system.git import Git
+from pmm.wording import count, some_of
+
+_SHORTEST, _LONGEST = 3, 10_000
+
+
+def erase(call: Call, text: str, agrees: Callable[[str], bool]) -> Result:
+    """`agrees` is told what would change, and has the last word."""
+    text = text.strip()
+    if not _SHORTEST <= len(text.replace("`", "").strip()) <= _LONGEST:
+        raise CannotRunError(f"give the text to erase, of {_SHORTEST} to {_LONGEST:,} characters")
+    if text.lower() in (REMOVED, REMOVED.strip("[]")):
+        raise CannotRunError(f"{REMOVED} is what marks erased text, so it can't be erased")
+    erasure = Erasure(text)
+    try:
+        return _erase(call.root, text, erasure, agrees)
+    except PmmError as error:
+        error.args = (erasure.hidden_in(str(error)),)
+        raise
+
+
+def _erase(root: str, text: str, erasure: Erasure, agrees: Callable[[str], bool]) -> Result:
+    plan, done = erasing.plan_erasure(root, erasure), "No memory file holds that text."
+    if plan.holders:
+        if not agrees(
+            "\n  ".join([f"{REMOVED} will replace the text in:", *_where(plan, erasure)])
+        ):
+            raise RefusedError("nothing was erased. To go ahead without being asked, add --yes")
+        plan = erasing.erase(root, erasure)
+        done = f"Erased it from {count(len(plan.holders), 'file')}."
+    said = "\n".join([done, *_what_is_left(root, text, plan, erasure)])
+    return Result(said, has_failed=bool(plan.unreadable))
+
+
+def _where(plan: erasing.Plan, erasure: Erasure) -> Iterator[str]:
+    for path, label, lines, _ in plan.holders:
+        if not label:
+            numbers = some_of([str(line) for line in lines])
+            yield f"{erasure.hidden_in(path)}, {'lines' if lines[1:] else 'line'} {numbers}"
+    labels = [holder.label for holder in plan.holders if holder.label]
+    for label in dict.fromkeys(labels):
+        yield f"{count(labels.count(label), 'file')} {label}"
+
+
+def _what_is_left(root: str, text: str, plan: erasing.Plan, erasure: Erasure) -> Iterator[str]:
+    def named(paths: list[str]) -> str:
+        return erasure.hidden_in(some_of(paths))
+
+    yield from (f"Not searched: {named([cause])}." for cause in plan.unreadable)
+    if plan.inside_words:
+        yield f"It stays inside longer words, in {named(plan.inside_words)}."
+    if plan.in_names:
+        yield f"It stays in the name of {named(plan.in_names)}."
+    git = Git(root)
+    if git.top:
+        traces = find_traces(git, {text, *plan.forms})
+        if others := [path for path in traces.other_files if path not in plan.inside_words]:
+            yield f"It stays in what isn't memory: {named(others)}."
+        if traces.other_checkouts:
+            yield f"Run this in the other checkouts that hold it: {named(traces.other_checkouts)}."
+        yield from _in_history(traces)
+    if plan.holders:
+        yield "If it is a password or a key, change it: Claude may have read it."
+
+
+def _in_history(traces: Traces) -> Iterator[str]:
+    if traces.first_commit:
+        pushed = "It has been pushed" if traces.is_pushed else "It has not been pushed from here"
+        yield f"Git's history still holds it, since commit {traces.first_commit}. {pushed}."
+        yield "Only rewriting the history, with a tool such as git-filter-repo, takes it out."
+    elif traces.is_staged:
+        yield "No commit holds it, but it is staged: `git add` these files again before you commit."
+    else:
+        yield "Git's history of the memory doesn't hold it."

@@ -1,0 +1,62 @@
+"""After an edit to a memory file: what it broke or lost, while the model can still mend it."""
+
+from pmm import CONFIG, SETTINGS
+from pmm.analysis.losses import can_lose
+from pmm.errors import CannotRunError
+from pmm.formats.layout import DRAFTS, FileKind
+from pmm.lint.engine import Finding, check, errors
+from pmm.lint.report import describe
+from pmm.operations.call import Call, Result
+from pmm.operations.session import note_wrap_up
+from pmm.project.project import Project, open_project
+from pmm.rules.history import lost_lesson
+from pmm.wording import count
+
+_SHOWN = 8
+
+
+def check_edit(call: Call, path: str) -> Result:
+    return Result(_feedback(call, path))
+
+
+def _feedback(call: Call, path: str) -> str:
+    is_draft = path.lower().startswith(f"{DRAFTS}/")
+    try:
+        project = open_project(call.root, others=False)
+        paths = {p for p in project.core.values() if project.tree.target(p) == path} | {path}
+        if project.core.get(FileKind.HANDOFF) in paths:
+            note_wrap_up(project, call.notes, by_hand=True)
+        if project.state.is_linked and (is_draft or project.private.covers(path)):
+            return _save_from_worktree(call.root, path, is_draft)
+        found = _findings(project, paths)
+    except CannotRunError as error:
+        return str(error) if path == CONFIG else ""
+    if not found:
+        return ""
+    heading = f"The memory linter finds {count(len(found), 'problem')} in {path} after this edit:"
+    lines = [heading, *map(describe, found[:_SHOWN])]
+    if len(found) > _SHOWN:
+        lines.append(f"`lint` shows the other {len(found) - _SHOWN:,}.")
+    return "\n".join(lines)
+
+
+def _findings(project: Project, paths: set[str]) -> list[Finding]:
+    is_known = paths & (project.kinds.keys() | {CONFIG, SETTINGS})
+    if not is_known and not any(map(project.kind_of, paths)):
+        return []
+    # Only a file that can lose something need wait for git, and only a lesser one for a search.
+    may_lose = any(can_lose(project, path) for path in paths if path in project.kinds)
+    if may_lose or not is_known:
+        project = Project(project.tree, "HEAD" if may_lose else None)
+    found = errors(project, paths) + (check(project, [lost_lesson], paths) if may_lose else [])
+    return [finding for finding in dict.fromkeys(found) if finding.path in paths]
+
+
+def _save_from_worktree(root: str, path: str, is_draft: bool) -> str:
+    """A draft is only copied, which Claude needn't know."""
+    from pmm.operations.unattended import catch_up
+
+    remarks = catch_up(root)
+    if remarks or is_draft:
+        return "\n".join(remarks)
+    return f"{path} is private, so it has been moved from this worktree to the clone's memory."

@@ -1,0 +1,37 @@
+"""`upgrade`, `uninstall` and `restore`."""
+
+from pmm.install import maintain
+from pmm.install.first_run import prepare
+from pmm.install.outcome import outcome_lines
+from pmm.install.template import require_template
+from pmm.operations.call import Call, Result
+from pmm.project import safekeeping
+from pmm.project.project import open_project
+from pmm.system.lock import locked
+from pmm.wording import count, some_of
+
+
+def upgrade(call: Call) -> Result:
+    require_template("upgrade")
+    lines = outcome_lines(maintain.upgrade(call.root)) or ["Everything is up to date."]
+    return Result("\n".join(filter(None, [*lines, prepare(call.root)])))
+
+
+def uninstall(call: Call) -> Result:
+    lines = outcome_lines(maintain.uninstall(call.root))
+    lines.append("Your memory, routes and pmm.toml stay. `pmm upgrade` puts the rest back.")
+    return Result("\n".join(lines))
+
+
+def restore(call: Call, discard: bool = False) -> Result:
+    with locked(call.root):
+        safekeeping.set_aside_namesakes(open_project(call.root, others=False).private)
+        project = open_project(call.root, others=False)
+        if discard:
+            done, paths = "Discarded the copies of", safekeeping.discard(project.private)
+        else:
+            done, paths = "Restored", safekeeping.restore(project.private)
+        safekeeping.keep_safe(project)
+    if not paths:
+        return Result("No private file is missing.")
+    return Result(f"{done} {count(len(paths), 'file')}: {some_of(paths)}")

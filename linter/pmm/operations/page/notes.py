@@ -1,0 +1,105 @@
+"""The workspaces' files, and every item that no other section shows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from pmm.analysis.workspaces import workspaces
+from pmm.formats.layout import FileKind
+from pmm.formats.reading import without_comments
+from pmm.operations.page import markup
+from pmm.operations.page.outline import section_cards, title_of
+from pmm.operations.page.parts import IN_SIGHT, Card, Group, Section
+from pmm.project.items import File, Item
+from pmm.project.project import Project
+from pmm.recall.replaced import Replaced
+from pmm.secrets import mask
+from pmm.wording import all_of
+
+_MOST_FORMATTED = 50  # in a folder of more files than this, formatting them would be slow
+_SHOWN_WHOLE = (FileKind.DIARY, FileKind.PROFILE)
+
+
+class Rest:
+    """What is left to show once the sections for one kind of item each have taken theirs."""
+
+    def __init__(self, project: Project, sections: Sequence[Section], handoff: str) -> None:
+        self._project, self._replaced = project, project.derive(Replaced)
+        self._workspaces = workspaces(project)
+        self._shown: defaultdict[str, set[int]] = defaultdict(set)
+        for section in sections:
+            for card in (card for group in section.groups for card in group.cards):
+                self._shown[card.path].add(card.line)
+        self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
+        for file in (*project.files(), *project.drafts()):
+            if file.document.text and file.kind not in _SHOWN_WHOLE and file.path != handoff:
+                self._by_folder[self._folder_of(file.path)].append(file)
+
+    def _folder_of(self, path: str) -> str:
+        """A workspace's subfolders count as part of it."""
+        parts = path.split("/")
+        if len(parts) > 2 and parts[0] == "memory" and parts[1] in self._workspaces:
+            return "/".join(parts[:2])
+        return "/".join(parts[:-1])
+
+    def workspaces(self) -> Section:
+        groups = []
+        for name, index in self._workspaces.items():
+            files = self._by_folder.get(f"memory/{name}", [])
+            is_long = len(self._workspaces) > IN_SIGHT or len(files) > IN_SIGHT
+            groups.append(Group(list(self._cards(files, index)), folder_title(name), is_long))
+        return Section("workspaces", "Workspaces", groups, current=len(groups))
+
+    def others(self) -> Section:
+        groups = []
+        if profile := self._project.core_document(FileKind.PROFILE):
+            cards = section_cards(self._project.as_file(profile).items, self._replaced)
+            groups.append(Group(list(cards), "Your preferences"))
+        for folder, files in self._by_folder.items():
+            if folder.removeprefix("memory/") not in self._workspaces:
+                groups.append(Group(list(self._cards(files)), folder_title(folder), folded=True))
+        return Section("notes", "Other notes", groups)
+
+    def _cards(self, files: list[File], index: str = "") -> Iterator[Card]:
+        blank = []
+        for file in sorted(files, key=lambda file: file.path != index):
+            name = mask(file.path.rpartition("/")[2])
+            if len(files) > _MOST_FORMATTED and _can_be_shown_as_typed(file):
+                text = without_comments(file.document.text)
+                yield Card(file.path, 1, name, markup.as_typed(text))
+            elif file.path == index:
+                yield from self._index_cards(file)
+            elif said := list(section_cards(self._left(file), self._replaced, _title(file))):
+                yield from said
+            elif file.kind is FileKind.NOTE and file.path not in self._shown:
+                blank.append(name)
+        if index and blank:
+            names = escape(all_of(blank))
+            yield Card(index, 1, body=f'<p class="quiet">Nothing is written yet in {names}.</p>\n')
+
+    def _left(self, file: File) -> Iterator[Item]:
+        taken = self._shown.get(file.path, set())
+        return (item for item in file.items if taken.isdisjoint(item.lines))
+
+    def _index_cards(self, index: File) -> Iterator[Card]:
+        """What the workspace is for. Its lists of files only repeat what follows."""
+        for item in index.items:
+            if item.is_form and item.text.startswith("For: "):
+                yield Card(index.path, item.line, body=markup.block(item.text))
+        yield from section_cards((item for item in index.items if not item.is_form), self._replaced)
+
+
+def _can_be_shown_as_typed(file: File) -> bool:
+    """True of a plain note, in which nothing can have ended that doesn't say so itself."""
+    return file.kind in (FileKind.NOTE, FileKind.PLAN) and "decision" not in file.path.lower()
+
+
+def _title(file: File) -> str:
+    return mask(title_of(file.document))
+
+
+def folder_title(folder: str) -> str:
+    name = mask(folder).removeprefix("memory/")
+    if not name:
+        return "At the top of the project"
+    return name if "/" in name else name.replace("-", " ").capitalize()

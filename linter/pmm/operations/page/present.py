@@ -1,0 +1,121 @@
+"""The top of the page: where we are, what is due, and the threads."""
+
+from datetime import date
+
+from pmm.analysis.earlier_handoff import earlier_handoff
+from pmm.analysis.series import all_threads
+from pmm.formats.handoff import read_handoff
+from pmm.formats.layout import FileKind
+from pmm.formats.threads import Thread
+from pmm.markdown.document import Document
+from pmm.operations.page.outline import section_cards
+from pmm.operations.page.parts import Card, Group, Section, Tag, fields, untrue_notes
+from pmm.project.items import Item
+from pmm.project.project import Project
+from pmm.recall.replaced import Replaced
+from pmm.views.deadlines import Deadline, deadline_of, deadlines
+from pmm.views.handoffs import parallel_handoffs
+from pmm.views.thread_list import open_threads
+
+_DEADLINES_IN_SIGHT = 3  # and any more that are near
+# These cells go in an item's heading. Any others, a user's own included, go below it.
+_IN_THE_HEADING = ("id", "thread", "priority", "opened", "closed", "due")
+_PRIORITY_TAGS = {"high": Tag("high priority", "strong"), "low": Tag("low priority")}
+
+
+def handoff_path(project: Project) -> str:
+    earlier = earlier_handoff(project)
+    return earlier.document.path if earlier else project.core[FileKind.HANDOFF]
+
+
+def handoff(project: Project) -> Section:
+    file = project.file(handoff_path(project))
+    parallel = [card for other in parallel_handoffs(project) for card in _archived(project, other)]
+    groups = [
+        Group(_handoff_cards(project, file.items) if file else []),
+        Group(parallel, "From sessions that ran at the same time"),
+    ]
+    path = project.core[FileKind.HANDOFF]
+    if_empty = f"{path} {project.unreadable.get(path, 'has nothing to say yet')}."
+    return Section("now", "Where we are", groups, if_empty)
+
+
+def _handoff_cards(project: Project, items: list[Item]) -> list[Card]:
+    cards = list(section_cards(items, project.derive(Replaced)))
+    stamp = read_handoff("\n".join(item.written for item in items) + "\n")
+    if cards and stamp.written:
+        cards[0] = cards[0]._replace(title=cards[0].title or stamp.title, day=stamp.written.date())
+    return cards
+
+
+def _archived(project: Project, handoff: Document) -> list[Card]:
+    """The cards of a handoff that is only part of its file."""
+    archive = project.file(handoff.path)
+    assert archive
+    line = archive.document.line_at(archive.document.text.rindex(handoff.text))
+    return _handoff_cards(project, [archive.item_at(line)])
+
+
+def _labelled(project: Project, card: Card) -> Card:
+    replaced, file = project.derive(Replaced), project.file(card.path)
+    if not replaced.items or not file:
+        return card
+    return card._replace(
+        body=card.body + untrue_notes(replaced.repeated_in(file.item_at(card.line)))
+    )
+
+
+def due(project: Project) -> Section:
+    found = deadlines(open_threads(project))
+    in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in found))
+    cards = [_deadline_card(deadline) for deadline in found]
+    groups = [Group(cards[:in_sight]), Group(cards[in_sight:], "Later", folded=True)]
+    if_empty = "Nothing has a deadline." if project.layout.has_threads else ""
+    return Section("due", "Due", groups, if_empty, len(cards))
+
+
+def _deadline_card(deadline: Deadline) -> Card:
+    thread = deadline.thread
+    return Card(thread.path, thread.line, thread.title, "", thread.due, [_deadline_tag(deadline)])
+
+
+def _deadline_tag(deadline: Deadline) -> Tag:
+    if deadline.is_past:
+        return Tag(str(deadline), "late")
+    return Tag(str(deadline), "soon" if deadline.is_near else "plain")
+
+
+def threads(project: Project) -> Section:
+    active = [_labelled(project, _open_card(thread)) for thread in open_threads(project)]
+    closed = [
+        _labelled(project, _closed_card(thread))
+        for thread in all_threads(project)
+        if not thread.is_open
+    ]
+    closed.sort(key=lambda card: card.day or date.min, reverse=True)
+    groups = [Group(active), Group(closed, "Closed", folded=True)]
+    if_empty = "Nothing is open." if project.layout.has_threads else ""
+    return Section("threads", "Open threads", groups, if_empty, len(active))
+
+
+def _open_card(thread: Thread) -> Card:
+    tags = [Tag(thread.id)] if thread.id else []
+    if thread.priority in _PRIORITY_TAGS:
+        tags.append(_PRIORITY_TAGS[thread.priority])
+    if deadline := deadline_of(thread):
+        tags.append(_deadline_tag(deadline))
+    return Card(
+        thread.path, thread.line, thread.title, _cells(thread), thread.opened, tags, dated="Opened"
+    )
+
+
+def _closed_card(thread: Thread) -> Card:
+    tags = [Tag(thread.id)] if thread.id else []
+    return Card(
+        thread.path, thread.line, thread.title, _cells(thread), thread.closed, tags, dated="Closed"
+    )
+
+
+def _cells(thread: Thread) -> str:
+    cells = thread.cells.items()
+    return fields((name.capitalize(), text) for name, text in cells if name not in _IN_THE_HEADING)

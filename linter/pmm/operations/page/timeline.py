@@ -1,0 +1,65 @@
+"""The sessions and the diary, newest first and month by month."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+
+from pmm.analysis.sessions import all_sessions, diary_days
+from pmm.formats import diary
+from pmm.formats.log import read_fields
+from pmm.formats.periods import month_name
+from pmm.markdown.document import Document
+from pmm.operations.page import chart, markup
+from pmm.operations.page.parts import Card, Group, Section, fields, untrue_notes
+from pmm.project.items import Item
+from pmm.project.project import Project
+from pmm.recall.replaced import Replaced
+
+_SESSIONS_IN_SIGHT = 3
+
+
+def sessions(project: Project) -> Section:
+    untrue = project.derive(Replaced).in_sessions(all_sessions(project))
+    cards = [_session_card(session, untrue[session]) for session in reversed(untrue)]
+    groups = [Group(cards[:_SESSIONS_IN_SIGHT]), *_by_month(cards[_SESSIONS_IN_SIGHT:])]
+    figure = chart.activity([card.day for card in cards if card.day], date.today())
+    if_empty = 'None yet. Tell Claude "let\'s wrap up" at the end of one.'
+    return Section("sessions", "Sessions", groups, if_empty, len(cards), figure)
+
+
+def _session_card(session: Item, untrue: list[Item]) -> Card:
+    opening, said = read_fields(session.title, session.body)
+    body = markup.block(opening) + fields(said) + untrue_notes(untrue)
+    return Card(session.path, session.line, session.title, body, session.saved)
+
+
+def _by_month(cards: Iterable[Card]) -> list[Group]:
+    months = defaultdict(list)
+    for card in cards:
+        months[month_name(card.day) if card.day else "Undated"].append(card)
+    return [Group(found, month, folded=True) for month, found in months.items()]
+
+
+def diary_entries(project: Project) -> Section:
+    cards = [
+        _diary_card(project, entry, day)
+        for path, day in reversed(diary_days(project).items())
+        if (entry := project.document(path)) and entry.text
+    ]
+    return Section("diary", "Private diary", _by_month(cards), current=len(cards))
+
+
+def _diary_card(project: Project, entry: Document, day: date | None) -> Card:
+    title, opening = "", diary.text_before_sections(entry)
+    if opening.startswith("# "):
+        title, _, opening = opening.removeprefix("# ").partition("\n")
+    sections = entry.read_as(diary.read_sections).items()
+    said = [
+        (key.replace("_", " ").capitalize(), text)
+        for key, text in sections
+        if text != diary.EMPTY_SECTION
+    ]
+    body = markup.block(opening.strip()) + fields(said)
+    for item in project.as_file(entry).items:
+        body += untrue_notes(project.derive(Replaced).repeated_in(item))
+    return Card(entry.path, 1, title.removesuffix(f", {day}"), body, day)

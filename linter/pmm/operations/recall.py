@@ -1,0 +1,135 @@
+"""Recall: a few lines from memory, added to a prompt or to a file that has been read."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from pmm import CONFIG
+from pmm.formats.layout import DIARY, HISTORY, SESSIONS, FileKind
+from pmm.formats.reading import statement_keys
+from pmm.formats.threads import Thread
+from pmm.operations.call import Call, Result
+from pmm.project.items import Item
+from pmm.project.project import Project
+from pmm.recall.excerpts import excerpt
+from pmm.recall.naming import items_naming, source_paths
+from pmm.recall.request import request_terms
+from pmm.recall.unasked import not_in_context, open_thread_for, recall
+from pmm.recall.words import Term, literal_terms
+from pmm.system.cache import folder_name
+from pmm.system.notes import Note
+from pmm.system.recall_sources import note_sources
+from pmm.system.tree import Tree
+from pmm.wording import shorten
+
+OPENING = "From project memory:"
+AT_A_TIME, BETWEEN_COMPACTIONS = 600, 4_000  # characters
+_MOST_LINES = 3
+_WIDTH = 280
+
+
+class _Line(NamedTuple):
+    keys: set[str]  # equal for the copies of one fact
+    text: str
+
+
+def recall_for_prompt(call: Call, prompt: str) -> Result:
+    if not (project := _open(call)):
+        return Result("")
+    wanted = request_terms(prompt)
+    thread = open_thread_for(project, prompt)
+    items = recall(project, wanted, call.notes.files_read.read())
+    lines = [_thread_line(thread)] if thread else []
+    return _tell(call.notes.recalled, [*lines, *_item_lines(items, wanted)])
+
+
+def recall_for_file(call: Call, file: str) -> Result:
+    if not (project := _open(call)):
+        return Result("")
+    has_read = call.notes.files_read.read()
+    items = not_in_context(project, items_naming(project, file), has_read)
+    return _tell(call.notes.recalled, _item_lines(items, literal_terms(posixpath.basename(file))))
+
+
+def _open(call: Call) -> Project | None:
+    """The project, unless it has no memory or wants no recall. Its sources are noted."""
+    project = Project(Tree(call.root), base=None)
+    if not project.core:
+        return None
+    if not project.config.recall:
+        note_sources(call.notes.sources, [], _places(project, [CONFIG]))
+        return None
+    sources = _places(project, project.derive(source_paths))
+    note_sources(call.notes.sources, sources, _places(project, _watched(project)))
+    return project
+
+
+def _places(project: Project, paths: Iterable[str]) -> list[str]:
+    """Full paths. The latest text of a private file may be in any of several places."""
+    private, places = project.private, set()
+    for path in paths:
+        places.add(project.tree.on_disk(path))
+        if project.is_private(path):
+            places.update(t.on_disk(path) for t in (private.waiting, private.home or private.saved))
+    return sorted(places)
+
+
+def _watched(project: Project) -> set[str]:
+    """What says which files are memory, and the folders that hold live memory or lie above it."""
+    paths = {
+        "",
+        CONFIG,
+        "memory",
+        SESSIONS,
+        *(d.path for d in project.documents(FileKind.INSTRUCTIONS)),
+    }
+    paths.update(f"memory/{name}" for name in project.tree.listing("memory"))
+    live = (path for path, kind in project.kinds.items() if kind not in HISTORY)
+    for folder in set(map(posixpath.dirname, live)):
+        while folder:
+            paths.add(folder)
+            folder = posixpath.dirname(folder)
+    return paths - {DIARY}
+
+
+def _line(path: str, number: int, day: date | None, text: str) -> str:
+    return f"{OPENING} {path}:{number} ({day or 'undated'}) {text}"
+
+
+def _thread_line(thread: Thread) -> _Line:
+    text = f"Open thread {thread.id} may be this task: {thread.title}"
+    if due := thread.cell("due"):
+        text += f", due {due}"
+    if action := thread.cell("next action"):
+        text += f". Next: {action}"
+    line = _line(thread.path, thread.line, thread.opened, shorten(text, 200))
+    return _Line({thread.id or thread.title}, line)
+
+
+def _item_lines(items: list[Item], terms: Sequence[Term]) -> Iterator[_Line]:
+    for item in items:
+        text = excerpt(item, (term.start for term in terms), _WIDTH)
+        text = text.lstrip("-*# ").replace(":**", ":")
+        text = text.replace(f" ({item.day})", "", 1).removeprefix(f"{item.day} | ")
+        if title := " › ".join(item.context).removeprefix(str(item.day)).strip(" |—"):
+            text = f"[{shorten(title, 100)}] {text}"
+        yield _Line(statement_keys(item.in_one_line), _line(item.path, item.line, item.day, text))
+
+
+def _tell(note: Note, lines: Iterable[_Line]) -> Result:
+    """The first few lines that are new to the session and that there is room for."""
+    records = [record.split() for record in note.read() if record.strip()]
+    given = {key for _, *keys in records for key in keys}
+    spent = sum(int(length) for length, *_ in records if length.isdecimal())
+    room, told = min(AT_A_TIME, BETWEEN_COMPACTIONS - spent), []
+    for line in lines:
+        keys, length = set(map(folder_name, line.keys)), len(line.text) + 1
+        if keys <= given or length > room:
+            continue
+        note.add(" ".join([str(length), *keys]))
+        given, room = given | keys, room - length
+        told.append(line.text)
+        if len(told) == _MOST_LINES:
+            break
+    return Result("\n".join(told))

@@ -1,0 +1,41 @@
+"""`reflect`: the raw material for finding preferences that recur."""
+
+import re
+
+from pmm.analysis.sessions import diary_days
+from pmm.formats import diary
+from pmm.formats.layout import FileKind
+from pmm.markdown.document import Document
+from pmm.operations.call import Call, Result, result_of
+from pmm.project.items import File
+from pmm.project.project import Project, open_project
+from pmm.recall.replaced import Replaced, warning
+from pmm.views.selection import read_selection
+from pmm.wording import count
+
+_SECTIONS = ("User Preferences Observed", "Design Decisions")
+
+
+def reflect(call: Call, period: str = "") -> Result:
+    project = open_project(call.root, others=False)
+    selection = read_selection(period, project.today)
+    days = diary_days(project)
+    paths = selection.among(list(days), days.get)
+    entries = [entry for path in paths if (entry := project.document(path))]
+    blocks = [f"Read {count(len(entries), 'diary entry')}."]
+    if entries:
+        blocks += [_section(project, name, entries) for name in _SECTIONS]
+    if profile := project.core_document(FileKind.PROFILE):
+        blocks += [f"## Already in {profile.path}", re.sub("\n{3,}", "\n\n", profile.loaded_text)]
+    return result_of(project, "\n\n".join(blocks))
+
+
+def _section(project: Project, name: str, entries: list[Document]) -> str:
+    said = []
+    for entry in entries:
+        text = entry.read_as(diary.read_sections).get(diary.section_key(name))
+        if text and text != diary.EMPTY_SECTION:
+            section = File(Document(entry.path, text), FileKind.DIARY).items[0]
+            warnings = map(warning, project.derive(Replaced).repeated_in(section))
+            said.append("\n".join([f"From {entry.path}:", text, *warnings]))
+    return "\n\n".join([f"## {name}", *(said or [diary.EMPTY_SECTION])])

@@ -1,0 +1,45 @@
+"""`resolve`."""
+
+from collections.abc import Iterator
+
+from pmm.formats.ids import thread_id
+from pmm.merge import resolve as merging
+from pmm.operations.call import Call, Result
+from pmm.wording import count, shorten, some_of
+
+_MENTIONS_SHOWN = 20
+
+
+def resolve(call: Call) -> Result:
+    done = merging.resolve(call.root)
+    lines = [*_what_was_done(done), *_what_is_left(done)]
+    return Result(
+        "\n".join(lines) or "No memory file is in conflict.", has_failed=bool(done.disputed)
+    )
+
+
+def _what_was_done(done: merging.Resolution) -> Iterator[str]:
+    for path in done.staged:
+        yield f"Merged and staged {path}"
+    for thread, number in done.renumbered:
+        yield f"{thread.id} ({thread.title}) is now {thread_id(number)}, mentions too."
+    if done.handoff_archive:
+        yield f"The newer handoff stays. The other is in {done.handoff_archive}; `wake` shows both."
+
+
+def _what_is_left(done: merging.Resolution) -> Iterator[str]:
+    if mentions := done.unchanged_mentions:
+        yield "These lines were left as they are. Change any that means a renumbered thread:"
+        for document, line in mentions[:_MENTIONS_SHOWN]:
+            yield f"  {document.path}:{line}: {shorten(document.line(line).strip(), 100)}"
+        if rest := mentions[_MENTIONS_SHOWN:]:
+            paths = list(dict.fromkeys(document.path for document, _ in rest))
+            yield f"  and {count(len(rest), 'more line')} in {some_of(paths, 20)}"
+    for finding in done.doubled_ids:
+        yield f"{finding.path}:{finding.line}: {finding.message}; {finding.help}."
+    for path in done.disputed:
+        yield f"Still in conflict: {path}. The sides disagree; choose, then `git add` it."
+    if done.others:
+        yield f"Not memory, so left for you: {some_of(done.others)}"
+    elif done.staged and not done.disputed:
+        yield "Now go on with git: commit, or --continue."

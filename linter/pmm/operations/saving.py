@@ -1,0 +1,70 @@
+"""`close`, `remember` and `forget`."""
+
+from functools import partial
+
+from pmm.analysis.picking import Request, find_one
+from pmm.edit.close import close_session, new_items
+from pmm.edit.editable import Editor, open_editor
+from pmm.edit.knowledge import NewItem, save_item
+from pmm.edit.lessons import room_made
+from pmm.edit.retiring import retire
+from pmm.edit.transaction import editing
+from pmm.edit.wrap_up import read_wrap_up, replaces_anything
+from pmm.errors import CannotRunError
+from pmm.formats.toml_input import Data
+from pmm.operations.call import Call, Result, result_of
+from pmm.operations.session import has_unseen_handoff, note_wrap_up
+from pmm.project.items import ItemKind
+from pmm.scaffold.answers import check_text
+from pmm.system.notes import TERMINAL
+from pmm.views.hints import hints
+
+
+def close(call: Call, wrap_up: Data) -> Result:
+    """Raises `InvalidInputError` for a fault in the wrap-up, whose source only the caller knows."""
+    notes = call.notes
+
+    def change(project: Editor) -> tuple[Data, list[str]]:
+        checked = read_wrap_up(project, wrap_up)
+        return checked, close_session(project, checked, has_unseen_handoff(project, notes))
+
+    load = partial(open_editor, others=replaces_anything(wrap_up))
+    project, (checked, done) = editing(call.root, change, load)
+    note_wrap_up(project, notes)
+    if project.tree.changes:
+        contacts = checked.get("contacts", [])
+        done.append(hints(call.root, new_items(checked), contacts, notes.remembered.read()))
+    return result_of(project, *done)
+
+
+def remember(
+    call: Call, text: str, file: str = "", section: str = "", replaces: str = ""
+) -> Result:
+    if section and not file:
+        raise CannotRunError("--section needs --in FILE")
+
+    def change(project: Editor) -> tuple[NewItem, list[str]]:
+        new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))
+        if not file:
+            # current-state.md has no lessons, and what it keeps is decisions.
+            kind = ItemKind.LESSON if project.layout.has_lessons else ItemKind.DECISION
+            new = new._replace(kind=kind, is_any_kind=True)
+        done = list(save_item(project, new))
+        if new.kind is ItemKind.LESSON:
+            done += room_made(project)
+        return new, done
+
+    project, (new, done) = editing(call.root, change, partial(open_editor, others=bool(replaces)))
+    if project.tree.changes and not replaces:
+        done.append(hints(call.root, [new]))
+    if call.session != TERMINAL:  # which has no end, after which this could be forgotten
+        call.notes.remembered.add(new.title)
+    return result_of(project, *done or ["That is saved already; nothing changed."])
+
+
+def forget(call: Call, words: str) -> Result:
+    def change(project: Editor) -> list[str]:
+        return list(retire(project, find_one(project, Request(words))))
+
+    project, done = editing(call.root, change)
+    return result_of(project, *done or ["That is retired already; nothing changed."])

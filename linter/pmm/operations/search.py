@@ -1,0 +1,67 @@
+"""`search`: the best hits, as text and as JSON."""
+
+from typing import NamedTuple
+
+from pmm.operations.call import Call, Result, result_of
+from pmm.project.project import open_project
+from pmm.recall import search as finder
+from pmm.recall.excerpts import excerpt, masked
+from pmm.recall.replaced import label
+from pmm.recall.search import Hit
+from pmm.recall.words import Term
+from pmm.wording import count, shorten, some_of
+
+_EXCERPT = 300
+
+
+class Row(NamedTuple):
+    """One hit. The fields are the keys of `--format json`."""
+
+    path: str
+    line: int
+    date: str | None
+    text: str
+    heading: str | None  # of its entry or section
+    retired: str | None  # when, and what replaced it
+    also: list[str]  # other places that say the same
+
+
+def search(call: Call, words: str, limit: int = 10) -> Result:
+    project = open_project(call.root)
+    found = finder.search(project, words, limit)
+    rows = [_row(hit, found.terms) for hit in found.hits]
+    data = {"total": found.total, "results": [row._asdict() for row in rows]}
+    return result_of(project, _text(rows, found.total), data=data)
+
+
+def _row(hit: Hit, terms: list[Term]) -> Row:
+    item = hit.item
+    day = item.day or (item.ending and item.ending.day)
+    return Row(
+        item.path,
+        hit.line,
+        str(day) if day else None,
+        excerpt(item, (term.start for term in terms), _EXCERPT),
+        shorten(" › ".join(item.context), 100) or None,
+        shorten(label(masked(hit.replaced)), _EXCERPT) if hit.replaced else None,
+        [f"{copy.item.path}:{copy.line}" for copy in hit.copies],
+    )
+
+
+def _text(rows: list[Row], total: int) -> str:
+    blocks = [_block(row) for row in rows]
+    if total > sum(1 + len(row.also) for row in rows):
+        matches = count(total, "line")
+        blocks.append(f"Showing the best {len(rows)} of {matches}; --limit shows more.")
+    return "\n".join(blocks) or "Nothing in memory matches."
+
+
+def _block(row: Row) -> str:
+    place = f"{row.path}:{row.line} ({row.date or 'undated'})"
+    title = (row.heading or "").removeprefix(row.date or "").strip(" |—")
+    lines = [f"{place} {title}".rstrip(), row.text]
+    if row.retired:
+        lines.append(f"No longer true: {row.retired}")
+    if row.also:
+        lines.append(f"Also in {some_of(row.also, 2)}")
+    return "\n  ".join(lines)

@@ -1,0 +1,58 @@
+"""What a session has seen and saved, so that the next one can be told what it would miss."""
+
+from pmm.formats.handoff import read_handoff
+from pmm.formats.layout import FileKind
+from pmm.project.project import Project
+from pmm.system.cache import folder_name
+from pmm.system.notes import TERMINAL, WRAPPED_UP, SessionNotes
+
+_WAKES_KEPT = 7
+
+
+def _handoff_now(project: Project) -> str:
+    """The handoff's fingerprint, and the time of its wrap-up if it has one."""
+    document = project.core_document(FileKind.HANDOFF)
+    text = document.text if document else ""
+    return f"{folder_name(text)} {read_handoff(text).written or ''}"
+
+
+def note_waking(project: Project, notes: SessionNotes) -> None:
+    # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
+    earlier = notes.seen.read()[-_WAKES_KEPT:] if notes.session == TERMINAL else []
+    notes.seen.write([*earlier, _handoff_now(project)])
+
+
+def has_unseen_handoff(project: Project, notes: SessionNotes) -> bool:
+    """A change counts if a wrap-up or another session made it. Any other may be this one's own."""
+    current = _handoff_now(project)
+    seen = (notes.seen.read() or [current])[-1]
+    new_wrap_up = current.partition(" ")[2] not in ("", seen.partition(" ")[2])
+    return current != seen and (new_wrap_up or notes.last_written.read() == [current])
+
+
+def forgotten_wrap_ups(notes: SessionNotes) -> list[str]:
+    """The notices, oldest first. They stay until a session that has read them wraps up."""
+    lines = [line for lines in notes.forgotten.everyones() for line in lines]
+    pairs = [line.split("\t", 1) for line in lines if "\t" in line]
+    if pairs:
+        notes.told.write([session for session, _ in pairs])
+    return sorted(notice for _, notice in pairs)
+
+
+def note_wrap_up(project: Project, notes: SessionNotes, by_hand: bool = False) -> None:
+    """From here on, the session has nothing unsaved."""
+    in_a_terminal = notes.session == TERMINAL
+    if by_hand or project.core[FileKind.HANDOFF] in project.tree.changes:
+        written = _handoff_now(project)
+        notes.seen.write(notes.seen.read()[:-1] if in_a_terminal else [written])
+        notes.last_written.write([written])
+    for other in notes.told.take():
+        SessionNotes(notes.root, other).forgotten.take()
+    sessions = [notes.session]
+    if in_a_terminal:  # the user has wrapped up for whichever session is running
+        sessions += (lines[0] for lines in notes.started.everyones() if lines)
+    for each in (SessionNotes(notes.root, session) for session in sessions):
+        each.edited.take()
+        each.requests.take()
+        if each.started.read():
+            each.started.write([each.session, WRAPPED_UP])

@@ -1,0 +1,144 @@
+"""`status`: what is due, what is open, and how full each file is."""
+
+import math
+from typing import Any
+
+from click import style
+
+from pmm.analysis.history import session_number
+from pmm.operations.call import Call, Result, result_of
+from pmm.project.project import Project, open_project
+from pmm.secrets import mask
+from pmm.views import gauges
+from pmm.views.deadlines import Deadline, deadline_of, deadlines
+from pmm.views.gauges import Gauge, Load
+from pmm.views.thread_list import open_threads, thread_data, thread_line
+from pmm.wording import count, shorten
+
+_BAR = 16
+_ROWS_SHOWN = 15
+_WIDTH = 100
+
+
+def status(call: Call) -> Result:
+    project = open_project(call.root, others=False)
+    return result_of(project, _text(project), data=_data(project))
+
+
+def _text(project: Project) -> str:
+    threads = open_threads(project)
+    due = deadlines(threads)
+    others = [f"  {thread_line(t, _WIDTH - 2)}" for t in threads if not deadline_of(t)]
+    routes = gauges.route_loads(project)
+    sections = {
+        "Due": _first(_due_rows(due), "`thread list --due` shows them"),
+        count(len(others), "other open thread" if due else "open thread"): _first(
+            others, "`thread list` shows them"
+        ),
+        "Budgets, and what loads at start": _file_rows(project),
+        "Added by each route": _first(_route_rows(routes), "`--format json` shows them"),
+    }
+    blocks = [style(f"Session {project.derive(session_number):,}", bold=True)]
+    blocks += [
+        "\n".join([style(title, bold=True), *rows]) for title, rows in sections.items() if rows
+    ]
+    return "\n\n".join(blocks)
+
+
+def _first(rows: list[str], advice: str) -> list[str]:
+    if len(rows) <= _ROWS_SHOWN:
+        return rows
+    return [*rows[:_ROWS_SHOWN], f"  and {len(rows) - _ROWS_SHOWN:,} more: {advice}"]
+
+
+def _due_rows(due: list[Deadline]) -> list[str]:
+    whens = [shorten(str(deadline), 30) for deadline in due]
+    width = max(map(len, whens), default=0)
+    rows = []
+    for deadline, when in zip(due, whens, strict=True):
+        thread = deadline.thread
+        what = f"{thread.id} {thread.title}".strip()
+        if thread.cell("next action"):
+            what += f" — next: {thread.cell('next action')}"
+        when = style(when.ljust(width), fg=_deadline_colour(deadline))
+        rows.append(f"  {when}  {shorten(what, _WIDTH - width - 4)}")
+    return rows
+
+
+def _deadline_colour(deadline: Deadline) -> str | None:
+    if deadline.is_past:
+        return "red"
+    return "yellow" if deadline.is_near else None
+
+
+def _file_rows(project: Project) -> list[str]:
+    """One row for each file that has a budget or loads at start, and one for their total."""
+    total = gauges.startup_total(project)
+    bars = {path: gauges.fullest(found) for path, found in gauges.file_gauges(project).items()}
+    loads = {load.name: load for load in gauges.startup_loads(project)}
+    rows = [(_short(project, path), bars.get(path), loads.get(path)) for path in loads | bars]
+    rows.append((total.name, gauges.startup_gauge(project), total))
+    name_width = max(len(name) for name, _, _ in rows)
+    figure_width = max(len(_figure(gauge)) for _, gauge, _ in rows)
+    return [
+        f"  {name:<{name_width}}  {_bar(gauge)}  {_figure(gauge):<{figure_width}}  "
+        f"{_tokens(load)}".rstrip()
+        for name, gauge, load in rows
+    ]
+
+
+def _short(project: Project, path: str) -> str:
+    return path.rpartition("/")[2] if path in project.core.values() else mask(path)
+
+
+def _bar(gauge: Gauge | None) -> str:
+    if gauge is None:
+        return " " * _BAR
+    filled = min(_BAR, math.ceil(gauge.share * _BAR))
+    return style("█" * filled, fg=_gauge_colour(gauge)) + style("░" * (_BAR - filled), dim=True)
+
+
+def _gauge_colour(gauge: Gauge) -> str:
+    if gauge.is_over:
+        return "red"
+    return "yellow" if gauge.is_tight else "green"
+
+
+def _figure(gauge: Gauge | None) -> str:
+    if gauge is None:
+        return ""
+    return f"{gauge}: over" if gauge.is_over else str(gauge)
+
+
+def _tokens(load: Load | None) -> str:
+    return style(f"~{count(load.estimated_tokens, 'token')}", dim=True) if load else ""
+
+
+def _route_rows(routes: list[Load]) -> list[str]:
+    names = [shorten(route.name, 40) for route in routes]
+    width = max(map(len, names), default=0)
+    return [f"  {name:<{width}}  {_tokens(r)}" for name, r in zip(names, routes, strict=True)]
+
+
+def _data(project: Project) -> dict[str, Any]:
+    total = gauges.startup_total(project)
+    budgets = [
+        (path.rpartition("/")[2], gauge)
+        for path, found in gauges.file_gauges(project).items()
+        for gauge in found
+    ]
+    budgets.append((total.name, gauges.startup_gauge(project)))
+    return {
+        "session": project.derive(session_number),
+        "budgets": [
+            {"name": name, "unit": gauge.unit, "used": gauge.used, "limit": gauge.limit}
+            for name, gauge in budgets
+        ],
+        "startup": {
+            "characters": total.characters,
+            "estimated_tokens": total.estimated_tokens,
+            "files": [load._asdict() for load in gauges.startup_loads(project)],
+        },
+        "routes": [load._asdict() for load in gauges.route_loads(project)],
+        "threads": [thread_data(thread) for thread in open_threads(project)],
+    }

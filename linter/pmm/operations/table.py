@@ -1,0 +1,49 @@
+"""The one table of operations, through which every front end works."""
+
+from importlib import import_module
+
+from pmm.operations.call import Call, Result
+
+# Each operation is the function of its name in this module, which is imported when it is asked for.
+OPERATIONS = {
+    "wake": "wake",
+    "search": "search",
+    "log": "log",
+    "status": "status",
+    "reflect": "reflect",
+    "view": "page.page",
+    "close": "saving",
+    "remember": "saving",
+    "forget": "saving",
+    "add_thread": "threads",
+    "close_thread": "threads",
+    "edit_thread": "threads",
+    "reopen_thread": "threads",
+    "renumber_thread": "threads",
+    "list_threads": "threads",
+    "add_route": "routes",
+    "remove_route": "routes",
+    "list_routes": "routes",
+    "lint": "lint",
+    "explain": "lint",
+    "resolve": "resolve",
+    "erase": "erase",
+    "restore": "maintenance",
+    "upgrade": "maintenance",
+    "uninstall": "maintenance",
+    # What an agent's hooks ask for.
+    "start_session": "wake",
+    "recall_for_prompt": "recall",
+    "recall_for_file": "recall",
+    "check_edit": "feedback",
+    "ask_for_diary": "unattended",
+    "save_summary": "unattended",
+    "end_session": "unattended",
+}
+
+
+def perform(name: str, call: Call, /, **arguments: object) -> Result:
+    """Raises a `PmmError` for whatever the user can mend."""
+    operation = getattr(import_module(f"{__package__}.{OPERATIONS[name]}"), name)
+    result: Result = operation(call, **arguments)
+    return result

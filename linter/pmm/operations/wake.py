@@ -1,0 +1,56 @@
+"""Wakes a session: the briefing, with the notices that depend on what earlier sessions did."""
+
+from collections.abc import Iterator
+
+from pmm.analysis.history import session_number
+from pmm.analysis.unfilled import unfilled_files
+from pmm.formats.layout import DIARY
+from pmm.operations.call import Call, Result
+from pmm.operations.session import forgotten_wrap_ups, note_waking
+from pmm.project.project import Project, open_project
+from pmm.system.notes import SessionNotes
+from pmm.views.briefing import briefing
+from pmm.wording import count
+
+_FORGOTTEN_SHOWN = 2
+
+
+def wake(call: Call, task: str = "") -> Result:
+    return Result(_briefing(open_project(call.root, others=False), call.notes, task))
+
+
+def start_session(call: Call) -> Result:
+    """The same for a hook, after the client has loaded what the instructions import."""
+    project, notes = open_project(call.root, others=False), call.notes
+    if not notes.started.read():  # a compaction starts the same session again
+        notes.started.write([call.session])
+    # The briefing comes first, since the imports were read before anything could be delivered.
+    text = _briefing(project, notes, hook=True)
+    if project.private.files_in(project.private.waiting):
+        from pmm.operations.unattended import catch_up
+
+        catch_up(call.root)
+    return Result(text)
+
+
+def _briefing(project: Project, notes: SessionNotes, task: str = "", hook: bool = False) -> str:
+    note_waking(project, notes)
+    return briefing(project, task, [*_forgotten(notes), *_offer_to_fill(project, notes)], hook)
+
+
+def _forgotten(notes: SessionNotes) -> Iterator[str]:
+    notices = forgotten_wrap_ups(notes)
+    if earlier := notices[:-_FORGOTTEN_SHOWN]:
+        yield f"{count(len(earlier), 'earlier session')} had no wrap-up; they are in {DIARY}/."
+    yield from notices[-_FORGOTTEN_SHOWN:]
+    if notices:
+        yield "That happens. Whatever still matters can go into this session's wrap-up."
+
+
+def _offer_to_fill(project: Project, notes: SessionNotes) -> Iterator[str]:
+    """Only the first session hears this."""
+    if project.derive(session_number) > 1 or notes.offered.everyones():
+        return
+    if unfilled_files(project):
+        notes.offered.write([notes.session])
+        yield "The routes' files are empty. Offer once to fill them, by asking or from the project."

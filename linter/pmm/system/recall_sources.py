@@ -1,0 +1,58 @@
+"""Knows, without loading the project, that no lesson or decision names a file.
+
+A note lists the files to look in, and what would have to change for there to be another: folders,
+settings and instructions. All are read afresh each time, so no clock is trusted and no text kept.
+"""
+
+import os
+
+from pmm.system.cache import folder_name
+from pmm.system.notes import Note
+
+_FILE, _END = "file", "end"
+_LARGEST = 10_000_000  # no larger file is ever read as memory
+
+
+def _fingerprint(path: str) -> str:
+    """Of a folder's names, or of a file's content."""
+    try:
+        if not os.path.isfile(path):
+            return folder_name("/".join(sorted(os.listdir(path))))
+        with open(path, "rb") as file:
+            return folder_name(file.read(_LARGEST).hex())
+    except OSError:
+        return "absent"
+
+
+def note_sources(note: Note, files: list[str], watched: list[str]) -> None:
+    """Takes full paths."""
+    note.write([])  # first, since that may add a folder to the root
+    lines = [f"{_fingerprint(path)} {path}" for path in watched]
+    note.write([*lines, *(f"{_FILE} {path}" for path in files), _END])
+
+
+def may_be_named(note: Note, file: str) -> bool:
+    """False only if it is certain that no source holds the file's name."""
+    lines = note.read()
+    if lines[-1:] != [_END]:
+        return True
+    # Accents have several spellings, so only the longest run of plain letters is looked for.
+    name = file.rpartition("/")[2]
+    runs = "".join(letter if letter.isascii() else "/" for letter in name).split("/")
+    wanted = max(runs, key=len).lower().encode()
+    for line in lines[:-1]:
+        mark, _, path = line.partition(" ")
+        has_news = _holds(path, wanted) if mark == _FILE else mark != _fingerprint(path)
+        if has_news:
+            return True
+    return False
+
+
+def _holds(path: str, wanted: bytes) -> bool:
+    try:
+        if not os.path.isfile(path):
+            return False
+        with open(path, "rb") as file:
+            return wanted in file.read(_LARGEST).lower()
+    except OSError:
+        return True
