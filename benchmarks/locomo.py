@@ -18,9 +18,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from pmm.markdown.dates import read_date
-from pmm.project.project import open_project
-from pmm.recall.search import search
+from pmm.memory.memory import open_project
+from pmm.memory.recall.search import search
+from pmm.text.dates import read_date
 from samples import new_project
 
 Sample = dict[str, Any]

@@ -12,13 +12,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from pmm.formats.routes import Route
-from pmm.formats.threads import Thread
 from pmm.front import hook
 from pmm.front.agents.claude import Event
-from pmm.project.items import item_of
-from pmm.recall.matching import matching_threads, route_for
-from pmm.recall.outdated import may_be_outdated
+from pmm.memory.formats.routes import Route
+from pmm.memory.formats.threads import Thread
+from pmm.memory.items import item_of
+from pmm.memory.recall.matching import matching_threads, route_for
+from pmm.memory.recall.outdated import may_be_outdated
 from samples import Year, new_project, read_set
 
 Case = TypeVar("Case")

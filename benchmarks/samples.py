@@ -7,16 +7,16 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from pmm.formats.archive import ArchivedHandoff, file_name, file_title, format_handoff
-from pmm.formats.decisions import format_decision
-from pmm.formats.diary import diary_path, format_sections
-from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG, FileKind
-from pmm.formats.lessons import format_lesson
-from pmm.formats.log import format_entry
-from pmm.formats.threads import CLOSED_COLUMNS
-from pmm.formats.toml_input import parse_toml
-from pmm.markdown.tables import format_header, format_row
+from pmm.memory.formats.archive import ArchivedHandoff, file_name, file_title, format_handoff
+from pmm.memory.formats.decisions import format_decision
+from pmm.memory.formats.diary import diary_path, format_sections
+from pmm.memory.formats.ids import thread_id
+from pmm.memory.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG, FileKind
+from pmm.memory.formats.lessons import format_lesson
+from pmm.memory.formats.log import format_entry
+from pmm.memory.formats.threads import CLOSED_COLUMNS
+from pmm.memory.formats.toml_input import parse_toml
+from pmm.text.tables import format_header, format_row
 
 
 def new_project(folder: Path) -> Path:

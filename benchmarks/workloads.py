@@ -11,21 +11,21 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from pmm import CONFIG
-from pmm.formats import diary
-from pmm.formats.archive import (
+from pmm.memory.formats import diary
+from pmm.memory.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
     file_name,
     file_title,
     format_handoff,
 )
-from pmm.formats.decisions import format_decision
-from pmm.formats.ids import thread_id
-from pmm.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG, FileKind
-from pmm.formats.lessons import format_lesson
-from pmm.formats.log import format_entry
-from pmm.formats.threads import CLOSED_COLUMNS
-from pmm.markdown.tables import format_header, format_row
+from pmm.memory.formats.decisions import format_decision
+from pmm.memory.formats.ids import thread_id
+from pmm.memory.formats.layout import ARCHIVE, OLDER_LESSONS, ROLLING_LOG, FileKind
+from pmm.memory.formats.lessons import format_lesson
+from pmm.memory.formats.log import format_entry
+from pmm.memory.formats.threads import CLOSED_COLUMNS
+from pmm.text.tables import format_header, format_row
 
 VOCABULARY = """the a of to and for with after before was is not client invoice cache deploy draft
 review budget schema queue retry pricing contract meeting release index backup report night light

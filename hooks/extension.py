@@ -18,12 +18,12 @@ PACKAGE_HOME = TEMPLATE / "linter" if (TEMPLATE / "linter").is_dir() else TEMPLA
 if str(PACKAGE_HOME) not in sys.path:
     sys.path.insert(0, str(PACKAGE_HOME))
 
-from pmm import COMMAND, FORMAT_VERSION, INBOX  # noqa: E402
-from pmm.errors import PmmError  # noqa: E402
-from pmm.formats import diary, layout, wrap_up  # noqa: E402
-from pmm.formats.free_text import FreeText  # noqa: E402
-from pmm.project import config  # noqa: E402
-from pmm.scaffold import answers, generation, starters, workspace  # noqa: E402
+from pmm import COMMAND, FORMAT_VERSION, INBOX
+from pmm.errors import PmmError
+from pmm.install import generation
+from pmm.memory import config
+from pmm.memory.formats import answers, diary, layout, starters, wrap_up
+from pmm.memory.formats.free_text import FreeText
 
 
 def _in_one_line(check: Callable[[Any], object]) -> Callable[[Any], str]:
@@ -72,5 +72,5 @@ class Pmm(Extension):
             "inbox": INBOX,
             "closed_window": config.CLOSED_WINDOW,
             "starter": _starter,
-            "route_rows": lambda chosen: map(workspace.route_row, generation.routes_of(chosen)),
+            "route_rows": lambda chosen: map(starters.route_row, generation.routes_of(chosen)),
         }

@@ -7,7 +7,7 @@ from pathlib import Path
 home, template, answers = json.loads(r"""{{ (pmm.paths + [cookiecutter]) | tojson }}""")
 sys.path.insert(0, home)
 
-from pmm.scaffold.generation import finish  # noqa: E402
+from pmm.install.generation import finish  # noqa: E402
 
 finish(Path(template), Path.cwd(), answers)
 print("Done. Open the new folder in Claude Code, and say what you want to work on.")

@@ -8,7 +8,7 @@ home, template, answers = json.loads(r"""{{ (pmm.paths + [cookiecutter]) | tojso
 sys.path.insert(0, home)
 
 from pmm.errors import PmmError  # noqa: E402
-from pmm.scaffold.generation import guard  # noqa: E402
+from pmm.install.generation import guard  # noqa: E402
 
 try:
     guard(Path(template), Path.cwd(), answers)

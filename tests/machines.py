@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pmm.install.first_run import prepare
+from pmm.install.bundle import prepare
 from pmm.launch.libraries import base_python, libraries_name
 from pmm.system.cache import cache_path
 from support import run

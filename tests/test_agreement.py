@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from messy import DECISIONS, ENDED_DECISIONS, FORM, SEVERAL, SINGLE, STRUCK, WORD, Messy
-from pmm.formats.layout import FileKind
-from pmm.markdown.document import Document
-from pmm.project.items import File
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.items import File
+from pmm.text.document import Document
 from support import ARCHIVE, LOG, THREADS, sweep
 
 NOTES = [

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pmm.edit.merge.lines import merge_lines
 from pmm.errors import RefusedError
-from pmm.markdown.document import Document, Splice
-from pmm.merge.text import merge_lines
-from pmm.scaffold.answers import format_routes, parse_routes
+from pmm.memory.formats.answers import format_routes, parse_routes
+from pmm.text.document import Document, Splice
 from support import LOG, THREADS, active, toml
 
 PIECES = [

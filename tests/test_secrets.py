@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pmm.secrets import MASK, find_secrets, mask, use_patterns
-from pmm.secrets.labelled import labelled_values, url_passwords
-from pmm.secrets.tokens import FORMATS, known_tokens
+from pmm.text.secrets.labelled import labelled_values, url_passwords
+from pmm.text.secrets.scan import MASK, find_secrets, mask, use_patterns
+from pmm.text.secrets.tokens import FORMATS, known_tokens
 
 ALNUM = string.ascii_letters + string.digits
 

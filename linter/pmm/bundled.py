@@ -124,7 +124,7 @@ def _return_to_project() -> None:
     if not project or sys.argv[1:2] == ["lint"]:  # lint has a use in any folder
         return
     from pmm import CONFIG
-    from pmm.project.root import find_root
+    from pmm.system.root import find_root
 
     if not os.path.exists(os.path.join(find_root("."), CONFIG)) and os.path.isdir(project):
         os.chdir(project)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pmm.secrets import mask
+from pmm.text.secrets.scan import mask
 
 
 def count(number: int, noun: str) -> str:

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from pmm.formats.layout import LAYOUTS
-from pmm.formats.wrap_up import example
+from pmm.memory.formats.layout import LAYOUTS
+from pmm.memory.formats.wrap_up import example
 from support import ARCHIVE, LOG, THREADS, TOKEN, active, closed, entry, filled_in, wrap_up
 
 TODAY = date.today()

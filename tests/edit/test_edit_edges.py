@@ -3,8 +3,8 @@
 from datetime import date
 
 from pmm.edit.archiving import archive_handoff, archive_texts
-from pmm.edit.transaction import editing
-from pmm.formats.archive import FILE_SIZE, FileKind
+from pmm.edit.saving import editing
+from pmm.memory.formats.archive import FILE_SIZE, FileKind
 from support import ARCHIVE, LOG, THREADS, active, closed, entry, wrap_up
 
 TODAY = date.today()

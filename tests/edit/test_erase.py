@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmm.formats.erasure import Erasure
-from pmm.formats.free_text import FreeText
-from pmm.formats.handoff import read_handoff
-from pmm.markdown.tables import format_row
+from pmm.memory.formats.free_text import FreeText
+from pmm.memory.formats.handoff import read_handoff
 from pmm.system.cache import project_cache
 from pmm.system.notes import SessionNotes
+from pmm.text.erasure import Erasure
+from pmm.text.tables import format_row
 from support import LOG, TOKEN, Folder
 
 TEXT = "Walrus7Kettle"  # no label gives it away, so it can be saved

@@ -10,8 +10,8 @@ from packaging.requirements import Requirement
 
 from machines import Machine, needs, needs_sh
 from pmm import __version__
-from pmm.formats.toml_input import parse_toml
 from pmm.launch.libraries import pins
+from pmm.memory.formats.toml_input import parse_toml
 from support import LOG, REPOSITORY, Folder, run
 
 pytestmark = [needs_sh, pytest.mark.xdist_group("distribution")]

@@ -8,10 +8,10 @@ import pytest
 import yaml
 
 from machines import needs_links, needs_sh
-from pmm.analysis.startup import loaded_at_start
-from pmm.edit.transaction import editing
+from pmm.edit.saving import editing
 from pmm.install.inherited import keep_green
-from pmm.project.project import open_project
+from pmm.memory.memory import open_project
+from pmm.memory.startup import loaded_at_start
 from support import LOG, THREADS, TOKEN, Folder, run, wrap_up
 
 SETTINGS = ".claude/settings.json"

@@ -6,11 +6,11 @@ from datetime import date
 
 import pytest
 
-from pmm.analysis.earlier_handoff import earlier_handoff
-from pmm.analysis.unfilled import unfilled_files
-from pmm.install.other_places import orders_to_write
-from pmm.markdown.document import Document
-from pmm.project.project import open_project
+from pmm.install.orders import orders_to_write
+from pmm.memory.earlier_handoff import earlier_handoff
+from pmm.memory.memory import open_project
+from pmm.memory.startup import unfilled_files
+from pmm.text.document import Document
 from support import LOG, TOKEN, run
 
 PAGE = "---\npermalink: /now/\n---\nLiving by the sea.\n"

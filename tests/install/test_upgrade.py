@@ -11,9 +11,9 @@ import pytest
 from machines import needs_links
 from pmm import __version__
 from pmm.install import maintain
+from pmm.install.bundle import bundle_files
+from pmm.install.manifest import BY_HAND, END, MANIFEST
 from pmm.install.template import render
-from pmm.scaffold.bundle import bundle_files
-from pmm.scaffold.manifest import BY_HAND, END, MANIFEST
 from support import REPOSITORY, Folder, run, wrap_up
 
 SETTINGS = ".claude/settings.json"

@@ -10,7 +10,7 @@ from datetime import date
 
 import pytest
 
-from pmm.edit.transaction import editing
+from pmm.edit.saving import editing
 from pmm.errors import RefusedError
 from pmm.system import files
 from pmm.system.lock import BusyError, locked

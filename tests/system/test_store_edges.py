@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from pmm.edit.transaction import editing
+from pmm.edit.saving import editing
 from pmm.errors import RefusedError
 from pmm.system import files
 from pmm.system.lock import locked

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
-from pmm.analysis.history import archived_documents, recent_handoffs
-from pmm.edit.editable import Editor, append, carry_over, editable, stays_out_of_git
-from pmm.formats.archive import (
+from pmm.edit.editor import Editor, append, carry_over, editable, stays_out_of_git
+from pmm.memory.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
     file_name,
@@ -15,14 +14,15 @@ from pmm.formats.archive import (
     folder_for,
     format_handoff,
 )
-from pmm.formats.decisions import Ending, format_retired
-from pmm.formats.free_text import FOR_HISTORY
-from pmm.formats.layout import FileKind
-from pmm.formats.threads import CLOSED_COLUMNS, Thread, column_names, thread_tables
-from pmm.markdown.document import Document, Splice
-from pmm.markdown.tables import format_header
-from pmm.project.items import Item
-from pmm.secrets import mask
+from pmm.memory.formats.decisions import Ending, format_retired
+from pmm.memory.formats.free_text import FOR_HISTORY
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.threads import CLOSED_COLUMNS, Thread, column_names, thread_tables
+from pmm.memory.history import archived_documents, recent_handoffs
+from pmm.memory.items import Item
+from pmm.text.document import Document, Splice
+from pmm.text.secrets.scan import mask
+from pmm.text.tables import format_header
 
 # Where each kind of text comes from, unless the caller knows better.
 _SOURCES = {

@@ -1,33 +1,94 @@
-"""The capture protocol, as one edit."""
+"""The capture protocol: a wrap-up is checked, and then saved as one edit."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
+from typing import Any
 
-from pmm.analysis.history import archived_documents, session_number
 from pmm.edit.diary import add_diary_entry
-from pmm.edit.editable import Editor, editable_core, free_text, holds
+from pmm.edit.editor import Editor, editable_core, free_text, holds
 from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
 from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
-from pmm.edit.log_file import add_entry, log_file
+from pmm.edit.log_file import add_entry, log_file, tidy_log, tidy_threads
 from pmm.edit.thread_actions import close_thread, edit_thread, open_thread
 from pmm.edit.thread_rows import threads_file
-from pmm.edit.upkeep import tidy_log, tidy_threads
-from pmm.formats.free_text import one_line
-from pmm.formats.layout import ARCHIVE, FileKind, LogForm
-from pmm.formats.lessons import with_reason
-from pmm.formats.log import format_entry
-from pmm.formats.threads import Thread
-from pmm.formats.toml_input import Data
-from pmm.formats.wrap_up import FIELDS
-from pmm.project.items import ItemKind
+from pmm.errors import RefusedError
+from pmm.memory.formats.answers import check_text
+from pmm.memory.formats.free_text import one_line
+from pmm.memory.formats.layout import ARCHIVE, FileKind, LogForm
+from pmm.memory.formats.lessons import with_reason
+from pmm.memory.formats.log import format_entry
+from pmm.memory.formats.threads import Thread
+from pmm.memory.formats.toml_input import Data, InvalidInputError, validate
+from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, fields_for, schema
+from pmm.memory.history import archived_documents, session_number
+from pmm.memory.items import ItemKind
+from pmm.memory.memory import Project
 from pmm.system.cache import folder_name
 from pmm.wording import count, shorten
 
 _KINDS = {"lessons": ItemKind.LESSON, "facts": ItemKind.FACT, "decisions": ItemKind.DECISION}
+
+
+def read_wrap_up(project: Project, data: Data) -> Data:
+    fields = fields_for(project.layout)
+    keys = [field.key for field in fields]
+    for field in FIELDS:
+        if field.key in data and field.key not in keys:
+            raise InvalidInputError(
+                f"the {project.layout.name} layout has no '{field.key}'; it takes {', '.join(keys)}"
+            )
+    wrap_up: Data = _table(fields, data)
+    validate(wrap_up, schema(fields))
+    for key, text in _texts(wrap_up):
+        try:
+            check_text(text)
+        except RefusedError as error:
+            raise InvalidInputError(f"in '{key}', {error}") from None
+    return wrap_up
+
+
+def _table(fields: Iterable[Field], given: Any) -> Any:
+    """What has the wrong type is passed on as it is, for the schema to explain."""
+    if not isinstance(given, dict):
+        return given
+    return given | {f.key: _value(f, given[f.key]) for f in fields if f.key in given}
+
+
+def _value(field: Field, given: Any) -> Any:
+    if field.choices:
+        return str(given).strip().lower()
+    if field.shape is Shape.TABLE:
+        return _table(field.keys, given)
+    if field.shape is Shape.TABLES and isinstance(given, list):
+        said = (item for item in given if not isinstance(item, str) or item.strip())
+        tables = ({field.keys[0].key: item} if isinstance(item, str) else item for item in said)
+        return [_table(field.keys, table) for table in tables]
+    if field.shape is Shape.CELLS and isinstance(given, dict):
+        return {k: str(v) if isinstance(v, date | int | float) else v for k, v in given.items()}
+    if field.shape is Shape.PROSE and isinstance(given, list):
+        return "\n".join(f"- {item}" for item in given)
+    return str(given) if isinstance(given, date) else given  # TOML's dates need no quotes
+
+
+def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield key, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(item, key)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield key, name
+            yield from _texts(item, f"{key}.{name}".lstrip("."))
+
+
+def replaces_anything(data: Data) -> bool:
+    """Only then need every file be searched."""
+    return any(key.endswith(".replaces") for key, _ in _texts(data))
 
 
 def new_items(wrap_up: Data) -> list[NewItem]:

@@ -2,17 +2,14 @@
 
 from datetime import date
 
-from pmm.edit.editable import Editor, append, editable, free_text
-from pmm.formats.decisions import (
-    format_decision,
-    format_supersession,
-)
-from pmm.formats.layout import DECISIONS
-from pmm.markdown.blocks import BlockKind
-from pmm.markdown.document import Splice
-from pmm.markdown.tables import format_row, split_row
-from pmm.project.items import Item, ItemKind
-from pmm.scaffold.workspace import workspace_starter
+from pmm.edit.editor import Editor, append, editable, free_text
+from pmm.memory.formats.decisions import format_decision, format_supersession
+from pmm.memory.formats.layout import DECISIONS
+from pmm.memory.formats.starters import workspace_starter
+from pmm.memory.items import Item, ItemKind
+from pmm.text.blocks import BlockKind
+from pmm.text.document import Splice
+from pmm.text.tables import format_row, split_row
 
 
 def file_decision(project: Editor, path: str, text: str, why: str, day: date) -> str:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from pmm.edit.editable import Editor, append, editable
-from pmm.formats import diary
-from pmm.formats.free_text import FOR_HISTORY
-from pmm.formats.layout import DIARY
-from pmm.project.project import Project
+from pmm.edit.editor import Editor, append, editable
+from pmm.memory.formats import diary
+from pmm.memory.formats.free_text import FOR_HISTORY
+from pmm.memory.formats.layout import DIARY
+from pmm.memory.memory import Project
 from pmm.system.ownership import make_folders
 
 

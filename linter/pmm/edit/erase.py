@@ -10,19 +10,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pmm import INBOX
-from pmm.analysis.sync_copies import sync_copies
-from pmm.edit.editable import open_editor
+from pmm.edit.editor import open_editor
 from pmm.errors import RefusedError
-from pmm.formats.erasure import Erasure
-from pmm.formats.layout import DIARY, DRAFTS, SESSIONS
 from pmm.lint.engine import errors
-from pmm.markdown.document import Document
-from pmm.project.project import Project, open_project
-from pmm.rules.budgets import size_budget
+from pmm.lint.rules.budgets import size_budget
+from pmm.memory.formats.layout import DIARY, DRAFTS, SESSIONS
+from pmm.memory.memory import Project, open_project
+from pmm.memory.sync_copies import sync_copies
 from pmm.system.cache import project_cache
 from pmm.system.lock import locked
 from pmm.system.store import Write, write_all, write_for
 from pmm.system.tree import Tree, UnreadableError
+from pmm.text.document import Document
+from pmm.text.erasure import Erasure
 
 _OWN = "among pmm's own copies"
 

@@ -1,17 +1,79 @@
-"""Adds a fact to a workspace's file, as a line or as a row of its table."""
+"""Finds the workspace's file that a fact is for, and adds the fact as a line or as a row."""
 
 import re
 
 from pmm.edit.archiving import archive_retired
-from pmm.edit.editable import Editor, append, editable, free_text, refuse_open_fence
-from pmm.errors import RefusedError
-from pmm.formats.lessons import format_lesson
-from pmm.markdown.compare import key_of, same_letters, same_words, words_of
-from pmm.markdown.document import Document, Heading, Splice
-from pmm.markdown.tables import Table, format_header, format_row, read_tables, split_row
-from pmm.project.items import Item, item_of
-from pmm.project.project import Project
+from pmm.edit.editor import Editor, append, editable, free_text, refuse_open_fence
+from pmm.errors import RefusedError, suggestion
+from pmm.memory.formats.answers import slugify
+from pmm.memory.formats.layout import DECISIONS, WORKSPACE_INDEX
+from pmm.memory.formats.lessons import format_lesson
+from pmm.memory.formats.starters import workspace_starter
+from pmm.memory.items import Item, item_of
+from pmm.memory.memory import Project
+from pmm.memory.startup import routed_workspaces, workspaces
+from pmm.text.compare import key_of, same_letters, same_words, words_of
+from pmm.text.document import Document, Heading, Splice
+from pmm.text.tables import Table, format_header, format_row, read_tables, split_row
 from pmm.wording import shorten
+
+# An index or instructions would change what Claude loads, and these commands run unasked.
+_NOT_FOR_FACTS = (WORKSPACE_INDEX.lower(), DECISIONS, "claude.md", "claude.local.md", "agents.md")
+
+
+def workspace_folder(project: Project, typed: str) -> str:
+    """Such as `memory/sales`, or nothing if nothing was typed."""
+    if not typed.strip():
+        return ""
+    routed = routed_workspaces(project)
+    indexes = {slugify(n): index for n, index in workspaces(project).items() if n.lower() in routed}
+    if slugify(typed) not in indexes:
+        advice = suggestion(typed, indexes) if indexes else "leave it out"
+        raise RefusedError(f"no route has the workspace '{typed}'; {advice}. Nothing was written")
+    return indexes[slugify(typed)].rpartition("/")[0]
+
+
+def fact_file(project: Editor, typed: str) -> str:
+    """The path of `sales/terms.md`, however that is typed. A new file is started and indexed."""
+    if not project.layout.has_workspaces:
+        raise RefusedError(f"the {project.layout.name} layout has no workspaces; save a lesson")
+    parts = [
+        part for part in typed.strip(" `").replace("\\", "/").split("/") if part not in ("", ".")
+    ]
+    parts = parts[1:] if len(parts) > 2 and parts[0].lower() == "memory" else parts
+    if len(parts) < 2 or any(part.startswith(".") for part in parts):
+        raise _not_for_facts(typed)
+    folder = workspace_folder(project, parts[0])
+    inside = "/".join(parts[1:])
+    path = project.tree.respelled(f"{folder}/{inside}" + ".md" * ("." not in parts[-1]))
+    name = path.rpartition("/")[2].lower()
+    if name in _NOT_FOR_FACTS or not name.endswith(".md") or project.tree.is_link(path):
+        raise _not_for_facts(typed)
+    if not project.tree.exists(path):
+        _start(project, folder, path)
+    return path
+
+
+def _not_for_facts(typed: str) -> RefusedError:
+    return RefusedError(
+        f"facts don't go in '{typed}'; name a plain note in a workspace, such as sales/terms.md. "
+        "Nothing was written"
+    )
+
+
+def _start(project: Editor, folder: str, path: str) -> None:
+    from difflib import get_close_matches
+
+    name = path.removeprefix(f"{folder}/")
+    others = [other[:-3] for other in project.tree.listing(folder) if other.endswith(".md")]
+    if alike := get_close_matches(name[:-3].lower(), others, n=1, cutoff=0.85):
+        raise RefusedError(f"there is no {path}; did you mean '{alike[0]}.md'? Nothing was written")
+    if name != f"{slugify(name[:-3])}.md":
+        raise RefusedError(f"there is no {path}; name a new file like {slugify(name[:-3])}.md")
+    project.write(path, workspace_starter(name))
+    index = editable(project, project.tree.respelled(f"{folder}/{WORKSPACE_INDEX}"))
+    section = index.section("when needed")
+    append(project, index, f"- [{name}]({name})", section.end if section else None)
 
 
 def add_fact(project: Editor, path: str, section: str, text: str) -> str:

@@ -4,26 +4,51 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import groupby
 from urllib.parse import quote
 
-from pmm.analysis.indexes import unindexed_files
 from pmm.edit import thread_rows
-from pmm.edit.editable import Editor, append, editable
+from pmm.edit.editor import Editor, append, editable
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import apply_log_window, order_log, refresh_quick_ref, stamp_with_newest_day
-from pmm.edit.moved_paths import follow_renames
 from pmm.edit.restoring import restore_losses
 from pmm.errors import RefusedError
-from pmm.formats.ids import leading_id
-from pmm.formats.layout import FileKind
-from pmm.formats.threads import Thread, read_threads
 from pmm.lint.engine import Finding, check
-from pmm.markdown.document import Document, Splice
-from pmm.markdown.references import seen_from
-from pmm.markdown.tables import read_tables
-from pmm.rules import RULES
+from pmm.lint.rules import RULES
+from pmm.lint.rules.indexes import unindexed_files
+from pmm.lint.stale_paths import StalePath, is_only_a_mention, new_spelling, stale_paths
+from pmm.memory.formats.ids import leading_id
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.threads import Thread, read_threads
+from pmm.text.document import Document, Splice
+from pmm.text.links import seen_from
+from pmm.text.tables import read_tables
 
 Fixer = Callable[[Editor, list[Finding]], object]
+
+
+def follow_renames(project: Editor, findings: list[Finding]) -> None:
+    reported = {(finding.path, finding.line) for finding in findings}
+    by_file: dict[str, list[StalePath]] = {}
+    for stale in stale_paths(project):
+        is_reported = (stale.source, stale.line) in reported and is_only_a_mention(project, stale)
+        if is_reported and new_spelling(stale):
+            by_file.setdefault(stale.source, []).append(stale)
+    for source, moved in by_file.items():
+        with contextlib.suppress(RefusedError):
+            document = editable(project, source)
+            project.splice(document, *_respelled(document, moved))
+
+
+def _respelled(document: Document, moved: list[StalePath]) -> Iterator[Splice]:
+    in_order = sorted(moved, key=lambda stale: stale.named.start)
+    for line, on_this_line in groupby(in_order, key=lambda stale: stale.line):
+        pieces, position = [], document.line_start(line)
+        end = position + len(document.line(line))
+        for stale in on_this_line:
+            pieces += [document.text[position : stale.named.start], new_spelling(stale)]
+            position = stale.named.start + len(stale.written)
+        yield Splice(line, 1, ["".join(pieces) + document.text[position:end]])
 
 
 def fix(project: Editor) -> None:

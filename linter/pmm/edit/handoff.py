@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from pmm.analysis.budgets import budget_for
-from pmm.analysis.history import recent_handoffs
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.decisions import file_decision
-from pmm.edit.editable import Editor, editable_core, free_text
+from pmm.edit.editor import Editor, editable_core, free_text
 from pmm.edit.facts import as_bullet
 from pmm.errors import RefusedError
-from pmm.formats.handoff import Handoff, State, read_handoff, read_state
-from pmm.formats.layout import GENERAL_DECISIONS, FileKind
-from pmm.markdown.document import Document, Splice
-from pmm.project.items import File, ItemKind
+from pmm.memory.budgets import budget_for
+from pmm.memory.formats.handoff import Handoff, State, read_handoff, read_state
+from pmm.memory.formats.layout import GENERAL_DECISIONS, FileKind
+from pmm.memory.history import recent_handoffs
+from pmm.memory.items import File, ItemKind
+from pmm.text.document import Document, Splice
 from pmm.wording import count, shorten
 
 _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"

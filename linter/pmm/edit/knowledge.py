@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pmm.analysis.history import archived_documents
-from pmm.analysis.picking import Named, Request, find_one, is_the_text, standing_copies
 from pmm.edit import facts, lessons
 from pmm.edit.decisions import file_decision
-from pmm.edit.editable import Editor, editable_core, stays_out_of_git
+from pmm.edit.editor import Editor, editable_core, stays_out_of_git
+from pmm.edit.facts import fact_file, workspace_folder
 from pmm.edit.handoff import add_key_decision
+from pmm.edit.naming import Named, Request, find_one, is_the_text, standing_copies
 from pmm.edit.retiring import has_a_place_for, retire
-from pmm.edit.workspaces import fact_file, workspace_folder
 from pmm.errors import RefusedError
-from pmm.formats.free_text import as_item, one_line
-from pmm.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
-from pmm.formats.lessons import split_reason, with_reason
-from pmm.markdown.blocks import BlockKind
-from pmm.markdown.compare import key_of, same_words
-from pmm.markdown.tables import split_row
-from pmm.project.items import ItemKind
-from pmm.project.project import Project
-from pmm.recall.replaced import label
+from pmm.memory.formats.free_text import as_item, one_line
+from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
+from pmm.memory.formats.lessons import split_reason, with_reason
+from pmm.memory.history import archived_documents
+from pmm.memory.items import ItemKind
+from pmm.memory.memory import Project
+from pmm.memory.replaced import label
+from pmm.text.blocks import BlockKind
+from pmm.text.compare import key_of, same_words
+from pmm.text.tables import split_row
 
 
 class NewItem(NamedTuple):

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import groupby, pairwise
 
-from pmm.analysis.budgets import budget_for
-from pmm.claude.imports import imports_in
-from pmm.edit.editable import Editor, append, carry_over, editable, editable_core, holds
+from pmm.edit.editor import Editor, append, carry_over, editable, editable_core, holds
 from pmm.edit.facts import add_under, as_bullet, has_it_already, twins_of
-from pmm.formats.layout import OLDER_LESSONS, TOPICS, FileKind
-from pmm.markdown.blocks import BlockKind
-from pmm.markdown.document import Document, Heading, Splice, client_length
-from pmm.markdown.references import find_links, link_path, seen_from
-from pmm.project.items import Item
-from pmm.project.project import Project
-from pmm.scaffold.workspace import workspace_starter
-from pmm.secrets import mask
+from pmm.memory.budgets import budget_for
+from pmm.memory.formats.layout import OLDER_LESSONS, TOPICS, FileKind
+from pmm.memory.formats.starters import workspace_starter
+from pmm.memory.imports import imports_in
+from pmm.memory.items import Item
+from pmm.memory.memory import Project
+from pmm.text.blocks import BlockKind
+from pmm.text.document import Document, Heading, Splice, client_length
+from pmm.text.links import find_links, link_path, seen_from
+from pmm.text.secrets.scan import mask
 from pmm.wording import count, shorten, some_of
 
 _FOR_ANY_LESSON = r"(?i)^\W*(?:other )?lessons\b"

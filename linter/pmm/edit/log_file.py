@@ -1,15 +1,13 @@
-"""Edits to session-log.md, and the lines that are derived from other files."""
+"""Edits to session-log.md, and what follows any change to it or to the threads."""
 
 from datetime import date
 
-from pmm.analysis.history import archived_documents
-from pmm.analysis.series import all_threads, thread_documents
-from pmm.analysis.windows import log_window_of
 from pmm.edit.archiving import archive_note, archive_texts
-from pmm.edit.editable import Editor, append, editable_core, foreign_format
-from pmm.formats.erasure import REMOVED
-from pmm.formats.layout import GROWING_LOG, ROLLING_LOG, FileKind
-from pmm.formats.log import (
+from pmm.edit.editor import Editor, append, editable_core, foreign_format
+from pmm.edit.thread_rows import apply_closed_window
+from pmm.memory.budgets import log_window_of
+from pmm.memory.formats.layout import GROWING_LOG, ROLLING_LOG, FileKind
+from pmm.memory.formats.log import (
     history_section,
     in_order,
     last_updated,
@@ -18,9 +16,18 @@ from pmm.formats.log import (
     quick_ref_table,
     read_entries,
 )
-from pmm.formats.threads import QUICK_REF_COLUMNS, column_names, fold, quick_reference, read_threads
-from pmm.markdown.document import Document, Splice
-from pmm.markdown.tables import format_header
+from pmm.memory.formats.threads import (
+    QUICK_REF_COLUMNS,
+    column_names,
+    fold,
+    quick_reference,
+    read_threads,
+)
+from pmm.memory.history import archived_documents
+from pmm.memory.series import all_threads, thread_documents
+from pmm.text.document import Document, Splice
+from pmm.text.erasure import REMOVED
+from pmm.text.tables import format_header
 
 
 def log_file(project: Editor) -> Document:
@@ -122,3 +129,24 @@ def stamp(project: Editor, kind: FileKind, day: date) -> None:
 def stamp_with_newest_day(project: Editor, kind: FileKind) -> None:
     if day := newest_day(editable_core(project, kind), kind):
         stamp(project, kind, day)
+
+
+def tidy_threads(project: Editor, window: bool = True) -> int:
+    """Returns how many closed threads went to the archive."""
+    archived = apply_closed_window(project) if window else 0
+    refresh_quick_ref(project)
+    stamp_changed_files(project)
+    return archived
+
+
+def tidy_log(project: Editor) -> int:
+    """Returns how many entries went to the archive."""
+    archived = apply_log_window(project)
+    stamp_changed_files(project)
+    return archived
+
+
+def stamp_changed_files(project: Editor) -> None:
+    for kind in (FileKind.THREADS, FileKind.LOG):
+        if project.core.get(kind) in project.tree.changes:
+            stamp(project, kind, date.today())

@@ -1,18 +1,18 @@
 """Puts back what `lost-entry` and `lost-lesson` find."""
 
-from pmm.analysis.baseline import LAST_SAVE
-from pmm.analysis.losses import Cleaner, cleaned_thread, cleaner, lost_entries, name_of
-from pmm.analysis.series import all_threads
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note, archive_retired, archive_texts
-from pmm.edit.editable import Editor, append, editable
-from pmm.edit.new_ids import next_number
-from pmm.formats.layout import FileKind
-from pmm.formats.threads import Thread
+from pmm.edit.editor import Editor, append, editable
+from pmm.edit.thread_actions import next_number
 from pmm.lint.engine import check
-from pmm.project.items import Item, ItemKind
-from pmm.project.project import Project
-from pmm.rules.history import lost_entry, lost_lesson, lost_lessons
+from pmm.lint.losses import Cleaner, cleaned_thread, cleaner, lost_entries, name_of
+from pmm.lint.rules.history import lost_entry, lost_lesson, lost_lessons
+from pmm.memory.baseline import LAST_SAVE
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.threads import Thread
+from pmm.memory.items import Item, ItemKind
+from pmm.memory.memory import Project
+from pmm.memory.series import all_threads
 
 
 def restore_losses(project: Editor) -> None:

@@ -4,16 +4,16 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from pmm.analysis.picking import Named
 from pmm.edit.archiving import archive_retired
 from pmm.edit.decisions import supersede
-from pmm.edit.editable import Editor, editable, free_text
+from pmm.edit.editor import Editor, editable, free_text
 from pmm.edit.facts import as_bullet
-from pmm.formats.layout import HISTORY
-from pmm.markdown.blocks import BULLET, BlockKind
-from pmm.markdown.document import Document, Splice
-from pmm.project.items import Item, ItemKind
-from pmm.recall.excerpts import masked
+from pmm.edit.naming import Named
+from pmm.memory.excerpts import masked
+from pmm.memory.formats.layout import HISTORY
+from pmm.memory.items import Item, ItemKind
+from pmm.text.blocks import BULLET, BlockKind
+from pmm.text.document import Document, Splice
 from pmm.wording import count, shorten
 
 _LABEL = (

@@ -3,20 +3,19 @@
 from datetime import date
 from urllib.parse import quote
 
-from pmm.analysis.startup import all_routes, startup_tables
-from pmm.analysis.workspaces import workspaces
 from pmm.edit.archiving import archive_note
-from pmm.edit.editable import Editor, carry_over, editable
+from pmm.edit.editor import Editor, carry_over, editable
 from pmm.errors import RefusedError, suggestion
-from pmm.formats.layout import ARCHIVE, RESERVED_FOLDERS, SHARED_ARCHIVE
-from pmm.formats.routes import Route
-from pmm.markdown.document import Splice
-from pmm.markdown.references import beside, find_links, link_path, seen_from
-from pmm.project.project import Project
-from pmm.scaffold.answers import NewRoute, slugify
-from pmm.scaffold.workspace import route_row, workspace_files
-from pmm.secrets import mask
+from pmm.memory.formats.answers import NewRoute, slugify
+from pmm.memory.formats.layout import ARCHIVE, RESERVED_FOLDERS, SHARED_ARCHIVE
+from pmm.memory.formats.routes import Route
+from pmm.memory.formats.starters import route_row, workspace_files
+from pmm.memory.memory import Project
+from pmm.memory.startup import all_routes, startup_tables, workspaces
 from pmm.system.tree import UnreadableError
+from pmm.text.document import Splice
+from pmm.text.links import beside, find_links, link_path, seen_from
+from pmm.text.secrets.scan import mask
 
 
 def _routes_to(project: Project, name: str) -> list[Route]:

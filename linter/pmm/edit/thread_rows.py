@@ -3,14 +3,14 @@
 from datetime import date
 
 from pmm import COMMAND
-from pmm.analysis.series import all_threads, thread_series
-from pmm.analysis.windows import closed_window_of
 from pmm.edit.archiving import archive_threads
-from pmm.edit.editable import Editor, editable, editable_core, foreign_format
+from pmm.edit.editor import Editor, editable, editable_core, foreign_format
 from pmm.errors import RefusedError
-from pmm.formats.ids import read_typed_id, thread_id
-from pmm.formats.layout import FileKind
-from pmm.formats.threads import (
+from pmm.lint.rules.structure import table_problems
+from pmm.memory.budgets import closed_window_of
+from pmm.memory.formats.ids import read_typed_id, thread_id
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.threads import (
     ACTIVE_COLUMNS,
     CLOSED_COLUMNS,
     DUE_COLUMN,
@@ -24,9 +24,9 @@ from pmm.formats.threads import (
     read_threads,
     thread_tables,
 )
-from pmm.markdown.document import Document, Splice
-from pmm.markdown.tables import format_header, split_row
-from pmm.rules.structure import table_problems
+from pmm.memory.series import all_threads, thread_series
+from pmm.text.document import Document, Splice
+from pmm.text.tables import format_header, split_row
 
 
 def threads_file(project: Editor) -> Document:

@@ -9,9 +9,9 @@ import sys
 
 from pmm import CONFIG, SETTINGS
 from pmm.front.agents.claude import Event, format_reply, read_event
-from pmm.project.root import find_root
 from pmm.system.notes import SessionNotes
 from pmm.system.recall_sources import may_be_named
+from pmm.system.root import find_root
 
 
 def run_hook(notice: str = "") -> None:
@@ -49,7 +49,7 @@ def _project_of(event: Event) -> str:
 
 def _reply(event: Event, to_model: str, to_user: str) -> None:
     if to_model:
-        from pmm.secrets import mask
+        from pmm.text.secrets.scan import mask
 
         print(format_reply(event, mask(to_model), mask(to_user)))
 
@@ -68,7 +68,7 @@ def _session_start(event: Event, notes: SessionNotes) -> str:
 
 
 def _prompt(event: Event, notes: SessionNotes) -> str:
-    from pmm.recall.request import request_terms
+    from pmm.text.request import request_terms
     from pmm.wording import shorten
 
     try:

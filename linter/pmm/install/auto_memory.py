@@ -6,20 +6,20 @@ from textwrap import indent
 from typing import NamedTuple
 from urllib.parse import quote
 
-from pmm.analysis.budgets import budget_for
-from pmm.claude.auto_memory import INDEX, auto_memory_folder
-from pmm.edit.editable import Editor, append, editable, editable_core, free_text
-from pmm.formats.layout import ARCHIVED, TOPICS, FileKind
-from pmm.formats.lessons import split_day
-from pmm.markdown.blocks import BlockKind, without_bullet
-from pmm.markdown.compare import key_of
-from pmm.markdown.damage import hidden_runs
-from pmm.markdown.document import Document
-from pmm.markdown.references import beside, find_links, link_path, seen_from
-from pmm.project.items import File, Item, ItemKind
-from pmm.project.project import Project
-from pmm.secrets import find_secrets
+from pmm.edit.editor import Editor, append, editable, editable_core, free_text
+from pmm.memory.auto_memory import INDEX, auto_memory_folder
+from pmm.memory.budgets import budget_for
+from pmm.memory.formats.layout import ARCHIVED, TOPICS, FileKind
+from pmm.memory.formats.lessons import split_day
+from pmm.memory.items import File, Item, ItemKind
+from pmm.memory.memory import Project
 from pmm.system.tree import Tree, UnreadableError
+from pmm.text.blocks import BlockKind, without_bullet
+from pmm.text.compare import key_of
+from pmm.text.damage import hidden_runs
+from pmm.text.document import Document
+from pmm.text.links import beside, find_links, link_path, seen_from
+from pmm.text.secrets.scan import find_secrets
 
 OVERFLOW = f"{TOPICS}/lessons-from-claude-code.md"
 _POINTER = f"- [Lessons that Claude Code had kept]({OVERFLOW})"

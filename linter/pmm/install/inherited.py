@@ -5,13 +5,13 @@ import posixpath
 from collections.abc import Iterable
 
 from pmm import COMMAND, CONFIG
-from pmm.analysis.workspaces import workspaces
-from pmm.edit.editable import Editor, editable
-from pmm.formats.layout import SESSIONS, TOPICS, FileKind
-from pmm.install.outcome import Outcome
+from pmm.edit.editor import Editor, editable
+from pmm.install.manifest import Outcome
 from pmm.lint.engine import Finding, errors
-from pmm.markdown.document import Splice
-from pmm.project.project import Project
+from pmm.memory.formats.layout import SESSIONS, TOPICS, FileKind
+from pmm.memory.memory import Project
+from pmm.memory.startup import workspaces
+from pmm.text.document import Splice
 from pmm.wording import all_of
 
 _ABOUT_OUR_SET_UP = ("missing-file", "missing-section")

@@ -1,20 +1,25 @@
-"""Our marked block in CLAUDE.md and AGENTS.md."""
+"""What we add to files that are the user's: CLAUDE.md, AGENTS.md and .gitignore."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from pmm.analysis.budgets import budget_for
-from pmm.analysis.startup import all_routes, loaded_at_start
-from pmm.analysis.workspaces import routed_workspaces, workspaces
-from pmm.edit.editable import Editor, editable, refuse_open_fence
-from pmm.formats.layout import BEGIN, END, FileKind
-from pmm.formats.routes import RoutingTable, format_route, routing_tables
-from pmm.install.outcome import KEPT_EDITED, Outcome
-from pmm.markdown.document import Document, Splice
-from pmm.markdown.references import seen_from
-from pmm.project.project import Project
-from pmm.scaffold.answers import slugify
-from pmm.scaffold.manifest import fingerprint, marked_block, protocol_lines, protocols
+from pmm.edit.editor import Editor, editable, refuse_open_fence
+from pmm.install.manifest import (
+    KEPT_EDITED,
+    Outcome,
+    fingerprint,
+    marked_block,
+    protocol_lines,
+    protocols,
+)
+from pmm.memory.budgets import budget_for
+from pmm.memory.formats.answers import slugify
+from pmm.memory.formats.layout import BEGIN, END, FileKind
+from pmm.memory.formats.routes import RoutingTable, format_route, routing_tables
+from pmm.memory.memory import Project
+from pmm.memory.startup import all_routes, loaded_at_start, routed_workspaces, workspaces
+from pmm.text.document import Document, Splice
+from pmm.text.links import seen_from
 from pmm.wording import all_of
 
 _PROTOCOL_TITLES = {
@@ -175,3 +180,19 @@ def _remove_protocols(project: Editor, recorded: str, outcome: Outcome) -> str:
     project.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
     outcome[document.path] = "updated, without our protocols"
     return ""
+
+
+def add_switched_on(project: Editor, generated: dict[str, str]) -> Outcome:
+    outcome = add_pointer(project, generated["AGENTS.md"]) if "AGENTS.md" in generated else {}
+    if ".gitignore" in generated:
+        outcome[".gitignore"] = _extend_gitignore(project, generated[".gitignore"])
+    return outcome
+
+
+def _extend_gitignore(project: Editor, ours: str) -> str:
+    theirs = editable(project, ".gitignore", "")
+    comment, *patterns = ours.splitlines()
+    if not (missing := [pattern for pattern in patterns if pattern not in theirs.lines]):
+        return "kept"
+    add_block(project, theirs, "\n".join([comment, *missing]))
+    return "extended" if theirs.text else "created"

@@ -5,18 +5,15 @@ import re
 from collections.abc import Iterator
 
 from pmm import CONFIG, __version__
-from pmm.edit.editable import Editor, open_editor
+from pmm.edit.editor import Editor, open_editor
 from pmm.errors import CannotRunError, RefusedError
 from pmm.install.inherited import keep_green
-from pmm.install.instructions import remove_pointer
-from pmm.install.outcome import Outcome
+from pmm.install.instructions import add_switched_on, remove_pointer
+from pmm.install.manifest import MANIFEST, Outcome
 from pmm.install.owned import read_manifest, update_owned
 from pmm.install.questions import Questions
-from pmm.install.spelling import as_spelled_here
-from pmm.install.switches import add_switched_on
-from pmm.install.template import render
-from pmm.project.safekeeping import keep_safe
-from pmm.scaffold.manifest import MANIFEST
+from pmm.install.template import as_spelled_here, render
+from pmm.memory.safekeeping import keep_safe
 from pmm.system.lock import locked
 from pmm.system.store import save
 

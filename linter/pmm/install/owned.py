@@ -6,17 +6,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from pmm import SETTINGS
-from pmm.edit.editable import Editor
+from pmm.edit.editor import Editor
 from pmm.errors import RefusedError
+from pmm.install import manifest
+from pmm.install.bundle import bundle_files
 from pmm.install.instructions import update_protocols
-from pmm.install.outcome import KEPT_EDITED, Outcome
+from pmm.install.manifest import (
+    GITHUB_WORKFLOW,
+    GITLAB_PIPELINE,
+    KEPT_EDITED,
+    MANIFEST,
+    Manifest,
+    Outcome,
+    fingerprint,
+)
 from pmm.install.settings import update_settings
-from pmm.markdown.document import Document
-from pmm.project.project import Project
-from pmm.scaffold import manifest
-from pmm.scaffold.bundle import bundle_files
-from pmm.scaffold.manifest import GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, Manifest, fingerprint
+from pmm.memory.memory import Project
 from pmm.system.tree import Tree, UnreadableError
+from pmm.text.document import Document
 
 GITLAB_INCLUDE = ".gitlab/memory.yml"
 

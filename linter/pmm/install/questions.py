@@ -5,13 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from pmm.analysis.startup import all_routes
-from pmm.analysis.workspaces import workspaces
 from pmm.errors import CannotRunError, RefusedError, suggestion
-from pmm.formats.layout import FULL, LAYOUTS, TWO_FILE, Layout
 from pmm.install.template import prompts
-from pmm.project.project import Project
-from pmm.scaffold.answers import (
+from pmm.memory.formats.answers import (
     PRESETS,
     check_slug,
     check_text,
@@ -19,6 +15,9 @@ from pmm.scaffold.answers import (
     parse_routes,
     slugify,
 )
+from pmm.memory.formats.layout import FULL, LAYOUTS, TWO_FILE, Layout
+from pmm.memory.memory import Project
+from pmm.memory.startup import all_routes, workspaces
 from pmm.system.git import Git
 from pmm.system.tree import Tree
 

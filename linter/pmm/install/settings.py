@@ -5,12 +5,12 @@ import re
 from typing import Any
 
 from pmm import COMMAND, SETTINGS
-from pmm.claude.settings import settings_fault
-from pmm.edit.editable import Editor
+from pmm.edit.editor import Editor
 from pmm.errors import RefusedError
-from pmm.markdown.document import Document, Splice
-from pmm.project.project import Project
-from pmm.scaffold.manifest import Entry, settings_entries
+from pmm.install.manifest import Entry, settings_entries
+from pmm.memory.formats.settings import settings_fault
+from pmm.memory.memory import Project
+from pmm.text.document import Document, Splice
 
 
 def update_settings(

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pmm.analysis.links import linked_files
-from pmm.claude.auto_memory import INDEX
 from pmm.errors import CannotRunError
-from pmm.formats.layout import FileKind
 from pmm.lint.engine import Finding, check
-from pmm.project.project import Project
-from pmm.rules import FAMILIES, budgets, indexes, references, structure
-from pmm.rules.rule import ERROR, WARNING
+from pmm.lint.links import linked_files
+from pmm.lint.rule import ERROR, WARNING
+from pmm.lint.rules import FAMILIES, budgets, indexes, references, structure
+from pmm.memory.auto_memory import INDEX
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project
 from pmm.system.tree import Tree
 
 

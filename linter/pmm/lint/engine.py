@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from pmm import CONFIG
 from pmm.errors import CannotRunError, suggestion
-from pmm.formats.ignores import Ignore, ignore_comments
-from pmm.formats.layout import FileKind
-from pmm.markdown.damage import HIDDEN_CHARACTERS
-from pmm.markdown.document import Document
-from pmm.project.config import Config
-from pmm.project.project import Project
-from pmm.rules import RULES
-from pmm.rules.rule import ERROR, WARNING, Focus, Problem, Rule
-from pmm.rules.structure import unused_ignore
-from pmm.secrets import mask
+from pmm.lint.ignores import Ignore, ignore_comments
+from pmm.lint.rule import ERROR, WARNING, Focus, Problem, Rule
+from pmm.lint.rules import RULES
+from pmm.lint.rules.structure import unused_ignore
+from pmm.memory.config import Config
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project
+from pmm.text.damage import HIDDEN_CHARACTERS
+from pmm.text.document import Document
+from pmm.text.secrets.scan import mask
 from pmm.wording import shorten
 
 OFF = "off"

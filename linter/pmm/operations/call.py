@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pmm.system.notes import TERMINAL, SessionNotes
 
 if TYPE_CHECKING:
-    from pmm.project.project import Project
+    from pmm.memory.memory import Project
 
 
 class Call(NamedTuple):

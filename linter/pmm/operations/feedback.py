@@ -1,15 +1,15 @@
 """After an edit to a memory file: what it broke or lost, while the model can still mend it."""
 
 from pmm import CONFIG, SETTINGS
-from pmm.analysis.losses import can_lose
 from pmm.errors import CannotRunError
-from pmm.formats.layout import DRAFTS, FileKind
 from pmm.lint.engine import Finding, check, errors
+from pmm.lint.losses import can_lose
 from pmm.lint.report import describe
+from pmm.lint.rules.history import lost_lesson
+from pmm.memory.formats.layout import DRAFTS, FileKind
+from pmm.memory.memory import Project, open_project
 from pmm.operations.call import Call, Result
 from pmm.operations.session import note_wrap_up
-from pmm.project.project import Project, open_project
-from pmm.rules.history import lost_lesson
 from pmm.wording import count
 
 _SHOWN = 8

@@ -1,16 +1,15 @@
 """`lint` and `explain`."""
 
-from pmm.analysis.baseline import changed_files
 from pmm.errors import CannotRunError, suggestion
-from pmm.lint.base import merge_base
 from pmm.lint.engine import check
 from pmm.lint.report import FORMATS, Report
+from pmm.lint.rule import ERROR
+from pmm.lint.rules import RULES
+from pmm.memory.baseline import changed_files, merge_base
+from pmm.memory.memory import Project
 from pmm.operations.call import Call, Result
-from pmm.project.project import Project
-from pmm.rules import RULES
-from pmm.rules.rule import ERROR
-from pmm.secrets import mask
 from pmm.system.tree import Tree
+from pmm.text.secrets.scan import mask
 from pmm.wording import some_of
 
 
@@ -56,8 +55,8 @@ def _report(project: Project) -> Report:
 
 
 def _auto_memory_report(project: Project) -> Report:
-    from pmm.claude.auto_memory import auto_memory_folder
     from pmm.lint.auto_memory import check_auto_memory, open_auto_memory
+    from pmm.memory.auto_memory import auto_memory_folder
 
     memory = open_auto_memory(auto_memory_folder(project.tree, project.git))
     return Report(check_auto_memory(memory), len(memory.kinds), f"They are in {memory.tree.root}")
@@ -65,9 +64,9 @@ def _auto_memory_report(project: Project) -> Report:
 
 def _repair(project: Project) -> list[str]:
     """Returns the files that it changed."""
-    from pmm.edit.editable import Editor
+    from pmm.edit.editor import Editor
     from pmm.edit.fix import fix
-    from pmm.edit.transaction import editing
+    from pmm.edit.saving import editing
 
     saved, _ = editing(project.tree.root, fix, lambda root: Editor(Tree(root), project.base))
     return list(saved.tree.changes)
@@ -76,7 +75,7 @@ def _repair(project: Project) -> list[str]:
 def _repairs_as_a_diff(project: Project) -> Result:
     from difflib import unified_diff
 
-    from pmm.edit.editable import Editor
+    from pmm.edit.editor import Editor
     from pmm.edit.fix import fix
 
     unsaved, lines = Editor(project.tree, project.base), list[str]()
@@ -91,7 +90,7 @@ def _repairs_as_a_diff(project: Project) -> Result:
 
 
 def explain(call: Call, rule: str | None = None, markdown: bool = False) -> Result:
-    from pmm.lint.manual import rule_list, rule_page, rules_markdown
+    from pmm.lint.report import rule_list, rule_page, rules_markdown
 
     if rule is None:
         return Result(rules_markdown() if markdown else rule_list())

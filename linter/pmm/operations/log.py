@@ -6,15 +6,15 @@ from typing import Any
 
 from click import style
 
-from pmm.analysis.sessions import all_sessions
-from pmm.formats.log import read_fields
+from pmm.memory.excerpts import masked
+from pmm.memory.formats.log import read_fields
+from pmm.memory.history import all_sessions
+from pmm.memory.items import Item, ItemKind
+from pmm.memory.memory import open_project
+from pmm.memory.replaced import Replaced, warning
 from pmm.operations.call import Call, Result, result_of
-from pmm.project.items import Item, ItemKind
-from pmm.project.project import open_project
-from pmm.recall.excerpts import masked
-from pmm.recall.replaced import Replaced, warning
-from pmm.secrets import mask
-from pmm.views.selection import Selection, read_selection
+from pmm.operations.views.selection import Selection, read_selection
+from pmm.text.secrets.scan import mask
 from pmm.wording import count, some_of
 
 

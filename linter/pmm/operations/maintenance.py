@@ -1,12 +1,12 @@
 """`upgrade`, `uninstall` and `restore`."""
 
 from pmm.install import maintain
-from pmm.install.first_run import prepare
-from pmm.install.outcome import outcome_lines
+from pmm.install.bundle import prepare
+from pmm.install.manifest import outcome_lines
 from pmm.install.template import require_template
+from pmm.memory import safekeeping
+from pmm.memory.memory import open_project
 from pmm.operations.call import Call, Result
-from pmm.project import safekeeping
-from pmm.project.project import open_project
 from pmm.system.lock import locked
 from pmm.wording import count, some_of
 

@@ -6,21 +6,21 @@ from datetime import date
 from typing import NamedTuple
 
 from pmm import CONFIG
-from pmm.formats.layout import DIARY, HISTORY, SESSIONS, FileKind
-from pmm.formats.reading import statement_keys
-from pmm.formats.threads import Thread
+from pmm.memory.excerpts import excerpt
+from pmm.memory.formats.layout import DIARY, HISTORY, SESSIONS, FileKind
+from pmm.memory.formats.reading import statement_keys
+from pmm.memory.formats.threads import Thread
+from pmm.memory.items import Item
+from pmm.memory.memory import Project
+from pmm.memory.recall.for_file import items_naming, source_paths
+from pmm.memory.recall.for_prompt import not_in_context, open_thread_for, recall
 from pmm.operations.call import Call, Result
-from pmm.project.items import Item
-from pmm.project.project import Project
-from pmm.recall.excerpts import excerpt
-from pmm.recall.naming import items_naming, source_paths
-from pmm.recall.request import request_terms
-from pmm.recall.unasked import not_in_context, open_thread_for, recall
-from pmm.recall.words import Term, literal_terms
 from pmm.system.cache import folder_name
 from pmm.system.notes import Note
 from pmm.system.recall_sources import note_sources
 from pmm.system.tree import Tree
+from pmm.text.request import request_terms
+from pmm.text.words import Term, literal_terms
 from pmm.wording import shorten
 
 OPENING = "From project memory:"

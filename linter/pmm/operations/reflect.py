@@ -2,15 +2,15 @@
 
 import re
 
-from pmm.analysis.sessions import diary_days
-from pmm.formats import diary
-from pmm.formats.layout import FileKind
-from pmm.markdown.document import Document
+from pmm.memory.formats import diary
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.history import diary_days
+from pmm.memory.items import File
+from pmm.memory.memory import Project, open_project
+from pmm.memory.replaced import Replaced, warning
 from pmm.operations.call import Call, Result, result_of
-from pmm.project.items import File
-from pmm.project.project import Project, open_project
-from pmm.recall.replaced import Replaced, warning
-from pmm.views.selection import read_selection
+from pmm.operations.views.selection import read_selection
+from pmm.text.document import Document
 from pmm.wording import count
 
 _SECTIONS = ("User Preferences Observed", "Design Decisions")

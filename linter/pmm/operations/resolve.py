@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pmm.formats.ids import thread_id
-from pmm.merge import resolve as merging
+from pmm.edit.merge import resolve as merging
+from pmm.memory.formats.ids import thread_id
 from pmm.operations.call import Call, Result
 from pmm.wording import count, shorten, some_of
 

@@ -1,11 +1,11 @@
 """`route`."""
 
-from pmm.analysis.startup import all_routes
 from pmm.edit import routes
-from pmm.edit.transaction import editing
+from pmm.edit.saving import editing
+from pmm.memory.formats.answers import parse_route
+from pmm.memory.memory import open_project
+from pmm.memory.startup import all_routes
 from pmm.operations.call import Call, Result, result_of
-from pmm.project.project import open_project
-from pmm.scaffold.answers import parse_route
 from pmm.wording import count
 
 

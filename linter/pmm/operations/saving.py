@@ -2,22 +2,21 @@
 
 from functools import partial
 
-from pmm.analysis.picking import Request, find_one
-from pmm.edit.close import close_session, new_items
-from pmm.edit.editable import Editor, open_editor
+from pmm.edit.close import close_session, new_items, read_wrap_up, replaces_anything
+from pmm.edit.editor import Editor, open_editor
 from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
+from pmm.edit.naming import Request, find_one
 from pmm.edit.retiring import retire
-from pmm.edit.transaction import editing
-from pmm.edit.wrap_up import read_wrap_up, replaces_anything
+from pmm.edit.saving import editing
 from pmm.errors import CannotRunError
-from pmm.formats.toml_input import Data
+from pmm.memory.formats.answers import check_text
+from pmm.memory.formats.toml_input import Data
+from pmm.memory.items import ItemKind
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.session import has_unseen_handoff, note_wrap_up
-from pmm.project.items import ItemKind
-from pmm.scaffold.answers import check_text
+from pmm.operations.views.hints import hints
 from pmm.system.notes import TERMINAL
-from pmm.views.hints import hints
 
 
 def close(call: Call, wrap_up: Data) -> Result:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from pmm.memory.excerpts import excerpt, masked
+from pmm.memory.memory import open_project
+from pmm.memory.recall import search as finder
+from pmm.memory.recall.search import Hit
+from pmm.memory.replaced import label
 from pmm.operations.call import Call, Result, result_of
-from pmm.project.project import open_project
-from pmm.recall import search as finder
-from pmm.recall.excerpts import excerpt, masked
-from pmm.recall.replaced import label
-from pmm.recall.search import Hit
-from pmm.recall.words import Term
+from pmm.text.words import Term
 from pmm.wording import count, shorten, some_of
 
 _EXCERPT = 300

@@ -1,8 +1,8 @@
 """What a session has seen and saved, so that the next one can be told what it would miss."""
 
-from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import FileKind
-from pmm.project.project import Project
+from pmm.memory.formats.handoff import read_handoff
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project
 from pmm.system.cache import folder_name
 from pmm.system.notes import TERMINAL, WRAPPED_UP, SessionNotes
 

@@ -5,14 +5,20 @@ from typing import Any
 
 from click import style
 
-from pmm.analysis.history import session_number
+from pmm.memory.history import session_number
+from pmm.memory.memory import Project, open_project
 from pmm.operations.call import Call, Result, result_of
-from pmm.project.project import Project, open_project
-from pmm.secrets import mask
-from pmm.views import gauges
-from pmm.views.deadlines import Deadline, deadline_of, deadlines
-from pmm.views.gauges import Gauge, Load
-from pmm.views.thread_list import open_threads, thread_data, thread_line
+from pmm.operations.views import gauges
+from pmm.operations.views.gauges import Gauge, Load
+from pmm.operations.views.threads import (
+    Deadline,
+    deadline_of,
+    deadlines,
+    open_threads,
+    thread_data,
+    thread_line,
+)
+from pmm.text.secrets.scan import mask
 from pmm.wording import count, shorten
 
 _BAR = 16

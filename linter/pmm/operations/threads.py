@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from pmm.analysis.series import all_threads
 from pmm.edit import thread_actions
-from pmm.edit.editable import Editor, open_editor
-from pmm.edit.transaction import Value, editing
-from pmm.edit.upkeep import tidy_threads
+from pmm.edit.editor import Editor, open_editor
+from pmm.edit.log_file import tidy_threads
+from pmm.edit.saving import Value, editing
 from pmm.errors import CannotRunError, RefusedError
-from pmm.formats.layout import FileKind
+from pmm.memory.formats.answers import check_text
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import open_project
+from pmm.memory.series import all_threads
 from pmm.operations.call import Call, Result, result_of
-from pmm.project.project import open_project
-from pmm.scaffold.answers import check_text
-from pmm.views.deadlines import deadlines
-from pmm.views.thread_list import open_threads, thread_data, thread_line
+from pmm.operations.views.threads import deadlines, open_threads, thread_data, thread_line
 from pmm.wording import shorten
 
 

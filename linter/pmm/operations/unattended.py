@@ -10,20 +10,20 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from pmm.analysis.history import session_number
 from pmm.edit.diary import add_diary_entry, leave_diary_entry
-from pmm.edit.editable import Editor, open_editor
-from pmm.edit.transaction import editing
+from pmm.edit.editor import Editor, open_editor
+from pmm.edit.saving import editing
 from pmm.errors import RefusedError
-from pmm.formats.diary import NO_WRAP_UP, SECTIONS, read_sections, text_before_sections
-from pmm.formats.free_text import one_line
-from pmm.formats.layout import FileKind
-from pmm.markdown.damage import HIDDEN_CHARACTERS
-from pmm.markdown.document import Document
+from pmm.memory.formats.diary import NO_WRAP_UP, SECTIONS, read_sections, text_before_sections
+from pmm.memory.formats.free_text import one_line
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.history import session_number
+from pmm.memory.memory import Project
 from pmm.operations.call import Call, Result
-from pmm.project.project import Project
-from pmm.secrets import mask
 from pmm.system.notes import WRAPPED_UP, SessionNotes
+from pmm.text.damage import HIDDEN_CHARACTERS
+from pmm.text.document import Document
+from pmm.text.secrets.scan import mask
 from pmm.wording import shorten, some_of
 
 _ENOUGH_REQUESTS = 3

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pmm.analysis.history import session_number
-from pmm.analysis.unfilled import unfilled_files
-from pmm.formats.layout import DIARY
+from pmm.memory.formats.layout import DIARY
+from pmm.memory.history import session_number
+from pmm.memory.memory import Project, open_project
+from pmm.memory.startup import unfilled_files
 from pmm.operations.call import Call, Result
 from pmm.operations.session import forgotten_wrap_ups, note_waking
-from pmm.project.project import Project, open_project
+from pmm.operations.views.briefing import briefing
 from pmm.system.notes import SessionNotes
-from pmm.views.briefing import briefing
 from pmm.wording import count
 
 _FORGOTTEN_SHOWN = 2

@@ -8,12 +8,12 @@ import click
 
 from pmm import INBOX
 from pmm.errors import PmmError, RefusedError
-from pmm.formats.layout import FULL
-from pmm.formats.toml_input import Data, InvalidInputError, parse_toml
-from pmm.formats.wrap_up import FIELDS, Field, Shape, example
 from pmm.front.cli.terminal import run
-from pmm.project.project import open_project
-from pmm.project.root import find_root
+from pmm.memory.formats.layout import FULL
+from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml
+from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, example
+from pmm.memory.memory import open_project
+from pmm.system.root import find_root
 from pmm.system.tree import SIZE_LIMIT, UnreadableError, decode
 
 

@@ -6,18 +6,17 @@ from functools import partial
 
 import click
 
-from pmm.edit.transaction import editing
+from pmm.edit.saving import editing
 from pmm.errors import RefusedError
-from pmm.formats.layout import FileKind, Layout
 from pmm.front.cli.interview import interview
 from pmm.front.cli.terminal import say
-from pmm.install.adopt import adopt
+from pmm.install.adopt import adopt, refuse_clashes
 from pmm.install.auto_memory import Kept, copy_kept, read_kept
-from pmm.install.clashes import refuse_clashes
 from pmm.install.questions import Questions, read_pairs
 from pmm.install.summary import indented, init_summary, next_steps
 from pmm.install.template import require_template
-from pmm.project.project import Project
+from pmm.memory.formats.layout import FileKind, Layout
+from pmm.memory.memory import Project
 from pmm.system.clone import repository_top
 from pmm.system.tree import UnreadableError
 from pmm.wording import all_of, count

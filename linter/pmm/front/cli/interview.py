@@ -11,7 +11,13 @@ import click
 from pmm.errors import PmmError, RefusedError
 from pmm.front.cli.terminal import say
 from pmm.install.questions import Questions, label_of, read_answer
-from pmm.scaffold.answers import NewRoute, check_slug, format_routes, parse_route, parse_routes
+from pmm.memory.formats.answers import (
+    NewRoute,
+    check_slug,
+    format_routes,
+    parse_route,
+    parse_routes,
+)
 
 Answer = TypeVar("Answer")
 

@@ -9,8 +9,8 @@ import click
 
 from pmm import __version__
 from pmm.errors import PmmError
-from pmm.formats.layout import PRIORITIES
 from pmm.front.cli.terminal import Command, can_ask, confirms, format_option, run, say
+from pmm.memory.formats.layout import PRIORITIES
 from pmm.system.tree import UnreadableError
 
 # For `--help`: the everyday commands first.

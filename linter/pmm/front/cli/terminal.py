@@ -12,8 +12,8 @@ import click
 from pmm.front.agents.claude import current_session
 from pmm.operations.call import Call, Result
 from pmm.operations.table import perform
-from pmm.project.root import find_root
-from pmm.secrets import mask
+from pmm.system.root import find_root
+from pmm.text.secrets.scan import mask
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from pmm.formats.periods import month_name
 from pmm.operations.page.parts import spell
+from pmm.text.periods import month_name
 from pmm.wording import count
 
 _FEWEST_BARS = 24

@@ -2,14 +2,14 @@
 
 from html import escape
 
-from pmm.formats.layout import FileKind
 from pmm.lint.engine import Finding
+from pmm.lint.rule import ERROR
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project
 from pmm.operations.page import chart, markup
 from pmm.operations.page.parts import Card, Group, Section, Tag
-from pmm.project.project import Project
-from pmm.rules.rule import ERROR
-from pmm.views import gauges
-from pmm.views.gauges import Gauge
+from pmm.operations.views import gauges
+from pmm.operations.views.gauges import Gauge
 
 _FINDINGS_IN_SIGHT = 20
 _NAMES = {

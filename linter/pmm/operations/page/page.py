@@ -1,25 +1,62 @@
-"""`view`: what the page holds, and in which order."""
+"""`view`: what the page holds and where it goes. It can overwrite nothing but a page."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import partial
 from pathlib import Path
 
-from pmm.edit.editable import Editor, open_editor
-from pmm.formats.layout import FileKind
+from pmm.edit.editor import Editor, open_editor
+from pmm.errors import RefusedError
 from pmm.lint.engine import check
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project
 from pmm.operations.call import Call, Result, result_of
-from pmm.operations.page import decisions, health, lessons, notes, present, timeline
-from pmm.operations.page.frame import framed
+from pmm.operations.page import health, knowledge, notes, present, timeline
+from pmm.operations.page.frame import OPENING, framed
 from pmm.operations.page.parts import spell
-from pmm.operations.page.saving import own_place, save_page, shared_place
-from pmm.project.project import Project
-from pmm.secrets import mask
+from pmm.text.secrets.scan import mask
+
+_OWN_NAME = "memory.html"
+_ENDINGS = (".html", ".htm")
 
 _FOOTER = (
     "This page is a snapshot. To correct something, tell Claude, or edit the file that is named "
     "under it; then ask for the page again."
 )
+
+
+def own_place(project: Project) -> Path:
+    """A file that git never sees."""
+    place = Path(project.state.make(), _OWN_NAME)
+    if place.is_symlink():
+        raise RefusedError(f"{place} is a link, so nothing was written; remove it")
+    return place
+
+
+def shared_place(output: Path) -> Path:
+    """The file that `output` leads to, if a page may be written there."""
+    place = Path(os.path.realpath(output))
+    if place.suffix.lower() not in _ENDINGS or ":" in place.name:  # `a.md:b.html` is inside a.md
+        raise RefusedError(f"{place} is not an .html file; give a name such as memory.html")
+    if not place.parent.is_dir():
+        raise RefusedError(f"there is no folder {place.parent}, so nothing was written")
+    if os.path.lexists(place) and not _is_a_page(place):
+        raise RefusedError(f"{place} exists, and `view` didn't write it; give another name")
+    return place
+
+
+def _is_a_page(place: Path) -> bool:
+    if not place.is_file():
+        return False
+    with place.open(encoding="utf-8", errors="replace") as file:
+        return file.read(len(OPENING)) == OPENING
+
+
+def save_page(place: Path, page: Iterable[str], private: bool) -> None:
+    with open(place, "wb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+        # A file's name may not be valid Unicode.
+        file.writelines(piece.encode(errors="replace") for piece in page)
 
 
 def view(call: Call, output: Path | None = None) -> Result:
@@ -44,10 +81,10 @@ def _page(project: Editor, to_share: bool) -> Iterator[str]:
         present.due(project),
         present.threads(project),
         timeline.sessions(project),
-        lessons.lessons(project),
-        decisions.decisions(project),
+        knowledge.lessons(project),
+        knowledge.decisions(project),
     ]
-    last = [lessons.retired(project), timeline.diary_entries(project)]
+    last = [knowledge.retired(project), timeline.diary_entries(project)]
     rest = notes.Rest(project, first + last, present.handoff_path(project))
     sections = [*first, rest.workspaces(), rest.others(), *last, budgets, health.findings(findings)]
     name = project.config.answers.get("project_name") or os.path.basename(project.tree.root)

@@ -7,10 +7,10 @@ from html import escape
 from typing import Literal, NamedTuple
 from zlib import crc32
 
-from pmm.formats.periods import MONTHS
+from pmm.memory.items import Item, ItemKind
 from pmm.operations.page import markup
-from pmm.project.items import Item, ItemKind
-from pmm.secrets import mask
+from pmm.text.periods import MONTHS
+from pmm.text.secrets.scan import mask
 
 IN_SIGHT = 12  # a longer list starts folded
 

@@ -2,20 +2,19 @@
 
 from datetime import date
 
-from pmm.analysis.earlier_handoff import earlier_handoff
-from pmm.analysis.series import all_threads
-from pmm.formats.handoff import read_handoff
-from pmm.formats.layout import FileKind
-from pmm.formats.threads import Thread
-from pmm.markdown.document import Document
-from pmm.operations.page.outline import section_cards
+from pmm.memory.earlier_handoff import earlier_handoff
+from pmm.memory.formats.handoff import read_handoff
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.threads import Thread
+from pmm.memory.items import Item
+from pmm.memory.memory import Project
+from pmm.memory.replaced import Replaced
+from pmm.memory.series import all_threads
+from pmm.operations.page.notes import section_cards
 from pmm.operations.page.parts import Card, Group, Section, Tag, fields, untrue_notes
-from pmm.project.items import Item
-from pmm.project.project import Project
-from pmm.recall.replaced import Replaced
-from pmm.views.deadlines import Deadline, deadline_of, deadlines
-from pmm.views.handoffs import parallel_handoffs
-from pmm.views.thread_list import open_threads
+from pmm.operations.views.handoffs import parallel_handoffs
+from pmm.operations.views.threads import Deadline, deadline_of, deadlines, open_threads
+from pmm.text.document import Document
 
 _DEADLINES_IN_SIGHT = 3  # and any more that are near
 # These cells go in an item's heading. Any others, a user's own included, go below it.

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from pmm.analysis.sessions import all_sessions, diary_days
-from pmm.formats import diary
-from pmm.formats.log import read_fields
-from pmm.formats.periods import month_name
-from pmm.markdown.document import Document
+from pmm.memory.formats import diary
+from pmm.memory.formats.log import read_fields
+from pmm.memory.history import all_sessions, diary_days
+from pmm.memory.items import Item
+from pmm.memory.memory import Project
+from pmm.memory.replaced import Replaced
 from pmm.operations.page import chart, markup
 from pmm.operations.page.parts import Card, Group, Section, fields, untrue_notes
-from pmm.project.items import Item
-from pmm.project.project import Project
-from pmm.recall.replaced import Replaced
+from pmm.text.document import Document
+from pmm.text.periods import month_name
 
 _SESSIONS_IN_SIGHT = 3
 

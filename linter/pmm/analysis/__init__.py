@@ -1,1 +1,0 @@
-"""Questions that span files: ID series, links, losses, budgets, what loads when."""

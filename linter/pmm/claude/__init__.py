@@ -1,1 +1,0 @@
-"""What only Claude Code knows: its settings, its imports, its events and its transcripts."""

@@ -1,0 +1,130 @@
+"""The editor, and how a file is opened in it: by refusing, where an edit could do harm."""
+
+from pmm import COMMAND
+from pmm.errors import RefusedError
+from pmm.memory.formats.free_text import FreeText
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.starters import starter
+from pmm.memory.memory import Project
+from pmm.memory.series import other_series, thread_series
+from pmm.system.gitignore import pattern_for
+from pmm.system.tree import Tree
+from pmm.text.damage import conflict_lines
+from pmm.text.document import Document, Splice
+
+
+class Editor(Project):
+    """Memory with changes on top. They stay unsaved, and every reader sees them at once."""
+
+    def write(self, path: str, text: str) -> None:
+        folder, slash, name = path.rpartition("/")
+        path = self.tree.respelled(folder) + slash + name
+        current = self.document(path)
+        if current is None or current.raw != text:
+            self.tree.change(path, text.encode())
+            self._documents[path] = Document(path, text)
+            self._derived.clear()
+            self.__dict__.pop("imports", None)
+            self.__dict__.pop("kinds", None)
+            if current is None:
+                self.__dict__.pop("named_files", None)
+
+    def splice(self, document: Document, *splices: Splice) -> None:
+        self.write(document.path, document.spliced(splices))
+
+    def note_ignored(self, path: str) -> None:
+        """An unsaved edit has added an ignore rule for `path`."""
+        self._ignored[path] = True
+
+
+def open_editor(root: str, base: str | None = None, others: bool = True) -> Editor:
+    editor = Editor(Tree(root), base, others)
+    editor.require_layout()
+    return editor
+
+
+def editable(project: Editor, path: str, blank: str | None = None) -> Document:
+    """The document at `path`. If there is none, it starts as `blank`."""
+    path = project.tree.respelled(path)
+    if blank is not None and not project.tree.exists(path):
+        project.write(path, blank)
+    document = project.document(path)
+    if document is None:
+        cause = project.unreadable.get(path, f"is missing; bring it back with `git restore {path}`")
+        raise RefusedError(f"{path} {cause}. Nothing was written")
+    if lines := conflict_lines(document):
+        raise RefusedError(
+            f"{path}:{lines[0]} has conflict markers; run `{COMMAND} resolve` or settle them by "
+            "hand. Nothing was written"
+        )
+    return document
+
+
+def editable_core(project: Editor, kind: FileKind) -> Document:
+    if kind not in project.core:
+        raise RefusedError(f"the {project.layout.name} layout has no {kind.value}")
+    path = project.core[kind]
+    if path in project.private.vanished:
+        raise RefusedError(
+            f"{path} has gone missing, and pmm has a copy. With the user's consent, run "
+            f"`{COMMAND} restore`, or `restore --discard` to start afresh. Nothing was written"
+        )
+    # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
+    may_start = kind not in (FileKind.LOG, FileKind.THREADS) or not project.missing([path])
+    blank = starter(kind, project.layout, project.config.log_window)
+    document = editable(project, path, blank if may_start else None)
+    if kind in (FileKind.LOG, FileKind.THREADS):
+        refuse_open_fence(document)
+    return document
+
+
+def refuse_open_fence(document: Document) -> None:
+    if document.ends_in_code:
+        raise RefusedError(f"{document.path} ends inside a code block; close it first")
+
+
+def foreign_format(document: Document, cause: str) -> RefusedError:
+    return RefusedError(
+        f"{document.path} {cause}, so pmm can't write to it. Nothing was written; "
+        "wrap up by hand, or give the file that form"
+    )
+
+
+def append(project: Editor, document: Document, text: str, after: int | None = None) -> None:
+    """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
+    line = document.last_filled_line(0, len(document.lines) if after is None else after)
+    if text.startswith("- ") and document.line(line).startswith("- "):
+        project.splice(document, Splice(line + 1, 0, [text]))
+    else:
+        project.splice(document, document.paragraph_after(line, text))
+
+
+def holds(document: Document, block: str) -> bool:
+    return f"\n{block}\n" in f"\n{document.text}\n"
+
+
+def free_text(project: Project, path: str) -> FreeText:
+    series = [project.derive(thread_series)] if FileKind.THREADS in project.core else []
+    series += project.derive(other_series)
+    highest = {(each.prefix, each.hyphen): each.next_number - 1 for each in series}
+    return FreeText(path, project.tree.exists, highest)
+
+
+def stays_out_of_git(project: Project, path: str) -> bool:
+    return project.is_private(path) or project.is_ignored(path)
+
+
+def carry_over(project: Editor, source: str, target: str) -> None:
+    """Text is about to move, and must be no easier to read in its new place, in git or on disk."""
+    project.tree.note_source(target, source)
+    if not stays_out_of_git(project, source) or stays_out_of_git(project, target):
+        return
+    if project.git.paths("ls-files", "--", f":(literal){target}"):
+        raise RefusedError(
+            f"git ignores {source} but tracks {target}, where its text would go; run "
+            f"`git rm --cached {target}`. Nothing was written"
+        )
+    folder, _, name = target.rpartition("/")
+    rules = editable(project, f"{folder}/.gitignore", "")
+    project.splice(rules, Splice(len(rules.lines) + 1, 0, [pattern_for(name)]))
+    project.note_ignored(target)

@@ -1,0 +1,1 @@
+"""`resolve`: merges memory by item where git stopped on lines."""

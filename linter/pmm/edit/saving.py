@@ -1,0 +1,128 @@
+"""Lock, edit, check, save."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
+
+from pmm.edit.editor import Editor, open_editor
+from pmm.edit.worktree_copies import take_in_strays
+from pmm.errors import RefusedError
+from pmm.lint.engine import errors
+from pmm.memory.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, FileKind
+from pmm.memory.memory import Project
+from pmm.memory.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
+from pmm.system.lock import PATIENCE, locked
+from pmm.system.store import ChangedError, Write, clear_leftovers, write_all
+from pmm.system.tree import Tree
+
+Value = TypeVar("Value")
+
+_ATTEMPTS = 20
+
+
+def editing(
+    root: str,
+    change: Callable[[Editor], Value],
+    load: Callable[[str], Editor] = open_editor,
+    guarded: bool = True,
+    patience: float = PATIENCE,
+) -> tuple[Editor, Value]:
+    """Makes a change and saves it, or nothing if it raises or would add a lint error.
+
+    `change` is run again if a file changes meanwhile, so it must do nothing but edit the project.
+    Only a merge is not `guarded`: both sides' text must be kept, whatever it breaks.
+    """
+    with locked(root, patience):
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return _attempt(root, change, load, guarded)
+            except ChangedError:
+                continue
+        return _attempt(root, change, load, guarded)
+
+
+def _attempt(
+    root: str, change: Callable[[Editor], Value], load: Callable[[str], Editor], guarded: bool
+) -> tuple[Editor, Value]:
+    project = load(root)
+    if set_aside_namesakes(project.private):
+        project = load(root)
+    if deliver(project.private):
+        project = load(root)
+    if removals := take_in_strays(project):
+        # Saved first and unguarded: a fault in them is an old one, and the worktree may soon go.
+        write_all(_writes(project) + removals)
+        remarks, project = project.remarks, load(root)
+        project.remarks += remarks
+    if guarded:
+        _keep_what_was_overwritten(project)
+    value = change(project)
+    if guarded:
+        _refuse_new_errors(project)
+    write_all(_writes(project))
+    clear_leftovers(root)
+    keep_safe(project)
+    return project, value
+
+
+def _writes(project: Editor) -> list[Write]:
+    return [write for path in _safe_order(project) for write in writes_for(project, path)]
+
+
+def _keep_what_was_overwritten(project: Editor) -> None:
+    """This save will replace the last copies of the files that git doesn't look after."""
+    copies = project.last_saved().values()
+    if all(copy.raw == getattr(project.document(copy.path), "raw", None) for copy in copies):
+        return
+    from pmm.edit.restoring import restore_unsaved_losses
+
+    with contextlib.suppress(RefusedError):  # a file that can't be edited stops only its own edits
+        project.remarks += (
+            f"Lost since the last save: {s}." for s in restore_unsaved_losses(project)
+        )
+
+
+def _safe_order(project: Project) -> list[str]:
+    """Whatever receives text is saved before whatever gives it up. Handoff and log end it."""
+    tree = project.tree
+
+    def turn(path: str) -> int:
+        data = tree.changes[path]
+        if data is None:
+            return 6
+        if path.endswith("/.gitignore"):
+            return 0
+        if path.lower().startswith((ARCHIVE, SHARED_ARCHIVE)):
+            shrinks = tree.was_saved(path) and len(data) < len(tree.saved_bytes(path))
+            return 4 if shrinks else 1
+        if path.lower().startswith(TOPICS):
+            return 2
+        return {project.core.get(FileKind.HANDOFF): 4, project.core.get(FileKind.LOG): 5}.get(
+            path, 3
+        )
+
+    return sorted(tree.changes, key=turn)
+
+
+def _refuse_new_errors(edited: Project) -> None:
+    """A command never adds a lint error, and old ones never stop it. This is the last guard."""
+    tree = edited.tree
+    if not tree.changes:
+        return
+    # Any file may point to one that is removed.
+    removes = None in tree.changes.values()
+    focus = None if removes else tree.changes.keys()
+    after = errors(Project(tree, edited.base) if removes else edited, focus)
+    if not after:
+        return
+    before = errors(Project(Tree(tree.root), edited.base), focus)
+    grown = Counter(f.rule for f in after) - Counter(f.rule for f in before)
+    known = {(finding.rule, finding.message) for finding in before}
+    for finding in sorted(after, key=lambda f: (f.rule, f.message) in known):
+        if finding.rule in grown:
+            raise RefusedError(
+                f"this would leave an error in {finding.path}: {finding.message} "
+                f"[{finding.rule}]. {'Change that first' if removes else 'Reword it'}; "
+                "nothing was written"
+            )

@@ -1,0 +1,100 @@
+"""What the tool owns in a project, and the record by which it later knows a user's edits."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pmm import SETTINGS, __version__
+from pmm.memory.formats.layout import BEGIN, END
+from pmm.text.document import Document
+
+MANIFEST = ".pmm/manifest.json"
+BY_HAND = ".pmm/by-hand.md"
+GITHUB_WORKFLOW = ".github/workflows/memory.yml"
+GITLAB_PIPELINE = ".gitlab-ci.yml"
+
+# Where a value sits in settings.json, and the value. A list's items are entries one by one.
+Entry = tuple[str, Any]
+
+Outcome = dict[str, str]
+
+KEPT_EDITED = "kept, as you have edited it"
+_PLAIN_CHANGES = ("created", "updated", "removed")
+
+
+class Manifest(NamedTuple):
+    """What pmm has put into a project, as it was then."""
+
+    files: dict[str, str]  # path: fingerprint
+    protocols: str
+    settings: list[Entry]
+    version: str = __version__
+
+    def dumps(self) -> str:
+        return json.dumps(self._asdict(), indent=1, ensure_ascii=False) + "\n"
+
+
+def is_owned(path: str) -> bool:
+    """Whether this is a generated file that `upgrade` refreshes, unless the user has edited it."""
+    return path.startswith(".claude/skills/") or path in (BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE)
+
+
+def fingerprint(text: str) -> str:
+    """A short hash of a text. Line endings don't count, since git may convert them."""
+    return hashlib.sha256(Document("", text).text.encode()).hexdigest()[:16]
+
+
+def marked_block(document: Document) -> range | None:
+    """The lines from our opening marker to our closing one."""
+    lines = [line.strip() for line in document.lines]
+    try:
+        first = lines.index(BEGIN)
+        return range(first + 1, lines.index(END, first) + 2)
+    except ValueError:
+        return None
+
+
+def protocol_lines(document: Document) -> range | None:
+    """The part of the marked block that the tool owns. Routes and imports stand above it."""
+    if not (block := marked_block(document)):
+        return None
+    starts = (h.line for h in document.headings if h.line in block and "Protocol" in h.title)
+    return range(next(starts, block[-1]), block[-1])
+
+
+def protocols(document: Document) -> str:
+    lines = protocol_lines(document)
+    return document.between(lines[0], lines[-1]) if lines else ""
+
+
+def settings_entries(settings: Mapping[str, Any], prefix: str = "") -> Iterator[Entry]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from settings_entries(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            yield from ((f"{prefix}{key}[]", item) for item in value)
+        else:
+            yield prefix + key, value
+
+
+def manifest_of(files: Mapping[str, str]) -> Manifest:
+    """The manifest of a freshly generated project."""
+    return Manifest(
+        {path: fingerprint(files[path]) for path in sorted(files) if is_owned(path)},
+        fingerprint(protocols(Document("", files["CLAUDE.md"]))),
+        list(settings_entries(json.loads(files[SETTINGS]))),
+    )
+
+
+def outcome_lines(outcome: Outcome) -> list[str]:
+    """A line per file, with the files of the bundle as one."""
+    bundle = {p: w for p, w in outcome.items() if p.startswith(".pmm/") and w in _PLAIN_CHANGES}
+    shown = {path: what for path, what in outcome.items() if path not in bundle}
+    if changes := set(bundle.values()):
+        shown[".pmm/"] = changes.pop() if len(changes) == 1 else "updated"
+    lines = []
+    for path, what in sorted(shown.items()):
+        verb, comma, reason = what.partition(",")
+        lines.append(f"  {verb:<9} {path}{comma}{reason}")
+    return lines

@@ -1,0 +1,134 @@
+"""How many commits have been made since each handoff that is in use last changed."""
+
+import os
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project
+from pmm.system.git import Git
+from pmm.text.document import Document
+
+_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])(?:\s+\[.\])?(?:\s+|$)")
+_BLANK_TO_FILL = re.compile(
+    r"""
+    (?: [^:]{1,60} : [ ]? )?                # perhaps a label, and then
+    (?: \[ [^][]{2,300} \] (?: [ :-]{1,3} .* \] )?    # [Describe the task], or several such
+      | < .{2,300} > | \{ .{2,300} \} | \( .{2,300} \)
+      | YYYY-MM-DD .* | TBD | TODO | \.\.\.
+      | (?: nothing | none | no ) \b .{0,40} \b yet | not [ ] yet [ ] \w+
+      |                                     # or nothing at all
+    ) \.?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+# Git is never asked to look much further back than this, so a long history costs no more time.
+HORIZON = 2000
+
+
+def is_unfilled(document: Document) -> bool:
+    """Whether it says nothing, or has several blanks to fill and no more lines of anything else.
+
+    Those other lines are then taken for the form's instructions. Headings and quotes don't count.
+    """
+    headings = {heading.line for heading in document.headings}
+    blanks = others = 0
+    for number, line in enumerate(document.prose_lines, 1):
+        if number in headings or line.startswith(">") or not line.strip("-=|: \t"):
+            continue
+        bullet = _BULLET.match(line)
+        words = re.sub(r"[*_]", "", line[bullet.end() if bullet else 0 :]).strip()
+        if words.endswith(":") and not bullet:  # it introduces the lines below
+            continue
+        if _BLANK_TO_FILL.fullmatch(words):
+            blanks += 1
+        else:
+            others += 1
+    return not others or blanks >= max(others, 2)
+
+
+class Age(NamedTuple):
+    commits: int
+    is_exact: bool  # False where the last change lies beyond the horizon
+
+
+def commits_behind(project: Project, paths: list[str]) -> dict[str, Age]:
+    """Those of the handoffs at `paths` that are over their budget of commits."""
+    git, limit = project.git, project.config.budgets["handoff_commits"]
+    # Nearly always, the last few commits have changed them all.
+    recent = _newest(git, limit, "HEAD")
+    if len(recent) < limit:
+        return {}
+    fresh = _last_changes(git, recent, paths)
+    paths = _committed_as_they_are(
+        git, [p for p in paths if p not in fresh and _is_used(project, p)]
+    )
+    if not paths:
+        return {}
+    commits = _newest(git, limit + HORIZON, "HEAD")
+    last_changes = _last_changes(git, commits, paths)
+    ages = {}
+    for path in paths:
+        last = last_changes.get(path)
+        later = _newest(git, len(commits), f"{last}..HEAD") if last else commits
+        ages[path] = Age(_count_changes(git, later, _folder_described(project, path)), bool(last))
+    return {path: age for path, age in ages.items() if age.commits >= limit}
+
+
+def _newest(git: Git, number: int, revisions: str) -> list[str]:
+    return git.text("rev-list", f"--max-count={number}", revisions, "--").split()
+
+
+def _is_used(project: Project, path: str) -> bool:
+
+    document = project.document(path)
+    return document is not None and not is_unfilled(document)
+
+
+def _last_changes(git: Git, commits: list[str], paths: list[str]) -> dict[str, str]:
+    """For each path, the first of `commits` to change it. A merge only counts for its own edits."""
+    options = ("--stdin", "--root", "-r", "-c", "--name-only", "--relative")
+    listing = git.paths("diff-tree", *options, "--", *_literal(paths), stdin=_lines(commits))
+    found: dict[str, str] = {}
+    commit = ""
+    for name in listing:
+        # For a merge, git spells the path from the top whatever it was asked.
+        path = name if name in paths else name.removeprefix(f"{git.subfolder}/")
+        if path in paths:
+            found.setdefault(path, commit)
+        else:
+            commit = name
+    return found
+
+
+def _committed_as_they_are(git: Git, paths: list[str]) -> list[str]:
+    if not paths:
+        return []
+    tracked = git.paths("ls-files", "--", *_literal(paths))
+    edited = git.paths("diff", "--name-only", "--relative", "HEAD", "--", *_literal(paths))
+    return [path for path in tracked if path not in edited]
+
+
+def _count_changes(git: Git, commits: Collection[str], folder: str) -> int:
+    """How many of `commits` change something in `folder`. Merges don't count."""
+    options = ("--stdin", "--root", "--no-patch")
+    listing = git.run("diff-tree", *options, "--", *_literal([folder]), stdin=_lines(commits))
+    return len((listing or b"").split())
+
+
+def _folder_described(project: Project, path: str) -> str:
+    """In a monorepo, a package with instructions of its own has a handoff of its own too."""
+    files = project.kinds
+    packages = {os.path.dirname(p) for p in files if files[p] is FileKind.INSTRUCTIONS}
+    around = [p for p in packages if path.startswith(f"{p}/") and not p.startswith(".")]
+    return max(around, key=len, default=".")
+
+
+def _literal(paths: list[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
+
+
+def _lines(commits: Collection[str]) -> str:
+    return "".join(f"{commit}\n" for commit in commits)

@@ -1,0 +1,95 @@
+"""Links from a memory file, and whether they lead anywhere."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from pmm.memory.memory import Project
+from pmm.system.tree import leaves_project
+from pmm.text.document import Document
+from pmm.text.links import (
+    beside,
+    find_links,
+    has_anchor,
+    link_opening,
+    link_path,
+    link_targets,
+    seen_from,
+)
+
+
+class Link(NamedTuple):
+    """A link that leads nowhere."""
+
+    line: int
+    written: str
+    target: str  # from the root
+    dead_anchor: str  # empty if the file itself is missing
+
+
+def linked_files(document: Document) -> set[str]:
+    """The paths, from the root, that a file links to."""
+    return {_target(document.path, written) for written in link_targets(document)} - {""}
+
+
+def _target(source: str, written: str) -> str:
+    """Empty for a link that names no file."""
+    path = link_path(written)
+    if path.startswith("/"):
+        return beside("", path.lstrip("/"))
+    return path and beside(source, path)
+
+
+def dead_links(project: Project, document: Document) -> list[Link]:
+    faults = {}
+    # Neighbours link to much the same files, so each link is followed once for its folder.
+    sound = project.derive(_sound_links)[document.path.rpartition("/")[0]]
+    for written in link_targets(document) - sound:
+        target = _target(document.path, written)
+        if target and not project.tree.exists(target):
+            if _is_ours_to_judge(project, written, target):
+                faults[written] = target, ""
+        elif "#" in written:
+            target = document.path if written[0] == "#" else target
+            if anchor := _dead_anchor(project, written, target):
+                faults[written] = target, anchor
+        else:
+            sound.add(written)
+    if not faults:
+        return []
+    return [
+        Link(document.line_at(link.start), link.target, *faults[link.target])
+        for link in find_links(document)
+        if link.target in faults and link_opening(document, link) is not None
+    ]
+
+
+def _sound_links(_: Project) -> defaultdict[str, set[str]]:
+    return defaultdict(set)
+
+
+def _is_ours_to_judge(project: Project, written: str, target: str) -> bool:
+    """`/docs/a.md` starts at the root. `/Users/me/a.md` doesn't, and `/docs/a` is a web page."""
+    if leaves_project(target):
+        return False
+    if written[0] != "/":
+        return True
+    return project.tree.exists(target.partition("/")[0]) and "." in target.rpartition("/")[2]
+
+
+def _dead_anchor(project: Project, written: str, target: str) -> str:
+    anchor = written.partition("#")[2].removesuffix(">")
+    document = project.document(target) if target.lower().endswith(".md") else None
+    return anchor if document and not has_anchor(document, anchor) else ""
+
+
+def missing_targets(project: Project, paths: Iterable[str]) -> Collection[str]:
+    """Those that are missing. A core file is `missing-file`'s one finding, so it is left out."""
+    return project.missing(path for path in paths if not project.is_ours(path))
+
+
+def case_advice(project: Project, source: str, target: str) -> str:
+    """What to tell someone whose path is only wrong in its letter case, or else nothing."""
+    if actual := project.tree.spelling(target):
+        return f"the file is spelled {seen_from(source, actual)}, and letter case counts on Linux"
+    return ""

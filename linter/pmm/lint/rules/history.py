@@ -1,0 +1,134 @@
+"""What only an earlier version of the project can tell."""
+
+from collections.abc import Iterator
+
+from pmm.lint.losses import lost_entries, missing_lessons, name_of
+from pmm.lint.rule import ERROR, WARNING, Problem, rule
+from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
+from pmm.memory.history import archived_items
+from pmm.memory.items import Item, ItemKind
+from pmm.memory.memory import Project
+from pmm.wording import shorten
+
+
+def revived_lessons(project: Project) -> Iterator[tuple[Item, Item]]:
+    """Facts are left out: they never move, and the same words may be true under another heading."""
+    by_home: dict[str, dict[str, Item]] = {}
+    for retired in archived_items(project, FileKind.RETIRED):
+        if retired.kind is ItemKind.LESSON:
+            for path in _homes(project, retired.home):
+                by_home.setdefault(path, {})[retired.key] = retired
+    for file in filter(None, map(project.file, by_home)):
+        for lesson in file.items_of(ItemKind.LESSON):
+            found = by_home[file.path].get(lesson.key)
+            if found and not _is_saved_afresh(lesson, found):
+                yield lesson, found
+
+
+def _homes(project: Project, source: str) -> list[str]:
+    """A full MEMORY.md moves its lessons on, and another branch may have done so."""
+    lessons = [project.core.get(FileKind.LESSONS, OLDER_LESSONS), OLDER_LESSONS]
+    return lessons if source in lessons else [source]
+
+
+def _is_saved_afresh(lesson: Item, retired: Item) -> bool:
+    ended = retired.ending and retired.ending.day
+    if not lesson.saved or not ended:
+        return (lesson.text, lesson.saved) != (retired.text, retired.saved)
+    # On the day itself the dates can't tell, but nothing is saved straight to older-lessons.md.
+    if lesson.saved == ended:
+        return lesson.path != OLDER_LESSONS
+    return lesson.saved > ended
+
+
+@rule(ERROR, whole_file=True)
+def lost_entry(project: Project) -> Iterator[Problem]:
+    """A thread, log entry or decision that the base had is now nowhere.
+
+    The base is HEAD, or the merge base under `--base REF`. For a file that git doesn't track, it is
+    what a command last saved. A thread survives if its title does, or its ID, unless another
+    thread has taken that. An entry or decision survives if its heading or its body does. So
+    archiving, rewording, renumbering and `git revert` lose nothing. Without a pmm.toml this rule is
+    off.
+
+    Example: open-threads.md was rewritten without OT-003, its last row.
+
+    Instead: run `lint --fix` to restore it. To erase it on purpose, write `[removed]` as its text.
+    """
+    for item in project.derive(lost_entries):
+        how = "`lint --fix` restores it; to erase it, keep it with the text `[removed]`"
+        yield _loss(project, item, how)
+
+
+@rule(WARNING, whole_file=True)
+def lost_lesson(project: Project) -> Iterator[Problem]:
+    """A lesson that the base had is now nowhere, in any wording.
+
+    This covers MEMORY.md, older-lessons.md and each lessons.md under memory/, with the same base as
+    `lost-entry`. A lesson that was reworded, redated, moved or retired is not lost.
+
+    Example: a session wrote MEMORY.md whole, from a copy that it read before another added a line.
+
+    Instead: put the line back. If it is no longer true, `lint --fix` puts it in the archive.
+    """
+    for item in project.derive(lost_lessons):
+        how = "put it back; if it is no longer true, `lint --fix` archives it"
+        yield _loss(project, item, how)
+
+
+def lost_lessons(project: Project) -> list[Item]:
+    missing = missing_lessons(project)
+    if not missing:
+        return []
+    from pmm.lint.rewording import is_reworded
+
+    return [lesson for lesson in missing if not is_reworded(project, lesson)]
+
+
+def _loss(project: Project, item: Item, how: str) -> Problem:
+    message = f"{name_of(project, item)} is gone; it was on line {item.line}"
+    return Problem(item.path, 1, message, how)
+
+
+@rule(WARNING)
+def revived_lesson(project: Project) -> Iterator[Problem]:
+    """A lesson that was retired is live again.
+
+    Git can bring one back without stopping, when one branch retires what another has moved.
+
+    Example: a branch ran `forget` on a lesson, and main had moved it to older-lessons.md.
+
+    Instead: delete the line; the archive has it. If it is true again, give it today's date.
+    """
+    for lesson, retired in revived_lessons(project):
+        assert retired.ending
+        day, successor = retired.ending
+        message = f"this was retired on {day}" if day else "this was retired"
+        if successor:
+            message += f", and replaced by '{shorten(successor, 120)}'"
+        how = "delete it; if it is true again, give it today's date"
+        yield Problem(lesson.path, lesson.line, message, how)
+
+
+@rule(WARNING, whole_file=True)
+def stale_handoff(project: Project) -> Iterator[Problem]:
+    """20 or more commits have been made since a handoff last changed.
+
+    The next session would start from a place that the project has left. This covers NOW.md and its
+    like, such as HANDOFF.md and activeContext.md, but not a template that nobody has filled in.
+
+    Example: NOW.md says "next: write the parser", and the parser shipped weeks ago.
+
+    Instead: wrap up, which replaces the handoff. Rewrite or delete one that wrap-ups don't touch.
+    """
+    paths = [path for path, kind in project.kinds.items() if kind is FileKind.HANDOFF]
+    if not paths or not project.base:
+        return
+    from pmm.lint.handoff_age import commits_behind
+
+    for path, (number, is_exact) in commits_behind(project, paths).items():
+        amount = f"{number:,}" if is_exact else f"at least {number:,}"
+        how = "wrap up, or rewrite it to say where things stand"
+        if project.core and path not in project.core.values():
+            how = "rewrite it to say where things stand, or delete it"
+        yield Problem(path, 1, f"{amount} commits have been made since this changed", how)

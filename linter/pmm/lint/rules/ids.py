@@ -1,0 +1,237 @@
+"""Threads and decisions can only be referred to while each ID means exactly one thing."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
+from pmm.memory.formats.ids import THREAD_PREFIX, Mention, find_mentions, thread_id
+from pmm.memory.formats.layout import SESSIONS
+from pmm.memory.formats.threads import read_threads, thread_tables
+from pmm.memory.memory import Project
+from pmm.memory.series import (
+    Definition,
+    Series,
+    numbers_in_file_names,
+    other_series,
+    thread_documents,
+    thread_series,
+)
+from pmm.text.document import Document
+from pmm.text.tables import read_tables
+
+_ANNOUNCES_AN_ID = r"(?i)next (?:free |available )?(?:id|number|thread id)|e\.g\.|for example"
+
+
+def _all_series(project: Project) -> list[Series]:
+    return [project.derive(thread_series), *project.derive(other_series)]
+
+
+def _is_complete(project: Project, series: Series) -> bool:
+    """Whether every place that defines this series could be read."""
+    if series.prefix != THREAD_PREFIX:
+        return True
+    readable = project.derive(thread_documents)
+    unread = any("thread" in path.lower() for path in project.unreadable)
+    return bool(readable) and not unread
+
+
+@rule(ERROR)
+def duplicate_id(project: Project) -> Iterator[Problem]:
+    """Two threads or decisions have one ID.
+
+    Every mention of it is now a guess. Threads share one series with their archive; each decision
+    file (`D-001`, `ADR-0003`) may number its own.
+
+    Example: two branches each added an OT-004.
+
+    Instead: `thread renumber OT-004` gives one of them the next free ID and lists the mentions.
+    """
+    for series in _all_series(project):
+        first: dict[tuple[str, int], Definition] = {}
+        for this in _firm_definitions(project, series):
+            scope = _home(this.path) if series.prefix == THREAD_PREFIX else this.path
+            other = first.setdefault((scope, this.number), this)
+            if other is not this:
+                place = "on line " if other.path == this.path else f"at {other.path}:"
+                message = f"{series.spell(this.number)} is also defined {place}{other.line}"
+                how = f"give one of them the next free ID, {series.spell(series.next_number)}"
+                yield Problem(this.path, this.line, message, how)
+
+
+def _firm_definitions(project: Project, series: Series) -> list[Definition]:
+    """Where a file gives its decisions headings, an ID in a list is only announced."""
+    if series.prefix == THREAD_PREFIX:
+        return series.definitions
+    headings = {
+        definition
+        for definition in series.definitions
+        if (document := project.document(definition.path))
+        and document.line(definition.line).startswith("#")
+    }
+    with_headings = {definition.path for definition in headings}
+    return [d for d in series.definitions if d in headings or d.path not in with_headings]
+
+
+@rule(ERROR)
+def id_gap(project: Project) -> Iterator[Problem]:
+    """A number is missing from a series.
+
+    A gap usually means that a row was deleted. Active, Closed and the archive count together.
+    Threads in the `full` layout start at OT-001; any other series may start anywhere.
+
+    Example: OT-001, OT-002, OT-004.
+
+    Instead: bring OT-003 back. To erase one on purpose, keep its ID and write `[removed]`.
+    """
+    for series in _all_series(project):
+        if not _is_complete(project, series):
+            continue
+        by_number = {definition.number: definition for definition in series.definitions}
+        for below, number in pairwise(sorted({0, *by_number})):
+            after = by_number[number]
+            if number - below == 1 or _is_a_harmless_gap(
+                project, series, by_number.get(below), after
+            ):
+                continue
+            gap = f"{series.spell(below + 1)} is"
+            if number - below > 2:
+                gap = f"{series.spell(below + 1)} to {series.spell(number - 1)} are"
+            how = "restore it from git, or keep the ID in place with `[removed]` as its text"
+            yield Problem(
+                after.path, after.line, f"{gap} missing before {series.spell(number)}", how
+            )
+
+
+def _is_a_harmless_gap(
+    project: Project, series: Series, before: Definition | None, after: Definition
+) -> bool:
+    if series.prefix == THREAD_PREFIX:
+        starts_its_own_series = not before or _home(before.path) != _home(after.path)
+        return starts_its_own_series and not _is_in_layout(project, after.path)
+    if not before:
+        return True
+    # A heading may stand for a range, such as `ADR-001 to ADR-009`.
+    document = project.document(before.path)
+    range_end = rf"(?:\.\.|…|–|to) ?{series.spell(after.number - 1)}\b"
+    if document and re.search(range_end, document.line(before.line)):
+        return True
+    return all(_has_a_file(project, series, n) for n in range(before.number + 1, after.number))
+
+
+def _has_a_file(project: Project, series: Series, number: int) -> bool:
+    return series.prefix != THREAD_PREFIX and number in project.derive(numbers_in_file_names)
+
+
+def _home(path: str) -> str:
+    """The folder that a thread file shares with its archive."""
+    return path.rpartition("/")[0].removesuffix("archive").rstrip("/")
+
+
+@focused_rule(ERROR)
+def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
+    """A thread's ID is absent or misspelled.
+
+    A search for the ID won't find the row. In the layout's own thread file, a table in which no ID
+    is recognised is reported too, so that it never passes unchecked. Other files needn't use IDs.
+
+    Example: `OT-7`, `ot-007`, or an empty ID cell.
+
+    Instead: `OT-007`. `lint --fix` pads the ones that it can read.
+    """
+    series = project.derive(thread_series)
+    with_ids = {definition.path for definition in series.definitions}
+    for document in project.derive(thread_documents):
+        if document.path not in focus:
+            continue
+        if _claims_ids(project, document):
+            yield from _misspelled_ids(document, thread_id(series.next_number))
+        if project.is_ours(document.path) and document.path not in with_ids:
+            yield from _unrecognised_table(document)
+
+
+def _is_in_layout(project: Project, path: str) -> bool:
+    return project.layout.has_threads and path.lower().startswith(SESSIONS)
+
+
+def _claims_ids(project: Project, document: Document) -> bool:
+    numbered = [thread for thread in document.read_as(read_threads) if thread.number]
+    if _is_in_layout(project, document.path):
+        return project.config.present or bool(numbered)
+    return any(thread.cell("id") == thread.id for thread in numbered)
+
+
+def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
+    for thread in document.read_as(read_threads):
+        written = thread.cell("id")
+        if not thread.number:
+            message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
+            yield Problem(thread.path, thread.line, message, f"the next free ID is {next_id}")
+        elif not re.match(rf"[*_`~\[]*{thread.id}(?!\d)", written):
+            message = f"'{written}' should be spelled {thread.id}"
+            yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
+
+
+def _unrecognised_table(document: Document) -> Iterator[Problem]:
+    known = [found.table for found in document.read_as(thread_tables)]
+    for table in document.read_as(read_tables):
+        if table.rows and table not in known:
+            message = "no thread ID is recognised in this table, so its rows went unchecked"
+            how = "give it an ID column that runs OT-001, OT-002, …"
+            yield Problem(document.path, table.line, message, how)
+            return
+
+
+@focused_rule(ERROR)
+def unknown_id(project: Project, focus: Focus) -> Iterator[Problem]:
+    """An ID is mentioned but never defined.
+
+    The reader is sent to a thread or decision that isn't there. IDs in code are left alone.
+
+    Example: NOW.md says "continue OT-012", and the highest thread is OT-009.
+
+    Instead: correct the number, add the thread, or put an example ID in backticks.
+    """
+    how = "correct it, define it, or put it in backticks if it is only an example"
+    for series in _all_series(project):
+        if not _is_complete(project, series):
+            continue
+        for document, mention in _mentions_past_the_end(project, series, focus):
+            if not _has_a_file(project, series, mention.number):
+                message = f"{document.text[mention.start : mention.end]} is not defined anywhere"
+                yield Problem(document.path, document.line_at(mention.start), message, how)
+
+
+def _mentions_past_the_end(
+    project: Project, series: Series, focus: Focus
+) -> Iterator[tuple[Document, Mention]]:
+    """A missing number below the highest is id-gap's to report."""
+    homes = {definition.path for definition in series.definitions}
+    next_number = series.next_number
+    for document in project.live_documents_in(focus):
+        for mention in find_mentions(document.text, series.prefix, series.hyphen):
+            if (
+                mention.number >= next_number
+                and _may_mention(project, document, series, homes)
+                and _is_meant_as_an_id(document, series, mention)
+            ):
+                yield document, mention
+
+
+def _may_mention(project: Project, document: Document, series: Series, homes: set[str]) -> bool:
+    """Whether an ID in this file can be taken to belong to this series."""
+    if series.prefix != THREAD_PREFIX:
+        # `D1` is too common a word to be an ID anywhere but at home.
+        return bool(series.hyphen) or document.path in homes
+    # With private sharing, shared files may name a teammate's threads.
+    if project.config.private and not project.is_private(document.path):
+        return False
+    return bool(homes) or project.layout.has_threads
+
+
+def _is_meant_as_an_id(document: Document, series: Series, mention: Mention) -> bool:
+    written = document.text[mention.start : mention.end]
+    if series.prefix != THREAD_PREFIX and written != series.spell(mention.number):
+        return False
+    before = document.text[max(0, mention.start - 40) : mention.start].rpartition("\n")[2]
+    return document.is_plain(mention.start) and not re.search(_ANNOUNCES_AN_ID, before)

@@ -1,0 +1,105 @@
+"""Claude only reads a topic or a plan that it can find."""
+
+import re
+from collections.abc import Iterator
+
+from pmm.lint.links import linked_files
+from pmm.lint.rule import WARNING, Problem, rule
+from pmm.memory.formats.layout import ARCHIVED, TOPICS, FileKind
+from pmm.memory.memory import Project
+from pmm.memory.startup import workspaces
+from pmm.text.document import Document
+
+_PLAYFUL_VERB = """(?: buzz | bounc | danc | dazzl | drift | float | forag | frolic | giggl | gleam
+    | glid | hopp | hugg | humm | jingl | juggl | jump | leap | meander | munch | napp | nibbl
+    | purr | roam | scribbl | skipp | snack | snuggl | soar | sparkl | splash | squish | swimm
+    | swing | tickl | tinker | toast | tumbl | twirl | waddl | wander | whistl | wiggl | wobbl
+    | wonder | yawn | zoom ) ing"""
+_ADJECTIVE = "[a-z]+ (?: y | ful | ous | ive | al | ed | ent | ant | ic )"
+_WORD_OF_WORK = """(?: plan | page | flow | system | model | strategy | service | report | process
+    | review | design ) s?"""
+# Adjective, gerund and noun, sometimes after a few words of the prompt.
+_GENERATED_NAME = rf"""(?x)
+      (?: ^ | - ) {_PLAYFUL_VERB} - [a-z]+ \.md $
+    | ^ {_ADJECTIVE} - [a-z]+ing - (?! {_WORD_OF_WORK} \. ) [a-z]+ \.md $
+"""
+
+_PUNCTUATION_AS_SPACE = str.maketrans(dict.fromkeys("`[]()|*,:", " "))
+
+
+def has_generated_name(path: str) -> bool:
+    return bool(re.search(_GENERATED_NAME, path.rpartition("/")[2].lower()))
+
+
+def unindexed_files(project: Project) -> Iterator[tuple[str, Document]]:
+    """Each topic, plan and workspace file that its index omits, with that index."""
+    if not project.config.present or not project.layout.has_workspaces:
+        return
+    index_of = {path.rpartition("/")[0].lower(): path for path in workspaces(project).values()}
+    index_of[TOPICS] = project.core[FileKind.LESSONS]
+    for path, kind in project.kinds.items():
+        folder = "/".join(path.split("/", 2)[:2]).lower()
+        index_path = (
+            project.core[FileKind.PLAN_INDEX] if kind is FileKind.PLAN else index_of.get(folder)
+        )
+        if kind in ARCHIVED or not index_path or index_path == path:
+            continue
+        index = project.document(index_path)
+        if not index or _lists(index, path):
+            continue
+        # MEMORY.md has no room to list every topic, so a link from another topic counts.
+        if folder != TOPICS or path not in project.derive(_linked_from_topics):
+            yield path, index
+
+
+def _lists(index: Document, path: str) -> bool:
+    """Whether the index links to the file or to its subfolder, or at least names it."""
+    targets = index.read_as(linked_files)
+    if path in targets:
+        return True
+    folder, _, name = path.rpartition("/")
+    if folder in targets and folder != index.path.rpartition("/")[0]:
+        return True
+    return name.lower() in index.read_as(_file_names) or (" " in name and name in index.text)
+
+
+def _file_names(document: Document) -> set[str]:
+    words = document.text.translate(_PUNCTUATION_AS_SPACE).lower().split()
+    return {word.rstrip(".").rpartition("/")[2] for word in words if ".md" in word}
+
+
+def _linked_from_topics(project: Project) -> set[str]:
+    notes = project.documents(FileKind.NOTE, FileKind.LESSONS)
+    topics = (d for d in notes if d.path.lower().startswith(f"{TOPICS}/"))
+    return {path for topic in topics for path in topic.read_as(linked_files) - {topic.path}}
+
+
+@rule(WARNING, whole_file=True)
+def unindexed_file(project: Project) -> Iterator[Problem]:
+    """A topic, plan or workspace file is missing from its index.
+
+    Claude finds files through MEMORY.md, `planning/README.md` and each CONTEXT.md.
+
+    Example: `memory/sales/pricing.md`, which `memory/sales/CONTEXT.md` doesn't mention.
+
+    Instead: add a line for it, or run `lint --fix`.
+    """
+    for path, index in unindexed_files(project):
+        how = f"add a link to it in {index.path}, or run `lint --fix`"
+        yield Problem(path, 1, f"{index.path} doesn't list this file", how)
+
+
+@rule(WARNING, whole_file=True)
+def plan_name(project: Project) -> Iterator[Problem]:
+    """A checked-in plan still has its generated name.
+
+    Nobody will guess what it is about. Drafts may be called anything.
+
+    Example: `planning/hi-buzzing-hummingbird.md`.
+
+    Instead: `planning/move-billing-to-stripe.md`.
+    """
+    for path, kind in project.kinds.items():
+        if kind is FileKind.PLAN and has_generated_name(path):
+            how = "rename it after its subject, and update the index"
+            yield Problem(path, 1, "this looks like a generated name", how)

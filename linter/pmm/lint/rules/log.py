@@ -1,0 +1,163 @@
+"""The session log and the diary."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pmm.lint.rule import ERROR, WARNING, Problem, rule
+from pmm.memory.formats import diary
+from pmm.memory.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, FileKind
+from pmm.memory.formats.log import Entry, history_section, last_updated, newest_day, read_entries
+from pmm.memory.formats.threads import read_threads
+from pmm.memory.memory import Project
+from pmm.text.dates import find_date
+from pmm.text.document import Document
+
+_NO_DEADLINE = r"(?i)[\W_]*(?:none|no|n/?a|tb[acd]|removed)?[\W_]*"
+_NOT_AN_ENTRY = r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)"
+
+
+@rule(ERROR)
+def log_order(project: Project) -> Iterator[Problem]:
+    """Log entries are out of order.
+
+    A reader takes the entry at one end for the latest. The `full` layout is newest first and
+    `two-file` oldest first; any other log may run either way, but not both. Several entries on one
+    day are fine.
+
+    Example: 2026-03-04, 2026-03-01, 2026-03-05.
+
+    Instead: move the entry to its place, or run `lint --fix`.
+    """
+    for log in project.documents(FileKind.LOG):
+        dated = [(entry.day, entry.line) for entry in log.read_as(read_entries) if entry.day]
+        steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
+        if project.is_ours(log.path) and project.layout.log:
+            newest_first = project.layout.log.newest_first
+        else:  # it runs the way that most of its entries do
+            newest_first = 2 * sum(one > other for one, other, _ in steps) >= len(steps)
+        for one, other, line in steps:
+            if (one > other) != newest_first:
+                order = "newest" if newest_first else "oldest"
+                message = f"{other} comes after {one} in a log that runs {order} first"
+                yield Problem(log.path, line, message, "move the entry to its place by date")
+                break
+
+
+@rule(ERROR)
+def log_entry(project: Project) -> Iterator[Problem]:
+    """A log entry has no date, an impossible date, or lacks a field.
+
+    It can't be ordered, archived or trusted. Fields are only asked of a log that uses ours. A log
+    with text but no entry that can be recognised is reported too, so it never passes unchecked.
+
+    Example: `### 2026-02-30 | Pricing`, or an entry without "Threads closed".
+
+    Instead: `### YYYY-MM-DD | Title` and every field, with "none" where there is nothing to say.
+    """
+    for log in project.documents(FileKind.LOG):
+        entries = log.read_as(read_entries)
+        fields = _claimed_fields(project, log, entries)
+        if any(entry.found for entry in entries) or (fields and entries):
+            for entry in entries:
+                yield from _entry_problems(log.path, entry, fields)
+        else:
+            yield from _nothing_recognised(log, claimed=bool(fields))
+
+
+def _entry_problems(path: str, entry: Entry, fields: tuple[str, ...]) -> Iterator[Problem]:
+    if entry.found and entry.found.fault:
+        advisory = entry.found.is_ambiguous and not fields
+        yield Problem(path, entry.line, entry.found.fault, "write YYYY-MM-DD", advisory)
+    elif fields and not entry.found:
+        yield Problem(path, entry.line, "this entry has no date", "add one: YYYY-MM-DD")
+    absent = [label for label in fields if entry.field(label) is None]
+    if absent and not re.search(r"\[removed\]\W*$", entry.text):
+        how = f"add `- **{absent[0]}:** none`"
+        yield Problem(path, entry.line, f"this entry lacks {', '.join(absent)}", how)
+
+
+def _claimed_fields(project: Project, log: Document, entries: list[Entry]) -> tuple[str, ...]:
+    """The layout's fields. Any other log claims those that half of its first entries have."""
+    if project.is_ours(log.path) and project.layout.log:
+        return project.layout.log.fields
+    for fields in (ROLLING_LOG.fields, GROWING_LOG.fields):
+        complete = sum(all(e.field(label) is not None for label in fields) for e in entries[:20])
+        if complete and 2 * complete >= len(entries[:20]):
+            return fields
+    return ()
+
+
+def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
+    history = history_section(log)
+    first = history.line + 1 if history else 1
+    lines = log.prose_lines[first - 1 : history.end if history else None]
+    filled = [
+        (number, line)
+        for number, line in enumerate(lines, first)
+        if re.search(r"\w", line) and not re.match(_NOT_AN_ENTRY, line)
+    ]
+    # A few words of introduction above a rule are a log that is still waiting for its first entry.
+    is_blank_form = len(filled) < 4 and log.prose.rstrip().endswith("\n---")
+    if filled and not is_blank_form and (claimed or not any(find_date(line) for _, line in filled)):
+        message = "no dated entry is recognised in this log, so it went unchecked"
+        how = "start each entry with a heading that holds its date"
+        yield Problem(log.path, filled[0][0], message, how, not claimed)
+
+
+@rule(WARNING)
+def stale_date(project: Project) -> Iterator[Problem]:
+    """`Last updated` is older than what the file holds, or a date in it can't be read.
+
+    A reader uses that line to judge whether the file is current, and the briefing can't remind you
+    of a thread whose `Due` cell is no date. Today's date plays no part.
+
+    Example: `Last updated: 2026-03-01` above an entry of 2026-03-04, or a thread due "next Friday".
+
+    Instead: write the day as YYYY-MM-DD. `lint --fix` refreshes `Last updated`.
+    """
+    for document in project.documents(FileKind.LOG, FileKind.THREADS):
+        line, stated = last_updated(document) or (0, None)
+        newest = newest_day(document, project.kinds[document.path])
+        if stated and stated.fault:
+            yield Problem(document.path, line, stated.fault, "write YYYY-MM-DD")
+        elif stated and stated.day and newest and stated.day < newest:
+            message = f"this says {stated.day}, but the file goes up to {newest}"
+            yield Problem(document.path, line, message, "update the date, or run `lint --fix`")
+    if threads := project.core_document(FileKind.THREADS):
+        yield from _unreadable_deadlines(threads)
+
+
+def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
+    for thread in document.read_as(read_threads):
+        written = thread.cell("due")
+        if not thread.is_open or thread.due or re.fullmatch(_NO_DEADLINE, written):
+            continue
+        found = find_date(written)
+        cause = found.fault if found else f"'{written}' is not a date"
+        message = f"{cause}, so {thread.id or 'this thread'} has no deadline"
+        yield Problem(document.path, thread.line, message, "write YYYY-MM-DD, or empty the cell")
+
+
+@rule(WARNING, whole_file=True)
+def diary_entry(project: Project) -> Iterator[Problem]:
+    """A diary entry is misnamed or lacks a section.
+
+    `reflect` picks entries by the date in their name, and reads them by section.
+
+    Example: `memory/diary/tuesday.md`.
+
+    Instead: `memory/diary/2026-03-03-session-12.md`, with all seven sections.
+    """
+    if not project.layout.has_diary:
+        return
+    for entry in project.documents(FileKind.DIARY):
+        if entry.path.lower().endswith("/readme.md") or not entry.path.lower().startswith(DIARY):
+            continue
+        if not diary.read_name(entry.path):
+            how = "name it YYYY-MM-DD-session-N.md"
+            yield Problem(entry.path, 1, "this name doesn't give a date and a session", how)
+        lower = entry.text.lower()
+        if absent := [name for name in diary.SECTIONS if name.lower() not in lower]:
+            how = f"add `## {absent[0]}`, even if there is nothing to say"
+            yield Problem(entry.path, 1, f"this entry lacks {', '.join(absent)}", how)

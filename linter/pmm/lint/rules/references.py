@@ -1,0 +1,144 @@
+"""Imports, links and paths: what points from a memory file to another file."""
+
+import re
+from collections.abc import Iterator
+
+from pmm.lint.links import Link, case_advice, dead_links, missing_targets
+from pmm.lint.past_or_present import says_it_is_generated, sentence_with, statement_at
+from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.imports import MAX_HOPS, is_read_by_claude, unrecognised_imports
+from pmm.memory.items import File, ItemKind
+from pmm.memory.memory import Project
+from pmm.memory.startup import is_in_our_places
+from pmm.text.document import Document
+from pmm.text.links import beside, link_path, seen_from
+
+
+@rule(ERROR)
+def broken_import(project: Project) -> Iterator[Problem]:
+    """An `@` import loads nothing.
+
+    Claude Code resolves an import from the importing file, follows four hops, and says nothing when
+    one fails. It doesn't see `(@a.md)` or a path with a bare space in it. That it skips some kinds
+    of file, such as `.pdf` and `.mdc`, is a warning. Mail addresses, handles, npm scopes and
+    anything in code are not imports.
+
+    Example: `.claude/CLAUDE.md` imports `@memory/a.md`, which is at the root.
+
+    Instead: `@../memory/a.md`, on a line of its own.
+    """
+    yield from _absent_imports(project)
+    yield from _unrecognised_imports(project)
+    for source, line, written, _ in project.imports.too_deep:
+        message = f"@{written} is more than {MAX_HOPS} imports deep, so it doesn't load"
+        yield Problem(source, line, message, "import it from a file nearer to CLAUDE.md")
+    for source, line, written, _ in project.imports.wrong_kind:
+        message = f"@{written} doesn't load: Claude Code doesn't import this kind of file"
+        how = "keep its text in a .md file, or ask Claude to read it"
+        yield Problem(source, line, message, how, advisory=True)
+
+
+def _absent_imports(project: Project) -> Iterator[Problem]:
+    gone = missing_targets(project, (found.target for found in project.imports.absent))
+    for source, line, written, target in project.imports.absent:
+        if target not in gone:
+            continue
+        how = "correct the path, or put it in backticks if it is not meant as an import"
+        if project.tree.exists(from_root := beside("", written)):
+            how = f"imports start from the importing file: write @{seen_from(source, from_root)}"
+        how = case_advice(project, source, target) or how
+        yield Problem(source, line, f"@{written} doesn't exist, so nothing loads", how)
+
+
+def _unrecognised_imports(project: Project) -> Iterator[Problem]:
+    for document in project.documents(FileKind.INSTRUCTIONS):
+        if not is_read_by_claude(document.path):
+            continue
+        for source, line, written, target in unrecognised_imports(project.tree, document):
+            if target not in project.imports.reached:
+                message = f"{written} doesn't load: Claude Code doesn't take this for an import"
+                escaped = written.replace(" ", "\\ ")
+                how = f"write @{escaped} on a line of its own, or drop the @ of a mere mention"
+                yield Problem(source, line, message, how)
+
+
+@focused_rule(ERROR)
+def broken_link(project: Project, focus: Focus) -> Iterator[Problem]:
+    """A Markdown link leads to no file.
+
+    Letter case counts on every system. An `#anchor` that no heading has is a warning. Links in log
+    entries and decisions are history and aren't checked; nor are web links, git-ignored targets,
+    files that the sentence says are generated, or links that leave the project.
+
+    Example: `[pricing](memory/topics/pricing.md)` after that file was renamed.
+
+    Instead: correct the link. `lint --fix` never guesses a path.
+    """
+    suspects = [
+        (document, link)
+        for document in project.live_documents_in(focus)
+        for link in dead_links(project, document)
+        if not _is_history(project, document, link.line)
+    ]
+    gone = missing_targets(project, (link.target for _, link in suspects))
+    for document, link in suspects:
+        if link.dead_anchor:
+            message = f"{link.target} has no heading for #{link.dead_anchor}"
+            how = "correct the anchor, or link to the whole file"
+            yield Problem(document.path, link.line, message, how, advisory=True)
+        elif link.target in gone and _should_exist(project.as_file(document), link):
+            yield _dead_link_problem(project, document.path, link)
+
+
+def _is_history(project: Project, document: Document, line: int) -> bool:
+    file = project.as_file(document)
+    return file.kind is FileKind.DECISIONS or file.item_at(line).kind is ItemKind.SESSION
+
+
+def _should_exist(file: File, link: Link) -> bool:
+    """False for a stand-in such as `[text](url)`, a call such as `items[0](x)`, and an output."""
+    if not re.search(r"\w\.\w|/", link.written) or re.match(r"(?:\./)?path/to/", link.written):
+        return False
+    return not says_it_is_generated(sentence_with(link.written, statement_at(file, link.line)))
+
+
+def _dead_link_problem(project: Project, source: str, link: Link) -> Problem:
+    message, how = f"{link.written} doesn't exist", "correct the link, or remove it"
+    from_root = beside("", link_path(link.written))
+    works_from_root = project.tree.exists(from_root)
+    if works_from_root:
+        message += " beside this file"
+        how = f"links start from this file: write {seen_from(source, from_root)}"
+    # Claude reads from the root, so such a link only fails for people.
+    advisory = works_from_root and not is_in_our_places(project, source)
+    how = case_advice(project, source, link.target) or how
+    return Problem(source, link.line, message, how, advisory)
+
+
+@rule(WARNING)
+def stale_path(project: Project) -> Iterator[Problem]:
+    """Memory names a path as current, and git's history shows it deleted or moved.
+
+    Claude goes looking for the file, or makes it again in the old place. Paths are read in
+    sentences, backticks, lists and tree diagrams. Logs, decisions, plans, dated sections and
+    sentences about the past are left alone, as is a path that git has never seen.
+
+    Example: "The retry logic is in `src/kiln.py`" after `git mv src/kiln.py src/oven.py`.
+
+    Instead: run `lint --fix`, which follows a rename that git records, or reword the line.
+    """
+    if not project.base:
+        return
+    # Imported here, since hooks load every rule and never run this one.
+    from pmm.lint.stale_paths import is_only_a_mention, new_spelling, stale_paths
+
+    for stale in stale_paths(project):
+        if not is_only_a_mention(project, stale):
+            continue
+        message = f"{stale.path} is gone since commit {stale.commit[:7]}"
+        how = "name what took its place, or remove this"
+        if stale.moved_to:
+            message = f"{stale.path} has moved to {stale.moved_to}"
+            how = "correct it, or run `lint --fix`" if new_spelling(stale) else "correct it"
+        yield Problem(stale.source, stale.line, message, how)

@@ -1,0 +1,250 @@
+"""Paths that memory states as current, and that git's history shows deleted or moved."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from pmm.lint import past_or_present
+from pmm.lint.named_paths import NamedPath, last_name, named_paths
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.memory import Project, documents_at
+from pmm.memory.startup import every_routing_table
+from pmm.system.removals import new_places, removed_paths
+from pmm.text.document import Document
+from pmm.text.links import beside, find_links, link_opening, seen_from
+
+_MOST_RENAMES = 10
+_OUTPUT = r"(?:^|/)(?:logs|tmp|temp|output|dist|coverage)(?:/[^/]+\.(?:txt|json|csv|html))?$|\.log$"
+_DOCUMENTS = (".md", ".txt", ".yaml", ".yml", ".json", ".csv", ".pdf")
+_STATES_THE_PRESENT = (
+    FileKind.INSTRUCTIONS,
+    FileKind.HANDOFF,
+    FileKind.LESSONS,
+    FileKind.PROFILE,
+    FileKind.THREADS,
+)
+
+
+class StalePath(NamedTuple):
+    source: str  # the memory file
+    line: int
+    named: NamedPath
+    path: str  # from the root, as git knew it
+    commit: str  # the one that took it away
+    is_loose: bool  # the text leaves out some of its folders
+    moved_to: str = ""
+
+    @property
+    def written(self) -> str:
+        return self.named.written
+
+
+class _PathList:
+    """Paths that can be looked up by how they end."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.by_name: dict[str, set[str]] = {}
+        for path in paths:
+            while path and path not in (known := self.by_name.setdefault(last_name(path), set())):
+                known.add(path)
+                path = posixpath.dirname(path)
+
+    def ending_in(self, ending: str) -> set[str]:
+        namesakes = self.by_name.get(last_name(ending), ())
+        return {path for path in namesakes if f"/{path}".endswith(f"/{ending}")}
+
+
+def _tracked(project: Project) -> _PathList:
+    return _PathList(project.git.paths("ls-files"))
+
+
+def stale_paths(project: Project, commits: str = "HEAD") -> list[StalePath]:
+    """Those that `commits` took away. `ABC..HEAD` asks only about the commits since ABC."""
+    removed = removed_paths(project.git, commits)
+    if not removed:
+        return []
+    suspects = list(_suspects(project, removed))
+    missing = project.missing(suspect.path for suspect in suspects)
+    missing = {path for path in missing if not _comes_and_goes(path, removed)}
+    suspects = [suspect for suspect in suspects if suspect.path in missing]
+    places = _present_places(project, {suspect.path for suspect in suspects}, removed)
+    suspects = [suspect._replace(moved_to=places.get(suspect.path, "")) for suspect in suspects]
+    # A line's age costs a question to git, so it is only asked where it decides.
+    doubtful = [s for s in suspects if not _is_certain(project, s, is_older=False)]
+    older = _older_than_the_removal(project, doubtful)
+    unproven = set(doubtful) - {s for s in older if _is_certain(project, s, is_older=True)}
+    return _without_cascades([suspect for suspect in suspects if suspect not in unproven])
+
+
+def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
+    gone = _PathList(removed)
+    for document in project.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
+        for named in named_paths(document, gone.by_name):
+            path, is_loose = _meant_path(project, document.path, named, gone)
+            if is_loose and not named.parents and _is_in_a_code_block(document, named):
+                continue  # as likely an example, in which any short path will do
+            if path in removed and _reads_as_current(project, document, named):
+                line = document.line_at(named.start)
+                yield StalePath(document.path, line, named, path, removed[path], is_loose)
+
+
+def _meant_path(
+    project: Project, source: str, named: NamedPath, gone: _PathList
+) -> tuple[str, bool]:
+    """The one removed path that a name can mean, if any, and whether it only ends that way."""
+    parents = _real_parents(project, named.parents, gone)
+    written = posixpath.normpath(posixpath.join(*parents, named.written))
+    places = [beside(source, written), written]
+    if any(map(project.tree.exists, places)):
+        return "", False
+    for place in places:
+        if place in gone.ending_in(place):
+            return place, "/" not in written and not named.parents
+    # Without a folder, a name like `config.json` could be anything.
+    endings = gone.ending_in(written) if "/" in written else set()
+    return (endings.pop() if len(endings) == 1 else ""), True
+
+
+def _real_parents(project: Project, parents: tuple[str, ...], gone: _PathList) -> tuple[str, ...]:
+    """A tree's top is often the project's name, which a folder inside may have too."""
+    top = "/".join(parents[:2])
+    if not parents or gone.ending_in(top) or _present(project, top):
+        return parents
+    return parents[1:]
+
+
+def _is_in_a_code_block(document: Document, named: NamedPath) -> bool:
+    return document.without_code_blocks[named.start] == " "
+
+
+def _present(project: Project, ending: str) -> set[str]:
+    return project.derive(_tracked).ending_in(ending)
+
+
+def _reads_as_current(project: Project, document: Document, named: NamedPath) -> bool:
+    if project.kinds[document.path] is FileKind.NOTE and past_or_present.is_a_record(document.path):
+        return False
+    line = document.line_at(named.start)
+    in_comment = document.prose[named.start] != document.without_code_blocks[named.start]
+    if in_comment or named.start < document.front_matter_end:
+        return False
+    if line in document.read_as(past_or_present.lines_under_record_headings):
+        return False
+    statement = past_or_present.statement_at(project.as_file(document), line)
+    # Every thread has the day that it was opened.
+    if project.kinds[document.path] is not FileKind.THREADS and past_or_present.is_dated(statement):
+        return False
+    sentence = past_or_present.sentence_with(named.written, statement)
+    return not (
+        past_or_present.tells_of_work_done(sentence) or past_or_present.tells_of_an_output(sentence)
+    )
+
+
+def _comes_and_goes(path: str, removed: dict[str, str]) -> bool:
+    """Whether this is an output, or a tray of documents that is only empty for now.
+
+    Git keeps no empty folder. One that was given up loses its documents together.
+    """
+    if re.search(_OUTPUT, path):
+        return True
+    if "." in last_name(path):
+        return False
+    inside = [file for file in removed if file.startswith(f"{path}/") and "." in last_name(file)]
+    if not inside or not all(file.endswith(_DOCUMENTS) for file in inside):
+        return False
+    return len(inside) == 1 or len({removed[file] for file in inside}) > 1
+
+
+def _present_places(project: Project, paths: set[str], removed: dict[str, str]) -> dict[str, str]:
+    """Follows each path through its renames, for those that end at something that exists."""
+    found: dict[str, str] = {}
+    trails = {path: path for path in paths}
+    for _ in range(_MOST_RENAMES):
+        steps = new_places(project.git, {p: removed[p] for p in trails.values() if p in removed})
+        trails = {path: steps[place] for path, place in trails.items() if place in steps}
+        found |= {path: place for path, place in trails.items() if project.tree.exists(place)}
+        trails = {path: place for path, place in trails.items() if path not in found}
+    return found
+
+
+def _older_than_the_removal(project: Project, suspects: list[StalePath]) -> set[StalePath]:
+    """Those whose line was already there while the path existed, so that it meant that path."""
+    older = set()
+    for commit in {suspect.commit for suspect in suspects}:
+        group = [suspect for suspect in suspects if suspect.commit == commit]
+        then = documents_at(project.git, f"{commit}^", sorted({s.source for s in group}))
+        for suspect in group:
+            now, before = project.document(suspect.source), then.get(suspect.source)
+            if now and before and now.line(suspect.line).strip() in before.read_as(_trimmed_lines):
+                older.add(suspect)
+    return older
+
+
+def _trimmed_lines(document: Document) -> set[str]:
+    return {line.strip() for line in document.lines}
+
+
+def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
+    """A line written since the removal may know of it, and a short name may mean another file."""
+    is_drawn_in_full = suspect.named.parents and not suspect.is_loose
+    ending = suspect.path if is_drawn_in_full else posixpath.normpath(suspect.written)
+    namesakes = _present(project, ending)
+    if is_older and not suspect.is_loose:
+        return namesakes <= {suspect.moved_to}
+    document = project.document(suspect.source)
+    if namesakes or not document or (suspect.is_loose and not is_older):
+        return False
+    return not past_or_present.hints_at_absence(
+        past_or_present.statement_at(project.as_file(document), suspect.line)
+    )
+
+
+def _without_cascades(found: list[StalePath]) -> list[StalePath]:
+    """In a tree, a folder that is gone speaks for all that is drawn below it."""
+    reported = {(stale.source, stale.path) for stale in found}
+
+    def is_spoken_for(stale: StalePath) -> bool:
+        folders = accumulate(stale.path.split("/")[:-1], posixpath.join)
+        return any((stale.source, folder) in reported for folder in folders)
+
+    return [stale for stale in found if not (stale.named.parents and is_spoken_for(stale))]
+
+
+def is_only_a_mention(project: Project, stale: StalePath) -> bool:
+    """False for a link, an import and a route, which have rules of their own."""
+    document = project.document(stale.source)
+    if not document or document.read_as(_link_marks)[stale.named.start]:
+        return False
+    return (stale.source, stale.line, stale.written) not in project.derive(_imported_and_routed)
+
+
+def _link_marks(document: Document) -> bytearray:
+    """For each character of the text, whether it is part of a link."""
+    marks = bytearray(len(document.text))
+    for link in find_links(document):
+        start = link_opening(document, link)
+        # Cursor's own links, `[name](mdc:path)`, are checked by no other rule.
+        if start is not None and not link.target.startswith("mdc:"):
+            marks[start : link.end] = b"\1" * (link.end - start)
+    return marks
+
+
+def _imported_and_routed(project: Project) -> set[tuple[str, int, str]]:
+    routes = (route for table in every_routing_table(project) for route in table.routes)
+    routed = {(route.source, route.line, path) for route in routes for path in route.paths}
+    return routed | {(found.source, found.line, found.written) for found in project.imports.absent}
+
+
+def new_spelling(stale: StalePath) -> str:
+    """The new place, written as the old one was. Empty if it can't simply be swapped in."""
+    if not re.fullmatch(r"[\w./+()\[\]-]+", stale.moved_to):
+        return ""
+    name = stale.written.removeprefix("./").rstrip("/")
+    left_out = stale.path.removesuffix(name)
+    if name.startswith("../"):
+        return stale.written.replace(name, seen_from(stale.source, stale.moved_to))
+    if stale.moved_to.startswith(left_out):
+        return stale.written.replace(name, stale.moved_to.removeprefix(left_out))
+    return "" if stale.named.parents else stale.moved_to

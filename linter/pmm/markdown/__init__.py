@@ -1,1 +1,0 @@
-"""Markdown with line numbers. Nothing here knows about memory or touches a file."""

@@ -1,0 +1,91 @@
+"""pmm.toml."""
+
+import contextlib
+import json
+import os
+import re
+
+from pmm import CONFIG, FORMAT_VERSION
+from pmm.errors import CannotRunError
+from pmm.memory.formats.layout import FULL, LAYOUTS
+from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
+from pmm.system.cache import folder_name, project_cache
+from pmm.system.tree import Tree, UnreadableError
+from pmm.text.secrets.scan import use_patterns
+
+CLOSED_WINDOW = 20
+DEFAULT_BUDGETS = {
+    "now_lines": 15,
+    "now_characters": 2_000,
+    "state_lines": 60,
+    "memory_lines": 200,
+    "memory_characters": 25_000,
+    "claude_lines": 200,
+    "startup_characters": 40_000,
+    "entry_characters": 1_500,
+    "handoff_commits": 20,
+}
+
+
+class Config:
+    """The defaults, overlaid with what pmm.toml says. `present` is false without that file."""
+
+    def __init__(self, data: Data) -> None:
+        self.present = bool(data)
+        self.answers: Data = data.get("answers", {})
+        self.layout = LAYOUTS[self.answers.get("layout", FULL.name)]
+        self.private = self.answers.get("sharing") == "private"
+        self.budgets = {k: int(v) for k, v in (DEFAULT_BUDGETS | data.get("budgets", {})).items()}
+        windows = data.get("windows", {})
+        self.log_window = int(windows.get("log", self.answers.get("session_window", 10)))
+        self.closed_window = int(windows.get("closed_threads", CLOSED_WINDOW))
+        self.severities: dict[str, str] = data.get("rules", {})
+        self.per_path: dict[str, dict[str, str]] = data.get("per-path", {})
+        self.recall: bool = data.get("recall", True)
+        self.secret_patterns: list[str] = data.get("secrets", {}).get("patterns", [])
+        self.series: list[Data] = data.get("series", [])
+
+
+def load_config(tree: Tree) -> Config:
+    if not tree.exists(CONFIG):
+        return Config({})
+    try:
+        text = tree.read(CONFIG)
+        data = parse_toml(text)
+        if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
+            raise InvalidInputError(
+                f"this project has format {data['format']}, and this pmm only knows format "
+                f"{FORMAT_VERSION}. Install a newer cookiecutter-pmm"
+            )
+        _validate_once(tree.root, text, data)
+        config = Config(data)
+        use_patterns([_compiled(pattern) for pattern in config.secret_patterns])
+    except (InvalidInputError, UnreadableError) as error:
+        raise CannotRunError(f"{CONFIG}: {error}") from None
+    return config
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        compiled = re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InvalidInputError(
+            f"'{pattern}' in [secrets] is no regular expression: {error}"
+        ) from None
+    if compiled.search(""):
+        raise InvalidInputError(f"'{pattern}' in [secrets] matches empty text, and so everything")
+    return compiled
+
+
+def _validate_once(root: str, text: str, data: Data) -> None:
+    """Importing jsonschema doubles start-up, so remember the exact text and schema that passed."""
+    schema, passed = schema_text("config"), text.encode()
+    receipt = project_cache(root, f"valid-config-{folder_name(schema)}")  # one for each release
+    with contextlib.suppress(OSError), open(receipt, "rb") as file:
+        if file.read() == passed:
+            return
+    validate(data, json.loads(schema))
+    with contextlib.suppress(OSError):
+        os.makedirs(os.path.dirname(receipt), mode=0o700, exist_ok=True)
+        with open(receipt, "wb") as output:
+            output.write(passed)

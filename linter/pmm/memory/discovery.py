@@ -1,0 +1,166 @@
+"""Finds the memory files under a project's root, and says what kind each is."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from pmm import CONFIG
+from pmm.memory.config import Config
+from pmm.memory.formats.layout import (
+    ARCHIVE,
+    DIARY,
+    DRAFTS,
+    LAYOUTS,
+    NO_LAYOUT,
+    PLANS,
+    SESSIONS,
+    SHARED_ARCHIVE,
+    TOPICS,
+    WORKSPACE_INDEX,
+    FileKind,
+    Layout,
+)
+from pmm.memory.formats.names import is_named_for_lessons, plain_name, usual_kind
+from pmm.system.tree import Tree
+
+_OTHER_PEOPLES_FILES = {
+    "node_modules", "vendor", "third_party", "site-packages", "venv", "dist", "build", "target",
+    "__pycache__", "fixtures", "__fixtures__", "testdata", "test", "tests", "examples", "example",
+    "templates", "template", "issue_template", ".git", ".trash",
+}  # fmt: skip
+_DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
+# What an agent runs, and checkouts of other branches: `.claude/skills`, `.cursor/commands`…
+_AGENT_TOOLS = re.compile(r"(?:^|/)\.\w+/(?:skills|commands|agents|worktrees)$")
+_ONE_PER_PROJECT = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
+_OF_OUR_SESSIONS = (FileKind.OLD_LOG, FileKind.OLD_THREADS, FileKind.OLD_HANDOFFS)
+
+
+def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[FileKind, str]]:
+    """The layout and the path of each of its files. Without a pmm.toml, the layout that fits."""
+    for layout in [config.layout] if config.present else LAYOUTS.values():
+        core = {kind: tree.respelled(path) for kind, path in layout.files.items()}
+        at_root = core[FileKind.INSTRUCTIONS]
+        if not tree.exists(at_root) or tree.links_outside(at_root):
+            core[FileKind.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root
+        telling = (FileKind.LOG, FileKind.THREADS) if FileKind.THREADS in core else core
+        if config.present or all(tree.exists(core[kind]) for kind in telling):
+            return layout, core
+    return NO_LAYOUT, {}
+
+
+def kind_of(tree: Tree, config: Config, core: dict[FileKind, str], path: str) -> FileKind | None:
+    """Goes by the path and the settings, so a file that is gone has its kind too."""
+    if path in core.values():
+        return next(kind for kind in core if core[kind] == path)
+    if FileKind.PLAN_INDEX in core and _is_a_plan(path.lower()):
+        return FileKind.PLAN
+    kind = usual_kind(path)
+    if not config.present:
+        return kind
+    # A topic or a workspace's file is a note, even if it is called `handoff.md`.
+    if kind in _ONE_PER_PROJECT and not is_named_for_lessons(path):
+        return FileKind.NOTE if _holds_only_notes(tree, "/".join(path.split("/")[:2])) else kind
+    if kind in _OF_OUR_SESSIONS and posixpath.dirname(path.lower()) != ARCHIVE:
+        return FileKind.OLD_NOTE
+    return kind
+
+
+def _is_a_plan(path: str) -> bool:
+    return (
+        path.startswith(f"{PLANS}/") and path.endswith(".md") and not path.startswith(f"{DRAFTS}/")
+    )
+
+
+def find_files(
+    tree: Tree, config: Config, core: dict[FileKind, str], others: bool
+) -> dict[str, FileKind]:
+    """Memory in the layout's places, and with `others` in the rest of the repository too.
+
+    A pmm.toml only ever adds to what is found without one.
+    """
+    paths = _candidates(tree, _folders_to_list(config, core), others)
+    files = {path: kind for path in paths if (kind := kind_of(tree, config, core, path))}
+    files |= dict.fromkeys(_progress_files(tree, files), FileKind.NOTE)
+    for series in config.series if others else ():
+        declared = (path for pattern in series["files"] for path in _matching(tree, pattern))
+        files = dict.fromkeys(declared, FileKind.NOTE) | files
+    return files | {path: kind for kind, path in core.items() if tree.exists(path)}
+
+
+def _folders_to_list(config: Config, core: dict[FileKind, str]) -> list[str]:
+    folders = []
+    if config.present:
+        folders += our_folders(config.layout)
+    if FileKind.PLAN_INDEX in core:
+        folders.append(PLANS)
+    return folders
+
+
+def is_always_listed(path: str) -> bool:
+    return "/" not in path or path.lower().startswith((".claude/", "memory/", f"{PLANS}/"))
+
+
+def our_folders(layout: Layout) -> list[str]:
+    return ["memory"] if layout.has_workspaces else [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
+
+
+def _candidates(tree: Tree, ours: list[str], others: bool) -> Iterator[str]:
+    """Our folders are walked apart: they may be links, and a workspace may have any name."""
+    ours = [tree.respelled(folder) for folder in ours]
+
+    def is_worth_entering(folder: str) -> bool:
+        if folder in ours or not (others or is_always_listed(f"{folder}/")):
+            return False
+        return _may_hold_memory(tree, folder)
+
+    yield from tree.walk("", is_worth_entering)
+    for start in ours:
+        yield from tree.walk(start, lambda folder: not _has_its_own_memory(tree, folder))
+
+
+def _may_hold_memory(tree: Tree, folder: str) -> bool:
+    name = posixpath.basename(folder)
+    if name.lower() in _OTHER_PEOPLES_FILES and folder != f"memory/{name}":
+        return False
+    if "{{" in name or _AGENT_TOOLS.search(folder) or _is_another_project(tree, folder):
+        return False
+    if not name.startswith(".") or name in _DOT_FOLDERS_WITH_MEMORY:
+        return True
+    # Any tool may keep memory in a dot folder of its own. Most such folders are caches.
+    children = (f"{folder}/{child}" for child in tree.listing(folder))
+    return any(usual_kind(child) or usual_kind(f"{child}/a.md") for child in children)
+
+
+def _is_another_project(tree: Tree, folder: str) -> bool:
+    """A linked worktree, a submodule or a project inside this one. Memory may be a submodule."""
+    is_checkout = ".git" in tree.listing(folder) and not usual_kind(f"{folder}/a.md")
+    return is_checkout or _has_its_own_memory(tree, folder)
+
+
+def _has_its_own_memory(tree: Tree, folder: str) -> bool:
+    return CONFIG in tree.listing(folder)
+
+
+def _progress_files(tree: Tree, files: dict[str, FileKind]) -> Iterator[str]:
+    """`progress.md` is only memory beside an active context, as part of a memory bank."""
+    for path, kind in files.items():
+        if kind is FileKind.HANDOFF and plain_name(path) == "activecontext":
+            progress = posixpath.join(posixpath.dirname(path), "progress.md")
+            if spelled := tree.spelling(progress):
+                yield spelled
+
+
+def _holds_only_notes(tree: Tree, folder: str) -> bool:
+    """Whether this is a workspace, or the folder of the topics or of the diary."""
+    lower = folder.lower()
+    if posixpath.dirname(lower) != "memory":
+        return False
+    return lower in (TOPICS, DIARY) or bool(tree.spelling(f"{folder}/{WORKSPACE_INDEX}"))
+
+
+def _matching(tree: Tree, pattern: str) -> Iterator[str]:
+    folder = pattern.partition("*")[0].rpartition("/")[0]
+    for path in tree.walk(folder, lambda inner: _may_hold_memory(tree, inner)):
+        if fnmatchcase(path, pattern):
+            yield path

@@ -1,0 +1,86 @@
+"""Finds the words that `[removed]` replaced, so that no earlier version brings them back."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+
+from pmm.memory.baseline import base_commit, earlier_files, memory_places
+from pmm.memory.memory import Project, documents_at
+from pmm.text.blocks import without_bullet
+from pmm.text.document import Document
+from pmm.text.erasure import REMOVED, Erasure
+from pmm.text.secrets.scan import mask
+
+
+def cleaned(project: Project, text: str) -> str:
+    """A text from an earlier version, without secrets and without what has been erased since."""
+    return mask(without(project.derive(_erased_since_base), text))
+
+
+def without(erased: Iterable[str], text: str) -> str:
+    # The longest go first, since one may hold another.
+    for words in sorted(erased, key=lambda words: (-len(words), words)):
+        text = Erasure(words).applied_to(text)
+    return text
+
+
+def _erased_since_base(project: Project) -> set[str]:
+    now = {document.path: document for document in project.documents_in(project.kinds)}
+    found = erased_between(project.derive(earlier_files), now)
+    # A line that was erased in one commit may have been dropped in the next.
+    git, places = project.git, memory_places(project)
+    search = ("--format=%H", f"-G{re.escape(REMOVED)}", f"{base_commit(project)}..HEAD")
+    for commit in git.text("log", *search, "--", *places).split():
+        paths = git.paths("diff", "--name-only", "--relative", f"{commit}^", commit, "--", *places)
+        before, after = documents_at(git, f"{commit}^", paths), documents_at(git, commit, paths)
+        found |= erased_between(before, after)
+    return found
+
+
+def erased_between(before: dict[str, Document], after: dict[str, Document]) -> set[str]:
+    """The texts that `[removed]` has taken the place of, from one version of files to the next."""
+    texts = {text.strip() for text in _replaced_texts(before, after)}
+    return {text for text in texts if text not in REMOVED and re.search(r"[^\W_]", text)}
+
+
+def _replaced_texts(before: dict[str, Document], after: dict[str, Document]) -> Iterator[str]:
+    holders = [document for document in after.values() if REMOVED in document.text]
+    marked = {line for document in holders for line in document.lines if REMOVED in line}
+    marked -= {line for document in before.values() for line in document.lines}
+    if not marked:
+        return
+    # What is left of a line shows which it was, even if it has moved to another file.
+    recognisable = {line for line in marked if re.search(r"[^\W_]", line.replace(REMOVED, ""))}
+    for path, then in before.items():
+        lines = after[path].lines if path in after else []
+        for old in set(then.lines).difference(lines):
+            for line in recognisable:
+                if texts := _in_place_of_marks(line, old):
+                    marked.discard(line)
+                    yield from texts
+    for document in holders:
+        if document.path in before:
+            yield from _overwritten_lines(before[document.path], document, marked)
+
+
+def _in_place_of_marks(marked: str, old: str) -> list[str]:
+    """What `old` has where `marked` has `[removed]`, if they are otherwise the same."""
+    first, *middle, last = marked.split(REMOVED)
+    if not old.startswith(first) or not old[len(first) :].endswith(last):
+        return []
+    rest = old[len(first) : len(old) - len(last)]
+    texts = []
+    for kept in middle:
+        if kept not in rest:
+            return []
+        text, _, rest = rest.partition(kept) if kept else ("", "", rest)
+        texts.append(text)
+    return [*texts, rest]
+
+
+def _overwritten_lines(then: Document, now: Document, marked: set[str]) -> Iterator[str]:
+    """The lines that stood where a marked one stands. If there were several, any may be meant."""
+    for _, start, end, first, last in SequenceMatcher(None, then.lines, now.lines).get_opcodes():
+        if not marked.isdisjoint(now.lines[first:last]):
+            for line in then.lines[start:end]:
+                yield without_bullet(line).strip("# ")

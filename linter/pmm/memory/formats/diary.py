@@ -1,0 +1,70 @@
+"""Diary entries: one private file per session, with seven sections."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+
+from pmm.memory.formats.layout import DIARY
+from pmm.text.dates import read_date
+from pmm.text.document import Document
+
+SECTIONS = (
+    "Task Summary",
+    "Work Done",
+    "Design Decisions",
+    "Challenges Encountered",
+    "Solutions Applied",
+    "User Preferences Observed",
+    "Context",
+)
+FILLED_IN = ("task_summary", "work_done", "design_decisions")  # from the rest of a wrap-up
+NO_WRAP_UP = "This session ended without a wrap-up."  # how such a session's Task Summary starts
+EMPTY_SECTION = "None noted."
+IGNORE_FILE = f"{DIARY}/.gitignore"
+IGNORE_RULES = (
+    "# The diary is private: git ignores everything here but this file.\n*\n!.gitignore\n"
+)
+
+
+def diary_path(day: date, number: int) -> str:
+    return f"{DIARY}/{day}-session-{number}.md"
+
+
+def read_name(path: str) -> tuple[date, int] | None:
+    """The day and the session number in an entry's file name."""
+    match = re.search(r"(?i)/(\d{4}-\d\d-\d\d)-session-(\d{1,9})\.md$", path)
+    return (day, int(match[2])) if match and (day := read_date(match[1])) else None
+
+
+def section_key(section: str) -> str:
+    return section.lower().replace(" ", "_")
+
+
+def format_sections(sections: Mapping[str, str]) -> str:
+    return "\n".join(
+        f"## {name}\n\n{sections.get(section_key(name)) or EMPTY_SECTION}\n" for name in SECTIONS
+    )
+
+
+def format_entry(day: date, session: int, sections: str) -> str:
+    return f"# Session {session}, {day}\n\n{sections}"
+
+
+def text_before_sections(document: Document) -> str:
+    return _split(document)[0].strip()
+
+
+def _split(document: Document) -> list[str]:
+    names = "|".join(SECTIONS)
+    label = rf"(?im)^(?:#+ |\*\*)[^a-z\n]{{0,9}}?({names})(?:[*: \t]*$|:?\*\*:? |: )"
+    return re.split(label, document.text)
+
+
+def read_sections(document: Document) -> dict[str, str]:
+    """Each section's text by its snake_case name. Headings and bold labels both count."""
+    parts = _split(document)
+    sections: dict[str, str] = {}
+    for name, text in zip(parts[1::2], parts[2::2], strict=True):
+        key = section_key(name)
+        sections[key] = f"{sections.get(key, '')}\n{text.strip()}".strip()
+    return sections

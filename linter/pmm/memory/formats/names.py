@@ -1,0 +1,97 @@
+"""The kind of file that a name and a folder suggest, in anyone's repository."""
+
+import re
+
+from pmm.memory.formats.layout import OLDER_LESSONS, WORKSPACE_INDEX, FileKind
+
+# Names are compared in lower case, without `.md` and without separators.
+_KIND_OF_NAME = {
+    name: kind
+    for kind, names in {
+        FileKind.INSTRUCTIONS: (
+            "claude claude.local agents agents.override gemini copilotinstructions"
+        ),
+        FileKind.HANDOFF: "now currentstate handoff handover sessionhandoff activecontext",
+        FileKind.LESSONS: "memory learnings lessonslearned",
+        FileKind.LOG: "sessionlog sessionslog",
+        FileKind.THREADS: "openthreads",
+        FileKind.DECISIONS: "decisions decisionlog decisionslog",
+        FileKind.NOTE: "projectbrief productcontext systempatterns techcontext",  # a memory bank
+    }.items()
+    for name in names.split()
+}
+# In lower case and in an ordinary subfolder, these are as likely to be pages of a manual.
+_COMMON_WORDS = ("claude", "claude.local", "agents", "gemini", "now", "currentstate", "memory")
+
+_RULES_FILES = (".cursorrules", ".clinerules", ".windsurfrules", ".roorules")
+_RULES_FOLDER = re.compile(
+    r"/\.(?:(?:claude|cursor|windsurf|roo|kilocode|augment)/rules|clinerules|github/instructions)/"
+)
+_MEMORY_FOLDER = re.compile(r"/(?:\.?memory|memory[-_]bank|\.serena/memories)/")
+_ARCHIVE_FOLDER = re.compile(r"/_?archive[sd]?/")
+_INDEX = f"/memory/[^/]+/{WORKSPACE_INDEX.lower()}"
+# Files that people named themselves go by a word in the name.
+_WORDS_IN_AN_ARCHIVE = {
+    FileKind.OLD_THREADS: r"threads?(?![a-z])",
+    FileKind.OLD_HANDOFFS: r"handoffs?(?![a-z])",
+    FileKind.OLD_WORDING: r"^notes-",
+    FileKind.RETIRED: r"^retired\b",
+    FileKind.OLD_LOG: r"(?:(?<![a-z])|session|sessions)logs?(?![a-z])",
+}
+
+
+def plain_name(path: str) -> str:
+    """`docs/Active_Context.md` gives `activecontext`."""
+    name = path.rpartition("/")[2].lower().removesuffix(".md")
+    return name.replace("-", "").replace("_", "")
+
+
+def usual_kind(path: str) -> FileKind | None:
+    """None for a file that is no memory. Letter case rarely matters."""
+    lower = f"/{path.lower()}"
+    if not lower.endswith(".md"):
+        is_cursor_rule = lower.endswith(".mdc") and "/.cursor/rules/" in lower
+        return FileKind.INSTRUCTIONS if is_cursor_rule or lower.endswith(_RULES_FILES) else None
+    if "/." in lower and _RULES_FOLDER.search(lower):
+        return FileKind.INSTRUCTIONS
+    kind = _kind_of_name(path)
+    if not kind and not _MEMORY_FOLDER.search(lower):
+        return None
+    if "memory/diary/" in lower:
+        return FileKind.DIARY
+    if "archive" in lower and _ARCHIVE_FOLDER.search(lower):
+        return _kind_in_an_archive(lower)
+    if kind:
+        return kind
+    if is_named_for_lessons(lower):
+        return FileKind.LESSONS
+    if lower.endswith("/context.md") and re.fullmatch(_INDEX, lower):
+        return FileKind.INDEX
+    return FileKind.NOTE
+
+
+def is_named_for_lessons(path: str) -> bool:
+    return f"/{path.lower()}".endswith(("/lessons.md", f"/{OLDER_LESSONS}"))
+
+
+def _kind_in_an_archive(path: str) -> FileKind:
+    """Only what lies directly in the archive goes by its name. A removed route's files don't."""
+    folder, _, name = path.rpartition("/")
+    if folder.endswith(("archive", "archives", "archived")):
+        for kind, word in _WORDS_IN_AN_ARCHIVE.items():
+            if re.search(word, name):
+                return kind
+    return FileKind.OLD_NOTE
+
+
+def _kind_of_name(path: str) -> FileKind | None:
+    name = plain_name(path)
+    if name == "lessons":  # anywhere else, as likely a course
+        return FileKind.LESSONS if path.lower().startswith(("tasks/", ".claude/")) else None
+    kind = _KIND_OF_NAME.get(name)
+    if name not in _COMMON_WORDS:
+        return kind
+    folder, _, spelling = path.rpartition("/")
+    if spelling[:3].isupper() or folder in ("", ".claude"):
+        return kind
+    return kind if kind is not FileKind.INSTRUCTIONS and folder.endswith("memory") else None

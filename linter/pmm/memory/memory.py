@@ -1,0 +1,257 @@
+"""A project's memory, as every rule and command reads it."""
+
+import contextlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from pmm import COMMAND
+from pmm.errors import CannotRunError
+from pmm.memory.config import Config, load_config
+from pmm.memory.discovery import find_core, find_files, kind_of
+from pmm.memory.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
+from pmm.memory.imports import Imports, follow_imports
+from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
+from pmm.memory.private import PrivateMemory
+from pmm.system.git import Git
+from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
+from pmm.text.document import Document, Reading
+from pmm.wording import some_of
+
+_HOLD_RECORDS = (FileKind.LOG, FileKind.THREADS, FileKind.LESSONS, FileKind.DECISIONS)
+
+
+class Project:
+    """One root's memory, made afresh for each operation. What is listed is not yet read.
+
+    The root, `.claude/` and the layout's folders are always listed. `others` adds the memory files
+    in the rest of the repository, which takes a walk through all of it.
+    """
+
+    def __init__(self, tree: Tree, base: str | None = "HEAD", others: bool = True) -> None:
+        self.tree = tree
+        self.git = Git(tree.root)
+        self.config: Config = load_config(tree)
+        self.private = PrivateMemory(tree.root, self.config)
+        self.private.show_in(tree)
+        self.state = self.private.state
+        self.layout, self.core = find_core(tree, self.config)
+        self.base = base  # what the history rules compare with; None skips them
+        self.others = others or not self.config.present
+        self.today = date.today()
+        self.unreadable: dict[str, UnreadableError] = {}
+        self.remarks: list[str] = []  # what an edit did on the side, for the user to hear
+        self._documents: dict[str, Document | None] = {}
+        self._files: dict[Document, File] = {}
+        self._ignored: dict[str, bool] = {}
+        self._derived: dict[object, Any] = {}
+
+    def require_layout(self) -> None:
+        if not self.core:
+            root = self.tree.root
+            raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
+
+    def with_others(self) -> "Project":
+        """The same memory, with the files in the rest of the repository."""
+        return self if self.others else Project(self.tree, self.base)
+
+    def derive(self, reader: "Callable[[Project], Reading]") -> Reading:
+        """What `reader` makes of the project, worked out once until the next edit."""
+        if reader not in self._derived:
+            self._derived[reader] = reader(self)
+        reading: Reading = self._derived[reader]
+        return reading
+
+    @cached_property
+    def named_files(self) -> dict[str, FileKind]:
+        found = find_files(self.tree, self.config, self.core, self.others)
+        # A symlink to another memory file is that file: report it once.
+        twins = {
+            self.tree.target(path) if path in self.core.values() else path
+            for path in found
+            if self.tree.is_link(path) and self.tree.target(path) in found.keys() - {path}
+        }
+        return {path: found[path] for path in sorted(found) if path not in twins}
+
+    @cached_property
+    def imports(self) -> Imports:
+        named = self.named_files
+        starts = [path for path in named if named[path] is FileKind.INSTRUCTIONS]
+        return follow_imports(self.tree, starts, self.document)
+
+    @cached_property
+    def kinds(self) -> dict[str, FileKind]:
+        """Every file to check: those found by name, and the Markdown that they import."""
+        imported = (path for path in self.imports.reached if path.lower().endswith(".md"))
+        return dict.fromkeys(imported, FileKind.NOTE) | self.named_files
+
+    def document(self, path: str) -> Document | None:
+        """None if the file is missing or unreadable."""
+        if path not in self._documents:
+            self._documents[path] = None
+            try:
+                if self.tree.exists(path) and not leaves_project(path):
+                    self._documents[path] = Document(path, self.tree.read(path))
+            except UnreadableError as error:
+                self.unreadable[path] = error
+        return self._documents[path]
+
+    def kind_of(self, path: str) -> FileKind | None:
+        """None for a path that is no memory. The file needn't exist."""
+        return self.kinds.get(path) or kind_of(self.tree, self.config, self.core, path)
+
+    def contents_of(self, path: str) -> ItemKind:
+        """The kind of item that a file is there to hold. Of the state, only the decisions last."""
+        if self._is_state(path):
+            return ItemKind.DECISION
+        return contents_of(path, self.kind_of(path))
+
+    def as_file(self, document: Document) -> File:
+        """Any version of a file: today's, a commit's, or one side's of a merge."""
+        if document not in self._files:
+            path = document.path
+            kind = self.kind_of(path) or FileKind.PLAN  # a draft, or no memory at all
+            is_private = kind is FileKind.DIARY or self.is_private(path) or _is_a_draft(path)
+            self._files[document] = File(document, kind, is_private, self._is_state(path))
+        return self._files[document]
+
+    def _is_state(self, path: str) -> bool:
+        return self.layout.state_has_sections and path == self.core[FileKind.HANDOFF]
+
+    def file(self, path: str) -> File | None:
+        document = self.document(path)
+        return self.as_file(document) if document else None
+
+    def files(self, *kinds: FileKind) -> Iterator[File]:
+        """The readable files of these kinds, or of all."""
+        return map(self.as_file, self.documents(*kinds or FileKind))
+
+    def drafts(self) -> list[File]:
+        """Plans in the making. They are searched and shown, but not checked."""
+        paths = (path for path in self.tree.walk(DRAFTS) if path.lower().endswith(".md"))
+        return [file for path in paths if path not in self.kinds and (file := self.file(path))]
+
+    def knowledge_files(self) -> Iterator[File]:
+        """The files whose lessons, facts and decisions are current unless they say otherwise."""
+        return filter(None, map(self.file, self.paths_holding(*KNOWLEDGE)))
+
+    def paths_holding(self, *kinds: ItemKind) -> list[str]:
+        """The files outside the archive and the diary that are there to hold such items."""
+        live = (path for path, kind in self.kinds.items() if kind not in HISTORY)
+        return [path for path in live if self.contents_of(path) in kinds]
+
+    def documents(self, *kinds: FileKind) -> Iterator[Document]:
+        """The readable files of these kinds."""
+        for path, kind in self.kinds.items():
+            if kind in kinds and (document := self.document(path)):
+                yield document
+
+    def documents_in(self, focus: Collection[str]) -> Iterator[Document]:
+        """The readable memory files among these."""
+        return filter(None, (self.document(path) for path in self.kinds if path in focus))
+
+    def live_documents_in(self, focus: Collection[str]) -> Iterator[Document]:
+        """The same, less the archive and the diary."""
+        live = (p for p, kind in self.kinds.items() if kind not in HISTORY and p in focus)
+        return filter(None, map(self.document, live))
+
+    def core_document(self, kind: FileKind) -> Document | None:
+        return self.document(self.core[kind]) if kind in self.core else None
+
+    def is_ours(self, path: str) -> bool:
+        """Whether pmm.toml's layout makes this file answer to our headings and fields."""
+        return self.config.present and path in self.core.values()
+
+    def is_private(self, path: str) -> bool:
+        prefixes = tuple(p.lower() for p in self.config.layout.private_paths)
+        return self.config.private and f"{path.lower()}/".startswith(prefixes)
+
+    def missing(self, paths: Iterable[str]) -> Collection[str]:
+        """Those paths that should be here and aren't. A git-ignored file is never missing."""
+        absent = {
+            path
+            for path in set(paths)
+            if not self.tree.exists(path)
+            and not leaves_project(path)
+            and not self.is_private(path)
+            and not self.tree.is_link(path)
+        }
+        # A submodule's files are another repository's business, and often aren't checked out.
+        folders = {path.partition("/")[0] for path in absent if "/" in path}
+        submodules = self.git.submodules(folders) if folders else ()
+        absent = {path for path in absent if not path.startswith(submodules)}
+        return absent - self.git.ignored(absent)
+
+    def left_out(self) -> list[str]:
+        """A sentence on each thing that is missing from what has been read so far."""
+        lines = [f"{path} {cause}, so it was left out." for path, cause in self.unreadable.items()]
+        if vanished := self.private.vanished:
+            lines.append(
+                f"Private files have gone missing, as after `git clean` or a switch of branches: "
+                f"{some_of(vanished, 3)}. `{COMMAND} restore` brings them back, if the user agrees."
+            )
+        return lines
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git leaves the file out, or would if it existed."""
+        if path not in self._ignored:
+            asked = {path, *self.core.values()} - self._ignored.keys()
+            found = self.git.ignored(asked)
+            self._ignored |= {each: each in found for each in asked}
+        return self._ignored[path]
+
+    def untracked_records(self) -> list[str]:
+        """The files of entries, threads, lessons and decisions that git doesn't look after."""
+        paths = [path for path in self.kinds if self.kinds[path] in _HOLD_RECORDS]
+        if not self.state.clone:
+            return paths
+        return [
+            p
+            for p in paths
+            if self.is_private(p) or (p in self.core.values() and self.is_ignored(p))
+        ]
+
+    def last_saved(self) -> dict[str, Document]:
+        """The files of records that git doesn't look after, as the last command left them."""
+        copies, found = self.private.saved, {}
+        for path in copies.walk("", lambda folder: folder.lower() != DIARY):
+            if self.kind_of(path) not in _HOLD_RECORDS:
+                continue
+            is_kept = not self.state.clone or self.is_private(path) or self.is_ignored(path)
+            if is_kept and path not in self.private.vanished:
+                with contextlib.suppress(UnreadableError):
+                    found[path] = Document(path, copies.read(path))
+        return found
+
+    def saved_text(self, path: str) -> str:
+        """The file as it is on disk, without unsaved edits."""
+        if not self.tree.was_saved(path):
+            return ""
+        return Document(path, decode(self.tree.saved_bytes(path))).text
+
+
+def _is_a_draft(path: str) -> bool:
+    return path.lower().startswith(f"{DRAFTS}/")
+
+
+def documents_at(git: Git, revision: str, paths: Sequence[str]) -> dict[str, Document]:
+    """Those of `paths` that are text at a commit, or at an index stage."""
+    files = {}
+    for path, data in git.files_at(revision, paths).items():
+        with contextlib.suppress(UnreadableError):
+            files[path] = Document(path, decode(data))
+    return files
+
+
+def every_path(project: Project) -> str:
+    """All files, memory or not, as lines like `/src/app.py/`. Only for confirming a suspect."""
+    paths = project.tree.walk("", lambda folder: not folder.endswith((".git", "node_modules")))
+    return "".join(f"/{path}/\n" for path in paths)
+
+
+def open_project(root: str, base: str | None = None, others: bool = True) -> Project:
+    """A project in one of our layouts, which every command but `lint` needs."""
+    project = Project(Tree(root), base, others)
+    project.require_layout()
+    return project

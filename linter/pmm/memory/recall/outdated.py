@@ -1,0 +1,98 @@
+"""The live lines that a new lesson, fact or decision may have outdated. The model judges."""
+
+import re
+from collections.abc import Iterable, Sequence
+from math import sqrt
+
+from pmm.memory.formats.reading import statement
+from pmm.memory.items import Item
+from pmm.text.compare import key_of
+from pmm.text.ranking import Corpus, Ranking
+from pmm.text.words import Term, WordKind, fold, terms, total_weight
+
+_MOST_FOR_EACH = 2
+_CONSIDERED = 12
+_LONGEST = 400  # a text says what it is about in its first few lines
+_ALIKE = 0.37
+_OF_THE_BEST = 0.75
+# Each sign of a change makes two texts count as that much more alike.
+_FOR_A_SIGN = 1.35
+_CHANGE = r"""(?x)\b(?:
+      now | no\ longer | any\ ?more | again | instead | in\ favou?r | from\ now
+    | (?: switch | mov | chang | replac | remov | rais | lower | dropp? | stopp? | revers | shorten
+        | extend | increas | reduc | rewrit ) (?: e | es | ed | s | ing )?
+    | cut | went\ (?:up|down) | gone
+    | jetzt | nicht\ mehr | desormais | maintenant | ahora
+)\b"""
+_DENIAL = r"\b(?:no|not|never|without|avoid|nicht|kein\w*|pas|jamais|nunca)\b|n['’]t\b"
+_NUMBER = r"(?:\d[\d.,]*\d|\d|\b(?:an|one|two|three|four|five|six|ten|half)\b)"
+_TIME_UNIT = r"[ -](?:working )?(?:second|minute|hour|day|week|month|year)"
+# Only amounts of one kind can take each other's place: a length of time, a weekday, any other.
+_AMOUNTS = (
+    _NUMBER + _TIME_UNIT,
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day",
+    rf"(?<![\w.,])(?!an){_NUMBER}(?![\d.,]*{_TIME_UNIT})",
+)
+
+
+def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Item]) -> list[Item]:
+    """Usually none. A candidate that is itself one of the new texts is passed over."""
+    said = [_opening(text) for text in new_texts]
+    if not said:
+        return []
+    corpus = Corpus(" ".join(item.text[:_LONGEST].split()) for item in candidates)
+    new_keys = set(map(key_of, said))
+    found: list[int] = []
+    for text in said:
+        rough = Ranking(corpus, terms(text)).rough_scores()
+        likeness = {}
+        for row in sorted(rough, key=lambda row: (rough[row], row))[-_CONSIDERED - len(said) :]:
+            old = _opening(candidates[row].text)
+            if key_of(old) not in new_keys:
+                likeness[row] = _likeness(text, old)
+        best = sorted(likeness, key=lambda row: -likeness[row])[:_MOST_FOR_EACH]
+        enough = max(_ALIKE, _OF_THE_BEST * max(likeness.values(), default=0))
+        found += [row for row in best if likeness[row] >= enough]
+    return [candidates[row] for row in dict.fromkeys(found)]
+
+
+def _opening(text: str) -> str:
+    return statement(" ".join(text[:_LONGEST].split()))
+
+
+def _subject(text: str) -> list[Term]:
+    """What a text is about. Its numbers are left out, since they are what changes."""
+    return [term for term in terms(text) if term.kind is not WordKind.NUMBER]
+
+
+def _likeness(new: str, old: str) -> float:
+    """How far two texts are about the same thing, and more if one seems to change the other."""
+    new_terms, old_terms = _subject(new), _subject(old)
+    in_old = Ranking(Corpus([old]), new_terms).shared(0)
+    shared = [term for term in in_old if term.kind is not WordKind.GENERIC]
+    if not shared or _name_different_things(new, old, shared):
+        return 0
+    signs = _signs_of_change(fold(new), fold(old), len(shared))
+    if len(shared) == 1 and not signs:
+        return 0
+    weight = total_weight(in_old)
+    likeness = weight / sqrt(total_weight(new_terms) * max(weight, total_weight(old_terms)))
+    return likeness * _FOR_A_SIGN**signs
+
+
+def _signs_of_change(new: str, old: str, shared_words: int) -> int:
+    amounts = ((set(re.findall(kind, new)), set(re.findall(kind, old))) for kind in _AMOUNTS)
+    other_amount = any(ours and theirs and ours != theirs for ours, theirs in amounts)
+    one_denies = bool(re.search(_DENIAL, new)) != bool(re.search(_DENIAL, old))
+    return other_amount + (one_denies and shared_words > 1) + bool(re.search(_CHANGE, new))
+
+
+def _name_different_things(new: str, old: str, shared: list[Term]) -> bool:
+    """One client's price doesn't outdate another's: each text starts with a name of its own."""
+    if len(shared) > 2 and shared[0].kind is WordKind.TELLING:
+        return False  # so much in common outweighs how they start
+    openings = [next(iter(terms(text)), None) for text in (new, old)]
+    stems = {term.stem for term in shared}
+    return all(
+        term and term.kind is WordKind.TELLING and term.stem not in stems for term in openings
+    )

@@ -1,0 +1,205 @@
+"""Saves to the clone's private memory, and keeps its copies and its ignore rules current."""
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+
+from pmm.errors import RefusedError
+from pmm.memory.formats.layout import ARCHIVE, DIARY, DRAFTS
+from pmm.memory.memory import Project
+from pmm.memory.private import DIARY_LIST, PrivateMemory
+from pmm.system import files
+from pmm.system.gitignore import pattern_for, with_block
+from pmm.system.ownership import make_folders, take_owner
+from pmm.system.state import WITHOUT_GIT
+from pmm.system.store import Write, write_all, write_for
+from pmm.system.tree import Tree, UnreadableError
+
+
+def _in_state(
+    private: PrivateMemory, place: Tree, path: str, data: bytes | None, sources: list[str]
+) -> Iterator[Write]:
+    target = place.on_disk(path)
+    if (found := files.content(target)) != data:
+        yield Write(path, private.state.folder, target, data, files.hash_of(found), sources)
+
+
+def writes_for(project: Project, path: str) -> Iterator[Write]:
+    """How to save one change. From a linked worktree, a private file goes to `waiting/`."""
+    private, tree, data = project.private, project.tree, project.tree.changes[path]
+    if not private.state.is_linked or not private.covers(path):
+        yield write_for(tree, path)
+        return
+    if data is None:
+        raise RefusedError(f"{path} is private, so it can only be removed in the main checkout")
+    sources = [tree.real_path(path), *tree.sources_of(path)]
+    yield from _in_state(private, private.waiting, path, data, sources)
+    if path in private.read_at_home:  # so that a later edit there can be told from this one
+        yield from _in_state(private, private.saved, path, private.read_at_home[path], sources)
+
+
+def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write]:
+    """The writes after which the main checkout and the copy have the latest text of `paths`."""
+    first: list[Write] = []
+    last: list[Write] = []
+    for path in paths:
+        source = private.waiting if private.waiting.exists(path) else private.saved
+        data = private.read(path) if source is private.waiting else source.read_bytes(path)
+        home.change(path, data)
+        sources = [source.on_disk(path)]
+        first.append(write_for(home, home.respelled(path))._replace(sources=sources))
+        last += _in_state(private, private.saved, path, data, sources)
+        last += _in_state(private, private.waiting, path, None, [])
+    return first + last
+
+
+def deliver(private: PrivateMemory) -> list[str]:
+    """Moves what is waiting to the main checkout, and returns it. The caller holds the lock."""
+    waiting = private.files_in(private.waiting) if private.state.clone else []
+    if not waiting or not private.home:
+        return []
+    paths = [path for path in waiting if path not in private.vanished]
+    try:
+        write_all(_to_home(private, private.home, paths))
+    except (RefusedError, UnreadableError):
+        if not private.state.is_linked:
+            raise
+        return []  # a sandbox forbids it, and they count where they are
+    return paths
+
+
+def restore(private: PrivateMemory) -> list[str]:
+    """Brings back the files that have vanished, and returns them. The caller holds the lock."""
+    if private.home:
+        write_all(_to_home(private, private.home, private.vanished))
+    return private.vanished
+
+
+def discard(private: PrivateMemory) -> list[str]:
+    """Deletes the copies of the files that have vanished. The caller holds the lock."""
+    places = (private.waiting, private.saved)
+    write_all(
+        [w for p in private.vanished for t in places for w in _in_state(private, t, p, None, [])]
+    )
+    return private.vanished
+
+
+def keep_safe(project: Project) -> None:
+    """Follows each save. The text is saved already, so a folder that forbids this is no fault."""
+    if not project.config.present:
+        return
+    private = PrivateMemory(project.tree.root, project.config)
+    with contextlib.suppress(OSError, RefusedError, UnreadableError):
+        _exclude(project, private)
+    with contextlib.suppress(OSError, RefusedError, UnreadableError):
+        if deliver(private):
+            private = PrivateMemory(project.tree.root, project.config)
+        _refresh_copies(project, private)
+    with contextlib.suppress(OSError):
+        _copy_drafts(project, private)
+
+
+def _exclude(project: Project, private: PrivateMemory) -> None:
+    """A branch from before `init` has none of our `.gitignore` files, but this one holds there."""
+    clone, tree = private.state.clone, project.tree
+    if not clone:
+        return
+    places = private.places + [f"{DRAFTS}/"] * project.layout.has_plans
+    patterns = []
+    for place in places:
+        spelled = pattern_for(f"{clone.subfolder}/{tree.respelled(place.rstrip('/'))}".lstrip("/"))
+        has_own_rules = place in (f"{DIARY}/", f"{DRAFTS}/")
+        patterns += [f"{spelled}/*", f"!{spelled}/.gitignore"] if has_own_rules else [spelled]
+    path = os.path.join(clone.git_folder, "info", "exclude")
+    old = files.content(path)
+    name = f"pmm: private files in /{clone.subfolder}"
+    # A worktree may be on an older branch, so only the main checkout takes a rule out.
+    new = os.fsencode(with_block(os.fsdecode(old or b""), name, patterns, keep=clone.is_linked))
+    if new != (old or b""):
+        write_all([Write(path, private.state.folder, path, new, files.hash_of(old))])
+
+
+def _refresh_copies(project: Project, private: PrivateMemory) -> None:
+    home, state = private.home, private.state
+    if not home:
+        return
+    for path in private.deleted_on_purpose:
+        os.unlink(private.saved.on_disk(path))
+    paths = [] if state.is_linked else project.untracked_records()
+    if state.clone:
+        paths += private.files_in(home)
+        shutil.rmtree(os.path.join(state.root, WITHOUT_GIT), ignore_errors=True)  # git came later
+    for path in paths:
+        if home.exists(path) and not private.waiting.exists(path) and not home.is_link(path):
+            _copy(private, home.on_disk(path), private.saved.on_disk(path))
+    for path in project.last_saved().keys() - set(paths) - set(private.vanished):
+        if not private.covers(path):  # it has moved, or git has it now
+            os.unlink(private.saved.on_disk(path))
+    _list_diary(private, home, paths)
+
+
+def _was_cleaned(private: PrivateMemory, home: Tree) -> bool:
+    """Whether git has taken the private files since the last save."""
+    had_a_list = any(private.saved.walk(private.saved.respelled(DIARY)))
+    return not home.spelling(DIARY_LIST) if had_a_list else bool(private.vanished)
+
+
+def set_aside_namesakes(private: PrivateMemory) -> bool:
+    """A file written since a `git clean` is another file, so the old one's copy gets a new name.
+
+    Returns whether there was one. The caller holds the lock.
+    """
+    home, found = private.home, False
+    if not home or not private.state.clone or not _was_cleaned(private, home):
+        return False
+    for path in private.files_in(private.saved):
+        copy = private.saved.on_disk(path)
+        old, new = files.content(copy) or b"", files.content(home.on_disk(path))
+        if new is None or old in new or private.waiting.exists(path):
+            continue
+        folder, _, name = path.rpartition("/")
+        folder = folder if folder.lower() == DIARY else f"{ARCHIVE}/earlier"
+        stem, ending = os.path.splitext(name)
+        aside = private.saved.on_disk(f"{folder}/{stem}-{os.stat(copy).st_mtime_ns}{ending}")
+        make_folders(os.path.dirname(aside))
+        os.replace(copy, aside)
+        found = True
+    return found
+
+
+def _copy_drafts(project: Project, private: PrivateMemory) -> None:
+    """Plan mode needs a draft where it wrote it, so the main checkout gets a copy, by worktree."""
+    home, tree = private.home, project.tree
+    clone = private.state.clone
+    if not home or not clone or not clone.is_linked:
+        return
+    drafts = tree.respelled(DRAFTS)
+    folder = f"{home.respelled(DRAFTS)}/worktree-{clone.worktree_name}"
+    for path in tree.walk(drafts):
+        if "/." not in path and not tree.is_link(path):
+            _copy(private, tree.on_disk(path), home.on_disk(folder + path.removeprefix(drafts)))
+
+
+def _copy(private: PrivateMemory, source: str, copy: str) -> None:
+    def size_and_time(path: str) -> tuple[int, int]:
+        status = os.stat(path)
+        return status.st_size, status.st_mtime_ns
+
+    with contextlib.suppress(FileNotFoundError):
+        if size_and_time(source) == size_and_time(copy):
+            return
+    staged = os.path.join(private.state.make(), "copying")
+    make_folders(os.path.dirname(copy))
+    shutil.copy2(source, staged)
+    take_owner(staged, source)
+    files.put(staged, copy, files.content(staged))
+
+
+def _list_diary(private: PrivateMemory, home: Tree, paths: list[str]) -> None:
+    names = sorted(p[len(DIARY) + 1 :] for p in paths if re.match(f"(?i){DIARY}/", p))
+    target = home.on_disk(home.respelled(DIARY_LIST))
+    listed, found = "".join(f"{name}\n" for name in names).encode(), files.content(target)
+    if listed != (found or b""):
+        write_all([Write(DIARY_LIST, home.root, target, listed, files.hash_of(found))])

@@ -1,1 +1,0 @@
-"""`resolve`: merges memory by entry where git stopped on lines."""

@@ -1,0 +1,144 @@
+"""After a save: what the new text may have outdated. The program points, and the model judges."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from pmm import COMMAND
+from pmm.edit.knowledge import NewItem
+from pmm.edit.naming import current_items, files_about, items_with
+from pmm.memory.excerpts import masked
+from pmm.memory.items import Item, ItemKind
+from pmm.memory.memory import Project
+from pmm.memory.startup import workspaces
+from pmm.system.tree import Tree
+from pmm.text.blocks import BlockKind
+from pmm.text.compare import has_words, same_words, words_of
+from pmm.text.tables import format_row, read_tables
+from pmm.wording import shorten
+
+_MOST = 5
+_FEWEST_WORDS = 5
+
+
+def hints(
+    root: str, news: list[NewItem], contacts: Sequence[str] = (), remembered: Sequence[str] = ()
+) -> str:
+    """Usually nothing. What the same session has `remembered` before is passed over."""
+    if not news and not contacts:
+        return ""
+    project = Project(Tree(root), base=None)
+    lines = list(_outdated(project, news, remembered))
+    if lines:
+        lines.insert(0, "These may be untrue now. Only where one is, run the command under it:")
+    return "\n".join([*lines, *_unknown_contacts(project, news, contacts)])
+
+
+def _outdated(project: Project, news: list[NewItem], remembered: Sequence[str]) -> Iterator[str]:
+    if not news:
+        return
+    from pmm.memory.recall.outdated import may_be_outdated
+
+    files = dict.fromkeys(file for new in news for file in files_about(project, new.title))
+    live = (
+        item for file in files if file.path in project.named_files for item in current_items(file)
+    )
+    # A session knows what it has saved itself, and its wrap-up often says that in other words.
+    own = [NewItem(ItemKind.FACT, text) for text in remembered]
+    older = [item for item in live if not _is_just_saved(item, news + own)]
+    found: dict[str, tuple[Item, NewItem]] = {}
+    for new in news:
+        # A new row is about something else than the rows beside it, or it would have updated one.
+        rivals = [item for item in older if not _is_row(item)] if new.is_row else older
+        for old in may_be_outdated([new.title], rivals):
+            found.setdefault(words_of(old.text), (old, new))
+    for old, new in list(found.values())[:_MOST]:
+        yield f"- {old.path}:{old.line}: {shorten(masked(old).title, 200)}"
+        yield f"  {_command(project, old, new)}"
+    if len(found) > _MOST:
+        yield f"({len(found) - _MOST} more left out: `{COMMAND} search` finds them)"
+
+
+def _is_row(item: Item) -> bool:
+    return item.kind is ItemKind.FACT and item.form is BlockKind.ROW
+
+
+def _is_just_saved(item: Item, news: list[NewItem]) -> bool:
+    may_be = item.saved == date.today() or _is_row(item)  # only a table's rows have no date
+    return may_be and any(_is_itself(item, new) for new in news)
+
+
+def _is_itself(item: Item, new: NewItem) -> bool:
+    if new.is_row:
+        cells = new.row.values() if new.row else new.text.split("|")
+        return _is_row(item) and all(has_words(item.text, c) for c in cells if c.strip())
+    return same_words(item.title, new.title)
+
+
+def _command(project: Project, old: Item, new: NewItem) -> str:
+    place, folder = "", "/".join(old.path.split("/")[:2])
+    if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(project):
+        place = f" --in {_quoted(old.path.partition('/')[2])}"
+    if _is_row(old):
+        row = _quoted(masked(old).written.strip())
+        place = place or f" --replaces {_quoted(masked(old).title)}"
+        return f"{COMMAND} remember {row}{place}  # correct the cells first"
+    words = _quoted(_naming(project, old))
+    return f"{COMMAND} remember {_quoted(new.title)}{place} --replaces {words}"
+
+
+def _naming(project: Project, old: Item) -> str:
+    """The fewest words from the start of a line that no other line has."""
+    words = old.title.split()
+    alike = _live_items_with(project, " ".join(words[:_FEWEST_WORDS]))
+    rivals = [item for item in alike if not same_words(item.text, old.text)]
+    for number in range(_FEWEST_WORDS, len(words)):
+        start = " ".join(words[:number])
+        if has_words(old.text, start) and not any(has_words(r.text, start) for r in rivals):
+            return start
+    return " ".join(words)
+
+
+def _live_items_with(project: Project, words: str) -> list[Item]:
+    return [item for item in items_with(project.knowledge_files(), words) if not item.ending]
+
+
+def _quoted(text: str) -> str:
+    """One argument, for a POSIX shell and, unless it has both kinds of quote, for PowerShell."""
+    text = f" {text}" if text.startswith("-") else text  # or it would be taken for an option
+    if re.fullmatch(r"[\w./-]+", text):
+        return text
+    if "'" in text and not re.search(r'["$`\\!]', text):
+        return f'"{text}"'
+    return "'" + text.replace("'", "'\\''") + "'"
+
+
+def _unknown_contacts(
+    project: Project, news: list[NewItem], contacts: Sequence[str]
+) -> Iterator[str]:
+    columns = _contact_tables(project) if contacts else {}
+    if not columns:
+        return
+    named = " ".join(f"/{new.workspace}/ /{new.file}" for new in news).lower()
+    path = max(columns, key=lambda path: f"/{path.split('/')[1].lower()}/" in named)
+    for contact in contacts:
+        name = re.split(r"\s*[(,:]| [-–—] | (?:at|from|of) ", contact.strip())[0]
+        # Someone may as well be listed as a supplier, or in any other table of a workspace.
+        if words_of(name) in ("", "none") or any(map(_is_row, _live_items_with(project, name))):
+            continue
+        row = _quoted(format_row([name, *[""] * (len(columns[path]) - 1)]))
+        yield (
+            f"{name} isn't in {path}. Add what you know ({', '.join(columns[path])}): "
+            f"{COMMAND} remember {row} --in {_quoted(path.partition('/')[2])}"
+        )
+
+
+def _contact_tables(project: Project) -> dict[str, list[str]]:
+    """The columns of each workspace's contacts.md."""
+    paths = (p for p in project.kinds if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", p))
+    return {
+        document.path: table.header.cells
+        for document in filter(None, map(project.document, paths))
+        for table in read_tables(document)[:1]
+        if table.header
+    }

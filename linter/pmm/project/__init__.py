@@ -1,1 +1,0 @@
-"""Finds a project, and loads its settings and its files."""

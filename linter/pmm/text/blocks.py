@@ -1,0 +1,226 @@
+"""Where each thing in a Markdown file starts and ends. Nothing else decides that."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from pmm.text.document import Document, Heading
+from pmm.text.tables import read_tables
+
+# What starts a list item. Pasted lists have a dot for a marker, or a no-break space after it.
+BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0]+|$)")
+_RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
+_OPENING_FENCE = re.compile(r"([\s>*+\d.)-]*)(`{3,}|~{3,})")
+_DEEPEST = 20  # whoever walks a list's parts recurses
+
+_GAP_AFTER_A_STOP = re.compile(
+    r"""
+      (?: (?<=[.!?]) | (?<=[.!?][*_"”’)]) | (?<=[.!?]\*\*) ) \s+
+    | (?<=[。！？]) \s*
+    | \n \s*
+    """,
+    re.VERBOSE,
+)
+_ABBREVIATION = re.compile(
+    r"(?i)(?:\b(?:[a-z]|mrs?|ms|dr|prof|st|nr|no|vs|etc|inc|ltd|co|approx|ca|bzw|ggf)|\.\.)\.$"
+)
+_LABEL = re.compile(r"[*_]{0,2}[^\W\d][^:：\n.,]{0,30}[*_]{0,2}[:：]")
+_GOES_ON = re.compile(
+    r"(?i)(?:[,:;(–—-]|\b(?:an?|the|to|of|in|on|at|by|for|from|with|through|and|or|never|not))\s*$"
+)
+_WRAPPED_AT = 60  # a shorter line wasn't broken for its length
+
+
+class BlockKind(Enum):
+    HEADING = "a heading, with its underline"
+    PARAGRAPH = "a paragraph or a quote"
+    BULLET = "a list item's own text, with its wrapped lines"
+    TABLE_HEAD = "a table's header and its rule"
+    ROW = "a row of a table"
+    CODE = "a fenced block"
+    COMMENT = "a comment that starts its line"
+    FRONT_MATTER = "front matter"
+    RULE = "a line across the page"
+
+
+class Block(NamedTuple):
+    kind: BlockKind
+    lines: range
+    text: str  # word for word
+    depth: int  # how many list items it stands in
+    cells: Sequence[tuple[str, str]] = ()  # a row's, each after the name of its column
+
+
+class _Known(NamedTuple):
+    """A block that one of the document's other readers has found."""
+
+    kind: BlockKind
+    last: int
+    cells: Sequence[tuple[str, str]] = ()
+
+
+def read_blocks(document: Document, lines: range | None = None) -> list[Block]:
+    """Every line that isn't blank is in exactly one. Any section may be read by itself."""
+    if lines is None:
+        lines = range(1, len(document.lines) + 1)
+    known = document.read_as(_known_blocks)
+    blocks: list[Block] = []
+    open_bullets: list[int] = []  # the indent of each list item that this line may stand in
+    last = 0
+    for first in lines:
+        line = document.line(first)
+        if first <= last or not line.strip():
+            continue
+        kind, last, cells = known.get(first) or _text_at(document, first, lines.stop)
+        last, indent = min(last, lines[-1]), _indent(line)
+        while open_bullets and (kind is BlockKind.HEADING or indent < open_bullets[-1] + 2):
+            open_bullets.pop()
+        text = document.between(first, last)
+        blocks.append(Block(kind, range(first, last + 1), text, len(open_bullets), cells))
+        if kind is BlockKind.BULLET and len(open_bullets) < _DEEPEST:
+            open_bullets.append(indent)
+    return blocks
+
+
+def grouped(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Each block with what hangs from it: a list item's contents, or a paragraph's code."""
+    groups: list[list[Block]] = []
+    for block in blocks:
+        if groups and _hangs_from(groups[-1][0], block):
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return groups
+
+
+def _hangs_from(head: Block, block: Block) -> bool:
+    if head.kind is BlockKind.BULLET:
+        return block.depth > head.depth
+    is_its_code = head.kind is BlockKind.PARAGRAPH and block.kind is BlockKind.CODE
+    return is_its_code and block.depth == head.depth
+
+
+def lines_of(blocks: Sequence[Block]) -> range:
+    return range(blocks[0].lines.start, blocks[-1].lines.stop)
+
+
+def without_bullet(text: str) -> str:
+    bullet = BULLET.match(text)
+    return text[bullet.end() :] if bullet else text
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+
+
+def _text_at(document: Document, first: int, stop: int) -> _Known:
+    """A paragraph or a list item. It runs on until a blank line, or until something else starts."""
+    line, known = document.line(first), document.read_as(_known_blocks)
+    if _RULE.match(line):
+        return _Known(BlockKind.RULE, first)
+    last = first
+    while last + 1 < stop and last + 1 not in known and _runs_on(document.line(last + 1)):
+        last += 1
+    return _Known(BlockKind.BULLET if BULLET.match(line) else BlockKind.PARAGRAPH, last)
+
+
+def _runs_on(line: str) -> bool:
+    if not line.strip() or line.startswith("@") or _RULE.match(line):
+        return False
+    # A year that ends a wrapped sentence starts no list.
+    return not BULLET.match(line) or bool(re.match(r"\s*\d{4}\.", line))
+
+
+def _known_blocks(document: Document) -> dict[int, _Known]:
+    """By their first lines."""
+    known = {}
+    for table in document.read_as(read_tables):
+        names = table.header.cells if table.header else []
+        if names:
+            known[table.line] = _Known(BlockKind.TABLE_HEAD, table.line + 1)
+        for row in table.rows:
+            cells = row.fitted(len(names) or len(row.cells))
+            named = list(zip(names or [""] * len(cells), cells, strict=False))
+            known[row.line] = _Known(BlockKind.ROW, row.line, named)
+    for heading in document.headings:
+        last = heading.line
+        if not document.line(heading.line).lstrip().startswith("#"):
+            last += 1  # its underline
+        known[heading.line] = _Known(BlockKind.HEADING, last)
+    if document.front_matter_end:
+        known[1] = _Known(BlockKind.FRONT_MATTER, document.body_lines.start - 1)
+    for comment in document.comments:
+        first, last = document.line_at(comment.start), document.line_at(comment.end - 1)
+        if not document.prose_lines[first - 1].strip():
+            known[first] = _Known(BlockKind.COMMENT, document.last_filled_line(first, last))
+    for first, last in _fenced_blocks(document):
+        known[first] = _Known(BlockKind.CODE, last)
+    return known
+
+
+def _fenced_blocks(document: Document) -> Iterator[tuple[int, int]]:
+    if not document.holds("```") and not document.holds("~~~"):
+        return
+    last = 0
+    outside_code = document.without_code_blocks.split("\n")
+    for number in document.body_lines:
+        fence = _OPENING_FENCE.match(document.line(number))
+        if fence and number > last and not outside_code[number - 1].strip():
+            last = _end_of_fence(document, number, fence)
+            yield number, last
+
+
+def _end_of_fence(document: Document, first: int, fence: re.Match[str]) -> int:
+    """The line of the closing fence. Without one, the last line before prose starts again."""
+    indent, marks = fence.groups()
+    closing = re.compile(rf"[\s>]{{0,{len(indent) + 3}}}{marks}{marks[0]}*\s*")
+    for number in range(first + 1, len(document.lines) + 1):
+        if closing.fullmatch(document.line(number)):
+            return number
+        if re.search(r"[^\W\d_]", document.prose_lines[number - 1]):
+            return document.last_filled_line(first, number - 1)
+    return document.last_filled_line(first, len(document.lines))
+
+
+def headings_above(document: Document, line: int) -> tuple[Heading, ...]:
+    """The headings of the sections that hold a line, outermost first. It may be the last itself."""
+    starts, trails = document.read_as(_heading_trails)
+    return trails[bisect_right(starts, line)]
+
+
+def _heading_trails(document: Document) -> tuple[list[int], list[tuple[Heading, ...]]]:
+    trails: list[tuple[Heading, ...]] = [()]
+    for heading in document.headings:
+        trails.append((*(above for above in trails[-1] if above.level < heading.level), heading))
+    return [heading.line for heading in document.headings], trails
+
+
+def sentences(text: str) -> list[range]:
+    """Where each sentence of a paragraph stands. So does a line that is a statement by itself."""
+    found, start = [], len(text) - len(text.lstrip())
+    for gap in _GAP_AFTER_A_STOP.finditer(text):
+        if start < gap.start() and gap.end() < len(text) and _ends_a_sentence(text, start, gap):
+            found.append(range(start, gap.start()))
+            start = gap.end()
+    return [*found, range(start, len(text))]
+
+
+def _ends_a_sentence(text: str, start: int, gap: re.Match[str]) -> bool:
+    before, after = text[max(start, gap.start() - 500) : gap.start()], text[gap.end() :][:40]
+    if before.count("`") % 2 or before.count("(") > before.count(")") or after[0] == "(":
+        return False
+    if "\n" in gap[0] and _LABEL.match(after) and not _GOES_ON.search(before[-20:]):
+        return True
+    if after.lstrip("*_> ")[:1].islower() or _ABBREVIATION.search(before[-20:]):
+        return False
+    if before.rstrip('*_"”’) ').endswith(tuple(".!?。！？")):
+        return True
+    line = before.rpartition("\n")[2]
+    return len(line) < _WRAPPED_AT and not _GOES_ON.search(line)
+
+
+def leads_in(text: str) -> bool:
+    """Whether a text ends as "Never do these:" does."""
+    return text.rstrip("*_ ").endswith((":", "："))

@@ -1,1 +1,0 @@
-"""What the read-only commands print."""

@@ -1,0 +1,30 @@
+"""The live lines that new text may have outdated."""
+
+import pytest
+
+from pmm.edit.naming import current_items
+from pmm.memory.memory import open_project
+from pmm.memory.recall.outdated import may_be_outdated
+
+
+@pytest.mark.parametrize(
+    ("new", "lines"),
+    [
+        (["Globex: 1,050 a day"], ["Globex: 900 a day"]),
+        (["Never deploy on Fridays"], ["Deploy on Fridays"]),
+        (["Freight goes by road now (Why: strikes)"], ["Freight goes by rail"]),
+        (["Oscorp pays 980 a day for coaching"], []),
+        (["Globex's car park is small"], []),
+        (["globex: 900 a day."], []),
+        (["Globex: 1,050 a day", "Globex: 1,100 a day"], ["Globex: 900 a day"]),
+        ([], []),
+    ],
+)
+def test_only_lines_about_the_same_thing_are_listed(project, new, lines):
+    project.append("memory/sales/terms.md", "- Globex: 900 a day\n")
+    project.append("memory/sales/terms.md", "- Initech pays 750 a day for coaching\n")
+    project.append("MEMORY.md", "- Deploy on Fridays (2020-01-01)\n")
+    project.append("memory/sales/decisions.md", "\n## 2020-01-01 | Freight goes by rail\n\nWhy: x")
+    loaded = open_project(str(project.path))
+    known = [each for file in loaded.knowledge_files() for each in current_items(file)]
+    assert [found.text.split("\n")[0] for found in may_be_outdated(new, known)] == lines

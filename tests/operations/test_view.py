@@ -1,0 +1,211 @@
+"""What `view` writes, and where. test_view_in_a_browser.py has how the page behaves."""
+
+import random
+import re
+import sys
+import webbrowser
+from pathlib import Path
+
+import pytest
+
+from pmm.memory.formats.diary import NO_WRAP_UP
+from support import ARCHIVE, LOG, TOKEN, active, entry
+
+DIARY_ENTRY = "memory/diary/2020-01-01-session-1.md"
+SCRAPS = [
+    *("# ", "### ", "- ", "> ", "| ", "\n", "\n\n", "\r", "```\n", "===\n", "<!--", "-->", "x "),
+    *("2020-01-01 | ", "0001-01-01 ", "9999-12-31 ", "01/02/2020 ", "(2020-01-01)", "OT-001 "),
+    *("| ID | Thread | Due |\n|---|---|---|\n", "**Decisions:** ", "Superseded ", "by: "),
+    *("\n## Handoff replaced 2020-13-01\n", "\n## Retired from MEMORY.md\n", "\n## Taſk Summary\n"),
+]
+needs_links = pytest.mark.skipif(sys.platform == "win32", reason="Windows restricts symlinks")
+
+
+def written(project, *options):
+    return Path(project.ok("view", "--no-open", *options).split("\n")[0].removeprefix("Wrote "))
+
+
+def page(project, *options):
+    return written(project, *options).read_text("utf-8")
+
+
+def sections(html):
+    return dict(re.findall(r'(?s)<section id="(\w+)">(.*?)</section>', html))
+
+
+@pytest.mark.parametrize(
+    ("layout", "expected"),
+    [
+        ("full", "now due threads sessions lessons workspaces notes budgets findings"),
+        ("handoff", "now sessions lessons budgets findings"),
+        ("two-file", "now sessions budgets findings"),
+    ],
+)
+def test_each_layout_shows_what_it_keeps(make, layout, expected):
+    project = make(f"layout={layout}")
+    assert " ".join(sections(page(project))) == expected
+    project.close("Globex proposal", "Next: the pricing table")
+    shown = sections(page(project))
+    assert "Next: the pricing table" in shown["now"] and "Globex proposal" in shown["sessions"]
+
+
+def test_each_item_names_the_line_that_it_comes_from(project):
+    project.add_active(active("OT-001", "Zebra thread")).append(LOG, entry("2020-01-01", "Zebra"))
+    project.append("MEMORY.md", "\n- Zebra lesson (2020-01-01)\n")
+    project.append("memory/sales/decisions.md", "\n## 2020-01-01 | Zebra decision\n")
+    project.append("memory/sales/terms.md", "\n## Zebra prices\n\n- 900 a day\n")
+    project.write("memory/topics/animals.md", "<!-- unseen -->\n\nZebra note\n")
+    items = re.findall(r'(?s)<article(.*?)"source">(.*?):(\d+)<', page(project, "--output=a.html"))
+    places = [(path, int(line)) for text, path, line in items if "Zebra" in text]
+    assert len(places) == 6
+    assert all("Zebra" in project.read(path).split("\n")[line - 1] for path, line in places)
+    assert "unseen" not in project.read("a.html")
+
+
+def test_the_findings_are_those_of_lint(project):
+    project.add_active(active("OT-001")).commit().replace(
+        "memory/sessions/open-threads.md", active("OT-001"), ""
+    )
+    assert "lost-entry" in project.rules()
+    assert "Lost entry" in sections(page(project))["findings"]
+
+
+@pytest.mark.parametrize("git", ["before", "after", "old ignore rules"])
+def test_the_page_stays_out_of_git(project, git):
+    if git == "old ignore rules":
+        project.write(".gitignore", "")
+    if git != "after":
+        project.commit()
+    place = written(project)
+    assert place.is_file()
+    assert ".html" not in project.commit().git("ls-files").stdout
+    assert sys.platform == "win32" or place.stat().st_mode & 0o077 == 0
+
+
+def test_the_page_is_opened(project, monkeypatch):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    place = written(project)
+    assert opened == []
+    assert "open that file" in project.ok("view")
+    assert opened == [place.as_uri()]
+
+
+def test_a_copy_to_share_has_nothing_of_the_diary(project):
+    project.write(DIARY_ENTRY, f"## Task Summary\n{NO_WRAP_UP} Feeling low {TOKEN}\n")
+    assert DIARY_ENTRY in [finding["path"] for finding in project.findings()]
+    assert "Feeling low" in page(project)
+    shared = page(project, "--output", "share.html")
+    assert "Feeling low" not in shared and DIARY_ENTRY not in shared
+    assert str(project.path) not in shared
+
+
+def test_a_copy_to_share_has_no_notes_that_git_ignores(project):
+    project.write(".gitignore", "*.local.md\n").write("CLAUDE.local.md", "@mine.local.md\n")
+    project.write("mine.local.md", "Job hunting\n").commit()
+    assert "Job hunting" in page(project)
+    assert "Job hunting" not in page(project, "--output", "share.html")
+
+
+def test_secrets_are_masked_everywhere(project):
+    key = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3
+    for path in (*(p for p in project.snapshot() if p.endswith(".md")), DIARY_ENTRY):
+        old = project.read(path) if path != DIARY_ENTRY else ""
+        project.write(path, f"{old}\n## 2020-01-01 | {TOKEN}\n\n- {TOKEN}\n\n{key}")
+    project.add_active(active("OT-001", TOKEN)).write(f"memory/{TOKEN}/{TOKEN}.md", "Text")
+    before = project.commit().snapshot()
+    html = page(project)
+    assert "[secret]" in html
+    assert TOKEN[4:].lower() not in html.lower() and "MIIEvQ" not in html
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        ".claude/settings.local.json",
+        "conftest.py",
+        "index.html",
+        "folder.html",
+        "missing/a.html",
+        "CLAUDE.md:a.html",
+    ],
+)
+def test_only_a_page_of_its_own_is_replaced(project, name):
+    project.write("index.html", "<!doctype html>\n<p>The shop").write("folder.html/a", "")
+    assert Path(name).parts[0] in project.refused("view", "--no-open", "--output", name)
+
+
+def test_its_own_page_is_replaced(project):
+    page(project, "--output", "share.html")
+    assert "Fresh news" in page(project.write("NOW.md", "Fresh news"), "--output", "share.html")
+
+
+@needs_links
+@pytest.mark.parametrize("target", ["CLAUDE.md", "CLAUDE.local.md"])
+def test_nothing_is_written_through_a_link(project, target):
+    own = written(project.commit())
+    own.unlink()
+    for link in (own, project.path / "share.html"):
+        link.symlink_to(project.path / target)
+    assert "is a link" in project.refused("view", "--no-open")
+    assert "not an .html file" in project.refused("view", "--no-open", "--output", "share.html")
+
+
+def test_an_unreadable_file_is_named(project):
+    project.write("NOW.md", "Café".encode("utf-16"))
+    assert "NOW.md" in project.ok("view", "--no-open")
+    shown = sections(page(project))
+    assert "UTF-16" in shown["now"] and "UTF-16" in shown["findings"]
+
+
+def test_a_fact_keeps_the_headings_that_say_whom_it_is_about(project):
+    project.append("memory/sales/terms.md", "\n## Globex\n\n### Day rate\n\n900\n")
+    project.append("MEMORY.md", "\n## Never forget\n\n- Keep receipts\n")
+    shown = sections(page(project))
+    assert "Terms › Globex › Day rate" in shown["workspaces"]
+    assert "Never forget" in shown["lessons"]
+
+
+@pytest.mark.parametrize("layout", ["full", "handoff", "two-file"])
+def test_scraps_of_every_format_in_every_file_crash_nothing(make, layout):
+    project, choose = make(f"layout={layout}"), random.Random(1).choices
+    paths = [path for path in project.snapshot() if path.endswith(".md")] + [DIARY_ENTRY]
+    paths += [f"{ARCHIVE}/{kind}-2020-01.md" for kind in ("log", "threads", "handoffs", "retired")]
+    for _ in range(10):
+        for path in paths:
+            project.write(path, "".join(choose(SCRAPS, k=20)))
+        assert page(project).endswith("</html>\n")
+        assert "session" in project.ok("log")
+        assert "At start" in project.ok("status")
+
+
+def test_what_was_replaced_is_shown_apart_from_what_is_true(project):
+    project.ok("remember", "Globex: 900 a day", "--in", "sales/terms.md")
+    project.ok("remember", "Globex: 1,050 a day", "--in", "sales/terms.md", "--replaces", "900")
+    shown = sections(page(project))
+    assert "1,050" in shown["workspaces"] and "900 a day" not in shown["workspaces"]
+    assert re.search(r'(?s)"item retired".*900 a day.*Replaced by.*1,050', shown["retired"])
+
+
+def test_a_replaced_decision_of_the_state_links_to_its_successor(make):
+    project = make("layout=two-file")
+    project.close("Pricing", decisions=[{"text": "Fixed fee", "why": "a capped budget"}])
+    project.close("Again", decisions=[{"text": "Day rate", "why": "it grew", "replaces": "fixed"}])
+    shown = sections(page(project))["decisions"]
+    anchor = re.search(r'(?s)"item retired".*?Fixed fee.*?href="#(.*?)"', shown)[1]
+    assert f'id="{anchor}"><header><h4>Day rate' in shown
+
+
+def test_deadlines_and_parallel_handoffs_are_at_the_top(project):
+    for session in "ab":
+        project.ok("wake", session=session)
+    project.close(
+        "A", "From the first", open_threads=[{"thread": "Tax", "due": "2020-01-01"}], session="a"
+    )
+    project.close("B", "From the second", session="b")
+    shown = sections(page(project))
+    assert "From the first" in shown["now"] and "From the second" in shown["now"]
+    assert re.search(r'(?s)Tax.*"tag late">was due', shown["due"])
