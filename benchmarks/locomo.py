@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.memory.recall.search import search
 from pmm.text.dates import read_date
 from samples import new_project
@@ -63,7 +63,7 @@ def write_sessions(root: Path, sample: Sample, form: str) -> Lines:
 
 
 def with_pmm(root: Path, lines: Lines) -> Searcher:
-    project = open_project(str(root))
+    project = open_memory(str(root))
     project.today = read_date(max(lines)[0]) or project.today  # asked on the last session's day
 
     def find(question: str) -> list[Place]:

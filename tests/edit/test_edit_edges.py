@@ -3,7 +3,7 @@
 from datetime import date
 
 from pmm.edit.archiving import archive_handoff, archive_texts
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.memory.formats.archive import FILE_SIZE, FileKind
 from support import ARCHIVE, LOG, THREADS, active, closed, entry, wrap_up
 
@@ -238,11 +238,11 @@ def test_a_handoff_is_archived_again_only_to_mark_it_as_unseen(project):
         for text, parallel in [("First", False), ("Kiln", False), ("Kiln", True), ("Kiln", True)]:
             archive_handoff(loaded, text, parallel)
 
-    editing(str(project.path), archive)
+    save(str(project.path), archive)
     assert project.read(f"{ARCHIVE}/handoffs-{MONTH}.md").count("Kiln") == 2
 
 
 def test_a_long_text_after_a_short_one_fills_the_archives_file(project):
     texts = [(TODAY, text) for text in ("Short", "word " * (FILE_SIZE // 4), "Last")]
-    editing(str(project.path), lambda loaded: archive_texts(loaded, FileKind.OLD_WORDING, texts))
+    save(str(project.path), lambda loaded: archive_texts(loaded, FileKind.OLD_WORDING, texts))
     assert "Last" in project.read(f"{ARCHIVE}/notes-{MONTH}-2.md")

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from machines import needs_links, needs_sh
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.install.inherited import keep_green
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.memory.startup import loaded_at_start
 from support import LOG, THREADS, TOKEN, Folder, run, wrap_up
 
@@ -147,9 +147,7 @@ def test_wherever_the_instructions_are(empty, tmp_path, form):
     assert empty.rules() == (["unreadable-file"] if form == "outside" else [])
     assert (empty.path / "CLAUDE.md").is_symlink() == (form in ("symlink", "outside"))
     assert (tmp_path / "shared.md").read_text() == "# Shared\n"
-    assert "NOW.md" in [
-        document.path for document in loaded_at_start(open_project(str(empty.path)))
-    ]
+    assert "NOW.md" in [document.path for document in loaded_at_start(open_memory(str(empty.path)))]
     assert form != "agents only" or "@AGENTS.md" in empty.read("CLAUDE.md")
     assert "up to date" in empty.refused("upgrade", code=0)
 
@@ -231,11 +229,11 @@ def test_errors_that_a_newer_release_finds_in_older_files_only_warn(existing):
     )
     existing.write("memory-bank/progress.md", "[a](gone.md)").write("app/CLAUDE.md", "@gone.md")
     existing.append("pmm.toml", '\n[per-path."app/CLAUDE.md"]\nbroken-link = "off"\n')
-    _, outcome = editing(str(existing.path), keep_green)
+    _, outcome = save(str(existing.path), keep_green)
     assert "broken-import, broken-link and elided-content" in outcome["pmm.toml"]
     errors = [(f["path"], f["rule"]) for f in existing.findings() if f["severity"] == "error"]
     assert errors == [("MEMORY.md", "secret")]
-    assert editing(str(existing.path), keep_green)[1] == {}
+    assert save(str(existing.path), keep_green)[1] == {}
 
 
 @pytest.mark.parametrize("instructions", ["CLAUDE.md", ".claude/CLAUDE.md"])

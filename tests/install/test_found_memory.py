@@ -8,7 +8,7 @@ import pytest
 
 from pmm.install.orders import orders_to_write
 from pmm.memory.earlier_handoff import earlier_handoff
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.memory.startup import unfilled_files
 from pmm.text.document import Document
 from support import LOG, TOKEN, run
@@ -154,7 +154,7 @@ def test_what_counts_as_an_order_to_write(line, is_order):
 
 
 def earlier(folder):
-    return earlier_handoff(open_project(str(folder.path), others=False))
+    return earlier_handoff(open_memory(str(folder.path), others=False))
 
 
 def commit_on(folder, day):
@@ -184,7 +184,7 @@ def test_without_git_the_disk_tells_a_handoffs_age(empty):
 
 def test_a_routes_file_is_unfilled_until_it_says_something(project):
     def unfilled():
-        return unfilled_files(open_project(str(project.path), others=False))
+        return unfilled_files(open_memory(str(project.path), others=False))
 
     assert unfilled()[:2] == ["memory/sales/contacts.md", "memory/sales/terms.md"]
     assert len(unfilled()) == 5

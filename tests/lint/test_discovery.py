@@ -4,7 +4,7 @@ import pytest
 
 from pmm.memory.discovery import is_always_listed
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from support import entry
 
 CONFLICT = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n"
@@ -101,6 +101,6 @@ def test_a_file_is_of_one_kind_however_far_a_command_looks(project):
     notes = ["memory/sales/handoff.md", "memory/topics/NOW.md"]
     for name in [*MEMORY, *notes, "memory/HANDOFF.md", "memory/old/handoff.md"]:
         project.write(name, "Next: more")
-    near, whole = (open_project(str(project.path), others=others) for others in (False, True))
+    near, whole = (open_memory(str(project.path), others=others) for others in (False, True))
     assert near.kinds == {p: kind for p, kind in whole.kinds.items() if is_always_listed(p)}
     assert list(whole.kinds.values()).count(FileKind.HANDOFF) == 7

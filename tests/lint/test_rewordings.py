@@ -3,7 +3,7 @@
 import pytest
 
 from pmm.lint.rules.history import lost_lessons
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 
 # A lesson, a rewording of it, and another lesson on its subject. All are model-written.
 LESSONS = [
@@ -139,7 +139,7 @@ LESSONS = [
 def test_the_published_figures_hold(project, layout, accepted, told_apart):
     def is_lost(new):
         project.write("MEMORY.md", layout.format(new))
-        return bool(lost_lessons(open_project(str(project.path), "HEAD")))
+        return bool(lost_lessons(open_memory(str(project.path), "HEAD")))
 
     verdicts = []
     for old, rewording, other in LESSONS:

@@ -3,7 +3,7 @@
 import pytest
 
 from pmm.lint.stale_paths import stale_paths
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from support import LOG, Folder, active, entry
 
 CODE = "".join(f"line {number}\n" for number in range(50))
@@ -197,7 +197,7 @@ def test_asking_about_recent_commits_alone(project):
     start(project, "See `docs/a.md` and `src/kiln.py`", "NOW.md").remove("docs/a.md").commit()
     since = project.git("rev-parse", "HEAD").stdout.strip()
     move(project, "src/kiln.py", "src/oven.py")
-    [found] = stale_paths(open_project(str(project.path)), f"{since}..HEAD")
+    [found] = stale_paths(open_memory(str(project.path)), f"{since}..HEAD")
     assert (found.source, found.path, found.moved_to) == ("NOW.md", "src/kiln.py", "src/oven.py")
 
 

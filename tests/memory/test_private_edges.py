@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from support import ARCHIVE, LOG, THREADS, Folder, active
 
 DIARY = f"memory/diary/{date.today()}-session-"
@@ -35,14 +35,14 @@ def test_a_worktree_saves_while_the_main_checkouts_settings_are_broken(main, fea
 
 def test_without_gits_merge_both_versions_are_kept(main, monkeypatch, tmp_path):
     main.write(f"{WAITING}/NOW.md", "Waiting\n").write("NOW.md", "At home\n")
-    private = open_project(str(main.path)).private
+    private = open_memory(str(main.path)).private
     monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
     assert private.read("NOW.md") == b"At home\nWaiting\n"
 
 
 def test_a_waiting_version_does_not_bring_a_cleaned_file_back(main):
     main.write(f"{WAITING}/NOW.md", "Waiting\n").git("clean", "-fdx")
-    assert not open_project(str(main.path)).tree.exists("NOW.md")
+    assert not open_memory(str(main.path)).tree.exists("NOW.md")
     main.ok("restore")
     assert main.read("NOW.md") == "Waiting\n"
 

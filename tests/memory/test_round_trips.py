@@ -120,8 +120,8 @@ def test_threads(number, title, context, action):
     thread = threads.Thread(None, cells).numbered(number)
     table = f"{format_header(threads.ACTIVE_COLUMNS)}\n{thread.row(columns)}"
     assert [read[:2] for read in threads.read_threads(document(table))] == [thread[:2]]
-    cell = threads.fold([title, threads.labelled("next action", action)])
-    assert threads.unfold(cell, ["next action"]) == (title, {"next action": action})
+    cell = threads.join_cells([title, threads.labelled("next action", action)])
+    assert threads.split_cell(cell, ["next action"]) == (title, {"next action": action})
 
 
 @given(st.dictionaries(st.sampled_from(list(map(diary.section_key, diary.SECTIONS))), lines), days)

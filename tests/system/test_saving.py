@@ -10,7 +10,7 @@ from datetime import date
 
 import pytest
 
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.errors import RefusedError
 from pmm.system import files
 from pmm.system.lock import BusyError, locked
@@ -30,13 +30,13 @@ def test_an_edit_is_redone_on_a_file_that_changed_meanwhile(project):
         if "By hand" not in project.read("MEMORY.md"):
             project.append("MEMORY.md", "- By hand\n")
 
-    editing(str(project.path), change)
+    save(str(project.path), change)
     assert project.read("MEMORY.md").endswith("- By hand\n- Ours\n")
 
 
 def test_a_file_that_keeps_changing_is_named_and_left(project):
     with pytest.raises(RefusedError, match=r"MEMORY\.md keeps changing"):
-        editing(str(project.path), lambda p: (add_line(p), project.append("MEMORY.md", "- x\n")))
+        save(str(project.path), lambda p: (add_line(p), project.append("MEMORY.md", "- x\n")))
     assert "Ours" not in project.read("MEMORY.md")
 
 
@@ -62,7 +62,7 @@ def test_an_edit_between_two_renames_survives(project, monkeypatch, name, after)
 def test_a_new_file_never_replaces_a_namesake_in_another_case(project):
     project.write("memory/sales/Notes.md", "Mine")
     with pytest.raises(RefusedError, match=r"Notes\.md"):
-        editing(str(project.path), lambda p: p.write("memory/sales/notes.md", "Ours"))
+        save(str(project.path), lambda p: p.write("memory/sales/notes.md", "Ours"))
     assert project.read("memory/sales/Notes.md") == "Mine"
 
 
@@ -149,7 +149,7 @@ def test_a_removal_that_would_add_an_error_is_refused(project):
 
 def test_no_edit_can_skip_the_guard(project):
     with pytest.raises(RefusedError, match="broken-link"):
-        editing(str(project.path), lambda p: p.write("NOW.md", "[a](gone.md)"))
+        save(str(project.path), lambda p: p.write("NOW.md", "[a](gone.md)"))
     assert "gone" not in project.read("NOW.md")
 
 

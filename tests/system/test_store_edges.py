@@ -7,12 +7,12 @@ import time
 
 import pytest
 
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.errors import RefusedError
 from pmm.system import files
 from pmm.system.lock import locked
 from pmm.system.ownership import make_folders
-from pmm.system.store import ChangedError, save
+from pmm.system.store import ChangedError, save_tree
 from pmm.system.tree import Tree
 from support import ARCHIVE, LOG
 
@@ -39,7 +39,7 @@ def failing_save(empty, monkeypatch):
 
         monkeypatch.setattr(files, "put", put)
         with pytest.raises(RefusedError, match=r"b\.md can't be written") as refusal:
-            save(*changed(empty, {"a.md": b"new\n", "b.md": b"new\n"}))
+            save_tree(*changed(empty, {"a.md": b"new\n", "b.md": b"new\n"}))
         return str(refusal.value)
 
     return fail_after
@@ -63,19 +63,19 @@ def test_undoing_leaves_a_new_file_that_was_added_to(empty, failing_save):
 
 
 def test_a_removal_takes_emptied_folders_but_never_the_project(empty):
-    save(*changed(empty.write("a/b/c.md", "x"), {"a/b/c.md": None}))
+    save_tree(*changed(empty.write("a/b/c.md", "x"), {"a/b/c.md": None}))
     assert list(empty.path.iterdir()) == []
 
 
 def test_saving_nothing_is_no_error(empty):
-    save(*changed(empty, {}))
+    save_tree(*changed(empty, {}))
     assert empty.snapshot() == {}
 
 
 def test_a_read_only_file_is_left(empty):
     (empty.write("a.md", "old").path / "a.md").chmod(0o444)
     with pytest.raises(RefusedError, match="read-only"):
-        save(*changed(empty, {"a.md": b"new"}))
+        save_tree(*changed(empty, {"a.md": b"new"}))
     assert empty.read("a.md") == "old"
 
 
@@ -97,7 +97,7 @@ def test_what_receives_text_is_saved_before_what_gives_it_up(project, monkeypatc
         for path in reversed(order):
             loaded.tree.change(path, None if path == removed else b"#\n")
 
-    editing(str(project.path), change, guarded=False)
+    save(str(project.path), change, guarded=False)
     names = [os.path.relpath(path, project.path).replace(os.sep, "/") for path in saved]
     assert [name for name in names if name in order] == order
 
@@ -114,7 +114,7 @@ def test_what_an_editor_saves_in_the_last_instant_stays(empty, monkeypatch, type
 
     monkeypatch.setattr(files, "put", put)
     with pytest.raises(ChangedError):
-        save(*changed(empty.write("a.md", "old\n"), {"a.md": b"new\n"}))
+        save_tree(*changed(empty.write("a.md", "old\n"), {"a.md": b"new\n"}))
     assert empty.read("a.md") == typed
 
 
@@ -133,10 +133,10 @@ def test_a_file_that_takes_in_closed_text_is_closed_too(empty):
     (empty.path / "source.md").chmod(0o600), (empty.path / "a.md").chmod(0o644)
     tree, paths = changed(empty, {"a.md": b"new"})
     tree.note_source("a.md", "source.md")
-    save(tree, paths)
+    save_tree(tree, paths)
     assert (empty.path / "a.md").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_guard_says_what_to_do(project):
     with pytest.raises(RefusedError, match="Reword it"):
-        editing(str(project.path), lambda loaded: loaded.write("MEMORY.md", "[a](gone.md)\n"))
+        save(str(project.path), lambda loaded: loaded.write("MEMORY.md", "[a](gone.md)\n"))

@@ -14,7 +14,7 @@ from mistune import create_markdown
 from pmm.lint.ignores import ignore_comments
 from pmm.memory.formats.ids import find_mentions
 from pmm.text.code_blocks import code_lines, may_hold_code, parse_code_lines
-from pmm.text.damage import conflict_lines, elision_lines, hidden_runs, is_elision
+from pmm.text.damage import conflict_lines, hidden_runs, is_omission_marker, omission_lines
 from pmm.text.dates import read_date
 from pmm.text.document import Document
 from pmm.text.links import find_imports, find_links, link_path, link_targets
@@ -115,7 +115,7 @@ def test_tables(header, rows):
     )
 )
 def test_elisions(line):
-    assert list(elision_lines(document(f"a\n{line}\nb"))) == [2] * is_elision(line)
+    assert list(omission_lines(document(f"a\n{line}\nb"))) == [2] * is_omission_marker(line)
 
 
 # The reader, a line that gets past its scan, and the pieces of what it reads.

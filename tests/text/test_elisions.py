@@ -1,6 +1,6 @@
 import pytest
 
-from pmm.text.damage import elision_lines
+from pmm.text.damage import omission_lines
 from pmm.text.document import Document
 
 ELISIONS = """\
@@ -52,5 +52,7 @@ The rest of the team is unchanged since March, apart from the new designer.
 
 @pytest.mark.parametrize("line", ELISIONS + ORDINARY)
 def test_a_line_that_stands_in_for_text(line):
-    assert list(elision_lines(Document("a.md", f"# Notes\n\n{line}\n"))) == [3] * (line in ELISIONS)
-    assert not list(elision_lines(Document("a.md", f"```\n{line}\n```\n")))
+    assert list(omission_lines(Document("a.md", f"# Notes\n\n{line}\n"))) == [3] * (
+        line in ELISIONS
+    )
+    assert not list(omission_lines(Document("a.md", f"```\n{line}\n```\n")))

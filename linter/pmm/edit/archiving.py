@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
-from pmm.edit.editor import Editor, append, carry_over, editable, stays_out_of_git
+from pmm.edit.editor import Editor, append, editable, keep_as_private, stays_out_of_git
 from pmm.memory.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
@@ -34,34 +34,38 @@ _SOURCES = {
 }
 
 
-def _file_with_room(project: Editor, kind: FileKind, day: date, source: str = "") -> Document:
+def _file_with_room(editor: Editor, kind: FileKind, day: date, source: str = "") -> Document:
     """The month's latest file, or the next one when that is full."""
-    source = source or project.core.get(_SOURCES[kind]) or project.core[FileKind.INSTRUCTIONS]
-    is_shared = project.config.private and not project.is_private(source)
+    source = (
+        source
+        or editor.layout_files.get(_SOURCES[kind])
+        or editor.layout_files[FileKind.INSTRUCTIONS]
+    )
+    is_shared = editor.config.private and not editor.is_private(source)
     folder, paths = folder_for(kind, is_shared), list[str]()
-    while not paths or project.tree.exists(paths[-1]):
-        paths.append(project.tree.respelled(f"{folder}/{file_name(kind, day, len(paths) + 1)}"))
+    while not paths or editor.tree.exists(paths[-1]):
+        paths.append(editor.tree.in_disk_case(f"{folder}/{file_name(kind, day, len(paths) + 1)}"))
     *existing, path = paths
     # What git ignores and what it commits never share a file.
-    if stays_out_of_git(project, source) or project.tree.spelling(f"{folder}/.gitignore"):
-        hidden = stays_out_of_git(project, source) or stays_out_of_git(project, path)
-        existing = [each for each in existing if stays_out_of_git(project, each) == hidden]
-    latest = project.document(existing[-1]) if existing else None
+    if stays_out_of_git(editor, source) or editor.tree.existing_path(f"{folder}/.gitignore"):
+        hidden = stays_out_of_git(editor, source) or stays_out_of_git(editor, path)
+        existing = [each for each in existing if stays_out_of_git(editor, each) == hidden]
+    latest = editor.document(existing[-1]) if existing else None
     if latest and len(latest.text) <= FILE_SIZE:
         path = latest.path
-    carry_over(project, source, path)
-    return editable(project, path, file_title(kind, day))
+    keep_as_private(editor, source, path)
+    return editable(editor, path, file_title(kind, day))
 
 
 def _batches(
-    project: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
+    editor: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> Iterator[tuple[Document, list[str]]]:
     """The texts in as few batches as fit, each with the file of its month that has room."""
-    today = date.today()
+    today = editor.today
     for month, group in groupby(dated, key=lambda pair: (pair[0] or today).replace(day=1)):
         waiting = deque(text for _, text in group)
         while waiting:
-            document, batch = _file_with_room(project, kind, month, source), []
+            document, batch = _file_with_room(editor, kind, month, source), []
             size = len(document.text)
             while waiting and size <= FILE_SIZE:
                 batch.append(waiting.popleft())
@@ -70,52 +74,52 @@ def _batches(
 
 
 def archive_texts(
-    project: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
+    editor: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> None:
     masked = [(day, mask(text)) for day, text in dated]
-    documents = archived_documents(project, kind) if masked else []
+    documents = archived_documents(editor, kind) if masked else []
     there = "".join(f"\n{document.text}\n" for document in documents)
     new = [(day, text) for day, text in masked if f"\n{text}\n" not in there]
-    for document, batch in _batches(project, kind, new, source):
-        append(project, document, "\n\n".join(batch))
+    for document, batch in _batches(editor, kind, new, source):
+        append(editor, document, "\n\n".join(batch))
 
 
-def archive_note(project: Editor, text: str, source: str = "") -> None:
-    archive_texts(project, FileKind.OLD_WORDING, [(None, text)], source)
+def archive_note(editor: Editor, text: str, source: str = "") -> None:
+    archive_texts(editor, FileKind.OLD_WORDING, [(None, text)], source)
 
 
-def archive_retired(project: Editor, item: Item, text: str, successor: str = "") -> None:
+def archive_retired(editor: Editor, item: Item, text: str, successor: str = "") -> None:
     """`text` is what leaves of the item. What it stood under goes with it."""
     as_text = FOR_HISTORY.inline
-    ending = Ending(project.today, as_text(successor))
+    ending = Ending(editor.today, as_text(successor))
     record = format_retired(item.path, as_text(" › ".join(item.context)), text, ending)
-    archive_texts(project, FileKind.RETIRED, [(project.today, record)], item.path)
+    archive_texts(editor, FileKind.RETIRED, [(editor.today, record)], item.path)
 
 
-def archive_handoff(project: Editor, text: str, parallel: bool) -> str:
+def archive_handoff(editor: Editor, text: str, parallel: bool) -> str:
     """Returns the file that now holds it."""
-    handoff = ArchivedHandoff(str(date.today()), parallel, mask(text).strip("\n"))
-    latest = recent_handoffs(project)
-    document = _file_with_room(project, FileKind.OLD_HANDOFFS, date.today())
+    handoff = ArchivedHandoff(str(editor.today), parallel, mask(text).strip("\n"))
+    latest = recent_handoffs(editor)
+    document = _file_with_room(editor, FileKind.OLD_HANDOFFS, editor.today)
     if not latest or latest[-1].text != handoff.text or parallel > latest[-1].parallel:
-        append(project, document, format_handoff(handoff))
+        append(editor, document, format_handoff(handoff))
     return document.path
 
 
-def archive_threads(project: Editor, threads: Iterable[Thread]) -> None:
+def archive_threads(editor: Editor, threads: Iterable[Thread]) -> None:
     archived = {
-        line for each in archived_documents(project, FileKind.OLD_THREADS) for line in each.lines
+        line for each in archived_documents(editor, FileKind.OLD_THREADS) for line in each.lines
     }
     for columns, group in groupby(map(_masked, threads), key=lambda thread: list(thread.cells)):
         ours = columns == column_names(CLOSED_COLUMNS)
         header = format_header(CLOSED_COLUMNS if ours else map(str.title, columns))
         rows = [(t.closed, row) for t in group if (row := t.row(columns)) not in archived]
-        for document, batch in _batches(project, FileKind.OLD_THREADS, rows):
-            last = next(reversed(document.read_as(thread_tables)), None)
+        for document, batch in _batches(editor, FileKind.OLD_THREADS, rows):
+            last = next(reversed(document.cached(thread_tables)), None)
             if last and last.columns == columns:
-                project.splice(document, Splice(last.table.end + 1, 0, batch))
+                editor.splice(document, Splice(last.table.end + 1, 0, batch))
             else:
-                append(project, document, "\n".join([header, *batch]))
+                append(editor, document, "\n".join([header, *batch]))
 
 
 def _masked(thread: Thread) -> Thread:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from pmm.edit.diary import add_diary_entry
-from pmm.edit.editor import Editor, editable_core, free_text, holds
+from pmm.edit.editor import Editor, editable_layout_file, free_text, holds
 from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
 from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
@@ -26,20 +26,20 @@ from pmm.memory.formats.toml_input import Data, InvalidInputError, validate
 from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, fields_for, schema
 from pmm.memory.history import archived_documents, session_number
 from pmm.memory.items import ItemKind
-from pmm.memory.memory import Project
-from pmm.system.cache import folder_name
+from pmm.memory.memory import Memory
+from pmm.system.cache import short_hash
 from pmm.wording import count, shorten
 
 _KINDS = {"lessons": ItemKind.LESSON, "facts": ItemKind.FACT, "decisions": ItemKind.DECISION}
 
 
-def read_wrap_up(project: Project, data: Data) -> Data:
-    fields = fields_for(project.layout)
+def read_wrap_up(memory: Memory, data: Data) -> Data:
+    fields = fields_for(memory.layout)
     keys = [field.key for field in fields]
     for field in FIELDS:
         if field.key in data and field.key not in keys:
             raise InvalidInputError(
-                f"the {project.layout.name} layout has no '{field.key}'; it takes {', '.join(keys)}"
+                f"the {memory.layout.name} layout has no '{field.key}'; it takes {', '.join(keys)}"
             )
     wrap_up: Data = _table(fields, data)
     validate(wrap_up, schema(fields))
@@ -95,39 +95,41 @@ def new_items(wrap_up: Data) -> list[NewItem]:
     return [NewItem(kind, **keys) for key, kind in _KINDS.items() for keys in wrap_up.get(key, ())]
 
 
-def close_session(project: Editor, wrap_up: Data, unseen: bool = False) -> list[str]:
+def close_session(editor: Editor, wrap_up: Data, unseen: bool = False) -> list[str]:
     """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
-    _open_files(project)
-    old = editable_core(project, FileKind.HANDOFF)  # before this wrap-up's decisions change it
-    session, title = session_number(project), one_line(wrap_up["title"])
-    fingerprint = folder_name(f"{date.today()} {json.dumps(wrap_up, sort_keys=True)}")[:12]
-    repeated = is_recorded(project, fingerprint)
+    _open_files(editor)
+    old = editable_layout_file(
+        editor, FileKind.HANDOFF
+    )  # before this wrap-up's decisions change it
+    session, title = session_number(editor), one_line(wrap_up["title"])
+    fingerprint = short_hash(f"{editor.today} {json.dumps(wrap_up, sort_keys=True)}")[:12]
+    repeated = is_recorded(editor, fingerprint)
 
     said = _in_one_line_each(wrap_up)
-    done = list(_keep_threads(project, wrap_up, said, repeated))
+    done = list(_keep_threads(editor, wrap_up, said, repeated))
     if not repeated:  # all of this is saved before the handoff, and may have been replaced since
-        done += _keep_knowledge(project, wrap_up)
-        done += _keep_diary(project, wrap_up, session)
-    if form := project.layout.log:
-        done += _keep_log(project, form, said, repeated)
+        done += _keep_knowledge(editor, wrap_up)
+        done += _keep_diary(editor, wrap_up, session)
+    if form := editor.layout.log:
+        done += _keep_log(editor, form, said, repeated)
     if not repeated:
-        body = handoff_body(project, wrap_up["now"], wrap_up.get("open_questions"))
-        done += replace_handoff(project, old, body, title, fingerprint, unseen)
+        body = handoff_body(editor, wrap_up["now"], wrap_up.get("open_questions"))
+        done += replace_handoff(editor, old, body, title, fingerprint, unseen)
 
-    if not project.tree.changes:
+    if not editor.tree.changes:
         return ["This wrap-up is saved already; nothing changed."]
     return [f"Session {session} saved: {title}", *(f"  {line}" for line in done)]
 
 
-def _open_files(project: Editor) -> None:
+def _open_files(editor: Editor) -> None:
     """Refuses at once if one can't be edited, and creates those that git doesn't carry."""
-    editable_core(project, FileKind.HANDOFF)
-    if project.layout.has_threads:
-        threads_file(project)
-    if project.layout.log:
-        log_file(project)
-    if FileKind.PROFILE in project.core and project.config.private:
-        editable_core(project, FileKind.PROFILE)
+    editable_layout_file(editor, FileKind.HANDOFF)
+    if editor.layout.has_threads:
+        threads_file(editor)
+    if editor.layout.log:
+        log_file(editor)
+    if FileKind.PROFILE in editor.layout_files and editor.config.private:
+        editable_layout_file(editor, FileKind.PROFILE)
 
 
 def _in_one_line_each(wrap_up: Data) -> dict[str, str]:
@@ -145,20 +147,20 @@ def _decisions(wrap_up: Data) -> list[str]:
 
 
 def _keep_threads(
-    project: Editor, wrap_up: Data, said: dict[str, str], repeated: bool
+    editor: Editor, wrap_up: Data, said: dict[str, str], repeated: bool
 ) -> Iterator[str]:
     """Also adds to `said`, since the log names threads by the IDs that they get here."""
-    opened = [open_thread(project, keys, repeated) for keys in wrap_up.get("open_threads", ())]
+    opened = [open_thread(editor, keys, repeated) for keys in wrap_up.get("open_threads", ())]
     yield from (f"Opened {thread.id}: {thread.title}" for thread in opened)
     for keys in wrap_up.get("update_threads", ()):
         changes = {key: text for key, text in keys.items() if key != "id"}
         if not repeated:
-            thread = edit_thread(project, keys["id"], changes)
+            thread = edit_thread(editor, keys["id"], changes)
             yield f"Updated {thread.id}: {thread.title}"
     closings = wrap_up.get("close_threads", ())
-    closed = [close_thread(project, keys["id"], keys["resolution"]) for keys in closings]
+    closed = [close_thread(editor, keys["id"], keys["resolution"]) for keys in closings]
     yield from (f"Closed {thread.id}: {thread.title}" for thread in closed)
-    if project.layout.has_threads and (archived := tidy_threads(project)):
+    if editor.layout.has_threads and (archived := tidy_threads(editor)):
         yield f"Moved {count(archived, 'closed thread')} to {ARCHIVE}/"
     said.update(open_threads=_listed(opened), close_threads=_listed(closed))
 
@@ -169,48 +171,46 @@ def _listed(threads: list[Thread]) -> str:
     return ", ".join(f"{name} ({title})" if title else name for name, title in titles.items())
 
 
-def _keep_knowledge(project: Editor, wrap_up: Data) -> Iterator[str]:
+def _keep_knowledge(editor: Editor, wrap_up: Data) -> Iterator[str]:
     items = new_items(wrap_up)
-    done = [line for new in items for line in save_item(project, new, items)]
+    done = [line for new in items for line in save_item(editor, new, items)]
     for line, repeats in groupby(done):
         times = len(list(repeats))
         yield line if times == 1 else f"{line} ({times} in all)"
     if wrap_up.get("lessons"):
-        yield from room_made(project)
+        yield from room_made(editor)
 
 
-def _keep_diary(project: Editor, wrap_up: Data, session: int) -> Iterator[str]:
+def _keep_diary(editor: Editor, wrap_up: Data, session: int) -> Iterator[str]:
     sections = {key: text for key, text in wrap_up.get("diary", {}).items() if text.strip()}
     work, decisions = wrap_up.get("worked_on", "").strip(), _decisions(wrap_up)
-    if not project.layout.has_diary or not (sections or work or decisions):
+    if not editor.layout.has_diary or not (sections or work or decisions):
         return
     own = sections.get("design_decisions", "")
     listed = [f"- {decision}" for decision in decisions if decision not in own]
     sections = {"task_summary": wrap_up["title"], "work_done": work} | sections
     sections["design_decisions"] = "\n".join([own, *listed])
-    yield f"Wrote {add_diary_entry(project, session, sections)}"
+    yield f"Wrote {add_diary_entry(editor, session, sections)}"
 
 
-def _keep_log(
-    project: Editor, form: LogForm, said: dict[str, str], repeated: bool
-) -> Iterator[str]:
-    as_text = free_text(project, project.core[FileKind.LOG]).inline
+def _keep_log(editor: Editor, form: LogForm, said: dict[str, str], repeated: bool) -> Iterator[str]:
+    as_text = free_text(editor, editor.layout_files[FileKind.LOG]).inline
     values = {
         label: as_text(said.get(f.key, ""))
         for f in FIELDS
         for label in f.log_labels
         if label in form.fields
     }
-    logs = [log_file(project), *archived_documents(project, FileKind.OLD_LOG, last=3)]
+    logs = [log_file(editor), *archived_documents(editor, FileKind.OLD_LOG, last=3)]
     title, copy = as_text(said["title"]), 1
-    entry = format_entry(form, date.today(), title, values)
+    entry = format_entry(form, editor.today, title, values)
     while any(holds(log, entry) for log in logs):
         if repeated:
             return
         # A different wrap-up that reads the same in the log must still count as a session.
         copy += 1
-        entry = format_entry(form, date.today(), f"{title} ({copy})", values)
-    add_entry(project, entry)
-    yield f"Added an entry to {project.core[FileKind.LOG]}"
-    if archived := tidy_log(project):
+        entry = format_entry(form, editor.today, f"{title} ({copy})", values)
+    add_entry(editor, entry)
+    yield f"Added an entry to {editor.layout_files[FileKind.LOG]}"
+    if archived := tidy_log(editor):
         yield f"Moved {count(archived, 'older entry')} to {ARCHIVE}/"

@@ -12,29 +12,27 @@ from pmm.text.document import Splice
 from pmm.text.tables import format_row, split_row
 
 
-def file_decision(project: Editor, path: str, text: str, why: str, day: date) -> str:
+def file_decision(editor: Editor, path: str, text: str, why: str, day: date) -> str:
     """Returns the file's path, as it is spelled on disk."""
-    document = editable(project, project.tree.respelled(path), workspace_starter(DECISIONS))
-    block = free_text(project, document.path).block(format_decision(day, text, why))
-    decided = (
-        project.as_file(document).items_of(ItemKind.DECISION) if block in document.text else []
-    )
+    document = editable(editor, editor.tree.in_disk_case(path), workspace_starter(DECISIONS))
+    block = free_text(editor, document.path).block(format_decision(day, text, why))
+    decided = editor.as_file(document).items_of(ItemKind.DECISION) if block in document.text else []
     if not any(item.written == block and not item.ending for item in decided):
-        append(project, document, block)
+        append(editor, document, block)
     return document.path
 
 
-def supersede(project: Editor, decision: Item, successor: str) -> None:
+def supersede(editor: Editor, decision: Item, successor: str) -> None:
     """The decision stays where it is, in whichever form it has."""
     path, last_line = decision.path, decision.lines[-1]
-    document = editable(project, path)
-    mark = format_supersession(date.today(), free_text(project, path).inline(successor))
+    document = editable(editor, path)
+    mark = format_supersession(editor.today, free_text(editor, path).inline(successor))
     if decision.form is BlockKind.ROW:
         *cells, last = split_row(decision.written)
-        project.splice(
+        editor.splice(
             document, Splice(decision.line, 1, [format_row([*cells, f"{last} · {mark}"])])
         )
     elif decision.form is BlockKind.HEADING:
-        project.splice(document, document.paragraph_after(last_line, mark))
+        editor.splice(document, document.paragraph_after(last_line, mark))
     else:
-        project.splice(document, Splice(last_line + 1, 0, [f"  {mark}"]))
+        editor.splice(document, Splice(last_line + 1, 0, [f"  {mark}"]))

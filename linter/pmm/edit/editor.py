@@ -5,7 +5,7 @@ from pmm.errors import RefusedError
 from pmm.memory.formats.free_text import FreeText
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.starters import starter
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import other_series, thread_series
 from pmm.system.gitignore import pattern_for
 from pmm.system.tree import Tree
@@ -13,12 +13,12 @@ from pmm.text.damage import conflict_lines
 from pmm.text.document import Document, Splice
 
 
-class Editor(Project):
+class Editor(Memory):
     """Memory with changes on top. They stay unsaved, and every reader sees them at once."""
 
     def write(self, path: str, text: str) -> None:
         folder, slash, name = path.rpartition("/")
-        path = self.tree.respelled(folder) + slash + name
+        path = self.tree.in_disk_case(folder) + slash + name
         current = self.document(path)
         if current is None or current.raw != text:
             self.tree.change(path, text.encode())
@@ -43,14 +43,14 @@ def open_editor(root: str, base: str | None = None, others: bool = True) -> Edit
     return editor
 
 
-def editable(project: Editor, path: str, blank: str | None = None) -> Document:
+def editable(editor: Editor, path: str, blank: str | None = None) -> Document:
     """The document at `path`. If there is none, it starts as `blank`."""
-    path = project.tree.respelled(path)
-    if blank is not None and not project.tree.exists(path):
-        project.write(path, blank)
-    document = project.document(path)
+    path = editor.tree.in_disk_case(path)
+    if blank is not None and not editor.tree.exists(path):
+        editor.write(path, blank)
+    document = editor.document(path)
     if document is None:
-        cause = project.unreadable.get(path, f"is missing; bring it back with `git restore {path}`")
+        cause = editor.unreadable.get(path, f"is missing; bring it back with `git restore {path}`")
         raise RefusedError(f"{path} {cause}. Nothing was written")
     if lines := conflict_lines(document):
         raise RefusedError(
@@ -60,19 +60,19 @@ def editable(project: Editor, path: str, blank: str | None = None) -> Document:
     return document
 
 
-def editable_core(project: Editor, kind: FileKind) -> Document:
-    if kind not in project.core:
-        raise RefusedError(f"the {project.layout.name} layout has no {kind.value}")
-    path = project.core[kind]
-    if path in project.private.vanished:
+def editable_layout_file(editor: Editor, kind: FileKind) -> Document:
+    if kind not in editor.layout_files:
+        raise RefusedError(f"the {editor.layout.name} layout has no {kind.value}")
+    path = editor.layout_files[kind]
+    if path in editor.private.vanished:
         raise RefusedError(
             f"{path} has gone missing, and pmm has a copy. With the user's consent, run "
             f"`{COMMAND} restore`, or `restore --discard` to start afresh. Nothing was written"
         )
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
-    may_start = kind not in (FileKind.LOG, FileKind.THREADS) or not project.missing([path])
-    blank = starter(kind, project.layout, project.config.log_window)
-    document = editable(project, path, blank if may_start else None)
+    may_start = kind not in (FileKind.LOG, FileKind.THREADS) or not editor.missing([path])
+    blank = starter(kind, editor.layout, editor.config.log_window)
+    document = editable(editor, path, blank if may_start else None)
     if kind in (FileKind.LOG, FileKind.THREADS):
         refuse_open_fence(document)
     return document
@@ -90,41 +90,41 @@ def foreign_format(document: Document, cause: str) -> RefusedError:
     )
 
 
-def append(project: Editor, document: Document, text: str, after: int | None = None) -> None:
+def append(editor: Editor, document: Document, text: str, after: int | None = None) -> None:
     """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
     line = document.last_filled_line(0, len(document.lines) if after is None else after)
     if text.startswith("- ") and document.line(line).startswith("- "):
-        project.splice(document, Splice(line + 1, 0, [text]))
+        editor.splice(document, Splice(line + 1, 0, [text]))
     else:
-        project.splice(document, document.paragraph_after(line, text))
+        editor.splice(document, document.paragraph_after(line, text))
 
 
 def holds(document: Document, block: str) -> bool:
     return f"\n{block}\n" in f"\n{document.text}\n"
 
 
-def free_text(project: Project, path: str) -> FreeText:
-    series = [project.derive(thread_series)] if FileKind.THREADS in project.core else []
-    series += project.derive(other_series)
+def free_text(memory: Memory, path: str) -> FreeText:
+    series = [memory.cached(thread_series)] if FileKind.THREADS in memory.layout_files else []
+    series += memory.cached(other_series)
     highest = {(each.prefix, each.hyphen): each.next_number - 1 for each in series}
-    return FreeText(path, project.tree.exists, highest)
+    return FreeText(path, memory.tree.exists, highest)
 
 
-def stays_out_of_git(project: Project, path: str) -> bool:
-    return project.is_private(path) or project.is_ignored(path)
+def stays_out_of_git(memory: Memory, path: str) -> bool:
+    return memory.is_private(path) or memory.is_ignored(path)
 
 
-def carry_over(project: Editor, source: str, target: str) -> None:
+def keep_as_private(editor: Editor, source: str, target: str) -> None:
     """Text is about to move, and must be no easier to read in its new place, in git or on disk."""
-    project.tree.note_source(target, source)
-    if not stays_out_of_git(project, source) or stays_out_of_git(project, target):
+    editor.tree.note_source(target, source)
+    if not stays_out_of_git(editor, source) or stays_out_of_git(editor, target):
         return
-    if project.git.paths("ls-files", "--", f":(literal){target}"):
+    if editor.git.paths("ls-files", "--", f":(literal){target}"):
         raise RefusedError(
             f"git ignores {source} but tracks {target}, where its text would go; run "
             f"`git rm --cached {target}`. Nothing was written"
         )
     folder, _, name = target.rpartition("/")
-    rules = editable(project, f"{folder}/.gitignore", "")
-    project.splice(rules, Splice(len(rules.lines) + 1, 0, [pattern_for(name)]))
-    project.note_ignored(target)
+    rules = editable(editor, f"{folder}/.gitignore", "")
+    editor.splice(rules, Splice(len(rules.lines) + 1, 0, [pattern_for(name)]))
+    editor.note_ignored(target)

@@ -15,7 +15,7 @@ from pmm.errors import RefusedError
 from pmm.lint.engine import errors
 from pmm.lint.rules.budgets import size_budget
 from pmm.memory.formats.layout import DIARY, DRAFTS, SESSIONS
-from pmm.memory.memory import Project, open_project
+from pmm.memory.memory import Memory, open_memory
 from pmm.memory.sync_copies import sync_copies
 from pmm.system.cache import project_cache
 from pmm.system.lock import locked
@@ -55,7 +55,7 @@ class Plan(NamedTuple):
 def plan_erasure(root: str, erasure: Erasure) -> Plan:
     """What erasing would change. It is refused if that would break a memory file's form."""
     plan = Plan([], set(), [], [], [])
-    for place in _places(open_project(root)):
+    for place in _places(open_memory(root)):
         for path in sorted(set(place.paths)):
             _search(place, path, erasure, plan)
     if plan.holders:
@@ -71,16 +71,16 @@ def erase(root: str, erasure: Erasure) -> Plan:
     return plan
 
 
-def _places(project: Project) -> Iterator[Place]:
-    root, private = project.tree.root, project.private
+def _places(memory: Memory) -> Iterator[Place]:
+    root, private = memory.tree.root, memory.private
     tree = Tree(root)  # without the files that only appear here, which follow
-    paths = [*project.kinds, *(copy.path for copy in sync_copies(project))]
+    paths = [*memory.kinds, *(copy.path for copy in sync_copies(memory))]
     for folder in (SESSIONS, DIARY, DRAFTS, INBOX):
-        paths += tree.walk(tree.respelled(folder))
+        paths += tree.walk(tree.in_disk_case(folder))
     yield Place(tree, [path for path in paths if tree.exists(path)])
-    if project.state.is_linked and private.home:
+    if memory.state.is_linked and private.home:
         yield Place(private.home, private.files_in(private.home), "in the main checkout")
-    for folder in (project.state.folder, project_cache(root)):  # 0.1.0 kept notes in the cache
+    for folder in (memory.state.folder, project_cache(root)):  # 0.1.0 kept notes in the cache
         own = Tree(folder)
         yield Place(own, list(own.walk("")), _OWN)
 
@@ -115,7 +115,7 @@ def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
 
 def _refuse_damage(root: str, erasure: Erasure) -> None:
     """A text such as `2027` or `Active` is also part of the dates and headings that pmm reads."""
-    before, after = open_project(root), open_editor(root)
+    before, after = open_memory(root), open_editor(root)
     for document in list(after.documents_in(after.kinds)):
         if erasure.matches(document.raw):
             after.write(document.path, erasure.applied_to(document.raw))

@@ -10,7 +10,7 @@ from pmm.memory.formats.layout import DECISIONS, WORKSPACE_INDEX
 from pmm.memory.formats.lessons import format_lesson
 from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.items import Item, item_of
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import routed_workspaces, workspaces
 from pmm.text.compare import key_of, same_letters, same_words, words_of
 from pmm.text.document import Document, Heading, Splice
@@ -21,36 +21,36 @@ from pmm.wording import shorten
 _NOT_FOR_FACTS = (WORKSPACE_INDEX.lower(), DECISIONS, "claude.md", "claude.local.md", "agents.md")
 
 
-def workspace_folder(project: Project, typed: str) -> str:
+def workspace_folder(memory: Memory, typed: str) -> str:
     """Such as `memory/sales`, or nothing if nothing was typed."""
     if not typed.strip():
         return ""
-    routed = routed_workspaces(project)
-    indexes = {slugify(n): index for n, index in workspaces(project).items() if n.lower() in routed}
+    routed = routed_workspaces(memory)
+    indexes = {slugify(n): index for n, index in workspaces(memory).items() if n.lower() in routed}
     if slugify(typed) not in indexes:
         advice = suggestion(typed, indexes) if indexes else "leave it out"
         raise RefusedError(f"no route has the workspace '{typed}'; {advice}. Nothing was written")
     return indexes[slugify(typed)].rpartition("/")[0]
 
 
-def fact_file(project: Editor, typed: str) -> str:
+def fact_file(editor: Editor, typed: str) -> str:
     """The path of `sales/terms.md`, however that is typed. A new file is started and indexed."""
-    if not project.layout.has_workspaces:
-        raise RefusedError(f"the {project.layout.name} layout has no workspaces; save a lesson")
+    if not editor.layout.has_workspaces:
+        raise RefusedError(f"the {editor.layout.name} layout has no workspaces; save a lesson")
     parts = [
         part for part in typed.strip(" `").replace("\\", "/").split("/") if part not in ("", ".")
     ]
     parts = parts[1:] if len(parts) > 2 and parts[0].lower() == "memory" else parts
     if len(parts) < 2 or any(part.startswith(".") for part in parts):
         raise _not_for_facts(typed)
-    folder = workspace_folder(project, parts[0])
+    folder = workspace_folder(editor, parts[0])
     inside = "/".join(parts[1:])
-    path = project.tree.respelled(f"{folder}/{inside}" + ".md" * ("." not in parts[-1]))
+    path = editor.tree.in_disk_case(f"{folder}/{inside}" + ".md" * ("." not in parts[-1]))
     name = path.rpartition("/")[2].lower()
-    if name in _NOT_FOR_FACTS or not name.endswith(".md") or project.tree.is_link(path):
+    if name in _NOT_FOR_FACTS or not name.endswith(".md") or editor.tree.is_link(path):
         raise _not_for_facts(typed)
-    if not project.tree.exists(path):
-        _start(project, folder, path)
+    if not editor.tree.exists(path):
+        _start(editor, folder, path)
     return path
 
 
@@ -61,46 +61,46 @@ def _not_for_facts(typed: str) -> RefusedError:
     )
 
 
-def _start(project: Editor, folder: str, path: str) -> None:
+def _start(editor: Editor, folder: str, path: str) -> None:
     from difflib import get_close_matches
 
     name = path.removeprefix(f"{folder}/")
-    others = [other[:-3] for other in project.tree.listing(folder) if other.endswith(".md")]
+    others = [other[:-3] for other in editor.tree.listing(folder) if other.endswith(".md")]
     if alike := get_close_matches(name[:-3].lower(), others, n=1, cutoff=0.85):
         raise RefusedError(f"there is no {path}; did you mean '{alike[0]}.md'? Nothing was written")
     if name != f"{slugify(name[:-3])}.md":
         raise RefusedError(f"there is no {path}; name a new file like {slugify(name[:-3])}.md")
-    project.write(path, workspace_starter(name))
-    index = editable(project, project.tree.respelled(f"{folder}/{WORKSPACE_INDEX}"))
+    editor.write(path, workspace_starter(name))
+    index = editable(editor, editor.tree.in_disk_case(f"{folder}/{WORKSPACE_INDEX}"))
     section = index.section("when needed")
-    append(project, index, f"- [{name}]({name})", section.end if section else None)
+    append(editor, index, f"- [{name}]({name})", section.end if section else None)
 
 
-def add_fact(project: Editor, path: str, section: str, text: str) -> str:
-    document = editable(project, path)
-    written = as_bullet(project, path, text)
+def add_fact(editor: Editor, path: str, section: str, text: str) -> str:
+    document = editable(editor, path)
+    written = as_bullet(editor, path, text)
     heading = heading_named(document, section)
     # The same words under another heading are another fact.
-    for twin in twins_of(project, document, written):
+    for twin in twins_of(editor, document, written):
         if not section or _is_in(heading, twin.line):
             return has_it_already(twin, written, "that")
-    add_under(project, document, section, written)
-    done = f"Added a {project.contents_of(path).value} to {path}"
+    add_under(editor, document, section, written)
+    done = f"Added a {editor.contents_of(path).value} to {path}"
     if section and not heading:
         done += f", under the new heading '{section}'"
     return done
 
 
-def as_bullet(project: Editor, path: str, text: str) -> str:
-    return free_text(project, path).block(format_lesson(text, project.today))
+def as_bullet(editor: Editor, path: str, text: str) -> str:
+    return free_text(editor, path).block(format_lesson(text, editor.today))
 
 
-def twins_of(project: Project, document: Document, written: str) -> list[Item]:
+def twins_of(memory: Memory, document: Document, written: str) -> list[Item]:
     """The items of a file that hold, and that differ from this one only in form."""
     key, text = item_of(written).key, document.text.casefold()
     if not all(word in text for word in key.split()):  # which spares reading a long file's items
         return []
-    items = project.as_file(document).items
+    items = memory.as_file(document).items
     return [item for item in items if item.key == key and not item.ending]
 
 
@@ -133,47 +133,47 @@ def _is_in(heading: Heading | None, line: int) -> bool:
     return heading is not None and heading.line <= line <= heading.end
 
 
-def add_under(project: Editor, document: Document, section: str, block: str) -> None:
+def add_under(editor: Editor, document: Document, section: str, block: str) -> None:
     """Never below a heading that wasn't asked for, which would change what it says."""
     refuse_open_fence(document)
     heading = heading_named(document, section)
     if section and not heading:
         append(
-            project, document, f"## {free_text(project, document.path).inline(section)}\n\n{block}"
+            editor, document, f"## {free_text(editor, document.path).inline(section)}\n\n{block}"
         )
         return
     start = heading.line if heading else 0
     following = (h.line - 1 for h in document.headings if h.line > start and h.level > 1)
-    append(project, document, block, next(following, None))
+    append(editor, document, block, next(following, None))
 
 
 def _tables(document: Document, section: str) -> list[Table]:
     heading = heading_named(document, section)
-    tables = [table for table in document.read_as(read_tables) if table.header]
+    tables = [table for table in document.cached(read_tables) if table.header]
     if section and not heading:  # a table under another heading is about something else
         others = [other for other in document.headings if other.level > 1]
         return [t for t in tables if not any(_is_in(other, t.line) for other in others)]
     return [table for table in tables if not heading or _is_in(heading, table.line)]
 
 
-def typed_row(project: Editor, path: str, section: str, text: str) -> dict[str, str]:
+def typed_row(editor: Editor, path: str, section: str, text: str) -> dict[str, str]:
     """The cells by column, if `text` is a row such as `| a | b |`."""
     if not text.lstrip().startswith("|") or "\n" in text.strip():
         return {}
-    cells, tables = split_row(text), _tables(editable(project, path), section)
+    cells, tables = split_row(text), _tables(editable(editor, path), section)
     fitting = [t.header.cells for t in tables if t.header and len(t.header.cells) >= len(cells)]
     if len(fitting) != 1:
         raise RefusedError(f"{path} has no one table that this row fits. Nothing was written")
     return {column: cell for column, cell in zip(fitting[0], cells, strict=False) if cell}
 
 
-def save_row(project: Editor, path: str, section: str, given: dict[str, str]) -> str:
+def save_row(editor: Editor, path: str, section: str, given: dict[str, str]) -> str:
     """Finds the row by its first column, and changes only the cells that are given."""
-    document, as_cell = editable(project, path), free_text(project, path).inline
+    document, as_cell = editable(editor, path), free_text(editor, path).inline
     cells = {key_of(column): as_cell(text) for column, text in given.items()}
     if not (tables := _tables(document, section)):
         header = format_header(map(as_cell, given))
-        add_under(project, document, section, f"{header}\n{format_row(cells.values())}")
+        add_under(editor, document, section, f"{header}\n{format_row(cells.values())}")
         return f"Added a row to {path}"
     table = _table_for(path, tables, cells)
     columns = _columns(table)
@@ -185,7 +185,7 @@ def save_row(project: Editor, path: str, section: str, given: dict[str, str]) ->
         raise RefusedError(f"{path} has that row twice, on lines {lines}. Nothing was written")
     if not rows:
         row = format_row(cells.get(column, "") for column in columns)
-        project.splice(document, Splice(table.end + 1, 0, [row]))
+        editor.splice(document, Splice(table.end + 1, 0, [row]))
         return f"Added a row to {path}"
     old = rows[0].fitted(len(columns)) + [""] * (len(columns) - len(rows[0].cells))
     new = [
@@ -198,10 +198,10 @@ def save_row(project: Editor, path: str, section: str, given: dict[str, str]) ->
         f"'{was}' is now '{now}'" for was, now in zip(old, new, strict=True) if was and was != now
     ]
     if replaced:
-        item = project.as_file(document).item_at(rows[0].line)
+        item = editor.as_file(document).item_at(rows[0].line)
         item = item.part_at(rows[0].line)
-        archive_retired(project, item, item.standing_alone, format_row(new))
-    project.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
+        archive_retired(editor, item, item.standing_alone, format_row(new))
+    editor.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
     # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
     return "; ".join([f"Updated the row for {old[0]} in {path}", *replaced])
 

@@ -27,17 +27,17 @@ from pmm.text.tables import read_tables
 Fixer = Callable[[Editor, list[Finding]], object]
 
 
-def follow_renames(project: Editor, findings: list[Finding]) -> None:
+def follow_renames(editor: Editor, findings: list[Finding]) -> None:
     reported = {(finding.path, finding.line) for finding in findings}
     by_file: dict[str, list[StalePath]] = {}
-    for stale in stale_paths(project):
-        is_reported = (stale.source, stale.line) in reported and is_only_a_mention(project, stale)
+    for stale in stale_paths(editor):
+        is_reported = (stale.source, stale.line) in reported and is_only_a_mention(editor, stale)
         if is_reported and new_spelling(stale):
             by_file.setdefault(stale.source, []).append(stale)
     for source, moved in by_file.items():
         with contextlib.suppress(RefusedError):
-            document = editable(project, source)
-            project.splice(document, *_respelled(document, moved))
+            document = editable(editor, source)
+            editor.splice(document, *_respelled(document, moved))
 
 
 def _respelled(document: Document, moved: list[StalePath]) -> Iterator[Splice]:
@@ -51,51 +51,51 @@ def _respelled(document: Document, moved: list[StalePath]) -> Iterator[Splice]:
         yield Splice(line, 1, ["".join(pieces) + document.text[position:end]])
 
 
-def fix(project: Editor) -> None:
+def fix(editor: Editor) -> None:
     """Repairs only what is reported, so a rule that is off or ignored changes nothing."""
     for name, fixer in _FIXERS:
-        if findings := check(project, [RULES[name]]):
+        if findings := check(editor, [RULES[name]]):
             # A file that can't be edited safely keeps its finding.
             with contextlib.suppress(RefusedError):
-                fixer(project, findings)
+                fixer(editor, findings)
 
 
-def _editable_files(project: Editor, findings: list[Finding]) -> Iterator[Document]:
+def _editable_files(editor: Editor, findings: list[Finding]) -> Iterator[Document]:
     for path in dict.fromkeys(finding.path for finding in findings):
         with contextlib.suppress(RefusedError):
-            yield editable(project, path)
+            yield editable(editor, path)
 
 
-def _for_core(kind: FileKind, repair: Callable[[Editor], object]) -> Fixer:
-    def fixer(project: Editor, findings: list[Finding]) -> None:
-        if any(finding.path == project.core.get(kind) for finding in findings):
-            repair(project)
+def _for_layout_file(kind: FileKind, repair: Callable[[Editor], object]) -> Fixer:
+    def fixer(editor: Editor, findings: list[Finding]) -> None:
+        if any(finding.path == editor.layout_files.get(kind) for finding in findings):
+            repair(editor)
 
     return fixer
 
 
-def _rejoin_rows(project: Editor, findings: list[Finding]) -> None:
-    for document in _editable_files(project, findings):
+def _rejoin_rows(editor: Editor, findings: list[Finding]) -> None:
+    for document in _editable_files(editor, findings):
         gaps = [
             Splice(number, 1)
-            for table in document.read_as(read_tables)
+            for table in document.cached(read_tables)
             if table.header
             and all(len(row.cells) == len(table.header.cells) for row in table.rows if row.stranded)
             for number in table.lines
             if not document.line(number).strip()
         ]
-        project.splice(document, *gaps)
+        editor.splice(document, *gaps)
 
 
-def _pad_ids(project: Editor, findings: list[Finding]) -> None:
+def _pad_ids(editor: Editor, findings: list[Finding]) -> None:
     reported = {(finding.path, finding.line) for finding in findings}
-    for document in _editable_files(project, findings):
+    for document in _editable_files(editor, findings):
         padded = [
             Splice(thread.line, 1, [_with_padded_id(document.line(thread.line), thread)])
-            for thread in document.read_as(read_threads)
+            for thread in document.cached(read_threads)
             if thread.number and (thread.path, thread.line) in reported
         ]
-        project.splice(document, *padded)
+        editor.splice(document, *padded)
 
 
 def _with_padded_id(line: str, thread: Thread) -> str:
@@ -111,19 +111,19 @@ def _with_padded_id(line: str, thread: Thread) -> str:
     return written.join(before) + thread.id + after
 
 
-def _restore(project: Editor, findings: list[Finding]) -> None:
-    restore_losses(project)
+def _restore(editor: Editor, findings: list[Finding]) -> None:
+    restore_losses(editor)
 
 
-def _index_files(project: Editor, findings: list[Finding]) -> None:
+def _index_files(editor: Editor, findings: list[Finding]) -> None:
     reported = {finding.path for finding in findings}
-    for path, listed_in in list(unindexed_files(project)):
+    for path, listed_in in list(unindexed_files(editor)):
         if path in reported:
-            index = editable(project, listed_in.path)
+            index = editable(editor, listed_in.path)
             section = index.section("when needed|topics")
-            append(project, index, f"- {_link(index.path, path)}", section.end if section else None)
-            if index.path == project.core[FileKind.LESSONS]:
-                make_room(project)
+            append(editor, index, f"- {_link(index.path, path)}", section.end if section else None)
+            if index.path == editor.layout_files[FileKind.LESSONS]:
+                make_room(editor)
 
 
 def _link(source: str, target: str) -> str:
@@ -133,9 +133,9 @@ def _link(source: str, target: str) -> str:
     return f"[{name}]({address})"
 
 
-def _refresh_quick_ref(project: Editor) -> None:
-    thread_rows.threads_file(project)
-    refresh_quick_ref(project)
+def _refresh_quick_ref(editor: Editor) -> None:
+    thread_rows.threads_file(editor)
+    refresh_quick_ref(editor)
 
 
 # In order: each repair may rely on those above it.
@@ -145,16 +145,19 @@ _FIXERS: list[tuple[str, Fixer]] = [
     ("malformed-id", _pad_ids),
     ("lost-entry", _restore),
     ("lost-lesson", _restore),
-    ("log-order", _for_core(FileKind.LOG, order_log)),
-    ("log-window", _for_core(FileKind.LOG, apply_log_window)),
-    ("closed-window", _for_core(FileKind.THREADS, thread_rows.apply_closed_window)),
-    ("line-budget", _for_core(FileKind.LESSONS, make_room)),
-    ("size-budget", _for_core(FileKind.LESSONS, make_room)),
+    ("log-order", _for_layout_file(FileKind.LOG, order_log)),
+    ("log-window", _for_layout_file(FileKind.LOG, apply_log_window)),
+    ("closed-window", _for_layout_file(FileKind.THREADS, thread_rows.apply_closed_window)),
+    ("line-budget", _for_layout_file(FileKind.LESSONS, make_room)),
+    ("size-budget", _for_layout_file(FileKind.LESSONS, make_room)),
     ("unindexed-file", _index_files),
-    ("stale-quick-ref", _for_core(FileKind.LOG, _refresh_quick_ref)),
-    ("stale-date", _for_core(FileKind.LOG, partial(stamp_with_newest_day, kind=FileKind.LOG))),
+    ("stale-quick-ref", _for_layout_file(FileKind.LOG, _refresh_quick_ref)),
     (
         "stale-date",
-        _for_core(FileKind.THREADS, partial(stamp_with_newest_day, kind=FileKind.THREADS)),
+        _for_layout_file(FileKind.LOG, partial(stamp_with_newest_day, kind=FileKind.LOG)),
+    ),
+    (
+        "stale-date",
+        _for_layout_file(FileKind.THREADS, partial(stamp_with_newest_day, kind=FileKind.THREADS)),
     ),
 ]

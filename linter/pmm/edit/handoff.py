@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.decisions import file_decision
-from pmm.edit.editor import Editor, editable_core, free_text
+from pmm.edit.editor import Editor, editable_layout_file, free_text
 from pmm.edit.facts import as_bullet
 from pmm.errors import RefusedError
 from pmm.memory.budgets import budget_for
@@ -19,20 +19,20 @@ from pmm.wording import count, shorten
 _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
 
 
-def is_recorded(project: Editor, fingerprint: str) -> bool:
+def is_recorded(editor: Editor, fingerprint: str) -> bool:
     """Whether the wrap-up with this fingerprint has replaced the handoff before."""
-    texts = [editable_core(project, FileKind.HANDOFF).text]
-    texts += [archived.text for archived in recent_handoffs(project)]
+    texts = [editable_layout_file(editor, FileKind.HANDOFF).text]
+    texts += [archived.text for archived in recent_handoffs(editor)]
     return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
 
 
-def handoff_body(project: Editor, now: str, questions: list[str] | None) -> str:
+def handoff_body(editor: Editor, now: str, questions: list[str] | None) -> str:
     """With `questions` None, those that current-state.md has stay."""
-    text = free_text(project, project.core[FileKind.HANDOFF])
+    text = free_text(editor, editor.layout_files[FileKind.HANDOFF])
     body = text.block("\n".join(now.splitlines()).strip("\n").rstrip())
-    if not project.layout.state_has_sections:
+    if not editor.layout.state_has_sections:
         return body
-    old, new = _state(project), read_state(body)
+    old, new = _state(editor), read_state(body)
     listed = "\n".join(f"- {text.inline(question)}" for question in questions or ())
     asked = "\n".join(filter(None, [new.questions, listed]))
     if questions is None and not asked:
@@ -40,8 +40,8 @@ def handoff_body(project: Editor, now: str, questions: list[str] | None) -> str:
     return State(new.being_built, _joined(old.decisions, new.decisions), asked).format()
 
 
-def _state(project: Editor) -> State:
-    return read_state(_handoff(editable_core(project, FileKind.HANDOFF)).body)
+def _state(editor: Editor) -> State:
+    return read_state(_handoff(editable_layout_file(editor, FileKind.HANDOFF)).body)
 
 
 def _handoff(document: Document) -> Handoff:
@@ -58,29 +58,29 @@ def _joined(old: str, new: str) -> str:
     return "\n".join(filter(None, [old, "" if added in old else added]))
 
 
-def add_key_decision(project: Editor, text: str) -> str:
+def add_key_decision(editor: Editor, text: str) -> str:
     """Adds a decision to current-state.md, and returns that file's path."""
-    document, state = editable_core(project, FileKind.HANDOFF), _state(project)
-    item = as_bullet(project, document.path, text)
+    document, state = editable_layout_file(editor, FileKind.HANDOFF), _state(editor)
+    item = as_bullet(editor, document.path, text)
     body = state._replace(decisions=_joined(state.decisions, item)).format()
     old = _handoff(document)
-    _write(project, old._replace(body=body).format() if old.written else body)
+    _write(editor, old._replace(body=body).format() if old.written else body)
     return document.path
 
 
 def replace_handoff(
-    project: Editor, old: Document, body: str, title: str, fingerprint: str, unseen: bool
+    editor: Editor, old: Document, body: str, title: str, fingerprint: str, unseen: bool
 ) -> Iterator[str]:
     """`unseen` says that the old one was written after this session woke."""
-    clone, commit = project.state.clone, (project.git.head or "")[:10]
+    clone, commit = editor.state.clone, (editor.git.head or "")[:10]
     branch = clone.branch if clone else ""
-    kept_in = archive_handoff(project, old.text, parallel=unseen)
+    kept_in = archive_handoff(editor, old.text, parallel=unseen)
     now = datetime.now().astimezone()
-    _write(project, Handoff(body, title, now, commit, branch, fingerprint).format())
+    _write(editor, Handoff(body, title, now, commit, branch, fingerprint).format())
     yield f"Replaced {old.path}"
-    if moved := _move_oldest_decisions(project):
+    if moved := _move_oldest_decisions(editor):
         yield f"Made room by moving {count(moved, 'decision')} to {GENERAL_DECISIONS}"
-    _check_budget(project)
+    _check_budget(editor)
     if unseen:
         yield (
             f"This replaced a handoff that you hadn't seen, written after you woke. It is kept in "
@@ -88,31 +88,31 @@ def replace_handoff(
         )
 
 
-def _write(project: Editor, text: str) -> None:
-    document = editable_core(project, FileKind.HANDOFF)
+def _write(editor: Editor, text: str) -> None:
+    document = editable_layout_file(editor, FileKind.HANDOFF)
     body = document.body_lines
-    project.splice(document, Splice(body.start, len(body), [text.rstrip("\n")]))
+    editor.splice(document, Splice(body.start, len(body), [text.rstrip("\n")]))
 
 
-def _move_oldest_decisions(project: Editor) -> int:
+def _move_oldest_decisions(editor: Editor) -> int:
     """They stay in force, in the file that current-state.md then links to."""
     moved = 0
-    while project.layout.state_has_sections and _budget_fault(project):
-        state = editable_core(project, FileKind.HANDOFF)
-        decisions = project.as_file(state).items_of(ItemKind.DECISION)
+    while editor.layout.state_has_sections and _budget_fault(editor):
+        state = editable_layout_file(editor, FileKind.HANDOFF)
+        decisions = editor.as_file(state).items_of(ItemKind.DECISION)
         if not decisions:
             break
         oldest = decisions[0]
-        file_decision(project, GENERAL_DECISIONS, oldest.text, "", oldest.saved or project.today)
+        file_decision(editor, GENERAL_DECISIONS, oldest.text, "", oldest.saved or editor.today)
         pointer = [] if _EARLIER in state.lines else [_EARLIER]
-        project.splice(state, Splice(oldest.line, len(oldest.lines), pointer))
+        editor.splice(state, Splice(oldest.line, len(oldest.lines), pointer))
         moved += 1
     return moved
 
 
-def _budget_fault(project: Editor) -> str:
-    handoff = editable_core(project, FileKind.HANDOFF)
-    budget = budget_for(project.config, handoff.path, FileKind.HANDOFF)
+def _budget_fault(editor: Editor) -> str:
+    handoff = editable_layout_file(editor, FileKind.HANDOFF)
+    budget = budget_for(editor.config, handoff.path, FileKind.HANDOFF)
     assert budget
     if budget.first_line_too_many(handoff):
         return f"has {len(handoff.loaded)} lines, and {handoff.path} must stay under {budget.lines}"
@@ -122,7 +122,7 @@ def _budget_fault(project: Editor) -> str:
     return ""
 
 
-def _check_budget(project: Editor) -> None:
-    if fault := _budget_fault(project):
+def _check_budget(editor: Editor) -> None:
+    if fault := _budget_fault(editor):
         advice = "Keep where you are and the next step"
         raise RefusedError(f"'now' {fault}. {advice}. Nothing was written")

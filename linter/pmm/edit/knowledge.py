@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pmm.edit import facts, lessons
 from pmm.edit.decisions import file_decision
-from pmm.edit.editor import Editor, editable_core, stays_out_of_git
+from pmm.edit.editor import Editor, editable_layout_file, stays_out_of_git
 from pmm.edit.facts import fact_file, workspace_folder
 from pmm.edit.handoff import add_key_decision
 from pmm.edit.naming import Named, Request, find_one, is_the_text, standing_copies
@@ -16,7 +16,7 @@ from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLD
 from pmm.memory.formats.lessons import split_reason, with_reason
 from pmm.memory.history import archived_documents
 from pmm.memory.items import ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.replaced import label
 from pmm.text.blocks import BlockKind
 from pmm.text.compare import key_of, same_words
@@ -56,43 +56,41 @@ class NewItem(NamedTuple):
         return one_line(self.section).strip("# ")
 
 
-def save_item(project: Editor, new: NewItem, together: Sequence[NewItem] = ()) -> Iterator[str]:
+def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) -> Iterator[str]:
     """Yields what it did. What is saved `together` with it is never what it replaces."""
     if bool(new.text.strip()) == bool(new.row):
         raise RefusedError("give either some text or a table row. Nothing was written")
-    path = fact_file(project, new.file) if new.kind is ItemKind.FACT else ""
-    old = _replaced(project, new, path, together)
+    path = fact_file(editor, new.file) if new.kind is ItemKind.FACT else ""
+    old = _replaced(editor, new, path, together)
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
-    cells = _cells(project, new, path)
+    cells = _cells(editor, new, path)
     # A row is updated where it stands, so that its other cells stay.
     old = [each for each in old if not _is_that_row(each, path, cells)]
-    places = _places_to_take(project, new, path, old)
+    places = _places_to_take(editor, new, path, old)
     in_place = dict.fromkeys(places.values(), new.whole)
-    yield from retire(project, old, _public_name(project, new, path, old), in_place)
-    yield from (f"Added a {project.contents_of(home).value} to {home}" for home in places)
+    yield from retire(editor, old, _public_name(editor, new, path, old), in_place)
+    yield from (f"Added a {editor.contents_of(home).value} to {home}" for home in places)
     if cells:
-        yield facts.save_row(project, path, new.heading, cells)
+        yield facts.save_row(editor, path, new.heading, cells)
     elif new.kind is ItemKind.DECISION:
-        yield f"Added a decision to {_save_decision(project, new, old)}"
+        yield f"Added a decision to {_save_decision(editor, new, old)}"
     elif new.kind is ItemKind.LESSON:
-        for home in _homes_of_the_lesson(project, new, bool(places)):
+        for home in _homes_of_the_lesson(editor, new, bool(places)):
             if home not in places:
-                yield lessons.add_lesson(project, home, new.whole)
+                yield lessons.add_lesson(editor, home, new.whole)
     elif not places:
-        yield facts.add_fact(project, path, new.heading, new.whole)
+        yield facts.add_fact(editor, path, new.heading, new.whole)
     if not new.replaces and new.kind is not ItemKind.DECISION:
-        yield from _if_it_was_retired(project, new, path)
+        yield from _if_it_was_retired(editor, new, path)
 
 
-def _replaced(
-    project: Project, new: NewItem, path: str, together: Sequence[NewItem]
-) -> list[Named]:
+def _replaced(memory: Memory, new: NewItem, path: str, together: Sequence[NewItem]) -> list[Named]:
     if not new.replaces.strip():
         return []
     successor = "" if new.is_row else new.whole
     own_texts = [other.whole for other in together]
-    return find_one(project, Request(new.replaces, successor, path, new.heading, own_texts))
+    return find_one(memory, Request(new.replaces, successor, path, new.heading, own_texts))
 
 
 def _home_of_the_fact(old: list[Named]) -> str:
@@ -102,10 +100,10 @@ def _home_of_the_fact(old: list[Named]) -> str:
     return "" if old[0].item.file.kind in HISTORY else old[0].item.path
 
 
-def _cells(project: Editor, new: NewItem, path: str) -> dict[str, str]:
+def _cells(editor: Editor, new: NewItem, path: str) -> dict[str, str]:
     if not path:
         return {}
-    return new.row or facts.typed_row(project, path, new.heading, new.text)
+    return new.row or facts.typed_row(editor, path, new.heading, new.text)
 
 
 def _is_that_row(old: Named, path: str, cells: dict[str, str]) -> bool:
@@ -114,9 +112,7 @@ def _is_that_row(old: Named, path: str, cells: dict[str, str]) -> bool:
     return any(facts.is_named(split_row(old.written), cell) for cell in cells.values())
 
 
-def _places_to_take(
-    project: Project, new: NewItem, path: str, old: list[Named]
-) -> dict[str, Named]:
+def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -> dict[str, Named]:
     """By file, the old text that the new one follows, under the same heading and parent."""
     places: dict[str, Named] = {}
     for each in old:
@@ -144,40 +140,40 @@ def _stands_beside(new: NewItem, old: Named) -> bool:
     return any(is_the_text(Named(item), new.whole) and not item.ending for item in neighbours)
 
 
-def _public_name(project: Project, new: NewItem, path: str, old: list[Named]) -> str:
+def _public_name(memory: Memory, new: NewItem, path: str, old: list[Named]) -> str:
     """What the old item's record calls the new one. Text that git ignores must not get in there."""
-    is_hidden = path and old and stays_out_of_git(project, path)
-    if is_hidden and not all(stays_out_of_git(project, each.item.path) for each in old):
+    is_hidden = path and old and stays_out_of_git(memory, path)
+    if is_hidden and not all(stays_out_of_git(memory, each.item.path) for each in old):
         return f"a fact in {path}"
     return new.title
 
 
-def _homes_of_the_lesson(project: Editor, new: NewItem, has_a_place: bool) -> list[str]:
-    main = editable_core(project, FileKind.LESSONS).path
-    if folder := workspace_folder(project, new.workspace):
+def _homes_of_the_lesson(editor: Editor, new: NewItem, has_a_place: bool) -> list[str]:
+    main = editable_layout_file(editor, FileKind.LESSONS).path
+    if folder := workspace_folder(editor, new.workspace):
         return [main, f"{folder}/lessons.md"]
-    if has_a_place or (new.replaces.strip() and standing_copies(project, new.whole)):
+    if has_a_place or (new.replaces.strip() and standing_copies(editor, new.whole)):
         return []
     return [main]
 
 
-def _save_decision(project: Editor, new: NewItem, old: list[Named]) -> str:
-    if project.layout.state_has_sections:
-        return add_key_decision(project, new.whole)
+def _save_decision(editor: Editor, new: NewItem, old: list[Named]) -> str:
+    if editor.layout.state_has_sections:
+        return add_key_decision(editor, new.whole)
     beside_the_old = [each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS]
-    folder = workspace_folder(project, new.workspace)
+    folder = workspace_folder(editor, new.workspace)
     path = f"{folder}/{DECISIONS}" if folder else next(iter(beside_the_old), GENERAL_DECISIONS)
-    return file_decision(project, path, as_item(new.text), one_line(new.why), project.today)
+    return file_decision(editor, path, as_item(new.text), one_line(new.why), editor.today)
 
 
-def _if_it_was_retired(project: Project, new: NewItem, path: str) -> Iterator[str]:
+def _if_it_was_retired(memory: Memory, new: NewItem, path: str) -> Iterator[str]:
     """It may be true again, or the model may have it from an old entry. Only the model can tell."""
     words = key_of(new.title).split()
-    for archive in reversed(archived_documents(project, FileKind.RETIRED)):
+    for archive in reversed(archived_documents(memory, FileKind.RETIRED)):
         text = archive.text.casefold()
         if not all(word in text for word in words):
             continue
-        for old in reversed(project.as_file(archive).items_of(new.kind)):
+        for old in reversed(memory.as_file(archive).items_of(new.kind)):
             if old.ending and path in ("", old.home) and same_words(old.title, new.title):
                 yield (
                     f"But {label(old)}. If that still holds, `forget` what you have just saved; "

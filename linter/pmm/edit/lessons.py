@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import groupby, pairwise
 
-from pmm.edit.editor import Editor, append, carry_over, editable, editable_core, holds
+from pmm.edit.editor import Editor, append, editable, editable_layout_file, holds, keep_as_private
 from pmm.edit.facts import add_under, as_bullet, has_it_already, twins_of
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.layout import OLDER_LESSONS, TOPICS, FileKind
 from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.imports import imports_in
 from pmm.memory.items import Item
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.blocks import BlockKind
 from pmm.text.document import Document, Heading, Splice, client_length
 from pmm.text.links import find_links, link_path, seen_from
@@ -26,20 +26,20 @@ _PINNED = (
 )
 
 
-def add_lesson(project: Editor, path: str, text: str) -> str:
+def add_lesson(editor: Editor, path: str, text: str) -> str:
     """Returns what it did."""
-    document = editable(project, project.tree.respelled(path), workspace_starter("lessons.md"))
-    item = as_bullet(project, document.path, text)
-    is_main = document.path == project.core[FileKind.LESSONS]
-    older = project.document(project.tree.respelled(OLDER_LESSONS)) if is_main else None
+    document = editable(editor, editor.tree.in_disk_case(path), workspace_starter("lessons.md"))
+    item = as_bullet(editor, document.path, text)
+    is_main = document.path == editor.layout_files[FileKind.LESSONS]
+    older = editor.document(editor.tree.in_disk_case(OLDER_LESSONS)) if is_main else None
     for home in filter(None, (document, older)):
-        if twins := twins_of(project, home, item):
+        if twins := twins_of(editor, home, item):
             return has_it_already(twins[0], item, "that lesson")
     section = document.section(_FOR_ANY_LESSON)
     if (section and section.level > 1) or all(h.level == 1 for h in document.headings):
-        append(project, document, item, _end_of_own_text(document, section))
+        append(editor, document, item, _end_of_own_text(document, section))
     else:  # under whichever heading is last, it would say something else
-        append(project, document, f"## Lessons\n\n{item}")
+        append(editor, document, f"## Lessons\n\n{item}")
     return f"Added a lesson to {document.path}"
 
 
@@ -50,25 +50,25 @@ def _end_of_own_text(document: Document, section: Heading | None) -> int | None:
     return next((h.line - 1 for h in document.headings if h.line > section.line), None)
 
 
-def _pinned_lines(memory: Document) -> set[int]:
-    pinned = (h for h in memory.headings if h.level > 1 and re.search(_PINNED, h.title))
+def _pinned_lines(lessons_file: Document) -> set[int]:
+    pinned = (h for h in lessons_file.headings if h.level > 1 and re.search(_PINNED, h.title))
     return {number for heading in pinned for number in range(heading.line, heading.end + 1)}
 
 
-def make_room(project: Editor) -> list[Item]:
+def make_room(editor: Editor) -> list[Item]:
     """Moves lessons to a linked topic file until MEMORY.md fits, and returns them."""
-    memory = editable_core(project, FileKind.LESSONS)
-    budget = budget_for(project.config, memory.path, FileKind.LESSONS)
+    lessons_file = editable_layout_file(editor, FileKind.LESSONS)
+    budget = budget_for(editor.config, lessons_file.path, FileKind.LESSONS)
     assert budget and budget.characters
-    if budget.fits(memory):
+    if budget.fits(lessons_file):
         return []
-    path = project.tree.respelled(OLDER_LESSONS)
+    path = editor.tree.in_disk_case(OLDER_LESSONS)
     pointer = f"- [Older lessons]({path}): moved there when this file filled up"
-    added = [] if path in memory.text else [pointer, ""]
-    lines = len(memory.loaded) + len(added) - (budget.lines - 1)
-    characters = memory.size + client_length("\n\n".join(added)) - budget.characters
-    loaded, leaving = dict(memory.loaded), []
-    for item in _in_order_of_leaving(project, memory):
+    added = [] if path in lessons_file.text else [pointer, ""]
+    lines = len(lessons_file.loaded) + len(added) - (budget.lines - 1)
+    characters = lessons_file.size + client_length("\n\n".join(added)) - budget.characters
+    loaded, leaving = dict(lessons_file.loaded), []
+    for item in _in_order_of_leaving(editor, lessons_file):
         if lines <= 0 and characters <= 0:
             break
         leaving.append(item)
@@ -79,33 +79,33 @@ def make_room(project: Editor) -> list[Item]:
         )
     if not leaving:
         return []
-    carry_over(project, memory.path, path)
-    _add_older(project, path, leaving)
-    project.splice(memory, *(Splice(item.line, len(item.lines)) for item in leaving))
+    keep_as_private(editor, lessons_file.path, path)
+    _add_older(editor, path, leaving)
+    editor.splice(lessons_file, *(Splice(item.line, len(item.lines)) for item in leaving))
     if added:
-        append(project, editable_core(project, FileKind.LESSONS), pointer)
+        append(editor, editable_layout_file(editor, FileKind.LESSONS), pointer)
     return leaving
 
 
-def room_made(project: Editor) -> Iterator[str]:
+def room_made(editor: Editor) -> Iterator[str]:
     """Makes room, and says what that moved."""
-    if moved := make_room(project):
+    if moved := make_room(editor):
         names = some_of([f"'{shorten(item.title, 60)}'" for item in moved])
         yield f"Made room by moving {count(len(moved), 'lesson')} to {OLDER_LESSONS}: {names}"
 
 
-def _add_older(project: Editor, path: str, items: list[Item]) -> None:
+def _add_older(editor: Editor, path: str, items: list[Item]) -> None:
     """Each goes under what it stood under, which may be half of what it says."""
     for subject, group in groupby(items, key=_subject):
-        older = editable(project, path, "# Older lessons\n")
+        older = editable(editor, path, "# Older lessons\n")
         texts = (text for item in group if not holds(older, text := mask(_relinked(item))))
         moved = "".join(f"\n{text}" if text.startswith("- ") else f"\n\n{text}" for text in texts)
         if not moved:
             continue
         if subject is None:
-            append(project, older, moved.lstrip("\n"))
+            append(editor, older, moved.lstrip("\n"))
         else:
-            add_under(project, older, subject, moved.lstrip("\n"))
+            add_under(editor, older, subject, moved.lstrip("\n"))
 
 
 def _subject(item: Item) -> str | None:
@@ -115,21 +115,24 @@ def _subject(item: Item) -> str | None:
     return " › ".join(title for title in item.context if not re.match(_FOR_ANY_LESSON, title))
 
 
-def _in_order_of_leaving(project: Project, memory: Document) -> list[Item]:
+def _in_order_of_leaving(memory: Memory, lessons_file: Document) -> list[Item]:
     """Imports never leave: they only work here."""
-    importing = {memory.line_at(found.start) for found in memory.read_as(imports_in)}
+    importing = {lessons_file.line_at(found.start) for found in lessons_file.cached(imports_in)}
     movable = [
         item
-        for item in project.as_file(memory).items
+        for item in memory.as_file(lessons_file).items
         if (item.form in _MOVABLE or item.is_section)
         and OLDER_LESSONS not in item.written.lower()
         and importing.isdisjoint(item.lines)
     ]
-    pinned, saved = _pinned_lines(memory), set(project.saved_text(memory.path).split("\n"))
+    pinned, saved = (
+        _pinned_lines(lessons_file),
+        set(memory.saved_text(lessons_file.path).split("\n")),
+    )
 
     def eviction_order(item: Item) -> tuple[bool, bool, date, bool]:
         is_new, leads_to_a_topic = (
-            memory.line(item.line) not in saved,
+            lessons_file.line(item.line) not in saved,
             f"({TOPICS}/" in item.written,
         )
         return item.line in pinned, is_new, item.saved or date.max, leads_to_a_topic

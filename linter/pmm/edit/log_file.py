@@ -3,7 +3,7 @@
 from datetime import date
 
 from pmm.edit.archiving import archive_note, archive_texts
-from pmm.edit.editor import Editor, append, editable_core, foreign_format
+from pmm.edit.editor import Editor, append, editable_layout_file, foreign_format
 from pmm.edit.thread_rows import apply_closed_window
 from pmm.memory.budgets import log_window_of
 from pmm.memory.formats.layout import GROWING_LOG, ROLLING_LOG, FileKind
@@ -19,7 +19,7 @@ from pmm.memory.formats.log import (
 from pmm.memory.formats.threads import (
     QUICK_REF_COLUMNS,
     column_names,
-    fold,
+    join_cells,
     quick_reference,
     read_threads,
 )
@@ -30,11 +30,11 @@ from pmm.text.erasure import REMOVED
 from pmm.text.tables import format_header
 
 
-def log_file(project: Editor) -> Document:
+def log_file(editor: Editor) -> Document:
     """The log, if it is in a form that we can add to."""
-    log = editable_core(project, FileKind.LOG)
-    days = [entry.day for entry in log.read_as(read_entries) if entry.day]
-    if project.layout.log is GROWING_LOG:
+    log = editable_layout_file(editor, FileKind.LOG)
+    days = [entry.day for entry in log.cached(read_entries) if entry.day]
+    if editor.layout.log is GROWING_LOG:
         if days and days[0] > days[-1] and days == sorted(days, reverse=True):
             raise foreign_format(log, "runs newest first, and this layout adds to the end")
     elif not history_section(log):
@@ -42,111 +42,107 @@ def log_file(project: Editor) -> Document:
     return log
 
 
-def add_entry(project: Editor, text: str, day: date | None = None) -> None:
+def add_entry(editor: Editor, text: str, day: date | None = None) -> None:
     """Puts an entry in its place by date. Even today's may not be first: clocks differ."""
-    log, day = log_file(project), day or date.today()
-    newest_first = project.layout.log is ROLLING_LOG
-    entries, history = log.read_as(read_entries), history_section(log)
+    log, day = log_file(editor), day or editor.today
+    newest_first = editor.layout.log is ROLLING_LOG
+    entries, history = log.cached(read_entries), history_section(log)
     following = (e for e in entries if (not e.day or e.day <= day) == newest_first)
     if entry := next(following, None):
-        project.splice(log, log.paragraph_after(log.last_filled_line(0, entry.line - 1), text))
+        editor.splice(log, log.paragraph_after(log.last_filled_line(0, entry.line - 1), text))
     elif newest_first and history:
-        append(project, log, text, after=entries[-1].end if entries else history.end)
+        append(editor, log, text, after=entries[-1].end if entries else history.end)
     else:
-        append(project, log, text)
+        append(editor, log, text)
 
 
-def apply_log_window(project: Editor) -> int:
+def apply_log_window(editor: Editor) -> int:
     """Archives the oldest entries, and returns how many."""
-    log = log_file(project)
-    entries = in_order(log.read_as(read_entries), newest_first=True)
-    leaving = entries[window:] if (window := log_window_of(project, log)) else []
+    log = log_file(editor)
+    entries = in_order(log.cached(read_entries), newest_first=True)
+    leaving = entries[window:] if (window := log_window_of(editor, log)) else []
     archive_texts(
-        project, FileKind.OLD_LOG, ((entry.day, entry.text) for entry in reversed(leaving))
+        editor, FileKind.OLD_LOG, ((entry.day, entry.text) for entry in reversed(leaving))
     )
     starts = [log.last_filled_line(0, entry.line - 1) + 1 for entry in leaving]
-    project.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
+    editor.splice(log, *(Splice(s, e.end - s + 1) for s, e in zip(starts, leaving, strict=True)))
     return len(leaving)
 
 
-def order_log(project: Editor) -> None:
-    log = editable_core(project, FileKind.LOG)
-    entries = log.read_as(read_entries)
-    newest_first = project.layout.log is ROLLING_LOG
+def order_log(editor: Editor) -> None:
+    log = editable_layout_file(editor, FileKind.LOG)
+    entries = log.cached(read_entries)
+    newest_first = editor.layout.log is ROLLING_LOG
     days = [entry.day for entry in entries if entry.day]
     # In a log that runs wholly the wrong way, entries of one day do too.
     backwards = len(set(days)) > 1 and days == sorted(days, reverse=not newest_first)
     ordered = in_order(entries[::-1] if backwards else entries, newest_first)
     moves = ((slot, entry) for slot, entry in zip(entries, ordered, strict=True) if slot != entry)
-    project.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
+    editor.splice(log, *(Splice(s.line, s.end - s.line + 1, [e.text]) for s, e in moves))
 
 
-def refresh_quick_ref(project: Editor) -> None:
-    log = editable_core(project, FileKind.LOG)
-    threads, section = project.core_document(FileKind.THREADS), quick_ref_section(log)
+def refresh_quick_ref(editor: Editor) -> None:
+    log = editable_layout_file(editor, FileKind.LOG)
+    threads, section = editor.layout_document(FileKind.THREADS), quick_ref_section(log)
     if not threads or not section:
         return
-    everything = threads.read_as(read_threads)
+    everything = threads.cached(read_threads)
     found = quick_ref_table(log)
     columns = found.columns if found else column_names(QUICK_REF_COLUMNS)
     rows = [thread.row(columns) for thread in quick_reference(everything)]
     if not found:
         if rows:
-            append(project, log, "\n".join([format_header(QUICK_REF_COLUMNS), *rows]), section.end)
+            append(editor, log, "\n".join([format_header(QUICK_REF_COLUMNS), *rows]), section.end)
     elif found.table.header and rows != [log.line(row.line) for row in found.table.rows]:
-        keep_quick_ref_wording(project, log)
+        keep_quick_ref_wording(editor, log)
         first = found.table.line + 2
-        project.splice(log, Splice(first, found.table.end - first + 1, rows))
+        editor.splice(log, Splice(first, found.table.end - first + 1, rows))
 
 
-def keep_quick_ref_wording(project: Editor, log: Document) -> None:
+def keep_quick_ref_wording(editor: Editor, log: Document) -> None:
     """Words that someone typed into the quick reference alone must outlive the refresh."""
     found = quick_ref_table(log)
     if not found:
         return
-    homes = [*thread_documents(project), *archived_documents(project, FileKind.OLD_WORDING)]
+    homes = [*thread_documents(editor), *archived_documents(editor, FileKind.OLD_WORDING)]
     known = "".join(document.text for document in homes).replace("\\|", "|")
-    erased = {
-        t.number for t in project.derive(all_threads) if REMOVED in " ".join(t.cells.values())
-    }
+    erased = {t.number for t in editor.cached(all_threads) if REMOVED in " ".join(t.cells.values())}
     for row in found.threads:
         said = (text for column, text in row.cells.items() if column not in ("id", "priority"))
         if row.number not in erased and any(text not in known for text in said):
-            archive_note(project, f"- Quick reference: {fold(row.cells.values())}", log.path)
+            archive_note(editor, f"- Quick reference: {join_cells(row.cells.values())}", log.path)
 
 
-def stamp(project: Editor, kind: FileKind, day: date) -> None:
+def stamp(editor: Editor, kind: FileKind, day: date) -> None:
     """Moves a file's `Last updated` line forward to `day`."""
-    document = project.core_document(kind)
+    document = editor.layout_document(kind)
     line, found = (last_updated(document) if document else None) or (0, None)
     if document and found and (found.day is None or found.day < day):
         text = document.line(line)
-        project.splice(
-            document, Splice(line, 1, [f"{text[: found.start]}{day}{text[found.end :]}"])
-        )
+        editor.splice(document, Splice(line, 1, [f"{text[: found.start]}{day}{text[found.end :]}"]))
 
 
-def stamp_with_newest_day(project: Editor, kind: FileKind) -> None:
-    if day := newest_day(editable_core(project, kind), kind):
-        stamp(project, kind, day)
+def stamp_with_newest_day(editor: Editor, kind: FileKind) -> None:
+    if day := newest_day(editable_layout_file(editor, kind), kind):
+        stamp(editor, kind, day)
 
 
-def tidy_threads(project: Editor, window: bool = True) -> int:
+def tidy_threads(editor: Editor, window: bool = True) -> int:
     """Returns how many closed threads went to the archive."""
-    archived = apply_closed_window(project) if window else 0
-    refresh_quick_ref(project)
-    stamp_changed_files(project)
+    archived = apply_closed_window(editor) if window else 0
+    refresh_quick_ref(editor)
+    stamp_changed_files(editor)
     return archived
 
 
-def tidy_log(project: Editor) -> int:
+def tidy_log(editor: Editor) -> int:
     """Returns how many entries went to the archive."""
-    archived = apply_log_window(project)
-    stamp_changed_files(project)
+    archived = apply_log_window(editor)
+    stamp_changed_files(editor)
     return archived
 
 
-def stamp_changed_files(project: Editor) -> None:
+def stamp_changed_files(editor: Editor) -> None:
     for kind in (FileKind.THREADS, FileKind.LOG):
-        if project.core.get(kind) in project.tree.changes:
-            stamp(project, kind, date.today())
+        if editor.layout_files.get(kind) in editor.tree.changes:
+            stamp(editor, kind, editor.today)

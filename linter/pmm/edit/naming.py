@@ -12,7 +12,7 @@ from pmm.memory.formats.lessons import split_day, split_reason
 from pmm.memory.formats.reading import statement
 from pmm.memory.formats.sections import is_an_aspect
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, route_documents
 from pmm.text.blocks import BlockKind, leads_in, sentences, without_bullet
 from pmm.text.compare import bare, has_words, same_letters, same_words, words_of
@@ -71,31 +71,31 @@ class Request(NamedTuple):
     own_texts: Sequence[str] = ()  # all that the same command saves, none of which is meant
 
 
-def find_one(project: Project, request: Request) -> list[Named]:
+def find_one(memory: Memory, request: Request) -> list[Named]:
     """Every copy of the one thing that is named, or none if this has been done already."""
     words, successor = request.words, request.successor
-    holders = list(items_with(project.files(), words))
+    holders = list(items_with(memory.files(), words))
     found = _named_in([item for item in holders if _can_be_retired(item)], request)
     others = [each for each in found if not _is_new(each, request)]
     past = [item for item in holders if item.ending]
     exact = [each for each in others if same_words(each.title, words)]
-    if not exact and (done := _already_done(project, request, past)):
+    if not exact and (done := _already_done(memory, request, past)):
         if unfinished := [each for each in others if _is_copy_of_any(each, done)]:
             return unfinished
-        project.remarks += (_still_standing(each) for each in others[:_NAMED])
+        memory.remarks += (_still_standing(each) for each in others[:_NAMED])
         return []
     if not others and (_has_successor(found, request) or _has_left(past, successor)):
         return []
     chosen = _live_before_archived(exact or others)
     if not chosen:
-        raise RefusedError(_why_none(project, words, holders))
+        raise RefusedError(_why_none(memory, words, holders))
     if not _are_copies(chosen):
         raise RefusedError(
             _listed(f"{_quoted(words)} is in {len(chosen)} items", _ONLY_ONE, chosen)
         )
     chosen = _in_one_place(chosen, request)
     for each in chosen:
-        _refuse_what_is_not_ours(project, each)
+        _refuse_what_is_not_ours(memory, each)
         _refuse_to_drop_the_rest(each, request)
     return chosen
 
@@ -106,7 +106,7 @@ def items_with(files: Iterable[File], words: str) -> Iterator[Item]:
     # A row is shown with the names of its columns, which its line lacks.
     sample = bare(said.rpartition(": ")[2]).rstrip(".")
     for file in files:
-        if sample not in file.document.read_as(_bare_text):
+        if sample not in file.document.cached(_bare_text):
             continue
         for item in file.items:
             if sample in bare(item.written) and not item.is_form and _has(item, words):
@@ -234,21 +234,21 @@ def _replaced_by(past: list[Item], successor: str) -> list[Item]:
     return [old for old in past if old.ending and same_words(old.ending.successor, title)]
 
 
-def _already_done(project: Project, request: Request, past: list[Item]) -> list[Item]:
+def _already_done(memory: Memory, request: Request, past: list[Item]) -> list[Item]:
     """What this very request has retired. It must not go on to another item with the words."""
     if not request.successor:
         return [old for old in past if same_words(old.title, request.words)]
     if not (replaced := _replaced_by(past, request.successor)):
         return []
-    homes = {copy.item.path for copy in standing_copies(project, request.successor)}
+    homes = {copy.item.path for copy in standing_copies(memory, request.successor)}
     is_saved = request.path in homes if request.path else bool(homes)
     return replaced if is_saved else []
 
 
-def standing_copies(project: Project, text: str) -> list[Named]:
+def standing_copies(memory: Memory, text: str) -> list[Named]:
     """Where memory says just this, and it holds."""
     asked = Request(split_reason(text)[0], text)
-    holders = filter(_can_be_retired, items_with(project.knowledge_files(), asked.words))
+    holders = filter(_can_be_retired, items_with(memory.knowledge_files(), asked.words))
     return [each for each in _named_in(holders, asked) if is_the_text(each, text)]
 
 
@@ -301,9 +301,9 @@ def _in_one_place(equal: list[Named], request: Request) -> list[Named]:
     )
 
 
-def _refuse_what_is_not_ours(project: Project, named: Named) -> None:
+def _refuse_what_is_not_ours(memory: Memory, named: Named) -> None:
     """A file that is only imported may be instructions or a manual."""
-    if named.item.path not in project.named_files:
+    if named.item.path not in memory.named_files:
         raise RefusedError(_not_ours(named))
 
 
@@ -359,9 +359,9 @@ def _word_starts(text: str) -> set[str]:
     return {word[:5] for word in words_of(text).split() if len(word) > 2}
 
 
-def files_about(project: Project, text: str) -> list[File]:
+def files_about(memory: Memory, text: str) -> list[File]:
     """The files with most of the text's words, since parsing thousands would take seconds."""
-    starts, routed = _word_starts(text), set(route_documents(project, all_routes(project)))
+    starts, routed = _word_starts(text), set(route_documents(memory, all_routes(memory)))
 
     def relevance(file: File) -> tuple[bool, int]:
         is_central = file.document in routed or file.holds is not ItemKind.FACT
@@ -369,7 +369,7 @@ def files_about(project: Project, text: str) -> list[File]:
         shared = sum(start in folded for start in starts)
         return is_central and shared > 0, shared
 
-    return heapq.nlargest(_FILES_READ, project.knowledge_files(), key=relevance)
+    return heapq.nlargest(_FILES_READ, memory.knowledge_files(), key=relevance)
 
 
 def current_items(file: File) -> list[Item]:
@@ -377,14 +377,14 @@ def current_items(file: File) -> list[Item]:
     return list(filter(_can_be_retired, file.items))
 
 
-def _why_none(project: Project, words: str, holders: list[Item]) -> str:
+def _why_none(memory: Memory, words: str, holders: list[Item]) -> str:
     elsewhere = [item for item in holders if not item.ending and item.kind not in KNOWLEDGE]
     if elsewhere:
         item = min(elsewhere, key=lambda item: item.file.kind in HISTORY)
         part = next((part for part in item.parts if _has(part, words)), item)
         return f"no lesson, fact or decision has {_quoted(words)}, but {_not_ours(Named(part))}"
     wanted = _word_starts(words)
-    live = (item for file in files_about(project, words) for item in current_items(file))
+    live = (item for file in files_about(memory, words) for item in current_items(file))
     scores = {item: len(wanted & _word_starts(item.text)) for item in live}
     nearest = heapq.nlargest(_NAMED - 1, filter(scores.get, scores), key=scores.__getitem__)
     advice = "Copy a few words of the one you mean"

@@ -11,57 +11,57 @@ from pmm.memory.baseline import LAST_SAVE
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads
 
 
-def restore_losses(project: Editor) -> None:
+def restore_losses(editor: Editor) -> None:
     """What was lost since the project's base."""
-    for item in _reported_losses(project):
-        _restore(project, item, cleaner(project))
+    for item in _reported_losses(editor):
+        _restore(editor, item, cleaner(editor))
 
 
-def restore_unsaved_losses(project: Editor) -> list[str]:
+def restore_unsaved_losses(editor: Editor) -> list[str]:
     """What was lost from files that git doesn't track. The next save replaces their only copies.
 
     Returns each thing's name, and where it is now.
     """
-    earlier = Project(project.tree, LAST_SAVE)
+    earlier = Memory(editor.tree, LAST_SAVE)
     names = {item: name_of(earlier, item) for item in _reported_losses(earlier)}
-    return [f"{name} {_restore(project, item, cleaner(earlier))}" for item, name in names.items()]
+    return [f"{name} {_restore(editor, item, cleaner(earlier))}" for item, name in names.items()]
 
 
-def _reported_losses(project: Project) -> list[Item]:
+def _reported_losses(memory: Memory) -> list[Item]:
     """Where a rule is off or ignored, nothing comes back."""
     items: list[Item] = []
     for rule, find in ((lost_entry, lost_entries), (lost_lesson, lost_lessons)):
-        if paths := {finding.path for finding in check(project, [rule])}:
-            items += (item for item in project.derive(find) if item.path in paths)
+        if paths := {finding.path for finding in check(memory, [rule])}:
+            items += (item for item in memory.cached(find) if item.path in paths)
     return items
 
 
-def _restore(project: Editor, item: Item, clean: Cleaner) -> str:
+def _restore(editor: Editor, item: Item, clean: Cleaner) -> str:
     """Returns where it is now."""
     if item.thread:
-        return _restore_thread(project, cleaned_thread(item.thread, clean))
+        return _restore_thread(editor, cleaned_thread(item.thread, clean))
     text = clean(item.standing_alone)
     if item.kind is ItemKind.SESSION:
-        archive_texts(project, FileKind.OLD_LOG, [(item.saved, text)])
+        archive_texts(editor, FileKind.OLD_LOG, [(item.saved, text)])
     elif item.kind is ItemKind.LESSON:
-        archive_retired(project, item, text)
-    elif project.config.private:  # the archive is then not in git, and decisions are
-        append(project, editable(project, item.path, ""), text)
+        archive_retired(editor, item, text)
+    elif editor.config.private:  # the archive is then not in git, and decisions are
+        append(editor, editable(editor, item.path, ""), text)
         return f"is back in {item.path}"
     else:
-        archive_note(project, text, item.path)
+        archive_note(editor, text, item.path)
     return "is in the archive"
 
 
-def _restore_thread(project: Editor, thread: Thread) -> str:
-    if all(other.id != thread.id for other in project.derive(all_threads)):
-        thread_rows.restore(project, thread)
+def _restore_thread(editor: Editor, thread: Thread) -> str:
+    if all(other.id != thread.id for other in editor.cached(all_threads)):
+        thread_rows.restore(editor, thread)
         return "is back, closed"
     # Another thread has taken its ID. Nobody meant to close this one, so it stays as it was.
-    renumbered = thread.numbered(next_number(project))
-    thread_rows.insert(project, renumbered)
+    renumbered = thread.numbered(next_number(editor))
+    thread_rows.insert(editor, renumbered)
     return f"is back as {renumbered.id}"

@@ -36,7 +36,7 @@ def has_a_place_for(old: Named, text: str) -> bool:
 
 
 def retire(
-    project: Editor,
+    editor: Editor,
     old: list[Named],
     successor: str = "",
     in_place: dict[Named, str] | None = None,
@@ -49,14 +49,14 @@ def retire(
         item = named.item
         said = shorten(named.title if named.span else masked(item).title, 100)
         if stays_and_is_marked(item):
-            supersede(project, item, successor or "nothing; it was withdrawn")
+            supersede(editor, item, successor or "nothing; it was withdrawn")
             yield f"Marked as superseded in {item.path}: {said}"
             continue
-        document = editable(project, item.path)
+        document = editable(editor, item.path)
         leaving = textwrap.dedent(named.written) if named.span else item.standing_alone
-        archive_retired(project, item, leaving, successor)
+        archive_retired(editor, item, leaving, successor)
         new = (in_place or {}).get(named, "")
-        project.splice(document, _splice(document, item, _what_stays(project, named, new)))
+        editor.splice(document, _splice(document, item, _what_stays(editor, named, new)))
         yield f"Retired from {item.path} to the archive: {said}"
         if named.span and item.parts:
             yield f"Kept the {count(len(item.parts), 'line')} below it"
@@ -74,14 +74,14 @@ def _splice(document: Document, item: Item, text: str) -> Splice:
     return Splice(item.line, len(item.lines) + is_set_apart)
 
 
-def _what_stays(project: Editor, old: Named, new: str) -> str:
+def _what_stays(editor: Editor, old: Named, new: str) -> str:
     """The item's lines as they will be, with the new text in the old one's place."""
     item = old.item
     if old.span and _is_a_sentence(old):
-        return _with_sentence(item.written, old.span, free_text(project, item.path).inline(new))
+        return _with_sentence(item.written, old.span, free_text(editor, item.path).inline(new))
     rest = item.written[old.span.stop :] if old.span else ""
     if new:
-        return _marked_like(item, as_bullet(project, item.path, new)) + rest
+        return _marked_like(item, as_bullet(editor, item.path, new)) + rest
     if not rest:
         return ""
     # Without its subject, `Pays net 30` would say nothing.

@@ -1,16 +1,15 @@
 """Adds and removes routes."""
 
-from datetime import date
 from urllib.parse import quote
 
 from pmm.edit.archiving import archive_note
-from pmm.edit.editor import Editor, carry_over, editable
+from pmm.edit.editor import Editor, editable, keep_as_private
 from pmm.errors import RefusedError, suggestion
 from pmm.memory.formats.answers import NewRoute, slugify
 from pmm.memory.formats.layout import ARCHIVE, RESERVED_FOLDERS, SHARED_ARCHIVE
 from pmm.memory.formats.routes import Route
 from pmm.memory.formats.starters import route_row, workspace_files
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, startup_tables, workspaces
 from pmm.system.tree import UnreadableError
 from pmm.text.document import Splice
@@ -18,69 +17,67 @@ from pmm.text.links import beside, find_links, link_path, seen_from
 from pmm.text.secrets.scan import mask
 
 
-def _routes_to(project: Project, name: str) -> list[Route]:
-    if not project.layout.has_workspaces:
-        raise RefusedError(f"the {project.layout.name} layout has no routes")
-    return [route for route in all_routes(project) if slugify(route.workspace) == name]
+def _routes_to(memory: Memory, name: str) -> list[Route]:
+    if not memory.layout.has_workspaces:
+        raise RefusedError(f"the {memory.layout.name} layout has no routes")
+    return [route for route in all_routes(memory) if slugify(route.workspace) == name]
 
 
-def add_route(project: Editor, route: NewRoute) -> list[str]:
+def add_route(editor: Editor, route: NewRoute) -> list[str]:
     """Returns the files that it created. A folder that is there already keeps what it has."""
-    if existing := _routes_to(project, route.name):
+    if existing := _routes_to(editor, route.name):
         raise RefusedError(
             f"{existing[0].source}:{existing[0].line} routes to {route.name} already"
         )
-    ours = [table for table in project.derive(startup_tables) if table.has_our_columns]
+    ours = [table for table in editor.cached(startup_tables) if table.has_our_columns]
     if not ours:
         raise RefusedError("CLAUDE.md has no table headed `| Task Type | Workspace | Load Path |`")
-    folder = next((name for name in workspaces(project) if slugify(name) == route.name), None)
+    folder = next((name for name in workspaces(editor) if slugify(name) == route.name), None)
     files = workspace_files(route := route._replace(name=folder or route.name))
     if folder:  # its own CONTEXT.md doesn't list our skeleton
         files = {path: text for path, text in files.items() if path.endswith(tuple(route.files))}
-    created = [path for path in files if not project.tree.spelling(path)]
+    created = [path for path in files if not editor.tree.existing_path(path)]
     for path in created:
-        project.write(project.tree.respelled(path), files[path])
+        editor.write(editor.tree.in_disk_case(path), files[path])
     source, table, _ = ours[-1]
-    project.splice(
-        editable(project, source),
+    editor.splice(
+        editable(editor, source),
         Splice(
             table.end + 1,
             0,
-            [route_row(route).replace("`memory/", f"`{project.tree.respelled('memory')}/")],
+            [route_row(route).replace("`memory/", f"`{editor.tree.in_disk_case('memory')}/")],
         ),
     )
     return created
 
 
-def remove_route(project: Editor, typed: str) -> str | None:
+def remove_route(editor: Editor, typed: str) -> str | None:
     """Returns the place in the archive where the workspace's folder now is."""
     name = slugify(typed)
-    routes = _routes_to(project, name)
+    routes = _routes_to(editor, name)
     if name in RESERVED_FOLDERS or any(route.is_universal for route in routes):
         raise RefusedError(f"every session start needs the {name} row, so it stays")
-    memory = project.tree.respelled("memory")
-    folder = next((f"{memory}/{n}" for n in project.tree.listing(memory) if slugify(n) == name), "")
-    if folder and project.tree.is_link(folder) and not project.tree.is_link(memory):
+    top = editor.tree.in_disk_case("memory")
+    folder = next((f"{top}/{n}" for n in editor.tree.listing(top) if slugify(n) == name), "")
+    if folder and editor.tree.is_link(folder) and not editor.tree.is_link(top):
         raise RefusedError(f"{folder} is a link; remove the link first. Nothing was written")
-    paths = list(project.tree.walk(folder)) if folder else []
+    paths = list(editor.tree.walk(folder)) if folder else []
     if not name or not (routes or paths):
-        known = [route.workspace for route in all_routes(project) if not route.is_universal]
+        known = [route.workspace for route in all_routes(editor) if not route.is_universal]
         raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
     # The sessions' archive may be private, and a shared folder must not drop out of git.
-    archive = project.tree.respelled(SHARED_ARCHIVE if project.config.private else ARCHIVE)
+    archive = editor.tree.in_disk_case(SHARED_ARCHIVE if editor.config.private else ARCHIVE)
     for route in reversed(routes):
-        document = editable(project, route.source)
+        document = editable(editor, route.source)
         row = document.line(route.line)
-        archive_note(project, f"- {date.today()}, route: {row}", route.source)
-        project.splice(document, Splice(route.line, 1))
-    return (
-        _archive_folder(project, folder, paths, f"{archive}/workspaces/{name}") if paths else None
-    )
+        archive_note(editor, f"- {editor.today}, route: {row}", route.source)
+        editor.splice(document, Splice(route.line, 1))
+    return _archive_folder(editor, folder, paths, f"{archive}/workspaces/{name}") if paths else None
 
 
-def _archive_folder(project: Editor, folder: str, paths: list[str], place: str) -> str:
+def _archive_folder(editor: Editor, folder: str, paths: list[str], place: str) -> str:
     """Moves the files to `place`, or to `place-2` and so on if they would overwrite anything."""
-    tree = project.tree
+    tree = editor.tree
     try:
         contents = {path.removeprefix(folder): tree.read_bytes(path) for path in paths}
     except UnreadableError as error:
@@ -98,18 +95,18 @@ def _archive_folder(project: Editor, folder: str, paths: list[str], place: str) 
     ):
         copy += 1
         home = f"{place}-{copy}"
-    _relink(project, folder, home)
+    _relink(editor, folder, home)
     for name, data in contents.items():
         tree.change(home + name, data)
     for name in contents:  # the folder's own ignore rules are in place by now, to be added to
-        carry_over(project, folder + name, home + name)
+        keep_as_private(editor, folder + name, home + name)
         tree.change(folder + name, None)
     return home
 
 
-def _relink(project: Editor, folder: str, home: str) -> None:
+def _relink(editor: Editor, folder: str, home: str) -> None:
     """Points the links that lead into `folder` to its new `home`."""
-    for document in list(project.live_documents_in(project.kinds)):
+    for document in list(editor.live_documents_in(editor.kinds)):
         if document.path.startswith(f"{folder}/"):
             continue
         text = document.text
@@ -121,4 +118,4 @@ def _relink(project: Editor, folder: str, home: str) -> None:
                 start = text.index(link.target, link.start)
                 text = text[:start] + moved + anchor + text[start + len(link.target) :]
         if text != document.text:
-            project.splice(document, Splice(1, len(document.lines), [text.removesuffix("\n")]))
+            editor.splice(document, Splice(1, len(document.lines), [text.removesuffix("\n")]))

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pmm.edit.editor import Editor, open_editor
-from pmm.edit.worktree_copies import take_in_strays
+from pmm.edit.worktree_copies import take_in_worktree_copies
 from pmm.errors import RefusedError
 from pmm.lint.engine import errors
 from pmm.memory.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, FileKind
-from pmm.memory.memory import Project
-from pmm.memory.safekeeping import deliver, keep_safe, set_aside_namesakes, writes_for
+from pmm.memory.memory import Memory
+from pmm.memory.safekeeping import back_up, deliver, set_aside_same_names, writes_for
 from pmm.system.lock import PATIENCE, locked
 from pmm.system.store import ChangedError, Write, clear_leftovers, write_all
 from pmm.system.tree import Tree
@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 _ATTEMPTS = 20
 
 
-def editing(
+def save(
     root: str,
     change: Callable[[Editor], Value],
     load: Callable[[str], Editor] = open_editor,
@@ -45,47 +45,47 @@ def editing(
 def _attempt(
     root: str, change: Callable[[Editor], Value], load: Callable[[str], Editor], guarded: bool
 ) -> tuple[Editor, Value]:
-    project = load(root)
-    if set_aside_namesakes(project.private):
-        project = load(root)
-    if deliver(project.private):
-        project = load(root)
-    if removals := take_in_strays(project):
+    editor = load(root)
+    if set_aside_same_names(editor.private):
+        editor = load(root)
+    if deliver(editor.private):
+        editor = load(root)
+    if removals := take_in_worktree_copies(editor):
         # Saved first and unguarded: a fault in them is an old one, and the worktree may soon go.
-        write_all(_writes(project) + removals)
-        remarks, project = project.remarks, load(root)
-        project.remarks += remarks
+        write_all(_writes(editor) + removals)
+        remarks, editor = editor.remarks, load(root)
+        editor.remarks += remarks
     if guarded:
-        _keep_what_was_overwritten(project)
-    value = change(project)
+        _keep_what_was_overwritten(editor)
+    value = change(editor)
     if guarded:
-        _refuse_new_errors(project)
-    write_all(_writes(project))
+        _refuse_new_errors(editor)
+    write_all(_writes(editor))
     clear_leftovers(root)
-    keep_safe(project)
-    return project, value
+    back_up(editor)
+    return editor, value
 
 
-def _writes(project: Editor) -> list[Write]:
-    return [write for path in _safe_order(project) for write in writes_for(project, path)]
+def _writes(editor: Editor) -> list[Write]:
+    return [write for path in _safe_order(editor) for write in writes_for(editor, path)]
 
 
-def _keep_what_was_overwritten(project: Editor) -> None:
+def _keep_what_was_overwritten(editor: Editor) -> None:
     """This save will replace the last copies of the files that git doesn't look after."""
-    copies = project.last_saved().values()
-    if all(copy.raw == getattr(project.document(copy.path), "raw", None) for copy in copies):
+    copies = editor.last_saved().values()
+    if all(copy.raw == getattr(editor.document(copy.path), "raw", None) for copy in copies):
         return
     from pmm.edit.restoring import restore_unsaved_losses
 
     with contextlib.suppress(RefusedError):  # a file that can't be edited stops only its own edits
-        project.remarks += (
-            f"Lost since the last save: {s}." for s in restore_unsaved_losses(project)
+        editor.remarks += (
+            f"Lost since the last save: {s}." for s in restore_unsaved_losses(editor)
         )
 
 
-def _safe_order(project: Project) -> list[str]:
+def _safe_order(memory: Memory) -> list[str]:
     """Whatever receives text is saved before whatever gives it up. Handoff and log end it."""
-    tree = project.tree
+    tree = memory.tree
 
     def turn(path: str) -> int:
         data = tree.changes[path]
@@ -98,14 +98,15 @@ def _safe_order(project: Project) -> list[str]:
             return 4 if shrinks else 1
         if path.lower().startswith(TOPICS):
             return 2
-        return {project.core.get(FileKind.HANDOFF): 4, project.core.get(FileKind.LOG): 5}.get(
-            path, 3
-        )
+        return {
+            memory.layout_files.get(FileKind.HANDOFF): 4,
+            memory.layout_files.get(FileKind.LOG): 5,
+        }.get(path, 3)
 
     return sorted(tree.changes, key=turn)
 
 
-def _refuse_new_errors(edited: Project) -> None:
+def _refuse_new_errors(edited: Memory) -> None:
     """A command never adds a lint error, and old ones never stop it. This is the last guard."""
     tree = edited.tree
     if not tree.changes:
@@ -113,10 +114,10 @@ def _refuse_new_errors(edited: Project) -> None:
     # Any file may point to one that is removed.
     removes = None in tree.changes.values()
     focus = None if removes else tree.changes.keys()
-    after = errors(Project(tree, edited.base) if removes else edited, focus)
+    after = errors(Memory(tree, edited.base) if removes else edited, focus)
     if not after:
         return
-    before = errors(Project(Tree(tree.root), edited.base), focus)
+    before = errors(Memory(Tree(tree.root), edited.base), focus)
     grown = Counter(f.rule for f in after) - Counter(f.rule for f in before)
     known = {(finding.rule, finding.message) for finding in before}
     for finding in sorted(after, key=lambda f: (f.rule, f.message) in known):

@@ -14,9 +14,9 @@ from pmm.memory.formats.archive import format_rewording
 from pmm.memory.formats.free_text import one_line
 from pmm.memory.formats.ids import find_mentions, thread_id
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.threads import Thread, fold, labelled, read_threads, unfold
+from pmm.memory.formats.threads import Thread, join_cells, labelled, read_threads, split_cell
 from pmm.memory.history import live_entries
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads, thread_series
 from pmm.text.compare import same_words, words_of
 from pmm.text.dates import find_date
@@ -26,16 +26,16 @@ from pmm.text.erasure import REMOVED
 _COMMITS = 50  # a row deleted before these was brought back when the next thread was opened
 
 
-def next_number(project: Editor, title: str = "") -> int:
+def next_number(editor: Editor, title: str = "") -> int:
     """Deleted rows come back first, closed, so that their IDs stay taken and leave no gap."""
-    free = project.derive(thread_series).next_number
+    free = editor.cached(thread_series).next_number
     lost: dict[int | None, Thread] = {}
-    for thread in _earlier_threads(project, free):
+    for thread in _earlier_threads(editor, free):
         lost.setdefault(thread.number, thread)
-    while (gone := lost.get(free)) and not _lives_on(project, gone, title):
-        gone = gone.changed({column: cleaned(project, text) for column, text in gone.cells.items()})
-        restore(project, gone)
-        project.remarks.append(
+    while (gone := lost.get(free)) and not _lives_on(editor, gone, title):
+        gone = gone.changed({column: cleaned(editor, text) for column, text in gone.cells.items()})
+        restore(editor, gone)
+        editor.remarks.append(
             f"{gone.id} ({gone.title}) had gone missing. It is back, as closed; "
             f"`thread reopen {gone.id}` makes it active."
         )
@@ -43,38 +43,38 @@ def next_number(project: Editor, title: str = "") -> int:
     return free
 
 
-def _lives_on(project: Project, gone: Thread, new_title: str) -> bool:
+def _lives_on(memory: Memory, gone: Thread, new_title: str) -> bool:
     """Under another ID, or as the very thread that is being opened."""
-    titles = [new_title, *(thread.title for thread in project.derive(all_threads))]
+    titles = [new_title, *(thread.title for thread in memory.cached(all_threads))]
     return bool(gone.title) and any(same_words(gone.title, title) for title in titles)
 
 
-def _earlier_threads(project: Project, free: int) -> Iterator[Thread]:
+def _earlier_threads(memory: Memory, free: int) -> Iterator[Thread]:
     """What git and the log remember, the fullest record first."""
-    path = project.core[FileKind.THREADS]
-    versions = [] if project.is_private(path) else project.git.versions_of(path, _COMMITS)
+    path = memory.layout_files[FileKind.THREADS]
+    versions = [] if memory.is_private(path) else memory.git.versions_of(path, _COMMITS)
     for text in (data.decode(errors="replace") for data in versions):
         if any(mention.number >= free for mention in find_mentions(text)):
             yield from read_threads(Document(path, text))
-    for entry in live_entries(project):
+    for entry in live_entries(memory):
         for number, title in entry.listed_threads("Open threads created"):
             yield Thread(
                 number, {"id": thread_id(number), "thread": title, "opened": str(entry.day)}
             )
 
 
-def _as_cells(project: Editor, texts: dict[str, str]) -> dict[str, str]:
-    prepared = free_text(project, project.core[FileKind.THREADS])
+def _as_cells(editor: Editor, texts: dict[str, str]) -> dict[str, str]:
+    prepared = free_text(editor, editor.layout_files[FileKind.THREADS])
     return {column: prepared.inline(text) for column, text in texts.items()}
 
 
-def _by_column(project: Editor, keys: dict[str, str]) -> dict[str, str]:
+def _by_column(editor: Editor, keys: dict[str, str]) -> dict[str, str]:
     """The keys of a wrap-up or a command as cells, in a table that has a column for each."""
-    cells = _as_cells(project, {key.replace("_", " "): text for key, text in keys.items()})
+    cells = _as_cells(editor, {key.replace("_", " "): text for key, text in keys.items()})
     if "due" in cells:
         cells["due"] = _deadline(keys["due"])
     if cells.get("due"):
-        thread_rows.add_due_column(project)
+        thread_rows.add_due_column(editor)
     return cells
 
 
@@ -102,18 +102,18 @@ def _holds(cell: str, text: str) -> bool:
 
     def bare(text: str) -> str:
         """Without the code spans that we may have added, and with a joint at each end."""
-        return fold(["<", " ".join(text.replace("`", "").split()), ">"])[1:-1]
+        return join_cells(["<", " ".join(text.replace("`", "").split()), ">"])[1:-1]
 
     return bare(text) in bare(cell)
 
 
-def open_thread(project: Editor, keys: dict[str, str], repeated: bool = False) -> Thread:
+def open_thread(editor: Editor, keys: dict[str, str], repeated: bool = False) -> Thread:
     """A thread that is open already, word for word, is not opened twice."""
-    thread_rows.threads_file(project)
-    cells = _by_column(project, keys)
+    thread_rows.threads_file(editor)
+    cells = _by_column(editor, keys)
     if not cells["thread"]:
         raise RefusedError("a thread needs a title")
-    threads = project.derive(all_threads)
+    threads = editor.cached(all_threads)
     for thread in threads:
         if thread.is_open and _is_the_same(thread, cells):
             return thread
@@ -121,21 +121,21 @@ def open_thread(project: Editor, keys: dict[str, str], repeated: bool = False) -
     namesakes = [thread for thread in threads if same_words(thread.title, cells["thread"])]
     if repeated and namesakes:
         return max(namesakes, key=lambda thread: thread.number or 0)
-    number = next_number(project, cells["thread"])
-    given = {"id": thread_id(number), "opened": str(date.today()), "priority": "medium"}
+    number = next_number(editor, cells["thread"])
+    given = {"id": thread_id(number), "opened": str(editor.today), "priority": "medium"}
     thread = Thread(number, given | cells)
-    thread_rows.insert(project, thread)
+    thread_rows.insert(editor, thread)
     for other in namesakes:
         if other.is_open:
-            project.remarks.append(
+            editor.remarks.append(
                 f"{other.id} is open under the same title as {thread.id}. If they are one thread, "
                 f"close {thread.id} and update {other.id}."
             )
     return thread
 
 
-def close_thread(project: Editor, typed_id: str | int, resolution: str) -> Thread:
-    thread = thread_rows.only_one(thread_rows.with_id(project, typed_id))
+def close_thread(editor: Editor, typed_id: str | int, resolution: str) -> Thread:
+    thread = thread_rows.only_one(thread_rows.with_id(editor, typed_id))
     if not thread.is_open:
         if _holds(thread.cell("resolution"), one_line(resolution)):
             return thread
@@ -143,16 +143,16 @@ def close_thread(project: Editor, typed_id: str | int, resolution: str) -> Threa
             f"{thread.id} is closed already; leave it out, or run `{COMMAND} thread reopen "
             f"{thread.id}` first. Nothing was written"
         )
-    thread_rows.remove(project, thread)
-    columns = thread_rows.table_for(project, is_open=False).columns
-    cells = {"closed": str(date.today()), "resolution": one_line(resolution)}
+    thread_rows.remove(editor, thread)
+    columns = thread_rows.table_for(editor, is_open=False).columns
+    cells = {"closed": str(editor.today), "resolution": one_line(resolution)}
     closed = thread_rows.moved(thread, columns, cells, catch_all="resolution")
-    thread_rows.insert(project, closed)
-    return _settled(project, closed)
+    thread_rows.insert(editor, closed)
+    return _settled(editor, closed)
 
 
-def reopen_thread(project: Editor, typed_id: str) -> Thread:
-    rows = thread_rows.with_id(project, typed_id)
+def reopen_thread(editor: Editor, typed_id: str) -> Thread:
+    rows = thread_rows.with_id(editor, typed_id)
     active = next((row for row in rows if row.is_open), None)
     if active and any(row.title != active.title for row in rows):
         thread_rows.only_one(rows)
@@ -161,38 +161,38 @@ def reopen_thread(project: Editor, typed_id: str) -> Thread:
     if active and not active.reopened:
         raise RefusedError(f"{active.id} is open already")
     for row in reversed(closed):
-        thread_rows.remove(project, row)
+        thread_rows.remove(editor, row)
     if active:
         return active
-    columns = thread_rows.table_for(project, is_open=True).columns
+    columns = thread_rows.table_for(editor, is_open=True).columns
     thread = _unfolded(thread_rows.only_one(closed), columns)
-    thread = thread_rows.moved(thread, columns, {"context": f"Reopened {date.today()}"}, "context")
-    thread_rows.insert(project, thread)
-    return _settled(project, thread)
+    thread = thread_rows.moved(thread, columns, {"context": f"Reopened {editor.today}"}, "context")
+    thread_rows.insert(editor, thread)
+    return _settled(editor, thread)
 
 
 def _unfolded(thread: Thread, columns: list[str]) -> Thread:
     """What closing folded into the resolution goes back to its own column, context aside."""
     wanted = [column for column in columns if column not in thread.cells]
-    resolution, cells = unfold(thread.cell("resolution"), wanted)
+    resolution, cells = split_cell(thread.cell("resolution"), wanted)
     if context := cells.pop("context", ""):
-        resolution = fold([resolution, labelled("context", context)])
+        resolution = join_cells([resolution, labelled("context", context)])
     return thread.changed({"priority": thread.priority, **cells, "resolution": resolution})
 
 
-def _settled(project: Editor, thread: Thread) -> Thread:
+def _settled(editor: Editor, thread: Thread) -> Thread:
     """Text that was harmless may be misread once cells have been joined or split."""
-    row = thread_rows.with_id(project, thread.id)[0]
-    row = row.changed(_as_cells(project, row.cells))
-    thread_rows.rewrite(project, row)
+    row = thread_rows.with_id(editor, thread.id)[0]
+    row = row.changed(_as_cells(editor, row.cells))
+    thread_rows.rewrite(editor, row)
     return row
 
 
-def edit_thread(project: Editor, typed_id: str | int, keys: dict[str, str]) -> Thread:
+def edit_thread(editor: Editor, typed_id: str | int, keys: dict[str, str]) -> Thread:
     """The wording that an edit replaces goes to the archive, unless it is being erased."""
-    thread_rows.threads_file(project)
-    cells = _by_column(project, keys)
-    thread = thread_rows.only_one(thread_rows.with_id(project, typed_id))
+    thread_rows.threads_file(editor)
+    cells = _by_column(editor, keys)
+    thread = thread_rows.only_one(thread_rows.with_id(editor, typed_id))
     if cells.get("due") == "" and "due" not in thread.cells:
         del cells["due"]
     if absent := [column for column in cells if column not in thread.cells]:
@@ -201,15 +201,15 @@ def edit_thread(project: Editor, typed_id: str | int, keys: dict[str, str]) -> T
     if not cells.get("thread", "kept"):
         raise RefusedError("a thread needs a title")
     if "context" in cells and thread.reopened and not thread.changed(cells).reopened:
-        cells["context"] = fold([f"Reopened {thread.reopened}", cells["context"]])
+        cells["context"] = join_cells([f"Reopened {thread.reopened}", cells["context"]])
     replaced = [
-        format_rewording(date.today(), thread.id, column, thread.cell(column))
+        format_rewording(editor.today, thread.id, column, thread.cell(column))
         for column, text in cells.items()
         if column != "priority" and REMOVED not in text and not _keeps(text, thread.cell(column))
     ]
-    thread_rows.rewrite(project, thread.changed(cells))
+    thread_rows.rewrite(editor, thread.changed(cells))
     for line in replaced:
-        archive_note(project, line)
+        archive_note(editor, line)
     return thread.changed(cells)
 
 
@@ -217,33 +217,33 @@ def _keeps(new: str, old: str) -> bool:
     return not old or f" {old} " in f" {new} "
 
 
-def renumber_thread(project: Editor, typed_id: str, title: str | None) -> tuple[Thread, Thread]:
+def renumber_thread(editor: Editor, typed_id: str, title: str | None) -> tuple[Thread, Thread]:
     """Gives the next free ID to the row with this title, or else to the one opened last.
 
     Returns the row before and after.
     """
-    rows = thread_rows.with_id(project, typed_id)
+    rows = thread_rows.with_id(editor, typed_id)
     if len(rows) < 2:
         raise RefusedError(f"only one thread has {rows[0].id}, so there is nothing to renumber")
     named = [row for row in rows if words_of(title or "") in words_of(row.title)]
     if not named:
         raise RefusedError(f"no thread with {rows[0].id} has '{title}' in its title")
-    live = project.core[FileKind.THREADS]
+    live = editor.layout_files[FileKind.THREADS]
     chosen = max(named, key=lambda row: (row.path == live, row.opened or date.min, row.line))
-    renumbered = chosen.numbered(next_number(project))
+    renumbered = chosen.numbered(next_number(editor))
     if chosen.path == live:
-        thread_rows.rewrite(project, renumbered)
+        thread_rows.rewrite(editor, renumbered)
     else:  # the highest ID is never in the archive
-        thread_rows.remove(project, chosen)
-        thread_rows.insert(project, renumbered)
+        thread_rows.remove(editor, chosen)
+        thread_rows.insert(editor, renumbered)
     return chosen, renumbered
 
 
-def mentions_of(project: Project, number: int | None) -> Iterator[str]:
+def mentions_of(memory: Memory, number: int | None) -> Iterator[str]:
     defined = {
-        (d.path, d.line) for d in project.derive(thread_series).definitions if d.number == number
+        (d.path, d.line) for d in memory.cached(thread_series).definitions if d.number == number
     }
-    for document in project.documents_in(project.kinds):
+    for document in memory.documents_in(memory.kinds):
         found = (m for m in find_mentions(document.text) if m.number == number)
         for line in dict.fromkeys(document.line_at(mention.start) for mention in found):
             if (document.path, line) not in defined:

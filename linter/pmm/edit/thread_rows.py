@@ -4,7 +4,7 @@ from datetime import date
 
 from pmm import COMMAND
 from pmm.edit.archiving import archive_threads
-from pmm.edit.editor import Editor, editable, editable_core, foreign_format
+from pmm.edit.editor import Editor, editable, editable_layout_file, foreign_format
 from pmm.errors import RefusedError
 from pmm.lint.rules.structure import table_problems
 from pmm.memory.budgets import closed_window_of
@@ -19,7 +19,7 @@ from pmm.memory.formats.threads import (
     active_section,
     closed_section,
     column_names,
-    fold,
+    join_cells,
     labelled,
     read_threads,
     thread_tables,
@@ -29,35 +29,35 @@ from pmm.text.document import Document, Splice
 from pmm.text.tables import format_header, split_row
 
 
-def threads_file(project: Editor) -> Document:
+def threads_file(editor: Editor) -> Document:
     """open-threads.md, once it is certain that no thread in it or its archive is misread."""
-    document = editable_core(project, FileKind.THREADS)
-    for path, kind in project.kinds.items():
+    document = editable_layout_file(editor, FileKind.THREADS)
+    for path, kind in editor.kinds.items():
         if kind is FileKind.OLD_THREADS:
-            editable(project, path)
-    tables = document.read_as(thread_tables)
+            editable(editor, path)
+    tables = document.cached(thread_tables)
     for problem in (p for found in tables for p in table_problems(document.path, found.table)):
         raise RefusedError(
             f"{problem.path}:{problem.line}: {problem.message}; {problem.help}. Nothing was written"
         )
     if not active_section(document) or not closed_section(document):
         raise foreign_format(document, "needs the headings Active Threads and Closed Threads")
-    rows = {thread.line for thread in document.read_as(read_threads)}
+    rows = {thread.line for thread in document.cached(read_threads)}
     if any(
         d.path == document.path and d.line not in rows
-        for d in project.derive(thread_series).definitions
+        for d in editor.cached(thread_series).definitions
     ):
         raise foreign_format(document, "keeps its threads outside a table")
     return document
 
 
-def table_for(project: Editor, is_open: bool, may_add: bool = True) -> ThreadTable:
+def table_for(editor: Editor, is_open: bool, may_add: bool = True) -> ThreadTable:
     """The table that takes new rows. A section without one gets it."""
-    document = threads_file(project)
+    document = threads_file(editor)
     section = (active_section if is_open else closed_section)(document)
     assert section
     wanted = ACTIVE_COLUMNS if is_open else CLOSED_COLUMNS
-    for found in document.read_as(thread_tables):
+    for found in document.cached(thread_tables):
         if section.line < found.table.line <= section.end:
             if absent := [name for name in wanted if name.lower() not in found.columns]:
                 raise foreign_format(
@@ -67,21 +67,21 @@ def table_for(project: Editor, is_open: bool, may_add: bool = True) -> ThreadTab
     if not may_add:
         raise foreign_format(document, f"has no table that can be read under {section.title}")
     end = document.last_filled_line(section.line, section.end)
-    project.splice(document, document.paragraph_after(end, format_header(wanted)))
-    return table_for(project, is_open, may_add=False)
+    editor.splice(document, document.paragraph_after(end, format_header(wanted)))
+    return table_for(editor, is_open, may_add=False)
 
 
-def insert(project: Editor, thread: Thread) -> None:
+def insert(editor: Editor, thread: Thread) -> None:
     """Active rows go to the end of their table, and closed ones to the top."""
-    found = table_for(project, thread.is_open)
+    found = table_for(editor, thread.is_open)
     line = found.table.end + 1 if thread.is_open else found.table.line + 2
     real_rows = {other.line for other in found.threads}
     stand_ins = [Splice(row.line, 1) for row in found.table.rows if row.line not in real_rows]
-    project.splice(threads_file(project), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
+    editor.splice(threads_file(editor), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
 
 
-def _home(project: Editor, thread: Thread) -> Document:
-    document = editable(project, thread.path)
+def _home(editor: Editor, thread: Thread) -> Document:
+    document = editable(editor, thread.path)
     if len(split_row(document.prose_lines[thread.line - 1])) != len(thread.cells):
         raise RefusedError(
             f"{thread.path}:{thread.line}: this row's cells don't match its header. "
@@ -90,20 +90,20 @@ def _home(project: Editor, thread: Thread) -> Document:
     return document
 
 
-def rewrite(project: Editor, thread: Thread) -> None:
+def rewrite(editor: Editor, thread: Thread) -> None:
     row = thread.row(list(thread.cells))
-    project.splice(_home(project, thread), Splice(thread.line, 1, [row]))
+    editor.splice(_home(editor, thread), Splice(thread.line, 1, [row]))
 
 
-def remove(project: Editor, thread: Thread) -> None:
-    project.splice(_home(project, thread), Splice(thread.line, 1))
+def remove(editor: Editor, thread: Thread) -> None:
+    editor.splice(_home(editor, thread), Splice(thread.line, 1))
 
 
-def with_id(project: Editor, typed: str | int) -> list[Thread]:
+def with_id(editor: Editor, typed: str | int) -> list[Thread]:
     """The rows for an ID typed as `OT-007`, `ot-7` or `7`."""
-    threads_file(project)
+    threads_file(editor)
     text, number = str(typed).strip(), read_typed_id(str(typed))
-    found = [t for t in project.derive(all_threads) if number is not None and t.number == number]
+    found = [t for t in editor.cached(all_threads) if number is not None and t.number == number]
     if not found:
         name = f"'{text}'" if number is None else thread_id(number)
         raise RefusedError(
@@ -129,43 +129,43 @@ def moved(thread: Thread, columns: list[str], cells: dict[str, str], catch_all: 
         for name, text in thread.cells.items()
         if text and (name not in columns or name in cells) and name not in ordinary
     ]
-    joined = fold([cells.get(catch_all), *homeless])
+    joined = join_cells([cells.get(catch_all), *homeless])
     return thread._replace(is_open=not thread.is_open).changed(cells | {catch_all: joined})
 
 
-def apply_closed_window(project: Editor) -> int:
+def apply_closed_window(editor: Editor) -> int:
     """Archives the oldest closed threads, and returns how many."""
-    document = threads_file(project)
-    closed = [thread for thread in document.read_as(read_threads) if not thread.is_open]
-    excess = len(closed) - (closed_window_of(project, document) or len(closed))
+    document = threads_file(editor)
+    closed = [thread for thread in document.cached(read_threads) if not thread.is_open]
+    excess = len(closed) - (closed_window_of(editor, document) or len(closed))
     if excess <= 0:
         return 0
     # The highest ID stays, so that the next one can be read off this file.
-    highest = project.derive(thread_series).next_number - 1
+    highest = editor.cached(thread_series).next_number - 1
     movable = (thread for thread in closed if thread.number not in (None, highest))
     leaving = sorted(movable, key=lambda t: (t.closed or date.min, -t.line))[:excess]
-    archive_threads(project, leaving)
-    project.splice(document, *(Splice(thread.line, 1) for thread in leaving))
+    archive_threads(editor, leaving)
+    editor.splice(document, *(Splice(thread.line, 1) for thread in leaving))
     return len(leaving)
 
 
-def restore(project: Editor, thread: Thread) -> None:
+def restore(editor: Editor, thread: Thread) -> None:
     """Brings back a thread that went missing, as a closed one."""
     if thread.is_open:
         columns = column_names(CLOSED_COLUMNS)
-        cells = {"closed": str(date.today()), "resolution": "Restored after it went missing"}
+        cells = {"closed": str(editor.today), "resolution": "Restored after it went missing"}
         thread = moved(thread, columns, cells, catch_all="resolution")
         thread = thread._replace(cells={name: thread.cell(name) for name in columns})
-    if (thread.number or 0) >= project.derive(thread_series).next_number:
-        insert(project, thread)  # the highest ID is never archived
+    if (thread.number or 0) >= editor.cached(thread_series).next_number:
+        insert(editor, thread)  # the highest ID is never archived
     else:
-        archive_threads(project, [thread])
+        archive_threads(editor, [thread])
 
 
-def add_due_column(project: Editor) -> None:
+def add_due_column(editor: Editor) -> None:
     """The active table gains its last column when a thread first has a deadline."""
-    found = table_for(project, is_open=True)
-    document = threads_file(project)
+    found = table_for(editor, is_open=True)
+    document = threads_file(editor)
     if DUE_COLUMN.lower() in found.columns:
         return
     added = {found.table.line: f" {DUE_COLUMN} |", found.table.line + 1: "---|"}
@@ -174,4 +174,4 @@ def add_due_column(project: Editor) -> None:
         line = document.line(number).rstrip()
         closed = line if line.endswith("|") and not line.endswith("\\|") else f"{line} |"
         widened.append(Splice(number, 1, [closed + added.get(number, "  |")]))
-    project.splice(document, *widened)
+    editor.splice(document, *widened)

@@ -19,11 +19,11 @@ from pmm.install.template import as_spelled_here, render
 from pmm.lint.engine import Finding
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import LAYOUTS, FileKind, Layout
-from pmm.memory.memory import Project
-from pmm.memory.safekeeping import keep_safe
+from pmm.memory.memory import Memory
+from pmm.memory.safekeeping import back_up
 from pmm.memory.startup import loaded_at_start
 from pmm.system.lock import locked
-from pmm.system.store import save
+from pmm.system.store import save_tree
 from pmm.system.tree import Tree
 from pmm.text.document import Document
 from pmm.wording import all_of
@@ -39,10 +39,10 @@ _ADDED_ELSEWHERE = ("CLAUDE.md", "AGENTS.md", ".gitignore", CONFIG, SETTINGS, MA
 _NOT_CONTENT = {".git", ".DS_Store", "desktop.ini", "Thumbs.db"}
 
 
-def refuse_clashes(found: Project, layout: Layout) -> None:
+def refuse_clashes(found: Memory, layout: Layout) -> None:
     """`found` is the folder as it is before `init`."""
     for path in (CONFIG, SETTINGS):
-        spelled = found.tree.spelling(path)
+        spelled = found.tree.existing_path(path)
         if spelled and posixpath.basename(spelled) != posixpath.basename(path):
             raise RefusedError(
                 f"{spelled} and {path} are one file on macOS and Windows, and two on Linux. "
@@ -52,17 +52,17 @@ def refuse_clashes(found: Project, layout: Layout) -> None:
         raise RefusedError(_advice(found, strangers))
 
 
-def _strangers(found: Project, layout: Layout) -> list[Document]:
+def _strangers(found: Memory, layout: Layout) -> list[Document]:
     """The files that a wrap-up would rewrite, though they may not be memory."""
     strangers = []
     for kind, ours in layout.files.items():
-        document = found.document(found.tree.respelled(ours))
+        document = found.document(found.tree.in_disk_case(ours))
         if kind in _REWRITTEN and document and not _is_memory(found, document, ours):
             strangers.append(document)
     return strangers
 
 
-def _is_memory(found: Project, document: Document, ours: str) -> bool:
+def _is_memory(found: Memory, document: Document, ours: str) -> bool:
     if _is_page(document):
         return False
     has_our_name = posixpath.basename(document.path) == posixpath.basename(ours)
@@ -72,12 +72,12 @@ def _is_memory(found: Project, document: Document, ours: str) -> bool:
     # It could be anything, so it needs to be known as memory.
     if not document.text.strip() or read_handoff(document.text).written:
         return True
-    if document in found.derive(loaded_at_start):
+    if document in found.cached(loaded_at_start):
         return True
     return any(
         document.path in order.paths
         for instructions in found.documents(FileKind.INSTRUCTIONS)
-        for order in instructions.read_as(orders_to_write)
+        for order in instructions.cached(orders_to_write)
     )
 
 
@@ -86,7 +86,7 @@ def _is_page(document: Document) -> bool:
     return in_toml or bool(_PAGE_KEYS.search(document.text[: document.front_matter_end]))
 
 
-def _advice(found: Project, strangers: list[Document]) -> str:
+def _advice(found: Memory, strangers: list[Document]) -> str:
     moves = [f"{d.path} to {d.path[:-3].lower()}/index.md" for d in strangers]
     ways = [f"move {all_of(moves)}, or anywhere else"]
     if free := next((n for n, layout in LAYOUTS.items() if not _strangers(found, layout)), None):
@@ -106,7 +106,7 @@ def _advice(found: Project, strangers: list[Document]) -> str:
 class Adoption(NamedTuple):
     """What `init` did to a folder, or would do."""
 
-    project: Editor
+    memory: Editor
     outcome: Outcome
     was_empty: bool
     had: list[str]  # the memory files that were there before
@@ -122,10 +122,12 @@ def adopt(root: str, answers: Answers, dry_run: bool, start_git: bool = False) -
         if dry_run:
             return adoption
         # pmm.toml comes last: until it is there, running `init` again finishes the job.
-        save(tree, sorted(tree.changes, key=lambda path: path == CONFIG), adoption.project.git.top)
+        save_tree(
+            tree, sorted(tree.changes, key=lambda path: path == CONFIG), adoption.memory.git.top
+        )
         if start_git:
             adoption.remarks.append(_start_git(root))
-        keep_safe(Project(Tree(root)))
+        back_up(Memory(Tree(root)))
     if trouble := prepare(root):
         adoption.remarks.append(trouble)
     return adoption
@@ -143,34 +145,34 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     """Makes every change in memory."""
     if tree.exists(CONFIG):
         raise RefusedError(f"{tree.root} has its memory already")
-    found = Project(tree, base=None)
+    found = Memory(tree, base=None)
     refuse_clashes(found, LAYOUTS[answers["layout"]])
     was_empty, had = tree.listing("").keys() <= _NOT_CONTENT, list(found.named_files)
 
     generated = as_spelled_here(tree, render(answers, found.git.subfolder))
     tree.change(CONFIG, generated[CONFIG].encode())
-    if tree.links_outside("CLAUDE.md") and not tree.spelling(".claude/CLAUDE.md"):
+    if tree.links_outside("CLAUDE.md") and not tree.existing_path(".claude/CLAUDE.md"):
         tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend
-    project = Editor(tree, base=None)
-    outcome = {CONFIG: "created"} | add_instructions(project, generated["CLAUDE.md"])
-    outcome |= add_switched_on(project, generated)
-    outcome |= _add_memory(project, generated)
-    outcome = update_owned(project, generated) | outcome
-    inherited = record_as_warnings(project, current_errors(project))
-    return Adoption(project, outcome, was_empty, had, inherited, [])
+    editor = Editor(tree, base=None)
+    outcome = {CONFIG: "created"} | add_instructions(editor, generated["CLAUDE.md"])
+    outcome |= add_switched_on(editor, generated)
+    outcome |= _add_memory(editor, generated)
+    outcome = update_owned(editor, generated) | outcome
+    inherited = record_as_warnings(editor, current_errors(editor))
+    return Adoption(editor, outcome, was_empty, had, inherited, [])
 
 
-def _add_memory(project: Editor, generated: dict[str, str]) -> Outcome:
+def _add_memory(editor: Editor, generated: dict[str, str]) -> Outcome:
     outcome = Outcome()
     for path, text in generated.items():
         if is_owned(path) or path in _ADDED_ELSEWHERE:
             continue
-        if path.endswith(".gitkeep") and project.tree.spelling(posixpath.dirname(path)):
+        if path.endswith(".gitkeep") and editor.tree.existing_path(posixpath.dirname(path)):
             continue
-        if theirs := _their_own(project.tree, path):
+        if theirs := _their_own(editor.tree, path):
             outcome[theirs] = "kept"
         else:
-            project.write(path, text)
+            editor.write(path, text)
             outcome[path] = "created"
     return outcome
 
@@ -179,4 +181,4 @@ def _their_own(tree: Tree, path: str) -> str | None:
     """The file that the folder has in place of the one at `path`."""
     if path == "README.md":
         return next((name for name in tree.listing("") if name.lower().startswith("readme")), None)
-    return tree.spelling(path)
+    return tree.existing_path(path)

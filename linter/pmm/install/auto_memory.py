@@ -6,13 +6,13 @@ from textwrap import indent
 from typing import NamedTuple
 from urllib.parse import quote
 
-from pmm.edit.editor import Editor, append, editable, editable_core, free_text
+from pmm.edit.editor import Editor, append, editable, editable_layout_file, free_text
 from pmm.memory.auto_memory import INDEX, auto_memory_folder
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.layout import ARCHIVED, TOPICS, FileKind
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.items import File, Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.system.tree import Tree, UnreadableError
 from pmm.text.blocks import BlockKind, without_bullet
 from pmm.text.compare import key_of
@@ -36,8 +36,8 @@ class Kept(NamedTuple):
     left_out: list[str]  # each says what, and why
 
 
-def read_kept(project: Project) -> Kept:
-    tree = Tree(auto_memory_folder(project.tree, project.git))
+def read_kept(memory: Memory) -> Kept:
+    tree = Tree(auto_memory_folder(memory.tree, memory.git))
     kept, index = Kept(tree.root, [], [], {}, []), Document(INDEX, "")
     for path in sorted(path for path in tree.walk("") if path.lower().endswith(".md")):
         try:
@@ -48,20 +48,20 @@ def read_kept(project: Project) -> Kept:
         if path == INDEX:
             index = document
         elif document.text.strip():
-            _take_topic(project, document, kept)
-    _take_lessons(project, index, kept)
+            _take_topic(memory, document, kept)
+    _take_lessons(memory, index, kept)
     _link_the_rest(kept)
     return kept
 
 
-def _take_topic(project: Project, topic: Document, kept: Kept) -> None:
+def _take_topic(memory: Memory, topic: Document, kept: Kept) -> None:
     if unsafe := _unsafe_lines(topic):
         kept.left_out.append(f"{topic.path}, as line {min(unsafe)} holds {unsafe[min(unsafe)]}")
         return
     taken = {OVERFLOW, *(path.lower() for path in kept.places.values())}
     place, number = f"{TOPICS}/{topic.path}", 1
-    while (there := project.tree.spelling(place)) or place.lower() in taken:
-        if (copy := project.document(there or place)) and _words(copy.text) == _words(topic.text):
+    while (there := memory.tree.existing_path(place)) or place.lower() in taken:
+        if (copy := memory.document(there or place)) and _words(copy.text) == _words(topic.text):
             kept.places[topic.path] = copy.path
             return
         number += 1
@@ -70,7 +70,7 @@ def _take_topic(project: Project, topic: Document, kept: Kept) -> None:
     kept.topics.append(topic)
 
 
-def _take_lessons(project: Project, index: Document, kept: Kept) -> None:
+def _take_lessons(memory: Memory, index: Document, kept: Kept) -> None:
     unsafe, lessons = _unsafe_lines(index), []
     for item in _lessons_in(index):
         if line := next((number for number in item.lines if number in unsafe), None):
@@ -80,7 +80,7 @@ def _take_lessons(project: Project, index: Document, kept: Kept) -> None:
         if _unsafe_lines(Document("", subject)):
             subject = ""
         lessons.append(_as_bullet(item, subject))
-    known = _known_lines(project) if lessons else set()
+    known = _known_lines(memory) if lessons else set()
     for lesson in lessons:
         words = {_words(line) for line in lesson.split("\n") if line.strip()}
         if not words <= known:
@@ -88,16 +88,14 @@ def _take_lessons(project: Project, index: Document, kept: Kept) -> None:
             known |= words
 
 
-def _known_lines(project: Project) -> set[str]:
+def _known_lines(memory: Memory) -> set[str]:
     """Wherever a copied lesson may be by now. One that was retired must not come back."""
     paths = [
         path
-        for path, kind in project.kinds.items()
+        for path, kind in memory.kinds.items()
         if kind in (FileKind.LESSONS, *ARCHIVED) or path.lower().startswith(f"{TOPICS}/")
     ]
-    return {
-        _words(line) for document in project.documents_in(set(paths)) for line in document.lines
-    }
+    return {_words(line) for document in memory.documents_in(set(paths)) for line in document.lines}
 
 
 def _link_the_rest(kept: Kept) -> None:
@@ -143,40 +141,42 @@ def _words(text: str) -> str:
     return key_of(split_day(without_bullet(re.sub(_LINK_TARGET_OR_BACKTICK, "", text.strip())))[0])
 
 
-def copy_kept(project: Editor, kept: Kept) -> str:
+def copy_kept(editor: Editor, kept: Kept) -> str:
     """Returns the file that took the lessons: a topic file, if they don't fit the budget."""
     for topic in kept.topics:
-        editable(project, kept.places[topic.path], "")  # so that they can link to each other
+        editable(editor, kept.places[topic.path], "")  # so that they can link to each other
     for topic in kept.topics:
         place = kept.places[topic.path]
-        project.write(place, _moved(project, topic, place, kept).rstrip("\n") + "\n")
-    memory = editable_core(project, FileKind.LESSONS)
+        editor.write(place, _moved(editor, topic, place, kept).rstrip("\n") + "\n")
+    lessons_file = editable_layout_file(editor, FileKind.LESSONS)
     if not kept.lessons:
-        return memory.path
+        return lessons_file.path
     lessons = Document(INDEX, "\n".join(kept.lessons))
-    if _add_if_it_fits(project, memory, _moved(project, lessons, memory.path, kept)):
-        return memory.path
-    overflow = editable(project, OVERFLOW, "# Lessons that Claude Code had kept\n")
-    append(project, overflow, _moved(project, lessons, OVERFLOW, kept))
-    if OVERFLOW not in memory.text:
-        _add_if_it_fits(project, memory, _POINTER)
+    if _add_if_it_fits(editor, lessons_file, _moved(editor, lessons, lessons_file.path, kept)):
+        return lessons_file.path
+    overflow = editable(editor, OVERFLOW, "# Lessons that Claude Code had kept\n")
+    append(editor, overflow, _moved(editor, lessons, OVERFLOW, kept))
+    if OVERFLOW not in lessons_file.text:
+        _add_if_it_fits(editor, lessons_file, _POINTER)
     return OVERFLOW
 
 
-def _add_if_it_fits(project: Editor, memory: Document, text: str) -> bool:
-    budget = budget_for(project.config, memory.path, FileKind.LESSONS)
-    if budget and not budget.fits(Document(memory.path, f"{memory.text.rstrip()}\n\n{text}")):
+def _add_if_it_fits(editor: Editor, lessons_file: Document, text: str) -> bool:
+    budget = budget_for(editor.config, lessons_file.path, FileKind.LESSONS)
+    if budget and not budget.fits(
+        Document(lessons_file.path, f"{lessons_file.text.rstrip()}\n\n{text}")
+    ):
         return False
-    append(project, memory, text)
+    append(editor, lessons_file, text)
     return True
 
 
-def _moved(project: Editor, document: Document, place: str, kept: Kept) -> str:
+def _moved(editor: Editor, document: Document, place: str, kept: Kept) -> str:
     """The text for its new place: links follow the topic files, and nothing becomes an import."""
     text = document.text
     for start, end, target in sorted(_links_to_topics(document, kept), reverse=True):
         text = text[:start] + quote(seen_from(place, target)) + text[end:]
-    return free_text(project, place).block(text)
+    return free_text(editor, place).block(text)
 
 
 def _links_to_topics(document: Document, kept: Kept) -> Iterator[tuple[int, int, str]]:

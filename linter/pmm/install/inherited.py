@@ -9,7 +9,7 @@ from pmm.edit.editor import Editor, editable
 from pmm.install.manifest import Outcome
 from pmm.lint.engine import Finding, errors
 from pmm.memory.formats.layout import SESSIONS, TOPICS, FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.text.document import Splice
 from pmm.wording import all_of
@@ -19,18 +19,18 @@ _STRICTER_NOW = ("broken-import", "elided-content", "size-budget")  # than in 0.
 _COMMENT = "# Broken before pmm checked it. Remove each line once its file is mended."
 
 
-def current_errors(project: Project) -> list[Finding]:
+def current_errors(memory: Memory) -> list[Finding]:
     """The errors that `lint` will find once the unsaved changes, pmm.toml's too, are saved."""
-    return errors(Project(project.tree, base=None))
+    return errors(Memory(memory.tree, base=None))
 
 
-def record_as_warnings(project: Editor, findings: Iterable[Finding]) -> list[Finding]:
+def record_as_warnings(editor: Editor, findings: Iterable[Finding]) -> list[Finding]:
     """Lowers each finding's rule to a warning for its file. Returns those that it lowered."""
     by_path: dict[str, list[Finding]] = {}
     for finding in findings:
-        if not _user_chose_severity(project, finding):
+        if not _user_chose_severity(editor, finding):
             by_path.setdefault(finding.path, []).append(finding)
-    config = editable(project, CONFIG)
+    config = editable(editor, CONFIG)
     lowered: list[Finding] = []
     splices, new_tables = [], []
     for path, found in by_path.items():
@@ -38,7 +38,7 @@ def record_as_warnings(project: Editor, findings: Iterable[Finding]) -> list[Fin
         lines = [f'{rule} = "warning"' for rule in rules_of(found)]
         if header in config.lines:
             splices.append(Splice(config.lines.index(header) + 2, 0, lines))
-        elif path in project.config.per_path:
+        elif path in editor.config.per_path:
             continue  # the user spelled this table another way, and TOML allows no second one
         else:
             new_tables.append("\n".join([header, *lines]))
@@ -46,7 +46,7 @@ def record_as_warnings(project: Editor, findings: Iterable[Finding]) -> list[Fin
     if new_tables:
         block = f"{_COMMENT}\n" + "\n\n".join(new_tables)
         splices.append(config.paragraph_after(len(config.lines), block))
-    project.splice(config, *splices)
+    editor.splice(config, *splices)
     return lowered
 
 
@@ -54,12 +54,12 @@ def rules_of(findings: Iterable[Finding]) -> list[str]:
     return sorted({finding.rule for finding in findings})
 
 
-def _user_chose_severity(project: Project, finding: Finding) -> bool:
-    tables = (project.config.severities, project.config.per_path.get(finding.path, {}))
+def _user_chose_severity(memory: Memory, finding: Finding) -> bool:
+    tables = (memory.config.severities, memory.config.per_path.get(finding.path, {}))
     return any(finding.rule in table for table in tables)
 
 
-def keep_green(project: Editor) -> Outcome:
+def keep_green(editor: Editor) -> Outcome:
     """For `upgrade`: a newer pmm checks more of the user's own files, which must not fail CI.
 
     In the memory that pmm writes, an error also guards each edit. There it stays an error, unless
@@ -67,11 +67,11 @@ def keep_green(project: Editor) -> Outcome:
     """
     inherited = [
         finding
-        for finding in current_errors(project)
+        for finding in current_errors(editor)
         if finding.rule in _STRICTER_NOW
-        or (not is_kept_by_pmm(project, finding.path) and finding.rule not in _ABOUT_OUR_SET_UP)
+        or (not is_kept_by_pmm(editor, finding.path) and finding.rule not in _ABOUT_OUR_SET_UP)
     ]
-    if not (rules := rules_of(record_as_warnings(project, inherited))):
+    if not (rules := rules_of(record_as_warnings(editor, inherited))):
         return {}
     return {
         CONFIG: f"extended, as your files break rules that are newly checked ({all_of(rules)}). "
@@ -79,9 +79,11 @@ def keep_green(project: Editor) -> Outcome:
     }
 
 
-def is_kept_by_pmm(project: Project, path: str) -> bool:
+def is_kept_by_pmm(memory: Memory, path: str) -> bool:
     """Whether a wrap-up may write to this file."""
-    folders = [SESSIONS, TOPICS, *map(posixpath.dirname, project.derive(workspaces).values())]
+    folders = [SESSIONS, TOPICS, *map(posixpath.dirname, memory.cached(workspaces).values())]
     if path.lower().startswith(tuple(f"{folder.lower()}/" for folder in folders)):
         return True
-    return path in project.core.values() and path != project.core[FileKind.INSTRUCTIONS]
+    return (
+        path in memory.layout_files.values() and path != memory.layout_files[FileKind.INSTRUCTIONS]
+    )

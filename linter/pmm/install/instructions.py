@@ -16,7 +16,7 @@ from pmm.memory.budgets import budget_for
 from pmm.memory.formats.answers import slugify
 from pmm.memory.formats.layout import BEGIN, END, FileKind
 from pmm.memory.formats.routes import RoutingTable, format_route, routing_tables
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, loaded_at_start, routed_workspaces, workspaces
 from pmm.text.document import Document, Splice
 from pmm.text.links import seen_from
@@ -28,107 +28,107 @@ _PROTOCOL_TITLES = {
 }
 
 
-def add_instructions(project: Editor, generated: str) -> Outcome:
+def add_instructions(editor: Editor, generated: str) -> Outcome:
     """Adds the routes and imports. `update_protocols` then puts the protocols below them."""
-    path, ours = project.core[FileKind.INSTRUCTIONS], Document("CLAUDE.md", generated)
-    if project.tree.exists(path):
-        return _extend(project, path, _fitted(project, ours, marked_block(ours) or ()))
-    text = "\n".join(_fitted(project, ours, range(1, len(ours.lines) + 1))) + "\n"
-    if agents := project.tree.spelling("AGENTS.md"):
+    path, ours = editor.layout_files[FileKind.INSTRUCTIONS], Document("CLAUDE.md", generated)
+    if editor.tree.exists(path):
+        return _extend(editor, path, _fitted(editor, ours, marked_block(ours) or ()))
+    text = "\n".join(_fitted(editor, ours, range(1, len(ours.lines) + 1))) + "\n"
+    if agents := editor.tree.existing_path("AGENTS.md"):
         # Claude Code stops reading AGENTS.md once there is a CLAUDE.md.
         text = text.replace(BEGIN, f"@{agents}\n\n{BEGIN}")
-    project.write(path, text)
+    editor.write(path, text)
     return {path: "created"}
 
 
-def _extend(project: Editor, path: str, block: Iterable[str]) -> Outcome:
-    theirs = editable(project, path)
+def _extend(editor: Editor, path: str, block: Iterable[str]) -> Outcome:
+    theirs = editable(editor, path)
     if marked_block(theirs):
         return {path: "kept"}
-    add_block(project, theirs, "\n".join(block))
+    add_block(editor, theirs, "\n".join(block))
     return {path: "extended" if theirs.text else "created"}
 
 
-def add_block(project: Editor, document: Document, block: str) -> None:
+def add_block(editor: Editor, document: Document, block: str) -> None:
     refuse_open_fence(document)
-    project.splice(document, document.paragraph_after(len(document.lines), block))
+    editor.splice(document, document.paragraph_after(len(document.lines), block))
 
 
-def _fitted(project: Project, generated: Document, lines: Iterable[int]) -> Iterator[str]:
+def _fitted(memory: Memory, generated: Document, lines: Iterable[int]) -> Iterator[str]:
     """Those `lines` of the generated CLAUDE.md, less what the project has or can't afford."""
     table = next(iter(routing_tables(generated)), None)
     left_out = set(protocol_lines(generated) or ())
     if table:
-        theirs = {slugify(route.workspace) for route in all_routes(project)}
+        theirs = {slugify(route.workspace) for route in all_routes(memory)}
         left_out |= {r.line for r in table.routes if r.workspace in theirs and not r.is_universal}
     for number in lines:
         line = generated.line(number)
         if line.startswith("@"):
-            yield from _import(project, line[1:])
+            yield from _import(memory, line[1:])
         elif number not in left_out:
             yield line
         if table and number == table.table.end:
-            yield from _rows_for_their_workspaces(project, table)
+            yield from _rows_for_their_workspaces(memory, table)
 
 
-def _rows_for_their_workspaces(project: Project, ours: RoutingTable) -> Iterator[str]:
-    routed = routed_workspaces(project) | {route.workspace for route in ours.routes}
-    for name, index in workspaces(project).items():
+def _rows_for_their_workspaces(memory: Memory, ours: RoutingTable) -> Iterator[str]:
+    routed = routed_workspaces(memory) | {route.workspace for route in ours.routes}
+    for name, index in workspaces(memory).items():
         if name.lower() not in routed:
             yield format_route(name, name, [index])
 
 
-def _import(project: Project, path: str) -> Iterator[str]:
-    is_loaded = project.document(path) in project.derive(loaded_at_start)
-    if not is_loaded and not is_over_budget(project, path):
-        yield f"@{seen_from(project.core[FileKind.INSTRUCTIONS], path)}"
+def _import(memory: Memory, path: str) -> Iterator[str]:
+    is_loaded = memory.document(path) in memory.cached(loaded_at_start)
+    if not is_loaded and not is_over_budget(memory, path):
+        yield f"@{seen_from(memory.layout_files[FileKind.INSTRUCTIONS], path)}"
 
 
-def is_over_budget(project: Project, path: str) -> bool:
-    document = project.document(path)
-    budget = budget_for(project.config, path, project.kinds.get(path, FileKind.NOTE))
+def is_over_budget(memory: Memory, path: str) -> bool:
+    document = memory.document(path)
+    budget = budget_for(memory.config, path, memory.kinds.get(path, FileKind.NOTE))
     return bool(document and budget and not budget.fits(document))
 
 
-def add_pointer(project: Editor, generated: str) -> Outcome:
+def add_pointer(editor: Editor, generated: str) -> Outcome:
     """Leads other agents from AGENTS.md to the protocols."""
-    text = generated.replace("(CLAUDE.md)", f"({project.core[FileKind.INSTRUCTIONS]})")
-    if not project.tree.spelling("AGENTS.md"):
-        project.write("AGENTS.md", text)
+    text = generated.replace("(CLAUDE.md)", f"({editor.layout_files[FileKind.INSTRUCTIONS]})")
+    if not editor.tree.existing_path("AGENTS.md"):
+        editor.write("AGENTS.md", text)
         return {"AGENTS.md": "created"}
-    path = _separate_agents_file(project)
-    return _extend(project, path, text[text.rindex(BEGIN) :].splitlines()) if path else {}
+    path = _separate_agents_file(editor)
+    return _extend(editor, path, text[text.rindex(BEGIN) :].splitlines()) if path else {}
 
 
-def remove_pointer(project: Editor) -> Outcome:
-    path = _separate_agents_file(project)
-    if not path or not (agents := project.document(path)):
+def remove_pointer(editor: Editor) -> Outcome:
+    path = _separate_agents_file(editor)
+    if not path or not (agents := editor.document(path)):
         return {}
     block = marked_block(agents)
     if not block or len(block) != 3:  # any longer, and the user has added to it
         return {}
-    project.splice(agents, Splice(block[0], len(block)))
+    editor.splice(agents, Splice(block[0], len(block)))
     return {path: "updated, without our pointer"}
 
 
-def _separate_agents_file(project: Project) -> str | None:
+def _separate_agents_file(memory: Memory) -> str | None:
     """AGENTS.md, unless it and CLAUDE.md are one file."""
-    tree, path = project.tree, project.tree.spelling("AGENTS.md")
-    if path and tree.target(path) != tree.target(project.core[FileKind.INSTRUCTIONS]):
+    tree, path = memory.tree, memory.tree.existing_path("AGENTS.md")
+    if path and tree.target(path) != tree.target(memory.layout_files[FileKind.INSTRUCTIONS]):
         return path
     return None
 
 
-def update_protocols(project: Editor, recorded: str, wanted: str, outcome: Outcome) -> str:
+def update_protocols(editor: Editor, recorded: str, wanted: str, outcome: Outcome) -> str:
     """Brings the protocols to `wanted`, unless the user has edited them. Empty takes them out.
 
     `recorded` is the fingerprint of what we last wrote. Returns the one to record now.
     """
-    path = project.core[FileKind.INSTRUCTIONS]
+    path = editor.layout_files[FileKind.INSTRUCTIONS]
     if not wanted:
-        return _remove_protocols(project, recorded, outcome) if project.tree.exists(path) else ""
-    document = editable(project, path, "")
-    for holder, titles in own_protocols(project).items():
+        return _remove_protocols(editor, recorded, outcome) if editor.tree.exists(path) else ""
+    document = editable(editor, path, "")
+    for holder, titles in own_protocols(editor).items():
         outcome[holder] = f"kept, with your own {all_of(titles)} in place of ours"
         wanted = _without_sections(wanted, titles)
     if protocols(document) == wanted:
@@ -137,20 +137,20 @@ def update_protocols(project: Editor, recorded: str, wanted: str, outcome: Outco
         outcome[path] = KEPT_EDITED
         return recorded
     if (lines := protocol_lines(document)) is None:
-        add_block(project, document, f"{BEGIN}\n{wanted}\n{END}")
+        add_block(editor, document, f"{BEGIN}\n{wanted}\n{END}")
     else:
-        project.splice(document, Splice(lines.start, len(lines), [wanted]))
+        editor.splice(document, Splice(lines.start, len(lines), [wanted]))
     outcome[path] = "updated"
     return fingerprint(wanted)
 
 
-def own_protocols(project: Editor) -> dict[str, list[str]]:
+def own_protocols(editor: Editor) -> dict[str, list[str]]:
     """The files that load at start with a protocol that our block lacks, and those protocols."""
-    instructions = project.core_document(FileKind.INSTRUCTIONS)
+    instructions = editor.layout_document(FileKind.INSTRUCTIONS)
     in_our_block = Document("", protocols(instructions) if instructions else "")
     found: dict[str, list[str]] = {}
     for title, pattern in _PROTOCOL_TITLES.items():
-        holders = [d.path for d in project.derive(loaded_at_start) if d.section(pattern)]
+        holders = [d.path for d in editor.cached(loaded_at_start) if d.section(pattern)]
         if holders and not in_our_block.section(pattern):
             found.setdefault(holders[0], []).append(title)
     return found
@@ -167,9 +167,9 @@ def _is_edited(document: Document, recorded: str) -> bool:
     return bool(current) and fingerprint(current) != recorded
 
 
-def _remove_protocols(project: Editor, recorded: str, outcome: Outcome) -> str:
+def _remove_protocols(editor: Editor, recorded: str, outcome: Outcome) -> str:
     """Takes out the protocols and both markers. The routes and imports between them stay."""
-    document = editable(project, project.core[FileKind.INSTRUCTIONS])
+    document = editable(editor, editor.layout_files[FileKind.INSTRUCTIONS])
     block, lines = marked_block(document), protocol_lines(document)
     if block is None or lines is None:
         return ""
@@ -177,22 +177,22 @@ def _remove_protocols(project: Editor, recorded: str, outcome: Outcome) -> str:
         outcome[document.path] = KEPT_EDITED
         return recorded
     first = document.last_filled_line(block[0], lines.start - 1) + 1
-    project.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
+    editor.splice(document, Splice(block[0], 1), Splice(first, block[-1] - first + 1))
     outcome[document.path] = "updated, without our protocols"
     return ""
 
 
-def add_switched_on(project: Editor, generated: dict[str, str]) -> Outcome:
-    outcome = add_pointer(project, generated["AGENTS.md"]) if "AGENTS.md" in generated else {}
+def add_switched_on(editor: Editor, generated: dict[str, str]) -> Outcome:
+    outcome = add_pointer(editor, generated["AGENTS.md"]) if "AGENTS.md" in generated else {}
     if ".gitignore" in generated:
-        outcome[".gitignore"] = _extend_gitignore(project, generated[".gitignore"])
+        outcome[".gitignore"] = _extend_gitignore(editor, generated[".gitignore"])
     return outcome
 
 
-def _extend_gitignore(project: Editor, ours: str) -> str:
-    theirs = editable(project, ".gitignore", "")
+def _extend_gitignore(editor: Editor, ours: str) -> str:
+    theirs = editable(editor, ".gitignore", "")
     comment, *patterns = ours.splitlines()
     if not (missing := [pattern for pattern in patterns if pattern not in theirs.lines]):
         return "kept"
-    add_block(project, theirs, "\n".join([comment, *missing]))
+    add_block(editor, theirs, "\n".join([comment, *missing]))
     return "extended" if theirs.text else "created"

@@ -13,58 +13,58 @@ from pmm.install.manifest import MANIFEST, Outcome
 from pmm.install.owned import read_manifest, update_owned
 from pmm.install.questions import Questions
 from pmm.install.template import as_spelled_here, render
-from pmm.memory.safekeeping import keep_safe
+from pmm.memory.safekeeping import back_up
 from pmm.system.lock import locked
-from pmm.system.store import save
+from pmm.system.store import save_tree
 
 
 def upgrade(root: str) -> Outcome:
-    with _maintaining(root) as project:
-        version = read_manifest(project.tree).version
+    with _maintaining(root) as editor:
+        version = read_manifest(editor.tree).version
         if _numbers(version) > _numbers(__version__):
             raise RefusedError(
                 f"this project has pmm {version}, and you are running {__version__}; "
                 "install a newer cookiecutter-pmm. Nothing was changed"
             )
-        generated = _as_if_new(project)
-        switched_on = add_switched_on(project, generated)
+        generated = _as_if_new(editor)
+        switched_on = add_switched_on(editor, generated)
         outcome = {path: what for path, what in switched_on.items() if what != "kept"}
         if ".gitignore" in outcome:
             outcome[".gitignore"] += ", but what git tracks already needs `git rm --cached`"
-        outcome |= update_owned(project, generated)
+        outcome |= update_owned(editor, generated)
         if _numbers(version) < _numbers(__version__):
-            outcome |= keep_green(project)
+            outcome |= keep_green(editor)
         return outcome
 
 
 def uninstall(root: str) -> Outcome:
-    with _maintaining(root) as project:
-        if not project.tree.exists(MANIFEST):
+    with _maintaining(root) as editor:
+        if not editor.tree.exists(MANIFEST):
             raise RefusedError(f"there is no {MANIFEST}, so nothing here is known to be pmm's")
-        return update_owned(project, {}) | remove_pointer(project)
+        return update_owned(editor, {}) | remove_pointer(editor)
 
 
 @contextlib.contextmanager
 def _maintaining(root: str) -> Iterator[Editor]:
     with locked(root):
-        project = open_editor(root)
-        if not project.config.present:
+        editor = open_editor(root)
+        if not editor.config.present:
             raise CannotRunError(
                 f"there is no {CONFIG} in {root}; `pmm init .` sets the project up"
             )
-        yield project
+        yield editor
         # The manifest comes last: until it changes, the command can be run again.
-        paths = sorted(project.tree.changes, key=lambda path: path == MANIFEST)
-        save(project.tree, paths, project.git.top)
-        keep_safe(project)
+        paths = sorted(editor.tree.changes, key=lambda path: path == MANIFEST)
+        save_tree(editor.tree, paths, editor.git.top)
+        back_up(editor)
 
 
-def _as_if_new(project: Editor) -> dict[str, str]:
+def _as_if_new(editor: Editor) -> dict[str, str]:
     """The files that this release generates from the project's recorded answers."""
     # Routes are memory, and the slug only names a scratch folder here.
-    fixed = {"routes": "", "project_slug": "project", "layout": project.layout.name}
-    answers = Questions(project.tree.root, project.config.answers | fixed).answers()
-    return as_spelled_here(project.tree, render(answers, project.git.subfolder))
+    fixed = {"routes": "", "project_slug": "project", "layout": editor.layout.name}
+    answers = Questions(editor.tree.root, editor.config.answers | fixed).answers()
+    return as_spelled_here(editor.tree, render(answers, editor.git.subfolder))
 
 
 def _numbers(version: str) -> list[int]:

@@ -21,7 +21,7 @@ from pmm.install.manifest import (
     fingerprint,
 )
 from pmm.install.settings import update_settings
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.system.tree import Tree, UnreadableError
 from pmm.text.document import Document
 
@@ -34,25 +34,25 @@ _FOR_AN_INCLUDE = "  stage: .post # every project has this stage, and it starts 
 _LOOSE_PACKAGE, _UNRECORDED_VERSION = ".pmm/pmm", "0.1.0"
 
 
-def update_owned(project: Editor, generated: Mapping[str, str]) -> Outcome:
+def update_owned(editor: Editor, generated: Mapping[str, str]) -> Outcome:
     """Updates the bundle, skills, CI job, protocols and settings to those of a fresh project.
 
     `generated` is that project's files. With none, this takes everything of ours out.
     """
-    old = read_manifest(project.tree)
+    old = read_manifest(editor.tree)
     new = manifest.manifest_of(generated) if generated else _NOTHING
-    outcome = _replace_bundle(project.tree, bundle_files() if generated else {})
-    files = _update_files(project, old, {path: generated[path] for path in new.files}, outcome)
-    _remove_files(project, {p: f for p, f in old.files.items() if p not in files}, outcome)
+    outcome = _replace_bundle(editor.tree, bundle_files() if generated else {})
+    files = _update_files(editor, old, {path: generated[path] for path in new.files}, outcome)
+    _remove_files(editor, {p: f for p, f in old.files.items() if p not in files}, outcome)
     wanted = manifest.protocols(Document("", generated.get("CLAUDE.md", "")))
-    protocols = update_protocols(project, old.protocols, wanted, outcome)
+    protocols = update_protocols(editor, old.protocols, wanted, outcome)
     settings, outcome[SETTINGS] = update_settings(
-        project, old.settings, new.settings, generated.get(SETTINGS, "")
+        editor, old.settings, new.settings, generated.get(SETTINGS, "")
     )
     if generated:
-        project.write(MANIFEST, Manifest(files, protocols, settings).dumps())
-    elif project.tree.exists(MANIFEST):
-        project.tree.change(MANIFEST, None)
+        editor.write(MANIFEST, Manifest(files, protocols, settings).dumps())
+    elif editor.tree.exists(MANIFEST):
+        editor.tree.change(MANIFEST, None)
     return {path: what for path, what in outcome.items() if what}
 
 
@@ -85,12 +85,12 @@ def _replace_bundle(tree: Tree, wanted: Mapping[str, bytes]) -> Outcome:
 
 
 def _update_files(
-    project: Editor, old: Manifest, wanted: Mapping[str, str], outcome: Outcome
+    editor: Editor, old: Manifest, wanted: Mapping[str, str], outcome: Outcome
 ) -> dict[str, str]:
     """Returns the fingerprints to record."""
-    tree, recorded = project.tree, {}
+    tree, recorded = editor.tree, {}
     for usual, usual_text in wanted.items():
-        path, text = _choose_place(project, old, usual, usual_text)
+        path, text = _choose_place(editor, old, usual, usual_text)
         found, new = _fingerprint_of(tree, path), fingerprint(text)
         if found is None and _is_shadowing(tree, path):
             outcome[path] = "left out, as you have a command of that name"
@@ -106,33 +106,33 @@ def _update_files(
     return recorded
 
 
-def _remove_files(project: Editor, unwanted: dict[str, str], outcome: Outcome) -> None:
-    ci_files = _places(project, GITHUB_WORKFLOW) + _places(project, GITLAB_PIPELINE)
+def _remove_files(editor: Editor, unwanted: dict[str, str], outcome: Outcome) -> None:
+    ci_files = _places(editor, GITHUB_WORKFLOW) + _places(editor, GITLAB_PIPELINE)
     for path, recorded in unwanted.items():
         # The manifest is a file like any other, so it isn't trusted to name what may be deleted.
         removable = path in ci_files or (manifest.is_owned(path) and ".." not in path)
-        found = _fingerprint_of(project.tree, path) if removable else None
+        found = _fingerprint_of(editor.tree, path) if removable else None
         if found == recorded:
-            project.tree.change(path, None)
+            editor.tree.change(path, None)
             outcome[path] = "removed"
         elif found:
             outcome[path] = KEPT_EDITED
 
 
-def _choose_place(project: Project, old: Manifest, usual: str, text: str) -> tuple[str, str]:
+def _choose_place(memory: Memory, old: Manifest, usual: str, text: str) -> tuple[str, str]:
     """A file's path and its text there: where we put it before, or else the first free place."""
-    texts = dict.fromkeys(_places(project, usual), text)
+    texts = dict.fromkeys(_places(memory, usual), text)
     first, *others = texts
     if usual == GITLAB_PIPELINE:
         texts |= dict.fromkeys(others, text + _FOR_AN_INCLUDE)
-    free = [p for p in texts if _fingerprint_of(project.tree, p) in (None, fingerprint(texts[p]))]
+    free = [p for p in texts if _fingerprint_of(memory.tree, p) in (None, fingerprint(texts[p]))]
     path = [*(p for p in texts if p in old.files), *free, first][0]
     return path, texts[path]
 
 
-def _places(project: Project, path: str) -> list[str]:
+def _places(memory: Memory, path: str) -> list[str]:
     """Where a file may go, best first. CI files belong at the repository's top."""
-    folders = project.git.subfolder.split("/") if project.git.subfolder else []
+    folders = memory.git.subfolder.split("/") if memory.git.subfolder else []
     up, suffix = "../" * len(folders), "".join(f"-{folder}" for folder in folders)
     if path == GITHUB_WORKFLOW:
         return [f"{up}.github/workflows/{name}{suffix}.yml" for name in ("memory", "pmm-memory")]
@@ -149,7 +149,7 @@ def _fingerprint_of(tree: Tree, path: str) -> str | None:
         except UnreadableError:
             return _NOT_OURS
     # On most disks, writing SKILL.md would replace a skill.md.
-    return _NOT_OURS if tree.spelling(path) else None
+    return _NOT_OURS if tree.existing_path(path) else None
 
 
 def _is_shadowing(tree: Tree, path: str) -> bool:

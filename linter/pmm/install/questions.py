@@ -16,7 +16,7 @@ from pmm.memory.formats.answers import (
     slugify,
 )
 from pmm.memory.formats.layout import FULL, LAYOUTS, TWO_FILE, Layout
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, workspaces
 from pmm.system.git import Git
 from pmm.system.tree import Tree
@@ -79,7 +79,7 @@ class Questions:
         self.folder = folder
         self.given = given
         self.suggested: dict[str, Any] = {}  # better defaults, for when a person is there
-        self._existing: Project | None = None
+        self._existing: Memory | None = None
 
     def __getitem__(self, key: str) -> Any:
         for answers in (self.given, self.suggested):
@@ -101,10 +101,10 @@ class Questions:
             raise RefusedError(f"{self.folder or root} is a file, not a folder")
         return root
 
-    def existing(self) -> Project:
+    def existing(self) -> Memory:
         """The folder as it is before `init`."""
         if self._existing is None or self._existing.tree.root != self.root():
-            self._existing = Project(Tree(self.root()), base=None)
+            self._existing = Memory(Tree(self.root()), base=None)
         return self._existing
 
     def is_set_up(self) -> bool:

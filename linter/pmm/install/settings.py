@@ -9,20 +9,20 @@ from pmm.edit.editor import Editor
 from pmm.errors import RefusedError
 from pmm.install.manifest import Entry, settings_entries
 from pmm.memory.formats.settings import settings_fault
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document, Splice
 
 
 def update_settings(
-    project: Editor, old: list[Entry], new: list[Entry], fresh: str
+    editor: Editor, old: list[Entry], new: list[Entry], fresh: str
 ) -> tuple[list[Entry], str]:
     """Swaps our `old` entries for the `new`. Returns those that are now ours, and what happened."""
-    if not project.tree.exists(SETTINGS):
+    if not editor.tree.exists(SETTINGS):
         if not fresh:
             return new, ""
-        project.write(SETTINGS, fresh)
+        editor.write(SETTINGS, fresh)
         return new, "created"
-    document = _readable_settings(project)
+    document = _readable_settings(editor)
     settings = json.loads(document.text.strip() or "{}")
     before = list(settings_entries(settings))
     ours = _swap(settings, old, new)
@@ -31,19 +31,19 @@ def update_settings(
     if after == before:
         return ours, "kept, as you have edited our hooks in it" if has_edited_hooks else ""
     if not settings:
-        project.tree.change(SETTINGS, None)
+        editor.tree.change(SETTINGS, None)
         return ours, "removed"
     indent = re.search(r"\n([ \t]+)", document.text)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
-    project.splice(document, Splice(1, len(document.lines), [text]))
+    editor.splice(document, Splice(1, len(document.lines), [text]))
     what = "updated" if old else "extended"
     return ours, f"{what}, except the hooks that you have edited" if has_edited_hooks else what
 
 
-def _readable_settings(project: Project) -> Document:
-    document = project.document(SETTINGS)
+def _readable_settings(memory: Memory) -> Document:
+    document = memory.document(SETTINGS)
     if document is None:
-        raise RefusedError(f"{SETTINGS} {project.unreadable[SETTINGS]}. Nothing was changed")
+        raise RefusedError(f"{SETTINGS} {memory.unreadable[SETTINGS]}. Nothing was changed")
     if fault := settings_fault(document.text):
         raise RefusedError(f"{SETTINGS}:{fault.line}: {fault.cause}. Nothing was changed")
     return document

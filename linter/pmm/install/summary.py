@@ -18,7 +18,7 @@ from pmm.lint.engine import Finding
 from pmm.memory.earlier_handoff import earlier_handoff
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.formats.names import plain_name, usual_kind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import thread_files
 from pmm.memory.startup import loaded_at_start, workspaces
 from pmm.system.git import Git
@@ -50,38 +50,38 @@ _MOST_QUOTED = 3  # lines of one file
 
 def fates(adoption: Adoption) -> dict[str, str]:
     """What happens to each file that the folder had, if it gets a part to play."""
-    project, had = adoption.project, adoption.had
+    memory, had = adoption.memory, adoption.had
     told = {
         path: _as_ours(adoption, kind, path)
-        for kind, path in project.core.items()
+        for kind, path in memory.layout_files.items()
         if path in had and kind in _AS_OURS
     }
-    if earlier := earlier_handoff(project):
-        ours = project.core[FileKind.HANDOFF]
+    if earlier := earlier_handoff(memory):
+        ours = memory.layout_files[FileKind.HANDOFF]
         told[earlier.document.path] = f"briefs Claude until your first wrap-up writes {ours}"
     for path in had:
-        if project.layout.has_threads and path in thread_files(project):
+        if memory.layout.has_threads and path in thread_files(memory):
             told.setdefault(path, "stays in use, and new IDs carry on from it")
     return told
 
 
 def _as_ours(adoption: Adoption, kind: FileKind, path: str) -> str:
-    if error := adoption.project.unreadable.get(path):
+    if error := adoption.memory.unreadable.get(path):
         return f"{error}; mend that before your first wrap-up"
     if kind is FileKind.INSTRUCTIONS and adoption.outcome[path] == "kept":
         return "has a marked block already"
     broken_rules = {finding.rule for finding in adoption.inherited if finding.path == path}
     if kind is not FileKind.INSTRUCTIONS and "missing-section" in broken_rules:
         return f"lacks headings that a wrap-up needs; `{COMMAND} lint` names them"
-    if kind is FileKind.LESSONS and is_over_budget(adoption.project, path):
+    if kind is FileKind.LESSONS and is_over_budget(adoption.memory, path):
         return f"is too long, so wrap-ups move its oldest lessons to {OLDER_LESSONS}"
     return _AS_OURS[kind]
 
 
-def in_groups(project: Project, paths: Iterable[str]) -> list[str]:
+def in_groups(memory: Memory, paths: Iterable[str]) -> list[str]:
     """The paths, notes before instructions. A memory folder or a shared name stands for many."""
     groups: dict[str, list[str]] = {}
-    for path in sorted(paths, key=lambda p: (project.kinds.get(p) is FileKind.INSTRUCTIONS, p)):
+    for path in sorted(paths, key=lambda p: (memory.kinds.get(p) is FileKind.INSTRUCTIONS, p)):
         nested = f"**/{posixpath.basename(path)}" if "/" in path else path
         groups.setdefault(_memory_folder(path) or nested, []).append(path)
     return [
@@ -97,33 +97,33 @@ def _memory_folder(path: str) -> str | None:
     return next((folder for folder in folders if usual_kind(f"{folder}any.md")), None)
 
 
-def rival_orders(project: Project) -> list[Order]:
+def rival_orders(memory: Memory) -> list[Order]:
     """The lines of the user's instructions that send notes somewhere that wrap-ups don't."""
-    instructions = [*project.derive(loaded_at_start), *project.documents(FileKind.INSTRUCTIONS)]
+    instructions = [*memory.cached(loaded_at_start), *memory.documents(FileKind.INSTRUCTIONS)]
     orders = (
         order
         for document in dict.fromkeys(instructions)
-        if project.named_files.get(document.path) in (FileKind.INSTRUCTIONS, None)
-        for order in document.read_as(orders_to_write)
+        if memory.named_files.get(document.path) in (FileKind.INSTRUCTIONS, None)
+        for order in document.cached(orders_to_write)
         if order.line not in (marked_block(document) or ())
-        and any(_is_rival(project, named) for named in order.paths)
+        and any(_is_rival(memory, named) for named in order.paths)
     )
     return list({(order.source, order.line): order for order in orders}.values())
 
 
-def _is_rival(project: Project, named: str) -> bool:
+def _is_rival(memory: Memory, named: str) -> bool:
     """Whether a path, as someone wrote it, means a place for notes that isn't ours."""
     if named.endswith("/"):
         meant = [f"{named}any.md"]
-    elif project.tree.exists(named):
+    elif memory.tree.exists(named):
         meant = [named]
     else:  # people leave out the folders in front, and name files that git ignores
-        meant = [path for path in project.named_files if path.endswith(f"/{named}")] or [named]
-    return any(_holds_notes(project, path) and not is_kept_by_pmm(project, path) for path in meant)
+        meant = [path for path in memory.named_files if path.endswith(f"/{named}")] or [named]
+    return any(_holds_notes(memory, path) and not is_kept_by_pmm(memory, path) for path in meant)
 
 
-def _holds_notes(project: Project, path: str) -> bool:
-    kind = project.named_files.get(path) or usual_kind(path)
+def _holds_notes(memory: Memory, path: str) -> bool:
+    kind = memory.named_files.get(path) or usual_kind(path)
     return kind in _HOLD_NOTES or plain_name(path) in _NOTE_NAMES
 
 
@@ -132,7 +132,7 @@ def init_summary(adoption: Adoption, dry_run: bool) -> list[str]:
     return [
         _what_was_done(adoption, dry_run),
         *_memory_found(adoption),
-        *_rival_lines(adoption.project),
+        *_rival_lines(adoption.memory),
         *_notes(adoption),
         *_inherited_errors(adoption.inherited),
         *adoption.remarks,
@@ -162,8 +162,8 @@ def _quoted(folder: str) -> str:
 
 
 def _what_was_done(adoption: Adoption, dry_run: bool) -> str:
-    project = adoption.project
-    name, folder = project.config.answers["project_name"], _as_typed(project.tree.root)
+    memory = adoption.memory
+    name, folder = memory.config.answers["project_name"], _as_typed(memory.tree.root)
     if dry_run:
         title = "A dry run: nothing was changed. It would go like this:"
     elif adoption.was_empty:
@@ -174,7 +174,7 @@ def _what_was_done(adoption: Adoption, dry_run: bool) -> str:
 
 
 def _with_new_workspaces_as_one(adoption: Adoption) -> Outcome:
-    indexes = workspaces(adoption.project).values()
+    indexes = workspaces(adoption.memory).values()
     new = {
         posixpath.dirname(index) for index in indexes if adoption.outcome.get(index) == "created"
     }
@@ -187,7 +187,7 @@ def _with_new_workspaces_as_one(adoption: Adoption) -> Outcome:
 
 def _memory_found(adoption: Adoption) -> Iterator[str]:
     told = fates(adoption)
-    for group in in_groups(adoption.project, set(adoption.had) - told.keys()):
+    for group in in_groups(adoption.memory, set(adoption.had) - told.keys()):
         told[group] = "stays as it is, and is checked and searched"
     if not told:
         return
@@ -199,9 +199,9 @@ def _memory_found(adoption: Adoption) -> Iterator[str]:
     yield indented("The memory that was here already:", "\n".join(lines))
 
 
-def _rival_lines(project: Project) -> Iterator[str]:
+def _rival_lines(memory: Memory) -> Iterator[str]:
     lines = []
-    for source, group in groupby(rival_orders(project), key=lambda order: order.source):
+    for source, group in groupby(rival_orders(memory), key=lambda order: order.source):
         orders = list(group)
         shown, rest = orders[:_MOST_QUOTED], orders[_MOST_QUOTED:]
         lines += [f"{source}:{order.line}: {shorten(order.text, 90)}" for order in shown]
@@ -216,18 +216,18 @@ def _rival_lines(project: Project) -> Iterator[str]:
 
 
 def _notes(adoption: Adoption) -> Iterator[str]:
-    project = adoption.project
-    instructions = project.core[FileKind.INSTRUCTIONS]
+    memory = adoption.memory
+    instructions = memory.layout_files[FileKind.INSTRUCTIONS]
     if posixpath.basename(instructions) != "CLAUDE.md":
         yield f"On Linux, Claude Code won't find {instructions}: rename it to CLAUDE.md."
-    for path in filter(None, map(project.core.get, (FileKind.HANDOFF, FileKind.LESSONS))):
-        is_loaded = project.document(path) in project.derive(loaded_at_start)
-        if is_over_budget(project, path) and not is_loaded:
+    for path in filter(None, map(memory.layout_files.get, (FileKind.HANDOFF, FileKind.LESSONS))):
+        is_loaded = memory.document(path) in memory.cached(loaded_at_start)
+        if is_over_budget(memory, path) and not is_loaded:
             yield (
                 f"{path} is over its budget, so it isn't imported. "
                 f"Once it fits, add @{seen_from(instructions, path)} to {instructions}."
             )
-    for path, titles in own_protocols(project).items():
+    for path, titles in own_protocols(memory).items():
         yield (
             f"{path} has its own {all_of(titles)}, so ours was left out. "
             "To use ours, remove yours and run `pmm upgrade`."
@@ -249,11 +249,11 @@ def _inherited_errors(findings: list[Finding]) -> Iterator[str]:
 
 
 def _what_git_commits(adoption: Adoption) -> Iterator[str]:
-    config, tree = adoption.project.config, adoption.project.tree
+    config, tree = adoption.memory.config, adoption.memory.tree
     git = Git(tree.root)  # `init` may only just have started the repository
     if not git.top:
         return
-    private = [tree.respelled(path) for path in config.layout.private_paths if config.private]
+    private = [tree.in_disk_case(path) for path in config.layout.private_paths if config.private]
     tracked = git.paths("ls-files", "--", *private) if private else []
     left_out = [path for path in private if path not in tracked]
     if config.layout.has_diary:

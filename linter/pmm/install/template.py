@@ -63,7 +63,7 @@ def as_spelled_here(tree: Tree, generated: dict[str, str]) -> dict[str, str]:
     """
 
     def respelled(text: str) -> str:
-        return _OUR_PATH.sub(lambda path: tree.respelled(path[0]), text)
+        return _OUR_PATH.sub(lambda path: tree.in_disk_case(path[0]), text)
 
     return {
         respelled(path): text if path == CONFIG else respelled(text)

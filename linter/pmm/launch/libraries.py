@@ -3,7 +3,7 @@
 import os
 import sys
 
-from pmm.system.cache import cache_path, folder_name
+from pmm.system.cache import cache_path, short_hash
 
 
 def pins() -> dict[str, str]:
@@ -35,7 +35,7 @@ def libraries_name() -> str:
         build = sys.winver
     else:
         build = f"{sys.platform} {os.uname().machine} {sys.abiflags}"
-    return f"libraries-{folder_name(f'{build} {pins()}')}-{sys.implementation.cache_tag}"
+    return f"libraries-{short_hash(f'{build} {pins()}')}-{sys.implementation.cache_tag}"
 
 
 def base_python() -> str:

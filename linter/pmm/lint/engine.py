@@ -13,7 +13,7 @@ from pmm.lint.rules import RULES
 from pmm.lint.rules.structure import unused_ignore
 from pmm.memory.config import Config
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.damage import HIDDEN_CHARACTERS
 from pmm.text.document import Document
 from pmm.text.secrets.scan import mask
@@ -36,11 +36,11 @@ class Finding(NamedTuple):
 
 
 def check(
-    project: Project, rules: Iterable[Rule] = RULES.values(), focus: Focus | None = None
+    memory: Memory, rules: Iterable[Rule] = RULES.values(), focus: Focus | None = None
 ) -> list[Finding]:
     """What the rules find. With a `focus`, those that read file after file read only these."""
-    focus = project.kinds if focus is None else focus
-    config = project.config
+    focus = memory.kinds if focus is None else focus
+    config = memory.config
     _check_rule_names(config)
     findings = []
     used: set[tuple[str, int, str]] = set()  # each ignore comment's path, line and rule
@@ -48,25 +48,25 @@ def check(
     for rule in sorted(rules, key=lambda rule: rule is unused_ignore):
         if _is_off_everywhere(config, rule):
             continue
-        for problem in dict.fromkeys(rule.check(project, focus)):
+        for problem in dict.fromkeys(rule.check(memory, focus)):
             if rule is unused_ignore and (problem.path, problem.line, problem.subject) in used:
                 continue
-            comments = _silencing(project, rule, problem)
+            comments = _silencing(memory, rule, problem)
             used.update((problem.path, comment.line, comment.rule) for comment in comments)
             severity = _severity(config, rule, problem)
             if not comments and severity != OFF:
-                findings.append(_finding(project, rule, severity, problem))
+                findings.append(_finding(memory, rule, severity, problem))
     return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule))
 
 
-def errors(project: Project, focus: Focus | None = None) -> list[Finding]:
+def errors(memory: Memory, focus: Focus | None = None) -> list[Finding]:
     """Only the errors, without running the rules that can't give one."""
-    config = project.config
+    config = memory.config
     tables = (config.severities, *config.per_path.values())
     raised = {name for table in tables for name, level in table.items() if level == ERROR}
     raised.discard(unused_ignore.name)  # what is unused is only known when every rule has run
     severe = [rule for rule in RULES.values() if rule.severity == ERROR or rule.name in raised]
-    return [finding for finding in check(project, severe, focus) if finding.severity == ERROR]
+    return [finding for finding in check(memory, severe, focus) if finding.severity == ERROR]
 
 
 def _check_rule_names(config: Config) -> None:
@@ -93,17 +93,17 @@ def _severity(config: Config, rule: Rule, problem: Problem) -> str:
 def _ignores_by_place(document: Document) -> dict[tuple[str, int | None], list[Ignore]]:
     """The comments by rule and by the line that they cover, which is None for the whole file."""
     places: dict[tuple[str, int | None], list[Ignore]] = {}
-    for comment in document.read_as(ignore_comments):
+    for comment in document.cached(ignore_comments):
         whole_file = comment.rule in RULES and RULES[comment.rule].whole_file
         line = None if whole_file else comment.covers
         places.setdefault((comment.rule, line), []).append(comment)
     return places
 
 
-def _silencing(project: Project, rule: Rule, problem: Problem) -> list[Ignore]:
+def _silencing(memory: Memory, rule: Rule, problem: Problem) -> list[Ignore]:
     """The ignore comments that cover a problem."""
-    document = project.document(problem.path)
-    places = document.read_as(_ignores_by_place) if document else {}
+    document = memory.document(problem.path)
+    places = document.cached(_ignores_by_place) if document else {}
     return places.get((rule.name, problem.line)) or places.get((rule.name, None), [])[:1]
 
 
@@ -111,20 +111,20 @@ def _masked_lines(document: Document) -> list[str]:
     return [line[: _SOURCE_WIDTH + 1] for line in mask(document.text).split("\n")]
 
 
-def _finding(project: Project, rule: Rule, severity: str, problem: Problem) -> Finding:
+def _finding(memory: Memory, rule: Rule, severity: str, problem: Problem) -> Finding:
     message, how = _visible(problem.message, _TEXT_WIDTH), _visible(problem.help, _TEXT_WIDTH)
-    source = _visible(_source_line(project, rule, problem), _SOURCE_WIDTH)
+    source = _visible(_source_line(memory, rule, problem), _SOURCE_WIDTH)
     return Finding(rule.name, severity, problem.path, problem.line, message, how, source)
 
 
-def _source_line(project: Project, rule: Rule, problem: Problem) -> str:
+def _source_line(memory: Memory, rule: Rule, problem: Problem) -> str:
     # The diary is private, and a settings file may hold credentials in any format.
-    if project.kinds.get(problem.path) in (None, FileKind.DIARY):
+    if memory.kinds.get(problem.path) in (None, FileKind.DIARY):
         return ""
-    document = project.document(problem.path)
+    document = memory.document(problem.path)
     if not document or (rule.whole_file and problem.line == 1):
         return ""
-    lines = document.read_as(_masked_lines)
+    lines = document.cached(_masked_lines)
     return lines[problem.line - 1] if problem.line <= len(lines) else ""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.system.git import Git
 from pmm.text.document import Document
 
@@ -54,16 +54,16 @@ class Age(NamedTuple):
     is_exact: bool  # False where the last change lies beyond the horizon
 
 
-def commits_behind(project: Project, paths: list[str]) -> dict[str, Age]:
+def commits_behind(memory: Memory, paths: list[str]) -> dict[str, Age]:
     """Those of the handoffs at `paths` that are over their budget of commits."""
-    git, limit = project.git, project.config.budgets["handoff_commits"]
+    git, limit = memory.git, memory.config.budgets["handoff_commits"]
     # Nearly always, the last few commits have changed them all.
     recent = _newest(git, limit, "HEAD")
     if len(recent) < limit:
         return {}
     fresh = _last_changes(git, recent, paths)
     paths = _committed_as_they_are(
-        git, [p for p in paths if p not in fresh and _is_used(project, p)]
+        git, [p for p in paths if p not in fresh and _is_used(memory, p)]
     )
     if not paths:
         return {}
@@ -73,7 +73,7 @@ def commits_behind(project: Project, paths: list[str]) -> dict[str, Age]:
     for path in paths:
         last = last_changes.get(path)
         later = _newest(git, len(commits), f"{last}..HEAD") if last else commits
-        ages[path] = Age(_count_changes(git, later, _folder_described(project, path)), bool(last))
+        ages[path] = Age(_count_changes(git, later, _folder_described(memory, path)), bool(last))
     return {path: age for path, age in ages.items() if age.commits >= limit}
 
 
@@ -81,9 +81,9 @@ def _newest(git: Git, number: int, revisions: str) -> list[str]:
     return git.text("rev-list", f"--max-count={number}", revisions, "--").split()
 
 
-def _is_used(project: Project, path: str) -> bool:
+def _is_used(memory: Memory, path: str) -> bool:
 
-    document = project.document(path)
+    document = memory.document(path)
     return document is not None and not is_unfilled(document)
 
 
@@ -118,9 +118,9 @@ def _count_changes(git: Git, commits: Collection[str], folder: str) -> int:
     return len((listing or b"").split())
 
 
-def _folder_described(project: Project, path: str) -> str:
+def _folder_described(memory: Memory, path: str) -> str:
     """In a monorepo, a package with instructions of its own has a handoff of its own too."""
-    files = project.kinds
+    files = memory.kinds
     packages = {os.path.dirname(p) for p in files if files[p] is FileKind.INSTRUCTIONS}
     around = [p for p in packages if path.startswith(f"{p}/") and not p.startswith(".")]
     return max(around, key=len, default=".")

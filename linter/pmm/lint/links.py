@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.system.tree import leaves_project
 from pmm.text.document import Document
 from pmm.text.links import (
@@ -40,18 +40,18 @@ def _target(source: str, written: str) -> str:
     return path and beside(source, path)
 
 
-def dead_links(project: Project, document: Document) -> list[Link]:
+def dead_links(memory: Memory, document: Document) -> list[Link]:
     faults = {}
     # Neighbours link to much the same files, so each link is followed once for its folder.
-    sound = project.derive(_sound_links)[document.path.rpartition("/")[0]]
+    sound = memory.cached(_sound_links)[document.path.rpartition("/")[0]]
     for written in link_targets(document) - sound:
         target = _target(document.path, written)
-        if target and not project.tree.exists(target):
-            if _is_ours_to_judge(project, written, target):
+        if target and not memory.tree.exists(target):
+            if _is_ours_to_judge(memory, written, target):
                 faults[written] = target, ""
         elif "#" in written:
             target = document.path if written[0] == "#" else target
-            if anchor := _dead_anchor(project, written, target):
+            if anchor := _dead_anchor(memory, written, target):
                 faults[written] = target, anchor
         else:
             sound.add(written)
@@ -64,32 +64,32 @@ def dead_links(project: Project, document: Document) -> list[Link]:
     ]
 
 
-def _sound_links(_: Project) -> defaultdict[str, set[str]]:
+def _sound_links(_: Memory) -> defaultdict[str, set[str]]:
     return defaultdict(set)
 
 
-def _is_ours_to_judge(project: Project, written: str, target: str) -> bool:
+def _is_ours_to_judge(memory: Memory, written: str, target: str) -> bool:
     """`/docs/a.md` starts at the root. `/Users/me/a.md` doesn't, and `/docs/a` is a web page."""
     if leaves_project(target):
         return False
     if written[0] != "/":
         return True
-    return project.tree.exists(target.partition("/")[0]) and "." in target.rpartition("/")[2]
+    return memory.tree.exists(target.partition("/")[0]) and "." in target.rpartition("/")[2]
 
 
-def _dead_anchor(project: Project, written: str, target: str) -> str:
+def _dead_anchor(memory: Memory, written: str, target: str) -> str:
     anchor = written.partition("#")[2].removesuffix(">")
-    document = project.document(target) if target.lower().endswith(".md") else None
+    document = memory.document(target) if target.lower().endswith(".md") else None
     return anchor if document and not has_anchor(document, anchor) else ""
 
 
-def missing_targets(project: Project, paths: Iterable[str]) -> Collection[str]:
+def missing_targets(memory: Memory, paths: Iterable[str]) -> Collection[str]:
     """Those that are missing. A core file is `missing-file`'s one finding, so it is left out."""
-    return project.missing(path for path in paths if not project.is_ours(path))
+    return memory.missing(path for path in paths if not memory.is_ours(path))
 
 
-def case_advice(project: Project, source: str, target: str) -> str:
+def case_advice(memory: Memory, source: str, target: str) -> str:
     """What to tell someone whose path is only wrong in its letter case, or else nothing."""
-    if actual := project.tree.spelling(target):
+    if actual := memory.tree.existing_path(target):
         return f"the file is spelled {seen_from(source, actual)}, and letter case counts on Linux"
     return ""

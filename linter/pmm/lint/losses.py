@@ -18,7 +18,7 @@ from pmm.memory.formats.reading import heading_text, statement
 from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.history import archived_documents
 from pmm.memory.items import RECORDS, Item, ItemKind, contents_of
-from pmm.memory.memory import Project, documents_at
+from pmm.memory.memory import Memory, documents_at
 from pmm.memory.series import all_threads
 from pmm.system.git import Git
 from pmm.text.blocks import BlockKind, sentences, without_bullet
@@ -33,13 +33,13 @@ _ENTRIES = (ItemKind.THREAD, ItemKind.SESSION, ItemKind.DECISION)
 Cleaner = Callable[[str], str]
 
 
-def dropped_threads(project: Project) -> Iterator[tuple[Item, Thread]]:
+def dropped_threads(memory: Memory) -> Iterator[tuple[Item, Thread]]:
     """Each with the thread that took its place, in the merges since the base or the one begun."""
-    for merge, first, second in _merges(project):
-        ancestor = project.git.text("merge-base", first, second)
-        shared = _threads_at(project, ancestor) if ancestor else {}
-        one, two = _threads_at(project, first), _threads_at(project, second)
-        merged = _threads_at(project, merge)
+    for merge, first, second in _merges(memory):
+        ancestor = memory.git.text("merge-base", first, second)
+        shared = _threads_at(memory, ancestor) if ancestor else {}
+        one, two = _threads_at(memory, first), _threads_at(memory, second)
+        merged = _threads_at(memory, merge)
         titles = {thread.title for _, thread in merged.values()}
         for number in sorted((one.keys() & two.keys() & merged.keys()) - shared.keys()):
             for (item, dropped), (_, kept) in permutations([one[number], two[number]]):
@@ -47,19 +47,19 @@ def dropped_threads(project: Project) -> Iterator[tuple[Item, Thread]]:
                     yield item, kept
 
 
-def _merges(project: Project) -> Iterator[tuple[str | None, str, str]]:
+def _merges(memory: Memory) -> Iterator[tuple[str | None, str, str]]:
     """Each merge and its two parents. None stands for one that isn't committed yet."""
-    git = project.git
-    is_watched = project.config.present and FileKind.THREADS in project.core
-    if not git.top or not is_watched or project.base in (None, LAST_SAVE):
+    git = memory.git
+    is_watched = memory.config.present and FileKind.THREADS in memory.layout_files
+    if not git.top or not is_watched or memory.base in (None, LAST_SAVE):
         return
     if _is_merging(git):
         yield None, "HEAD", "MERGE_HEAD"
-    if project.base == "HEAD":
+    if memory.base == "HEAD":
         return
     # Without --full-history, git skips a merge that took the file from one side: the very case.
-    search = ("--merges", "--full-history", f"{project.base}..HEAD")
-    for merge in git.text("rev-list", *search, "--", project.core[FileKind.THREADS]).split():
+    search = ("--merges", "--full-history", f"{memory.base}..HEAD")
+    for merge in git.text("rev-list", *search, "--", memory.layout_files[FileKind.THREADS]).split():
         yield merge, f"{merge}^1", f"{merge}^2"
 
 
@@ -70,37 +70,37 @@ def _is_merging(git: Git) -> bool:
     return bool(git.commit("MERGE_HEAD"))
 
 
-def _threads_at(project: Project, commit: str | None) -> dict[int, tuple[Item, Thread]]:
-    path = project.core[FileKind.THREADS]
+def _threads_at(memory: Memory, commit: str | None) -> dict[int, tuple[Item, Thread]]:
+    path = memory.layout_files[FileKind.THREADS]
     document = (
-        documents_at(project.git, commit, [path]).get(path) if commit else project.document(path)
+        documents_at(memory.git, commit, [path]).get(path) if commit else memory.document(path)
     )
     if not document:
         return {}
-    file, threads = project.as_file(document), read_threads(document)
+    file, threads = memory.as_file(document), read_threads(document)
     return {t.number: (file.item_at(t.line), t) for t in threads if t.number is not None}
 
 
-def lost_entries(project: Project) -> list[Item]:
+def lost_entries(memory: Memory) -> list[Item]:
     """The threads, log entries and decisions that are gone, each in its earlier file."""
-    lost = _missing(project, _ENTRIES)
-    for dropped, kept in dropped_threads(project):
+    lost = _missing(memory, _ENTRIES)
+    for dropped, kept in dropped_threads(memory):
         assert dropped.thread
         is_new = all(_content(dropped) != _content(other) for other in lost)
-        title = cleaner(project)(dropped.thread.title)
-        if is_new and not _has_title(project, title) and not _alike(dropped.thread, kept):
+        title = cleaner(memory)(dropped.thread.title)
+        if is_new and not _has_title(memory, title) and not _alike(dropped.thread, kept):
             lost.append(dropped)
     return lost
 
 
-def missing_lessons(project: Project) -> list[Item]:
+def missing_lessons(memory: Memory) -> list[Item]:
     """The lessons whose words are nowhere now. They may yet have been reworded."""
-    return _missing(project, [ItemKind.LESSON])
+    return _missing(memory, [ItemKind.LESSON])
 
 
-def can_lose(project: Project, path: str) -> ItemKind | None:
+def can_lose(memory: Memory, path: str) -> ItemKind | None:
     """The kind of item whose loss from this file is noticed. The file may be gone."""
-    kind, holds = project.kind_of(path), project.contents_of(path)
+    kind, holds = memory.kind_of(path), memory.contents_of(path)
     if holds is ItemKind.LESSON:
         return None if kind in ARCHIVED else holds
     if holds is ItemKind.DECISION:
@@ -109,11 +109,11 @@ def can_lose(project: Project, path: str) -> ItemKind | None:
     return holds if holds in _ENTRIES else None
 
 
-def cleaner(project: Project) -> Cleaner:
+def cleaner(memory: Memory) -> Cleaner:
     """Takes secrets, and what has been erased since, out of an earlier version's text."""
     from pmm.memory.erased import cleaned
 
-    return partial(cleaned, project)
+    return partial(cleaned, memory)
 
 
 def cleaned_thread(thread: Thread, clean: Cleaner) -> Thread:
@@ -121,9 +121,9 @@ def cleaned_thread(thread: Thread, clean: Cleaner) -> Thread:
     return thread.changed(cells | {"id": thread.id})
 
 
-def name_of(project: Project, lost: Item) -> str:
+def name_of(memory: Memory, lost: Item) -> str:
     name, body = _name_and_body(lost)
-    said = shorten(" ".join(cleaner(project)(body if lost.thread else name).split()), 160)
+    said = shorten(" ".join(cleaner(memory)(body if lost.thread else name).split()), 160)
     if lost.thread:
         return f"the thread {name} ({said})"
     return f"the {lost.kind.value} '{said}'"
@@ -148,8 +148,8 @@ def _outline(item: Item) -> tuple[str, str]:
     return name, body if item.thread else ""
 
 
-def watched_items(project: Project, document: Document) -> list[Item]:
-    file, kind = project.as_file(document), can_lose(project, document.path)
+def watched_items(memory: Memory, document: Document) -> list[Item]:
+    file, kind = memory.as_file(document), can_lose(memory, document.path)
     if kind is ItemKind.LESSON:
         return list(file.statements())
     if kind is ItemKind.THREAD:  # only a row can be put back
@@ -157,49 +157,47 @@ def watched_items(project: Project, document: Document) -> list[Item]:
     return [item for item in file.items if item.kind is kind]
 
 
-def _missing(project: Project, wanted: Sequence[ItemKind]) -> list[Item]:
+def _missing(memory: Memory, wanted: Sequence[ItemKind]) -> list[Item]:
     gone: list[Item] = []
-    for path, then in project.derive(rewritten_files).items():
-        if can_lose(project, path) in wanted:
-            now = project.document(path) or Document(path, "")
-            in_place = set(map(_outline, watched_items(project, now)))
-            gone += (
-                item for item in watched_items(project, then) if _outline(item) not in in_place
-            )
+    for path, then in memory.cached(rewritten_files).items():
+        if can_lose(memory, path) in wanted:
+            now = memory.document(path) or Document(path, "")
+            in_place = set(map(_outline, watched_items(memory, now)))
+            gone += (item for item in watched_items(memory, then) if _outline(item) not in in_place)
     # Cleaning asks git, so it waits until an item is nowhere as it was.
-    suspects = [item for item in gone if not _survives(project, item, str)]
+    suspects = [item for item in gone if not _survives(memory, item, str)]
     if not suspects:
         return []
-    reverted = _reverted(project, sorted({item.path for item in suspects}))
+    reverted = _reverted(memory, sorted({item.path for item in suspects}))
     return [
         item
         for item in suspects
-        if _content(item) not in reverted and not _survives(project, item, cleaner(project))
+        if _content(item) not in reverted and not _survives(memory, item, cleaner(memory))
     ]
 
 
-def _survives(project: Project, item: Item, clean: Cleaner) -> bool:
+def _survives(memory: Memory, item: Item, clean: Cleaner) -> bool:
     if item.thread:
-        return _thread_survives(project, cleaned_thread(item.thread, clean))
+        return _thread_survives(memory, cleaned_thread(item.thread, clean))
     name, body = map(clean, _name_and_body(item))
     parts = list(filter(None, map(_words, (name, body))))
-    places = project.derive(_logs if item.kind is ItemKind.SESSION else places_for_knowledge)
-    for document in filter(None, map(project.document, places)):
+    places = memory.cached(_logs if item.kind is ItemKind.SESSION else places_for_knowledge)
+    for document in filter(None, map(memory.document, places)):
         if any(_holds(document, words) for words in parts):
             return True
     if item.kind is ItemKind.LESSON:
-        return _survives_in_pieces(project, item, clean)
-    return item.kind is ItemKind.DECISION and not body and _was_reworded(project, item.path, name)
+        return _survives_in_pieces(memory, item, clean)
+    return item.kind is ItemKind.DECISION and not body and _was_reworded(memory, item.path, name)
 
 
-def _survives_in_pieces(project: Project, lesson: Item, clean: Cleaner) -> bool:
+def _survives_in_pieces(memory: Memory, lesson: Item, clean: Cleaner) -> bool:
     """One of its sentences or parts may have been retired, and the others stayed."""
     lines = [statement(line) for line in clean(lesson.written).split("\n")]
     pieces = [_words(line[s.start : s.stop]) for line in lines for s in sentences(line)]
     pieces = list(filter(None, pieces))
     if len(pieces) < 2:
         return False
-    documents = list(filter(None, map(project.document, project.derive(places_for_knowledge))))
+    documents = list(filter(None, map(memory.document, memory.cached(places_for_knowledge))))
     return all(any(_holds(document, words) for document in documents) for words in pieces)
 
 
@@ -207,11 +205,11 @@ def _words(text: str) -> str:
     return words_of(without_numbers(text))
 
 
-def _thread_survives(project: Project, thread: Thread) -> bool:
+def _thread_survives(memory: Memory, thread: Thread) -> bool:
     """Its title is there, or its ID is, on a row that can be the same thread under a new title."""
-    if _has_title(project, thread.title):
+    if _has_title(memory, thread.title):
         return True
-    for now in project.derive(all_threads):
+    for now in memory.cached(all_threads):
         on_two_days = now.opened and thread.opened and now.opened != thread.opened
         if now.id == thread.id and (not on_two_days or _alike(thread, now)):
             return True
@@ -226,39 +224,39 @@ def _alike(one: Thread, other: Thread) -> bool:
     return shorter <= longer or REMOVED in other.title or same_context
 
 
-def _has_title(project: Project, title: str) -> bool:
-    return bool(title) and _words(title) in project.derive(_thread_titles)
+def _has_title(memory: Memory, title: str) -> bool:
+    return bool(title) and _words(title) in memory.cached(_thread_titles)
 
 
-def _thread_titles(project: Project) -> set[str]:
+def _thread_titles(memory: Memory) -> set[str]:
     """Every thread's title, and those that `thread edit` has replaced."""
-    titles = [thread.title for thread in project.derive(all_threads)]
-    for notes in archived_documents(project, FileKind.OLD_WORDING):
+    titles = [thread.title for thread in memory.cached(all_threads)]
+    for notes in archived_documents(memory, FileKind.OLD_WORDING):
         titles += (note.text for note in read_rewordings(notes) if note.column == "thread")
     return set(map(_words, titles))
 
 
-def _logs(project: Project) -> list[str]:
+def _logs(memory: Memory) -> list[str]:
     """The newest first, since an entry that has just left the window is there."""
     logs = (FileKind.LOG, FileKind.OLD_LOG)
-    return sorted((p for p, kind in project.kinds.items() if kind in logs), key=age_order)[::-1]
+    return sorted((p for p, kind in memory.kinds.items() if kind in logs), key=age_order)[::-1]
 
 
-def places_for_knowledge(project: Project) -> list[str]:
+def places_for_knowledge(memory: Memory) -> list[str]:
     """Everywhere that a lesson or a decision may move to, the likeliest first.
 
     The log, the threads and the handoff only mention them, and the diary isn't shared.
     """
     only_mention = (*RECORDS, ItemKind.THREAD)
-    paths = [p for p, kind in project.kinds.items() if contents_of(p, kind) not in only_mention]
+    paths = [p for p, kind in memory.kinds.items() if contents_of(p, kind) not in only_mention]
     return sorted(paths, key=lambda path: (path == OLDER_LESSONS, age_order(path)), reverse=True)
 
 
 def _holds(document: Document, words: str) -> bool:
     # One word is found far faster than all of a file's words are listed.
-    if max(words.split(), key=len) not in document.read_as(_in_lower_case):
+    if max(words.split(), key=len) not in document.cached(_in_lower_case):
         return False
-    return f" {words} " in document.read_as(_all_words)
+    return f" {words} " in document.cached(_all_words)
 
 
 def _in_lower_case(document: Document) -> str:
@@ -269,23 +267,23 @@ def _all_words(document: Document) -> str:
     return f" {_words(document.text)} "
 
 
-def _was_reworded(project: Project, path: str, name: str) -> bool:
+def _was_reworded(memory: Memory, path: str, name: str) -> bool:
     """A one-line decision has no body to vouch for it, so a new line much like it must do."""
     from difflib import get_close_matches
 
-    versions = project.derive(rewritten_files)[path], project.document(path) or Document(path, "")
-    old, new = ({_name_and_body(item)[0] for item in watched_items(project, v)} for v in versions)
+    versions = memory.cached(rewritten_files)[path], memory.document(path) or Document(path, "")
+    old, new = ({_name_and_body(item)[0] for item in watched_items(memory, v)} for v in versions)
     return bool(get_close_matches(name, new - old, 1, 0.7))
 
 
-def _reverted(project: Project, paths: Sequence[str]) -> set[tuple[ItemKind, str, str]]:
+def _reverted(memory: Memory, paths: Sequence[str]) -> set[tuple[ItemKind, str, str]]:
     """The items that were added by a commit which has since been reverted."""
 
     def contents_at(commit: str) -> set[tuple[ItemKind, str, str]]:
-        documents = documents_at(project.git, commit, paths).values()
-        return {_content(item) for each in documents for item in watched_items(project, each)}
+        documents = documents_at(memory.git, commit, paths).values()
+        return {_content(item) for each in documents for item in watched_items(memory, each)}
 
-    messages = project.git.text("log", "--format=%B", f"{base_commit(project)}..HEAD")
+    messages = memory.git.text("log", "--format=%B", f"{base_commit(memory)}..HEAD")
     found = set()
     for commit in [*_REVERTED_COMMIT.findall(messages), "REVERT_HEAD"]:
         found |= contents_at(commit) - contents_at(f"{commit}^")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pmm.lint.losses import can_lose, cleaner, places_for_knowledge
 from pmm.memory.baseline import changed_files, earlier_files, rewritten_files
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document
 from pmm.text.words import terms
 
@@ -22,10 +22,10 @@ class _Texts(NamedTuple):
     lessons: list[Roots]  # every lesson, for a repeat that was deleted
 
 
-def is_reworded(project: Project, lesson: Item) -> bool:
-    texts = project.derive(_texts)
+def is_reworded(memory: Memory, lesson: Item) -> bool:
+    texts = memory.cached(_texts)
     # A reason is often the first thing that a rewording leaves out.
-    text = cleaner(project)(lesson.text)
+    text = cleaner(memory)(lesson.text)
     wordings = {_roots(text), _roots(text.partition("(Why:")[0])} - {frozenset()}
     for old in wordings:
         if any(_says_the_same(old, new) for new in texts.new):
@@ -34,7 +34,7 @@ def is_reworded(project: Project, lesson: Item) -> bool:
             return True
         if any(old <= other for other in texts.lessons):
             return True
-    in_its_place = _in_its_place(project, lesson)
+    in_its_place = _in_its_place(memory, lesson)
     return any(_is_related(old, new) for old in wordings for new in in_its_place)
 
 
@@ -59,42 +59,42 @@ def _item_roots(item: Item) -> Roots:
     return _roots(item.text)
 
 
-def _texts(project: Project) -> _Texts:
-    places = project.derive(places_for_knowledge)
-    changed, before = project.derive(changed_files) or [], project.derive(earlier_files)
-    unchanged = set(project.git.paths("ls-files", "--", "*.md")) - set(changed) - set(before)
+def _texts(memory: Memory) -> _Texts:
+    places = memory.cached(places_for_knowledge)
+    changed, before = memory.cached(changed_files) or [], memory.cached(earlier_files)
+    unchanged = set(memory.git.paths("ls-files", "--", "*.md")) - set(changed) - set(before)
     texts = _Texts([], [], [])
     for path in places:
-        holds_lessons = can_lose(project, path) is ItemKind.LESSON
-        document = project.document(path) if holds_lessons or path not in unchanged else None
+        holds_lessons = can_lose(memory, path) is ItemKind.LESSON
+        document = memory.document(path) if holds_lessons or path not in unchanged else None
         if document and path not in unchanged:
-            new = [_item_roots(item) for item in _new_items(project, document, before.get(path))]
+            new = [_item_roots(item) for item in _new_items(memory, document, before.get(path))]
             texts.new.extend(new)
             texts.new_pairs.extend(first | second for first, second in pairwise(new))
         if document and holds_lessons:
-            texts.lessons.extend(map(_item_roots, _said_in(project, document)))
+            texts.lessons.extend(map(_item_roots, _said_in(memory, document)))
     return texts
 
 
-def _said_in(project: Project, document: Document) -> list[Item]:
+def _said_in(memory: Memory, document: Document) -> list[Item]:
     """A lesson may have become a line of the instructions, too."""
-    file = project.as_file(document)
+    file = memory.as_file(document)
     return list(file.statements()) or [item for item in file.items if not item.is_form]
 
 
-def _new_items(project: Project, now: Document, then: Document | None) -> list[Item]:
-    old = {item.written for item in _said_in(project, then)} if then else set()
-    return [item for item in _said_in(project, now) if item.written not in old]
+def _new_items(memory: Memory, now: Document, then: Document | None) -> list[Item]:
+    old = {item.written for item in _said_in(memory, then)} if then else set()
+    return [item for item in _said_in(memory, now) if item.written not in old]
 
 
-def _in_its_place(project: Project, lesson: Item) -> list[Roots]:
+def _in_its_place(memory: Memory, lesson: Item) -> list[Roots]:
     """The new lines that stand between the lesson's surviving neighbours."""
-    then, now = project.derive(rewritten_files)[lesson.path], project.document(lesson.path)
+    then, now = memory.cached(rewritten_files)[lesson.path], memory.document(lesson.path)
     if not now:
         return []
-    line_now = {item.written: item.line for item in _said_in(project, now)}
-    kept = [item for item in _said_in(project, then) if item.written in line_now]
+    line_now = {item.written: item.line for item in _said_in(memory, now)}
+    kept = [item for item in _said_in(memory, then) if item.written in line_now]
     above = max((line_now[item.written] for item in kept if item.line < lesson.line), default=0)
     below = (line_now[item.written] for item in kept if item.line > lesson.line)
     end = min(below, default=len(now.lines) + 1)
-    return [_item_roots(item) for item in _new_items(project, now, then) if above < item.line < end]
+    return [_item_roots(item) for item in _new_items(memory, now, then) if above < item.line < end]

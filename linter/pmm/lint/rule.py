@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 
 ERROR = "error"
 WARNING = "warning"
@@ -21,8 +21,8 @@ class Problem(NamedTuple):
     subject: str = ""  # what it is about, where code needs to know
 
 
-Check = Callable[[Project], Iterable[Problem]]
-FocusedCheck = Callable[[Project, Focus], Iterable[Problem]]
+Check = Callable[[Memory], Iterable[Problem]]
+FocusedCheck = Callable[[Memory, Focus], Iterable[Problem]]
 
 
 class Rule(NamedTuple):
@@ -64,7 +64,7 @@ def rule(severity: str, *, whole_file: bool = False) -> Callable[[Check], Rule]:
     def make(check: Check) -> Rule:
         name = check.__name__.replace("_", "-")
         return Rule(
-            name, severity, lambda project, _: check(project), whole_file, check.__doc__ or ""
+            name, severity, lambda memory, _: check(memory), whole_file, check.__doc__ or ""
         )
 
     return make

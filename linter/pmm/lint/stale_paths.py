@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pmm.lint import past_or_present
 from pmm.lint.named_paths import NamedPath, last_name, named_paths
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project, documents_at
+from pmm.memory.memory import Memory, documents_at
 from pmm.memory.startup import every_routing_table
 from pmm.system.removals import new_places, removed_paths
 from pmm.text.document import Document
@@ -56,48 +56,46 @@ class _PathList:
         return {path for path in namesakes if f"/{path}".endswith(f"/{ending}")}
 
 
-def _tracked(project: Project) -> _PathList:
-    return _PathList(project.git.paths("ls-files"))
+def _tracked(memory: Memory) -> _PathList:
+    return _PathList(memory.git.paths("ls-files"))
 
 
-def stale_paths(project: Project, commits: str = "HEAD") -> list[StalePath]:
+def stale_paths(memory: Memory, commits: str = "HEAD") -> list[StalePath]:
     """Those that `commits` took away. `ABC..HEAD` asks only about the commits since ABC."""
-    removed = removed_paths(project.git, commits)
+    removed = removed_paths(memory.git, commits)
     if not removed:
         return []
-    suspects = list(_suspects(project, removed))
-    missing = project.missing(suspect.path for suspect in suspects)
+    suspects = list(_suspects(memory, removed))
+    missing = memory.missing(suspect.path for suspect in suspects)
     missing = {path for path in missing if not _comes_and_goes(path, removed)}
     suspects = [suspect for suspect in suspects if suspect.path in missing]
-    places = _present_places(project, {suspect.path for suspect in suspects}, removed)
+    places = _present_places(memory, {suspect.path for suspect in suspects}, removed)
     suspects = [suspect._replace(moved_to=places.get(suspect.path, "")) for suspect in suspects]
     # A line's age costs a question to git, so it is only asked where it decides.
-    doubtful = [s for s in suspects if not _is_certain(project, s, is_older=False)]
-    older = _older_than_the_removal(project, doubtful)
-    unproven = set(doubtful) - {s for s in older if _is_certain(project, s, is_older=True)}
+    doubtful = [s for s in suspects if not _is_certain(memory, s, is_older=False)]
+    older = _older_than_the_removal(memory, doubtful)
+    unproven = set(doubtful) - {s for s in older if _is_certain(memory, s, is_older=True)}
     return _without_cascades([suspect for suspect in suspects if suspect not in unproven])
 
 
-def _suspects(project: Project, removed: dict[str, str]) -> Iterator[StalePath]:
+def _suspects(memory: Memory, removed: dict[str, str]) -> Iterator[StalePath]:
     gone = _PathList(removed)
-    for document in project.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
+    for document in memory.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
         for named in named_paths(document, gone.by_name):
-            path, is_loose = _meant_path(project, document.path, named, gone)
+            path, is_loose = _meant_path(memory, document.path, named, gone)
             if is_loose and not named.parents and _is_in_a_code_block(document, named):
                 continue  # as likely an example, in which any short path will do
-            if path in removed and _reads_as_current(project, document, named):
+            if path in removed and _reads_as_current(memory, document, named):
                 line = document.line_at(named.start)
                 yield StalePath(document.path, line, named, path, removed[path], is_loose)
 
 
-def _meant_path(
-    project: Project, source: str, named: NamedPath, gone: _PathList
-) -> tuple[str, bool]:
+def _meant_path(memory: Memory, source: str, named: NamedPath, gone: _PathList) -> tuple[str, bool]:
     """The one removed path that a name can mean, if any, and whether it only ends that way."""
-    parents = _real_parents(project, named.parents, gone)
+    parents = _real_parents(memory, named.parents, gone)
     written = posixpath.normpath(posixpath.join(*parents, named.written))
     places = [beside(source, written), written]
-    if any(map(project.tree.exists, places)):
+    if any(map(memory.tree.exists, places)):
         return "", False
     for place in places:
         if place in gone.ending_in(place):
@@ -107,10 +105,10 @@ def _meant_path(
     return (endings.pop() if len(endings) == 1 else ""), True
 
 
-def _real_parents(project: Project, parents: tuple[str, ...], gone: _PathList) -> tuple[str, ...]:
+def _real_parents(memory: Memory, parents: tuple[str, ...], gone: _PathList) -> tuple[str, ...]:
     """A tree's top is often the project's name, which a folder inside may have too."""
     top = "/".join(parents[:2])
-    if not parents or gone.ending_in(top) or _present(project, top):
+    if not parents or gone.ending_in(top) or _present(memory, top):
         return parents
     return parents[1:]
 
@@ -119,22 +117,22 @@ def _is_in_a_code_block(document: Document, named: NamedPath) -> bool:
     return document.without_code_blocks[named.start] == " "
 
 
-def _present(project: Project, ending: str) -> set[str]:
-    return project.derive(_tracked).ending_in(ending)
+def _present(memory: Memory, ending: str) -> set[str]:
+    return memory.cached(_tracked).ending_in(ending)
 
 
-def _reads_as_current(project: Project, document: Document, named: NamedPath) -> bool:
-    if project.kinds[document.path] is FileKind.NOTE and past_or_present.is_a_record(document.path):
+def _reads_as_current(memory: Memory, document: Document, named: NamedPath) -> bool:
+    if memory.kinds[document.path] is FileKind.NOTE and past_or_present.is_a_record(document.path):
         return False
     line = document.line_at(named.start)
     in_comment = document.prose[named.start] != document.without_code_blocks[named.start]
     if in_comment or named.start < document.front_matter_end:
         return False
-    if line in document.read_as(past_or_present.lines_under_record_headings):
+    if line in document.cached(past_or_present.lines_under_record_headings):
         return False
-    statement = past_or_present.statement_at(project.as_file(document), line)
+    statement = past_or_present.statement_at(memory.as_file(document), line)
     # Every thread has the day that it was opened.
-    if project.kinds[document.path] is not FileKind.THREADS and past_or_present.is_dated(statement):
+    if memory.kinds[document.path] is not FileKind.THREADS and past_or_present.is_dated(statement):
         return False
     sentence = past_or_present.sentence_with(named.written, statement)
     return not (
@@ -157,27 +155,27 @@ def _comes_and_goes(path: str, removed: dict[str, str]) -> bool:
     return len(inside) == 1 or len({removed[file] for file in inside}) > 1
 
 
-def _present_places(project: Project, paths: set[str], removed: dict[str, str]) -> dict[str, str]:
+def _present_places(memory: Memory, paths: set[str], removed: dict[str, str]) -> dict[str, str]:
     """Follows each path through its renames, for those that end at something that exists."""
     found: dict[str, str] = {}
     trails = {path: path for path in paths}
     for _ in range(_MOST_RENAMES):
-        steps = new_places(project.git, {p: removed[p] for p in trails.values() if p in removed})
+        steps = new_places(memory.git, {p: removed[p] for p in trails.values() if p in removed})
         trails = {path: steps[place] for path, place in trails.items() if place in steps}
-        found |= {path: place for path, place in trails.items() if project.tree.exists(place)}
+        found |= {path: place for path, place in trails.items() if memory.tree.exists(place)}
         trails = {path: place for path, place in trails.items() if path not in found}
     return found
 
 
-def _older_than_the_removal(project: Project, suspects: list[StalePath]) -> set[StalePath]:
+def _older_than_the_removal(memory: Memory, suspects: list[StalePath]) -> set[StalePath]:
     """Those whose line was already there while the path existed, so that it meant that path."""
     older = set()
     for commit in {suspect.commit for suspect in suspects}:
         group = [suspect for suspect in suspects if suspect.commit == commit]
-        then = documents_at(project.git, f"{commit}^", sorted({s.source for s in group}))
+        then = documents_at(memory.git, f"{commit}^", sorted({s.source for s in group}))
         for suspect in group:
-            now, before = project.document(suspect.source), then.get(suspect.source)
-            if now and before and now.line(suspect.line).strip() in before.read_as(_trimmed_lines):
+            now, before = memory.document(suspect.source), then.get(suspect.source)
+            if now and before and now.line(suspect.line).strip() in before.cached(_trimmed_lines):
                 older.add(suspect)
     return older
 
@@ -186,18 +184,18 @@ def _trimmed_lines(document: Document) -> set[str]:
     return {line.strip() for line in document.lines}
 
 
-def _is_certain(project: Project, suspect: StalePath, is_older: bool) -> bool:
+def _is_certain(memory: Memory, suspect: StalePath, is_older: bool) -> bool:
     """A line written since the removal may know of it, and a short name may mean another file."""
     is_drawn_in_full = suspect.named.parents and not suspect.is_loose
     ending = suspect.path if is_drawn_in_full else posixpath.normpath(suspect.written)
-    namesakes = _present(project, ending)
+    namesakes = _present(memory, ending)
     if is_older and not suspect.is_loose:
         return namesakes <= {suspect.moved_to}
-    document = project.document(suspect.source)
+    document = memory.document(suspect.source)
     if namesakes or not document or (suspect.is_loose and not is_older):
         return False
     return not past_or_present.hints_at_absence(
-        past_or_present.statement_at(project.as_file(document), suspect.line)
+        past_or_present.statement_at(memory.as_file(document), suspect.line)
     )
 
 
@@ -212,12 +210,12 @@ def _without_cascades(found: list[StalePath]) -> list[StalePath]:
     return [stale for stale in found if not (stale.named.parents and is_spoken_for(stale))]
 
 
-def is_only_a_mention(project: Project, stale: StalePath) -> bool:
+def is_only_a_mention(memory: Memory, stale: StalePath) -> bool:
     """False for a link, an import and a route, which have rules of their own."""
-    document = project.document(stale.source)
-    if not document or document.read_as(_link_marks)[stale.named.start]:
+    document = memory.document(stale.source)
+    if not document or document.cached(_link_marks)[stale.named.start]:
         return False
-    return (stale.source, stale.line, stale.written) not in project.derive(_imported_and_routed)
+    return (stale.source, stale.line, stale.written) not in memory.cached(_imported_and_routed)
 
 
 def _link_marks(document: Document) -> bytearray:
@@ -231,10 +229,10 @@ def _link_marks(document: Document) -> bytearray:
     return marks
 
 
-def _imported_and_routed(project: Project) -> set[tuple[str, int, str]]:
-    routes = (route for table in every_routing_table(project) for route in table.routes)
+def _imported_and_routed(memory: Memory) -> set[tuple[str, int, str]]:
+    routes = (route for table in every_routing_table(memory) for route in table.routes)
     routed = {(route.source, route.line, path) for route in routes for path in route.paths}
-    return routed | {(found.source, found.line, found.written) for found in project.imports.absent}
+    return routed | {(found.source, found.line, found.written) for found in memory.imports.absent}
 
 
 def new_spelling(stale: StalePath) -> str:

@@ -3,49 +3,49 @@
 import re
 
 from pmm.errors import CannotRunError
-from pmm.memory.memory import Project, documents_at
+from pmm.memory.memory import Memory, documents_at
 from pmm.system.git import Git
 from pmm.text.document import Document
 
 LAST_SAVE = "the last save"  # a base that only looks for losses in what git doesn't track
 
 
-def base_commit(project: Project) -> str:
-    return project.base if project.base and project.base != LAST_SAVE else "HEAD"
+def base_commit(memory: Memory) -> str:
+    return memory.base if memory.base and memory.base != LAST_SAVE else "HEAD"
 
 
-def memory_places(project: Project) -> list[str]:
+def memory_places(memory: Memory) -> list[str]:
     """Where the files are that can lose something, as git's pathspecs."""
-    return list(dict.fromkeys(["memory", ":(icase)decisions.md", *project.core.values()]))
+    return list(dict.fromkeys(["memory", ":(icase)decisions.md", *memory.layout_files.values()]))
 
 
-def changed_files(project: Project) -> list[str] | None:
+def changed_files(memory: Memory) -> list[str] | None:
     """What differs from the base commit, or None where there is no such commit."""
-    if not project.base:
+    if not memory.base:
         return None
-    return project.git.changed_since(base_commit(project), *memory_places(project))
+    return memory.git.changed_since(base_commit(memory), *memory_places(memory))
 
 
-def earlier_files(project: Project) -> dict[str, Document]:
+def earlier_files(memory: Memory) -> dict[str, Document]:
     """What may have changed, as it was."""
-    changed = [path for path in project.derive(changed_files) or [] if path.lower().endswith(".md")]
-    shared = [path for path in changed if not project.is_private(path)]
-    return documents_at(project.git, base_commit(project), shared) | project.last_saved()
+    changed = [path for path in memory.cached(changed_files) or [] if path.lower().endswith(".md")]
+    shared = [path for path in changed if not memory.is_private(path)]
+    return documents_at(memory.git, base_commit(memory), shared) | memory.last_saved()
 
 
-def rewritten_files(project: Project) -> dict[str, Document]:
+def rewritten_files(memory: Memory) -> dict[str, Document]:
     """The files that have changed by more than growing at the end, each as it was."""
-    if not project.config.present or not project.base:
+    if not memory.config.present or not memory.base:
         return {}
-    earlier = project.last_saved() if project.base == LAST_SAVE else project.derive(earlier_files)
-    return {path: then for path, then in earlier.items() if _was_rewritten(project, then)}
+    earlier = memory.last_saved() if memory.base == LAST_SAVE else memory.cached(earlier_files)
+    return {path: then for path, then in earlier.items() if _was_rewritten(memory, then)}
 
 
-def _was_rewritten(project: Project, then: Document) -> bool:
-    if now := project.document(then.path):
+def _was_rewritten(memory: Memory, then: Document) -> bool:
+    if now := memory.document(then.path):
         return not now.text.startswith(then.text)
     # A file that is unreadable, or that the layout misses, has had its one finding.
-    return not project.is_ours(then.path) and then.path not in project.unreadable
+    return not memory.is_ours(then.path) and then.path not in memory.unreadable
 
 
 def merge_base(git: Git, ref: str) -> str | None:

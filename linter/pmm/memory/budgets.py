@@ -7,7 +7,7 @@ from pmm.memory.formats.layout import ROLLING_LOG, FileKind
 from pmm.memory.formats.log import claimed_window, history_section
 from pmm.memory.formats.names import plain_name
 from pmm.memory.formats.threads import closed_section
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document, client_length
 
 # The settings that limit a file's lines and characters. Other handoffs and lessons have no limit.
@@ -50,13 +50,13 @@ def budget_for(config: Config, path: str, kind: FileKind) -> Budget | None:
     return Budget(config.budgets[lines], config.budgets.get(characters))
 
 
-def log_window_of(project: Project, log: Document) -> int | None:
-    if project.is_ours(log.path):
-        return project.config.log_window if project.layout.log is ROLLING_LOG else None
+def log_window_of(memory: Memory, log: Document) -> int | None:
+    if memory.is_ours(log.path):
+        return memory.config.log_window if memory.layout.log is ROLLING_LOG else None
     return claimed_window(history_section(log))
 
 
-def closed_window_of(project: Project, threads: Document) -> int | None:
-    if project.is_ours(threads.path):
-        return project.config.closed_window
+def closed_window_of(memory: Memory, threads: Document) -> int | None:
+    if memory.is_ours(threads.path):
+        return memory.config.closed_window
     return claimed_window(closed_section(threads))

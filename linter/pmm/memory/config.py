@@ -9,7 +9,7 @@ from pmm import CONFIG, FORMAT_VERSION
 from pmm.errors import CannotRunError
 from pmm.memory.formats.layout import FULL, LAYOUTS
 from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
-from pmm.system.cache import folder_name, project_cache
+from pmm.system.cache import project_cache, short_hash
 from pmm.system.tree import Tree, UnreadableError
 from pmm.text.secrets.scan import use_patterns
 
@@ -80,7 +80,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _validate_once(root: str, text: str, data: Data) -> None:
     """Importing jsonschema doubles start-up, so remember the exact text and schema that passed."""
     schema, passed = schema_text("config"), text.encode()
-    receipt = project_cache(root, f"valid-config-{folder_name(schema)}")  # one for each release
+    receipt = project_cache(root, f"valid-config-{short_hash(schema)}")  # one for each release
     with contextlib.suppress(OSError), open(receipt, "rb") as file:
         if file.read() == passed:
             return

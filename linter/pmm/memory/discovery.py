@@ -36,24 +36,28 @@ _ONE_PER_PROJECT = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 _OF_OUR_SESSIONS = (FileKind.OLD_LOG, FileKind.OLD_THREADS, FileKind.OLD_HANDOFFS)
 
 
-def find_core(tree: Tree, config: Config) -> tuple[Layout, dict[FileKind, str]]:
+def find_layout(tree: Tree, config: Config) -> tuple[Layout, dict[FileKind, str]]:
     """The layout and the path of each of its files. Without a pmm.toml, the layout that fits."""
     for layout in [config.layout] if config.present else LAYOUTS.values():
-        core = {kind: tree.respelled(path) for kind, path in layout.files.items()}
-        at_root = core[FileKind.INSTRUCTIONS]
+        layout_files = {kind: tree.in_disk_case(path) for kind, path in layout.files.items()}
+        at_root = layout_files[FileKind.INSTRUCTIONS]
         if not tree.exists(at_root) or tree.links_outside(at_root):
-            core[FileKind.INSTRUCTIONS] = tree.spelling(".claude/CLAUDE.md") or at_root
-        telling = (FileKind.LOG, FileKind.THREADS) if FileKind.THREADS in core else core
-        if config.present or all(tree.exists(core[kind]) for kind in telling):
-            return layout, core
+            layout_files[FileKind.INSTRUCTIONS] = tree.existing_path(".claude/CLAUDE.md") or at_root
+        telling = (
+            (FileKind.LOG, FileKind.THREADS) if FileKind.THREADS in layout_files else layout_files
+        )
+        if config.present or all(tree.exists(layout_files[kind]) for kind in telling):
+            return layout, layout_files
     return NO_LAYOUT, {}
 
 
-def kind_of(tree: Tree, config: Config, core: dict[FileKind, str], path: str) -> FileKind | None:
+def kind_of(
+    tree: Tree, config: Config, layout_files: dict[FileKind, str], path: str
+) -> FileKind | None:
     """Goes by the path and the settings, so a file that is gone has its kind too."""
-    if path in core.values():
-        return next(kind for kind in core if core[kind] == path)
-    if FileKind.PLAN_INDEX in core and _is_a_plan(path.lower()):
+    if path in layout_files.values():
+        return next(kind for kind in layout_files if layout_files[kind] == path)
+    if FileKind.PLAN_INDEX in layout_files and _is_a_plan(path.lower()):
         return FileKind.PLAN
     kind = usual_kind(path)
     if not config.present:
@@ -73,26 +77,26 @@ def _is_a_plan(path: str) -> bool:
 
 
 def find_files(
-    tree: Tree, config: Config, core: dict[FileKind, str], others: bool
+    tree: Tree, config: Config, layout_files: dict[FileKind, str], others: bool
 ) -> dict[str, FileKind]:
     """Memory in the layout's places, and with `others` in the rest of the repository too.
 
     A pmm.toml only ever adds to what is found without one.
     """
-    paths = _candidates(tree, _folders_to_list(config, core), others)
-    files = {path: kind for path in paths if (kind := kind_of(tree, config, core, path))}
+    paths = _candidates(tree, _folders_to_list(config, layout_files), others)
+    files = {path: kind for path in paths if (kind := kind_of(tree, config, layout_files, path))}
     files |= dict.fromkeys(_progress_files(tree, files), FileKind.NOTE)
     for series in config.series if others else ():
         declared = (path for pattern in series["files"] for path in _matching(tree, pattern))
         files = dict.fromkeys(declared, FileKind.NOTE) | files
-    return files | {path: kind for kind, path in core.items() if tree.exists(path)}
+    return files | {path: kind for kind, path in layout_files.items() if tree.exists(path)}
 
 
-def _folders_to_list(config: Config, core: dict[FileKind, str]) -> list[str]:
+def _folders_to_list(config: Config, layout_files: dict[FileKind, str]) -> list[str]:
     folders = []
     if config.present:
         folders += our_folders(config.layout)
-    if FileKind.PLAN_INDEX in core:
+    if FileKind.PLAN_INDEX in layout_files:
         folders.append(PLANS)
     return folders
 
@@ -107,7 +111,7 @@ def our_folders(layout: Layout) -> list[str]:
 
 def _candidates(tree: Tree, ours: list[str], others: bool) -> Iterator[str]:
     """Our folders are walked apart: they may be links, and a workspace may have any name."""
-    ours = [tree.respelled(folder) for folder in ours]
+    ours = [tree.in_disk_case(folder) for folder in ours]
 
     def is_worth_entering(folder: str) -> bool:
         if folder in ours or not (others or is_always_listed(f"{folder}/")):
@@ -147,7 +151,7 @@ def _progress_files(tree: Tree, files: dict[str, FileKind]) -> Iterator[str]:
     for path, kind in files.items():
         if kind is FileKind.HANDOFF and plain_name(path) == "activecontext":
             progress = posixpath.join(posixpath.dirname(path), "progress.md")
-            if spelled := tree.spelling(progress):
+            if spelled := tree.existing_path(progress):
                 yield spelled
 
 
@@ -156,7 +160,7 @@ def _holds_only_notes(tree: Tree, folder: str) -> bool:
     lower = folder.lower()
     if posixpath.dirname(lower) != "memory":
         return False
-    return lower in (TOPICS, DIARY) or bool(tree.spelling(f"{folder}/{WORKSPACE_INDEX}"))
+    return lower in (TOPICS, DIARY) or bool(tree.existing_path(f"{folder}/{WORKSPACE_INDEX}"))
 
 
 def _matching(tree: Tree, pattern: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pmm.memory.formats.handoff import says_something
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document
 from pmm.wording import count
 
@@ -23,27 +23,27 @@ class EarlierHandoff(NamedTuple):
         return f"{count(days, 'day')} ago" if days > 0 else "today"
 
 
-def earlier_handoff(project: Project) -> EarlierHandoff | None:
+def earlier_handoff(memory: Memory) -> EarlierHandoff | None:
     """The newest other handoff, or None once the project's own has anything to say."""
-    ours = project.core.get(FileKind.HANDOFF, "")
-    if says_something(project.document(ours)) or ours in project.unreadable:
+    ours = memory.layout_files.get(FileKind.HANDOFF, "")
+    if says_something(memory.document(ours)) or ours in memory.unreadable:
         return None
-    found = project.with_others().documents(FileKind.HANDOFF)
+    found = memory.with_others().documents(FileKind.HANDOFF)
     others = [document for document in found if document.path != ours and says_something(document)]
     if not others:
         return None
-    times = _change_times(project, [document.path for document in others])
+    times = _change_times(memory, [document.path for document in others])
     # Of several from one commit, the one nearest the root speaks for the whole project.
     newest = max(others, key=lambda other: (times.get(other.path, 0), -other.path.count("/")))
     return EarlierHandoff(newest, date.fromtimestamp(times[newest.path]))
 
 
-def _change_times(project: Project, paths: list[str]) -> dict[str, float]:
+def _change_times(memory: Memory, paths: list[str]) -> dict[str, float]:
     """When these files last changed. Of those that are committed, only the newest are given.
 
     A checkout gives every file today's date, so the disk counts only for what isn't committed.
     """
-    git = project.git
+    git = memory.git
     tracked = git.paths("ls-files", "--", *_literally(paths)) if git.head else []
     edited = git.paths("diff", "--name-only", "--relative", "HEAD", "--", *_literally(paths))
     times: dict[str, float] = {}
@@ -53,7 +53,7 @@ def _change_times(project: Project, paths: list[str]) -> dict[str, float]:
         times = {path.lstrip("\n"): float(newest[0]) for path in newest[1:]}
     for path in paths:
         if path not in committed or not times:
-            times[path] = os.path.getmtime(os.path.join(project.tree.root, path))
+            times[path] = os.path.getmtime(os.path.join(memory.tree.root, path))
     return times
 
 

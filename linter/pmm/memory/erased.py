@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from pmm.memory.baseline import base_commit, earlier_files, memory_places
-from pmm.memory.memory import Project, documents_at
+from pmm.memory.memory import Memory, documents_at
 from pmm.text.blocks import without_bullet
 from pmm.text.document import Document
 from pmm.text.erasure import REMOVED, Erasure
 from pmm.text.secrets.scan import mask
 
 
-def cleaned(project: Project, text: str) -> str:
+def cleaned(memory: Memory, text: str) -> str:
     """A text from an earlier version, without secrets and without what has been erased since."""
-    return mask(without(project.derive(_erased_since_base), text))
+    return mask(without(memory.cached(_erased_since_base), text))
 
 
 def without(erased: Iterable[str], text: str) -> str:
@@ -24,12 +24,12 @@ def without(erased: Iterable[str], text: str) -> str:
     return text
 
 
-def _erased_since_base(project: Project) -> set[str]:
-    now = {document.path: document for document in project.documents_in(project.kinds)}
-    found = erased_between(project.derive(earlier_files), now)
+def _erased_since_base(memory: Memory) -> set[str]:
+    now = {document.path: document for document in memory.documents_in(memory.kinds)}
+    found = erased_between(memory.cached(earlier_files), now)
     # A line that was erased in one commit may have been dropped in the next.
-    git, places = project.git, memory_places(project)
-    search = ("--format=%H", f"-G{re.escape(REMOVED)}", f"{base_commit(project)}..HEAD")
+    git, places = memory.git, memory_places(memory)
+    search = ("--format=%H", f"-G{re.escape(REMOVED)}", f"{base_commit(memory)}..HEAD")
     for commit in git.text("log", *search, "--", *places).split():
         paths = git.paths("diff", "--name-only", "--relative", f"{commit}^", commit, "--", *places)
         before, after = documents_at(git, f"{commit}^", paths), documents_at(git, commit, paths)

@@ -13,7 +13,7 @@ _BETWEEN_CELLS = " · "
 
 def masked(item: Item) -> Item:
     """The whole file is masked, since a secret may be known only by its column or its header."""
-    document = item.file.document.read_as(_masked)
+    document = item.file.document.cached(_masked)
     if document is item.file.document:
         return item
     found = File(document, item.file.kind, item.is_private, item.file.is_state).item_at(item.line)

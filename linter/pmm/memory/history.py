@@ -14,7 +14,7 @@ from pmm.memory.formats.layout import ARCHIVED, FileKind
 from pmm.memory.formats.log import Entry, count_entries, in_order, latest_first, oldest_first
 from pmm.memory.formats.reading import Reading, read_as_handoff
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.dates import read_date
 from pmm.text.document import Document
 
@@ -22,93 +22,93 @@ _UNTITLED = "Handoff"
 _UNFINISHED = "Ended without a wrap-up"
 
 
-def _archive_paths(project: Project) -> dict[FileKind, list[str]]:
+def _archive_paths(memory: Memory) -> dict[FileKind, list[str]]:
     """The archive's files by kind, oldest first."""
     paths: dict[FileKind, list[str]] = {}
-    for path in sorted((p for p, kind in project.kinds.items() if kind in ARCHIVED), key=age_order):
-        paths.setdefault(project.kinds[path], []).append(path)
+    for path in sorted((p for p, kind in memory.kinds.items() if kind in ARCHIVED), key=age_order):
+        paths.setdefault(memory.kinds[path], []).append(path)
     return paths
 
 
-def archived_documents(project: Project, kind: FileKind, last: int = 0) -> list[Document]:
+def archived_documents(memory: Memory, kind: FileKind, last: int = 0) -> list[Document]:
     """The archive's files of one kind, oldest first: all of them, or only the `last` few."""
-    paths = project.derive(_archive_paths).get(kind, [])[-last:]
-    return [document for path in paths if (document := project.document(path))]
+    paths = memory.cached(_archive_paths).get(kind, [])[-last:]
+    return [document for path in paths if (document := memory.document(path))]
 
 
-def archived_items(project: Project, kind: FileKind) -> Iterator[Item]:
+def archived_items(memory: Memory, kind: FileKind) -> Iterator[Item]:
     """Oldest first, and without the files' titles."""
-    for document in archived_documents(project, kind):
+    for document in archived_documents(memory, kind):
         yield from (
-            item for item in project.as_file(document).items if item.kind is not ItemKind.OTHER
+            item for item in memory.as_file(document).items if item.kind is not ItemKind.OTHER
         )
 
 
-def archived_handoffs(project: Project, last: int = 0) -> list[ArchivedHandoff]:
-    documents = archived_documents(project, FileKind.OLD_HANDOFFS, last)
-    return [handoff for document in documents for handoff in document.read_as(read_handoffs)]
+def archived_handoffs(memory: Memory, last: int = 0) -> list[ArchivedHandoff]:
+    documents = archived_documents(memory, FileKind.OLD_HANDOFFS, last)
+    return [handoff for document in documents for handoff in document.cached(read_handoffs)]
 
 
-def recent_handoffs(project: Project) -> list[ArchivedHandoff]:
+def recent_handoffs(memory: Memory) -> list[ArchivedHandoff]:
     """Those in the last two files, since the newest file may only just have been started."""
-    return archived_handoffs(project, last=2)
+    return archived_handoffs(memory, last=2)
 
 
-def live_entries(project: Project) -> list[Entry]:
+def live_entries(memory: Memory) -> list[Entry]:
     """The log's dated entries, newest first."""
-    log, form = project.core_document(FileKind.LOG), project.layout.log
+    log, form = memory.layout_document(FileKind.LOG), memory.layout.log
     return latest_first(log, oldest_on_top=not form.newest_first) if log and form else []
 
 
-def session_number(project: Project) -> int:
-    if FileKind.LOG not in project.core:
-        return len(archived_handoffs(project)) + 1
-    archived = archived_documents(project, FileKind.OLD_LOG)
+def session_number(memory: Memory) -> int:
+    if FileKind.LOG not in memory.layout_files:
+        return len(archived_handoffs(memory)) + 1
+    archived = archived_documents(memory, FileKind.OLD_LOG)
     # A crash can leave the entries that were archived last in the live log too.
     last = "".join(f"\n{document.text}\n" for document in archived[-3:])
-    live = sum(f"\n{entry.text}\n" not in last for entry in live_entries(project))
-    return live + sum(document.read_as(count_entries) for document in archived) + 1
+    live = sum(f"\n{entry.text}\n" not in last for entry in live_entries(memory))
+    return live + sum(document.cached(count_entries) for document in archived) + 1
 
 
-def all_sessions(project: Project) -> list[Item]:
+def all_sessions(memory: Memory) -> list[Item]:
     """Oldest first. One without a wrap-up comes after the wrap-ups of its day."""
-    sessions = _logged(project) if FileKind.LOG in project.core else _handed_off(project)
-    return list(merge(sessions, _unfinished(project), key=lambda item: item.saved or date.min))
+    sessions = _logged(memory) if FileKind.LOG in memory.layout_files else _handed_off(memory)
+    return list(merge(sessions, _unfinished(memory), key=lambda item: item.saved or date.min))
 
 
-def briefed_sessions(project: Project) -> list[Item]:
+def briefed_sessions(memory: Memory) -> list[Item]:
     """The log's latest entries, newest first."""
-    form, log = project.layout.log, project.core_document(FileKind.LOG)
+    form, log = memory.layout.log, memory.layout_document(FileKind.LOG)
     if not form or not log:
         return []
-    latest = live_entries(project)[: form.briefed_entries]
-    return [project.as_file(log).item_at(entry.line) for entry in latest]
+    latest = live_entries(memory)[: form.briefed_entries]
+    return [memory.as_file(log).item_at(entry.line) for entry in latest]
 
 
-def diary_days(project: Project) -> dict[str, date | None]:
+def diary_days(memory: Memory) -> dict[str, date | None]:
     """The path of each diary entry, oldest first, with the day that its name gives."""
-    paths = (path for path, kind in project.kinds.items() if kind is FileKind.DIARY)
+    paths = (path for path, kind in memory.kinds.items() if kind is FileKind.DIARY)
     names = {path: diary.read_name(path) for path in paths}
     in_turn = sorted(names, key=lambda path: (names[path] or (date.min, 0), path))
     return {path: name[0] if (name := names[path]) else None for path in in_turn}
 
 
-def _unfinished(project: Project) -> Iterator[Item]:
-    for path, day in diary_days(project).items():
-        entry = project.document(path)
+def _unfinished(memory: Memory) -> Iterator[Item]:
+    for path, day in diary_days(memory).items():
+        entry = memory.document(path)
         if not day or not entry or diary.NO_WRAP_UP not in entry.text:
             continue
-        sections = entry.read_as(diary.read_sections)
+        sections = entry.cached(diary.read_sections)
         said = [sections.get("task_summary", ""), sections.get("work_done", "")]
         text = "\n\n".join(part for part in said if part != diary.EMPTY_SECTION)
         text = text.replace(diary.NO_WRAP_UP, "").strip()
-        yield project.as_file(entry).items[0].retold(Reading(_UNFINISHED, text, day))
+        yield memory.as_file(entry).items[0].retold(Reading(_UNFINISHED, text, day))
 
 
-def _logged(project: Project) -> list[Item]:
-    logs = [(document, True) for document in archived_documents(project, FileKind.OLD_LOG)]
-    if (live := project.core_document(FileKind.LOG)) and project.layout.log:
-        logs.append((live, not project.layout.log.newest_first))
+def _logged(memory: Memory) -> list[Item]:
+    logs = [(document, True) for document in archived_documents(memory, FileKind.OLD_LOG)]
+    if (live := memory.layout_document(FileKind.LOG)) and memory.layout.log:
+        logs.append((live, not memory.layout.log.newest_first))
     # By text, since a crash can leave an entry in both the log and the archive.
     places = {
         entry.text: (entry, log)
@@ -116,12 +116,12 @@ def _logged(project: Project) -> list[Item]:
         for entry in oldest_first(log, oldest_on_top)
     }
     entries = in_order([entry for entry, _ in places.values()], newest_first=False)
-    return [project.as_file(places[entry.text][1]).item_at(entry.line) for entry in entries]
+    return [memory.as_file(places[entry.text][1]).item_at(entry.line) for entry in entries]
 
 
-def _handed_off(project: Project) -> list[Item]:
-    handoffs = list(archived_items(project, FileKind.OLD_HANDOFFS))
-    if current := project.file(project.core[FileKind.HANDOFF]):
+def _handed_off(memory: Memory) -> list[Item]:
+    handoffs = list(archived_items(memory, FileKind.OLD_HANDOFFS))
+    if current := memory.file(memory.layout_files[FileKind.HANDOFF]):
         handoffs += current.items_of(ItemKind.HANDOFF)
     sessions, earlier_replaced = [], None
     for handoff in handoffs:

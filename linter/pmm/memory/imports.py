@@ -63,7 +63,7 @@ def follow_imports(
         document = load(source)
         if document is None:
             continue
-        for written, start, _ in document.read_as(imports_in):
+        for written, start, _ in document.cached(imports_in):
             target = beside(source, written)
             if target in imports.reached or leaves_project(target):
                 continue
@@ -89,7 +89,7 @@ def unrecognised_imports(tree: Tree, document: Document) -> Iterator[Import]:
 
     It wants a space before the `@`, no space or backslash in the path, and nothing stuck on.
     """
-    recognised = {(found.start, found.target) for found in document.read_as(imports_in)}
+    recognised = {(found.start, found.target) for found in document.cached(imports_in)}
     for match in re.finditer(_LOOKS_LIKE_AN_IMPORT, document.text):
         names = [match["rest"][: end.end()] for end in re.finditer(_EXTENSION, match["rest"])]
         names = [name.replace("\\ ", " ") for name in names]

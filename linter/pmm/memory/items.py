@@ -146,7 +146,7 @@ class File:
         """By their lines."""
         if self.holds is not ItemKind.THREAD:
             return {}
-        return {thread.line: thread for thread in self.document.read_as(threads_in_any_form)}
+        return {thread.line: thread for thread in self.document.cached(threads_in_any_form)}
 
     @cached_property
     def _first_lines(self) -> list[int]:
@@ -247,7 +247,7 @@ class Item:
     def standing_alone(self) -> str:
         """As it is written, but fit for another place: unindented, and a row under its header."""
         if self.form is BlockKind.ROW:
-            for table in self.file.document.read_as(read_tables):
+            for table in self.file.document.cached(read_tables):
                 if table.header and self.line in table.lines:
                     head = self.file.document.between(table.line, table.line + 1)
                     return textwrap.dedent(f"{head}\n{self.written}")

@@ -9,7 +9,7 @@ from typing import Any
 from pmm import COMMAND
 from pmm.errors import CannotRunError
 from pmm.memory.config import Config, load_config
-from pmm.memory.discovery import find_core, find_files, kind_of
+from pmm.memory.discovery import find_files, find_layout, kind_of
 from pmm.memory.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
@@ -22,7 +22,7 @@ from pmm.wording import some_of
 _HOLD_RECORDS = (FileKind.LOG, FileKind.THREADS, FileKind.LESSONS, FileKind.DECISIONS)
 
 
-class Project:
+class Memory:
     """One root's memory, made afresh for each operation. What is listed is not yet read.
 
     The root, `.claude/` and the layout's folders are always listed. `others` adds the memory files
@@ -36,7 +36,7 @@ class Project:
         self.private = PrivateMemory(tree.root, self.config)
         self.private.show_in(tree)
         self.state = self.private.state
-        self.layout, self.core = find_core(tree, self.config)
+        self.layout, self.layout_files = find_layout(tree, self.config)
         self.base = base  # what the history rules compare with; None skips them
         self.others = others or not self.config.present
         self.today = date.today()
@@ -48,15 +48,15 @@ class Project:
         self._derived: dict[object, Any] = {}
 
     def require_layout(self) -> None:
-        if not self.core:
+        if not self.layout_files:
             root = self.tree.root
             raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
 
-    def with_others(self) -> "Project":
+    def with_others(self) -> "Memory":
         """The same memory, with the files in the rest of the repository."""
-        return self if self.others else Project(self.tree, self.base)
+        return self if self.others else Memory(self.tree, self.base)
 
-    def derive(self, reader: "Callable[[Project], Reading]") -> Reading:
+    def cached(self, reader: "Callable[[Memory], Reading]") -> Reading:
         """What `reader` makes of the project, worked out once until the next edit."""
         if reader not in self._derived:
             self._derived[reader] = reader(self)
@@ -65,10 +65,10 @@ class Project:
 
     @cached_property
     def named_files(self) -> dict[str, FileKind]:
-        found = find_files(self.tree, self.config, self.core, self.others)
+        found = find_files(self.tree, self.config, self.layout_files, self.others)
         # A symlink to another memory file is that file: report it once.
         twins = {
-            self.tree.target(path) if path in self.core.values() else path
+            self.tree.target(path) if path in self.layout_files.values() else path
             for path in found
             if self.tree.is_link(path) and self.tree.target(path) in found.keys() - {path}
         }
@@ -99,7 +99,7 @@ class Project:
 
     def kind_of(self, path: str) -> FileKind | None:
         """None for a path that is no memory. The file needn't exist."""
-        return self.kinds.get(path) or kind_of(self.tree, self.config, self.core, path)
+        return self.kinds.get(path) or kind_of(self.tree, self.config, self.layout_files, path)
 
     def contents_of(self, path: str) -> ItemKind:
         """The kind of item that a file is there to hold. Of the state, only the decisions last."""
@@ -117,7 +117,7 @@ class Project:
         return self._files[document]
 
     def _is_state(self, path: str) -> bool:
-        return self.layout.state_has_sections and path == self.core[FileKind.HANDOFF]
+        return self.layout.state_has_sections and path == self.layout_files[FileKind.HANDOFF]
 
     def file(self, path: str) -> File | None:
         document = self.document(path)
@@ -156,12 +156,12 @@ class Project:
         live = (p for p, kind in self.kinds.items() if kind not in HISTORY and p in focus)
         return filter(None, map(self.document, live))
 
-    def core_document(self, kind: FileKind) -> Document | None:
-        return self.document(self.core[kind]) if kind in self.core else None
+    def layout_document(self, kind: FileKind) -> Document | None:
+        return self.document(self.layout_files[kind]) if kind in self.layout_files else None
 
     def is_ours(self, path: str) -> bool:
         """Whether pmm.toml's layout makes this file answer to our headings and fields."""
-        return self.config.present and path in self.core.values()
+        return self.config.present and path in self.layout_files.values()
 
     def is_private(self, path: str) -> bool:
         prefixes = tuple(p.lower() for p in self.config.layout.private_paths)
@@ -196,7 +196,7 @@ class Project:
     def is_ignored(self, path: str) -> bool:
         """Whether git leaves the file out, or would if it existed."""
         if path not in self._ignored:
-            asked = {path, *self.core.values()} - self._ignored.keys()
+            asked = {path, *self.layout_files.values()} - self._ignored.keys()
             found = self.git.ignored(asked)
             self._ignored |= {each: each in found for each in asked}
         return self._ignored[path]
@@ -209,7 +209,7 @@ class Project:
         return [
             p
             for p in paths
-            if self.is_private(p) or (p in self.core.values() and self.is_ignored(p))
+            if self.is_private(p) or (p in self.layout_files.values() and self.is_ignored(p))
         ]
 
     def last_saved(self) -> dict[str, Document]:
@@ -244,14 +244,14 @@ def documents_at(git: Git, revision: str, paths: Sequence[str]) -> dict[str, Doc
     return files
 
 
-def every_path(project: Project) -> str:
+def every_path(memory: Memory) -> str:
     """All files, memory or not, as lines like `/src/app.py/`. Only for confirming a suspect."""
-    paths = project.tree.walk("", lambda folder: not folder.endswith((".git", "node_modules")))
+    paths = memory.tree.walk("", lambda folder: not folder.endswith((".git", "node_modules")))
     return "".join(f"/{path}/\n" for path in paths)
 
 
-def open_project(root: str, base: str | None = None, others: bool = True) -> Project:
+def open_memory(root: str, base: str | None = None, others: bool = True) -> Memory:
     """A project in one of our layouts, which every command but `lint` needs."""
-    project = Project(Tree(root), base, others)
-    project.require_layout()
-    return project
+    memory = Memory(Tree(root), base, others)
+    memory.require_layout()
+    return memory

@@ -51,7 +51,7 @@ class PrivateMemory:
     def _walk(self, tree: Tree) -> list[str]:
         found: list[str] = []
         for place in self.places:
-            path = tree.spelling(place.rstrip("/"))
+            path = tree.existing_path(place.rstrip("/"))
             if path:
                 found += tree.walk(path) if place.endswith("/") else [path]
         return [path for path in found if "/." not in path]
@@ -109,12 +109,12 @@ class PrivateMemory:
     @cached_property
     def _absent(self) -> list[str]:
         home = self.home
-        return [path for path in self.files_in(self.saved) if home and not home.spelling(path)]
+        return [path for path in self.files_in(self.saved) if home and not home.existing_path(path)]
 
     @cached_property
     def deleted_on_purpose(self) -> set[str]:
         try:
-            names = self.home.read(self.home.respelled(DIARY_LIST)) if self.home else ""
+            names = self.home.read(self.home.in_disk_case(DIARY_LIST)) if self.home else ""
         except UnreadableError:
             return set()
         listed = {f"{DIARY}/{name}".lower() for name in names.splitlines()}

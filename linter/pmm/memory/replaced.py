@@ -13,7 +13,7 @@ from pmm.memory.formats.log import read_fields
 from pmm.memory.formats.reading import statement
 from pmm.memory.history import archived_documents
 from pmm.memory.items import KNOWLEDGE, RECORDS, File, Item, ItemKind, State
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.compare import words_of
 from pmm.text.dates import read_date
 from pmm.text.document import Document
@@ -58,8 +58,8 @@ class Replaced:
     says `since` when, and reads no more as the archive grows.
     """
 
-    def __init__(self, project: Project, since: date = date.min) -> None:
-        self._project, self._since = project, since
+    def __init__(self, memory: Memory, since: date = date.min) -> None:
+        self._memory, self._since = memory, since
 
     @cached_property
     def items(self) -> list[Item]:
@@ -70,15 +70,15 @@ class Replaced:
         return day is None or day >= self._since
 
     def _files(self) -> Iterator[File]:
-        project = self._project
-        for archive in archived_documents(project, FileKind.RETIRED):
+        memory = self._memory
+        for archive in archived_documents(memory, FileKind.RETIRED):
             month = age_order(archive.path)[0]
             if not month or month >= self._since.isoformat()[:7]:
-                yield project.as_file(archive)
-        for path in project.paths_holding(ItemKind.DECISION):
-            document = project.document(path)
+                yield memory.as_file(archive)
+        for path in memory.paths_holding(ItemKind.DECISION):
+            document = memory.document(path)
             if document and self._may_have_one(document):
-                yield project.as_file(document)
+                yield memory.as_file(document)
 
     def _may_have_one(self, decisions: Document) -> bool:
         marks = _MAY_HAVE_ENDED.finditer(decisions.text)
@@ -152,7 +152,7 @@ class Replaced:
 
     def _is_back(self, old: Item) -> bool:
         """Whether it has become true again."""
-        home = self._project.file(old.home)
+        home = self._memory.file(old.home)
         if not home or old.title not in home.document.text:
             return False
         twins = (item for item in home.items if item.title == old.title and not item.ending)

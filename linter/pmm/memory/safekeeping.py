@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pmm.errors import RefusedError
 from pmm.memory.formats.layout import ARCHIVE, DIARY, DRAFTS
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.private import DIARY_LIST, PrivateMemory
 from pmm.system import files
 from pmm.system.gitignore import pattern_for, with_block
@@ -26,9 +26,9 @@ def _in_state(
         yield Write(path, private.state.folder, target, data, files.hash_of(found), sources)
 
 
-def writes_for(project: Project, path: str) -> Iterator[Write]:
+def writes_for(memory: Memory, path: str) -> Iterator[Write]:
     """How to save one change. From a linked worktree, a private file goes to `waiting/`."""
-    private, tree, data = project.private, project.tree, project.tree.changes[path]
+    private, tree, data = memory.private, memory.tree, memory.tree.changes[path]
     if not private.state.is_linked or not private.covers(path):
         yield write_for(tree, path)
         return
@@ -49,7 +49,7 @@ def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write
         data = private.read(path) if source is private.waiting else source.read_bytes(path)
         home.change(path, data)
         sources = [source.on_disk(path)]
-        first.append(write_for(home, home.respelled(path))._replace(sources=sources))
+        first.append(write_for(home, home.in_disk_case(path))._replace(sources=sources))
         last += _in_state(private, private.saved, path, data, sources)
         last += _in_state(private, private.waiting, path, None, [])
     return first + last
@@ -86,30 +86,32 @@ def discard(private: PrivateMemory) -> list[str]:
     return private.vanished
 
 
-def keep_safe(project: Project) -> None:
+def back_up(memory: Memory) -> None:
     """Follows each save. The text is saved already, so a folder that forbids this is no fault."""
-    if not project.config.present:
+    if not memory.config.present:
         return
-    private = PrivateMemory(project.tree.root, project.config)
+    private = PrivateMemory(memory.tree.root, memory.config)
     with contextlib.suppress(OSError, RefusedError, UnreadableError):
-        _exclude(project, private)
+        _exclude(memory, private)
     with contextlib.suppress(OSError, RefusedError, UnreadableError):
         if deliver(private):
-            private = PrivateMemory(project.tree.root, project.config)
-        _refresh_copies(project, private)
+            private = PrivateMemory(memory.tree.root, memory.config)
+        _refresh_copies(memory, private)
     with contextlib.suppress(OSError):
-        _copy_drafts(project, private)
+        _copy_drafts(memory, private)
 
 
-def _exclude(project: Project, private: PrivateMemory) -> None:
+def _exclude(memory: Memory, private: PrivateMemory) -> None:
     """A branch from before `init` has none of our `.gitignore` files, but this one holds there."""
-    clone, tree = private.state.clone, project.tree
+    clone, tree = private.state.clone, memory.tree
     if not clone:
         return
-    places = private.places + [f"{DRAFTS}/"] * project.layout.has_plans
+    places = private.places + [f"{DRAFTS}/"] * memory.layout.has_plans
     patterns = []
     for place in places:
-        spelled = pattern_for(f"{clone.subfolder}/{tree.respelled(place.rstrip('/'))}".lstrip("/"))
+        spelled = pattern_for(
+            f"{clone.subfolder}/{tree.in_disk_case(place.rstrip('/'))}".lstrip("/")
+        )
         has_own_rules = place in (f"{DIARY}/", f"{DRAFTS}/")
         patterns += [f"{spelled}/*", f"!{spelled}/.gitignore"] if has_own_rules else [spelled]
     path = os.path.join(clone.git_folder, "info", "exclude")
@@ -121,20 +123,20 @@ def _exclude(project: Project, private: PrivateMemory) -> None:
         write_all([Write(path, private.state.folder, path, new, files.hash_of(old))])
 
 
-def _refresh_copies(project: Project, private: PrivateMemory) -> None:
+def _refresh_copies(memory: Memory, private: PrivateMemory) -> None:
     home, state = private.home, private.state
     if not home:
         return
     for path in private.deleted_on_purpose:
         os.unlink(private.saved.on_disk(path))
-    paths = [] if state.is_linked else project.untracked_records()
+    paths = [] if state.is_linked else memory.untracked_records()
     if state.clone:
         paths += private.files_in(home)
         shutil.rmtree(os.path.join(state.root, WITHOUT_GIT), ignore_errors=True)  # git came later
     for path in paths:
         if home.exists(path) and not private.waiting.exists(path) and not home.is_link(path):
             _copy(private, home.on_disk(path), private.saved.on_disk(path))
-    for path in project.last_saved().keys() - set(paths) - set(private.vanished):
+    for path in memory.last_saved().keys() - set(paths) - set(private.vanished):
         if not private.covers(path):  # it has moved, or git has it now
             os.unlink(private.saved.on_disk(path))
     _list_diary(private, home, paths)
@@ -142,11 +144,11 @@ def _refresh_copies(project: Project, private: PrivateMemory) -> None:
 
 def _was_cleaned(private: PrivateMemory, home: Tree) -> bool:
     """Whether git has taken the private files since the last save."""
-    had_a_list = any(private.saved.walk(private.saved.respelled(DIARY)))
-    return not home.spelling(DIARY_LIST) if had_a_list else bool(private.vanished)
+    had_a_list = any(private.saved.walk(private.saved.in_disk_case(DIARY)))
+    return not home.existing_path(DIARY_LIST) if had_a_list else bool(private.vanished)
 
 
-def set_aside_namesakes(private: PrivateMemory) -> bool:
+def set_aside_same_names(private: PrivateMemory) -> bool:
     """A file written since a `git clean` is another file, so the old one's copy gets a new name.
 
     Returns whether there was one. The caller holds the lock.
@@ -169,14 +171,14 @@ def set_aside_namesakes(private: PrivateMemory) -> bool:
     return found
 
 
-def _copy_drafts(project: Project, private: PrivateMemory) -> None:
+def _copy_drafts(memory: Memory, private: PrivateMemory) -> None:
     """Plan mode needs a draft where it wrote it, so the main checkout gets a copy, by worktree."""
-    home, tree = private.home, project.tree
+    home, tree = private.home, memory.tree
     clone = private.state.clone
     if not home or not clone or not clone.is_linked:
         return
-    drafts = tree.respelled(DRAFTS)
-    folder = f"{home.respelled(DRAFTS)}/worktree-{clone.worktree_name}"
+    drafts = tree.in_disk_case(DRAFTS)
+    folder = f"{home.in_disk_case(DRAFTS)}/worktree-{clone.worktree_name}"
     for path in tree.walk(drafts):
         if "/." not in path and not tree.is_link(path):
             _copy(private, tree.on_disk(path), home.on_disk(folder + path.removeprefix(drafts)))
@@ -199,7 +201,7 @@ def _copy(private: PrivateMemory, source: str, copy: str) -> None:
 
 def _list_diary(private: PrivateMemory, home: Tree, paths: list[str]) -> None:
     names = sorted(p[len(DIARY) + 1 :] for p in paths if re.match(f"(?i){DIARY}/", p))
-    target = home.on_disk(home.respelled(DIARY_LIST))
+    target = home.on_disk(home.in_disk_case(DIARY_LIST))
     listed, found = "".join(f"{name}\n" for name in names).encode(), files.content(target)
     if listed != (found or b""):
         write_all([Write(DIARY_LIST, home.root, target, listed, files.hash_of(found))])

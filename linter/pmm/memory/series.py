@@ -11,7 +11,7 @@ from pmm.memory.formats.ids import THREAD_PREFIX, thread_id
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.history import archived_documents
-from pmm.memory.memory import Project, every_path
+from pmm.memory.memory import Memory, every_path
 from pmm.text.document import Document
 
 _DECISION_PREFIXES = "D|ADR|DEC|DR|DL"
@@ -44,34 +44,34 @@ class Series(NamedTuple):
         return max((definition.number for definition in self.definitions), default=0) + 1
 
 
-def thread_documents(project: Project) -> list[Document]:
+def thread_documents(memory: Memory) -> list[Document]:
     """A thread file from before `init` counts too, so that its IDs are never given out again."""
-    live = list(project.documents(FileKind.THREADS))
-    main_file_is_gone = FileKind.THREADS in project.core and not project.core_document(
+    live = list(memory.documents(FileKind.THREADS))
+    main_file_is_gone = FileKind.THREADS in memory.layout_files and not memory.layout_document(
         FileKind.THREADS
     )
     return (
-        live + archived_documents(project, FileKind.OLD_THREADS)
+        live + archived_documents(memory, FileKind.OLD_THREADS)
         if live and not main_file_is_gone
         else []
     )
 
 
-def logs_with_threads(project: Project) -> Iterator[tuple[Document, Document]]:
+def logs_with_threads(memory: Memory) -> Iterator[tuple[Document, Document]]:
     """Each log that has a thread file beside it."""
-    for log in project.documents(FileKind.LOG):
-        for threads in project.documents(FileKind.THREADS):
+    for log in memory.documents(FileKind.LOG):
+        for threads in memory.documents(FileKind.THREADS):
             if log.path.rpartition("/")[0] == threads.path.rpartition("/")[0]:
                 yield log, threads
 
 
-def all_threads(project: Project) -> list[Thread]:
+def all_threads(memory: Memory) -> list[Thread]:
     """Active, closed and archived."""
-    return [t for document in thread_documents(project) for t in document.read_as(read_threads)]
+    return [t for document in thread_documents(memory) for t in document.cached(read_threads)]
 
 
-def thread_series(project: Project) -> Series:
-    found = [d for doc in thread_documents(project) for d in doc.read_as(_thread_definitions)]
+def thread_series(memory: Memory) -> Series:
+    found = [d for doc in thread_documents(memory) for d in doc.cached(_thread_definitions)]
     return Series(THREAD_PREFIX, found)
 
 
@@ -80,29 +80,29 @@ def _thread_definitions(document: Document) -> list[Definition]:
         Definition(
             thread.number, thread.cell("id") or thread_id(thread.number), thread.path, thread.line
         )
-        for thread in document.read_as(read_threads)
+        for thread in document.cached(read_threads)
         if thread.number is not None
     ]
     written_out = _definitions(document, THREAD_PREFIX) if not rows else {}
     return rows or written_out.get(THREAD_PREFIX, [])
 
 
-def other_series(project: Project) -> list[Series]:
+def other_series(memory: Memory) -> list[Series]:
     """The series found in decision files, and those that pmm.toml declares."""
-    sources = [(document, _DECISION_PREFIXES) for document in project.documents(FileKind.DECISIONS)]
+    sources = [(document, _DECISION_PREFIXES) for document in memory.documents(FileKind.DECISIONS)]
     sources += [
         (document, _DECISION_PREFIXES)
-        for path, kind in project.kinds.items()
+        for path, kind in memory.kinds.items()
         if kind in (FileKind.OLD_NOTE, FileKind.NOTE) and "decision" in path.lower()
-        if (document := project.document(path))
+        if (document := memory.document(path))
     ]
-    declared = {series["prefix"]: series["files"] for series in project.config.series}
+    declared = {series["prefix"]: series["files"] for series in memory.config.series}
     sources += [
         (document, prefix)
         for prefix, patterns in declared.items()
-        for path in project.kinds
+        for path in memory.kinds
         if any(fnmatchcase(path, pattern) for pattern in patterns)
-        and (document := project.document(path))
+        and (document := memory.document(path))
     ]
     by_prefix: dict[str, dict[Definition, None]] = {}
     for document, prefixes in sources:
@@ -111,10 +111,10 @@ def other_series(project: Project) -> list[Series]:
     return [_series(prefix, list(found)) for prefix, found in by_prefix.items()]
 
 
-def numbers_in_file_names(project: Project) -> set[int]:
+def numbers_in_file_names(memory: Memory) -> set[int]:
     """Decisions that have a file of their own, such as `docs/adr/0003-use-postgres.md`."""
     pattern = r"(?i)/(?:(?:adrs?|decisions?)/(?:[a-z]{1,3}-?)?|(?:adr|dec)-)(\d{1,9})[^/\n]*\.md/"
-    return {int(number) for number in re.findall(pattern, project.derive(every_path))}
+    return {int(number) for number in re.findall(pattern, memory.cached(every_path))}
 
 
 def _series(prefix: str, definitions: list[Definition]) -> Series:
@@ -149,7 +149,7 @@ def _definitions(document: Document, prefixes: str) -> dict[str, list[Definition
     return found
 
 
-def thread_files(project: Project) -> list[str]:
+def thread_files(memory: Memory) -> list[str]:
     """Those whose open threads count. Every command lists the places where they may be."""
-    paths = (path for path, kind in project.kinds.items() if kind is FileKind.THREADS)
-    return [path for path in paths if not project.config.present or is_always_listed(path)]
+    paths = (path for path, kind in memory.kinds.items() if kind is FileKind.THREADS)
+    return [path for path in paths if not memory.config.present or is_always_listed(path)]

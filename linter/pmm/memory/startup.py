@@ -8,75 +8,72 @@ from pmm.memory.formats.path_rules import RULES_FOLDER, path_patterns
 from pmm.memory.formats.routes import Route, RoutingTable, routing_tables
 from pmm.memory.imports import follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document
 
 _READ_AT_THE_ROOT = ("claude.md", ".claude/claude.md", "claude.local.md")
 
 
-def loaded_at_start(project: Project) -> list[Document]:
+def loaded_at_start(memory: Memory) -> list[Document]:
     """The instruction files that Claude Code reads at the root, and all that they import."""
-    paths = [path for path, kind in project.kinds.items() if kind is FileKind.INSTRUCTIONS]
+    paths = [path for path, kind in memory.kinds.items() if kind is FileKind.INSTRUCTIONS]
     starts = [path for path in paths if path.lower() in _READ_AT_THE_ROOT]
     starts = starts or [path for path in paths if path.lower() == "agents.md"]
-    rules = (project.document(path) for path in paths if path.startswith(RULES_FOLDER))
+    rules = (memory.document(path) for path in paths if path.startswith(RULES_FOLDER))
     starts += [rule.path for rule in rules if rule and not path_patterns(rule)]
-    reached = follow_imports(project.tree, starts, project.document).reached
-    return [document for path in reached if (document := project.document(path))]
+    reached = follow_imports(memory.tree, starts, memory.document).reached
+    return [document for path in reached if (document := memory.document(path))]
 
 
-def startup_tables(project: Project) -> list[RoutingTable]:
+def startup_tables(memory: Memory) -> list[RoutingTable]:
     """Routes are the union of all routing tables that load at start."""
     return [
         table
-        for document in project.derive(loaded_at_start)
-        if project.kinds.get(document.path)
-        in (FileKind.INSTRUCTIONS, FileKind.NOTE, FileKind.INDEX)
-        for table in document.read_as(routing_tables)
+        for document in memory.cached(loaded_at_start)
+        if memory.kinds.get(document.path) in (FileKind.INSTRUCTIONS, FileKind.NOTE, FileKind.INDEX)
+        for table in document.cached(routing_tables)
     ]
 
 
-def every_routing_table(project: Project) -> list[RoutingTable]:
+def every_routing_table(memory: Memory) -> list[RoutingTable]:
     """Those that load at start, and those in any other instructions."""
-    instructions = project.documents(FileKind.INSTRUCTIONS)
-    tables = [table for document in instructions for table in document.read_as(routing_tables)]
-    return tables + [table for table in project.derive(startup_tables) if table not in tables]
+    instructions = memory.documents(FileKind.INSTRUCTIONS)
+    tables = [table for document in instructions for table in document.cached(routing_tables)]
+    return tables + [table for table in memory.cached(startup_tables) if table not in tables]
 
 
-def all_routes(project: Project) -> list[Route]:
-    return [route for table in project.derive(startup_tables) for route in table.routes]
+def all_routes(memory: Memory) -> list[Route]:
+    return [route for table in memory.cached(startup_tables) for route in table.routes]
 
 
-def route_documents(project: Project, routes: Iterable[Route]) -> list[Document]:
+def route_documents(memory: Memory, routes: Iterable[Route]) -> list[Document]:
     paths = dict.fromkeys(
-        next((place for place in route.places(path) if project.tree.exists(place)), "")
+        next((place for place in route.places(path) if memory.tree.exists(place)), "")
         for route in routes
         for path in route.paths
     )
-    files = (path for path in paths if path and not project.tree.is_folder(path))
-    return [document for path in files if (document := project.document(path))]
+    files = (path for path in paths if path and not memory.tree.is_folder(path))
+    return [document for path in files if (document := memory.document(path))]
 
 
-def startup_documents(project: Project) -> list[Document]:
+def startup_documents(memory: Memory) -> list[Document]:
     """Everything read at start, counting the universal row."""
-    universal = [route for route in all_routes(project) if route.is_universal]
-    return list(
-        dict.fromkeys(project.derive(loaded_at_start) + route_documents(project, universal))
-    )
+    universal = [route for route in all_routes(memory) if route.is_universal]
+    return list(dict.fromkeys(memory.cached(loaded_at_start) + route_documents(memory, universal)))
 
 
-def workspaces(project: Project) -> dict[str, str]:
+def workspaces(memory: Memory) -> dict[str, str]:
     """Each workspace's name, and the path of its CONTEXT.md."""
     indexes = {
-        path.split("/")[1]: path for path, kind in project.kinds.items() if kind is FileKind.INDEX
+        path.split("/")[1]: path for path, kind in memory.kinds.items() if kind is FileKind.INDEX
     }
     return {name: path for name, path in indexes.items() if name.lower() not in RESERVED_FOLDERS}
 
 
-def routed_workspaces(project: Project) -> set[str]:
+def routed_workspaces(memory: Memory) -> set[str]:
     """The lower-case names of the folders that some route leads to."""
     routed = set()
-    for route in all_routes(project):
+    for route in all_routes(memory):
         routed.add(route.workspace.lower())
         places = (
             place.lower().split("/") for path in route.paths for place in route.places(path)[:2]
@@ -85,13 +82,13 @@ def routed_workspaces(project: Project) -> set[str]:
     return routed
 
 
-def unfilled_files(project: Project) -> list[str]:
+def unfilled_files(memory: Memory) -> list[str]:
     """The files that a route loads and that are still only their starter text, in route order."""
-    routes = [route for route in all_routes(project) if not route.is_universal]
+    routes = [route for route in all_routes(memory) if not route.is_universal]
     return [
         document.path
-        for document in route_documents(project, routes)
-        if (file := project.as_file(document)).holds in KNOWLEDGE and _is_unfilled(file)
+        for document in route_documents(memory, routes)
+        if (file := memory.as_file(document)).holds in KNOWLEDGE and _is_unfilled(file)
     ]
 
 
@@ -100,12 +97,12 @@ def _is_unfilled(file: File) -> bool:
     return all(item.kind is ItemKind.OTHER for item in file.items)
 
 
-def is_in_our_places(project: Project, path: str) -> bool:
+def is_in_our_places(memory: Memory, path: str) -> bool:
     """The layout's files and folders, and whatever is loaded at start along with them."""
-    if not project.config.present:
+    if not memory.config.present:
         return False
-    if project.is_ours(path) or project.kinds.get(path) is FileKind.PLAN:
+    if memory.is_ours(path) or memory.kinds.get(path) is FileKind.PLAN:
         return True
-    if any(path.lower().startswith(f"{folder}/") for folder in our_folders(project.layout)):
+    if any(path.lower().startswith(f"{folder}/") for folder in our_folders(memory.layout)):
         return True
-    return any(document.path == path for document in project.derive(loaded_at_start))
+    return any(document.path == path for document in memory.cached(loaded_at_start))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pmm.system.notes import TERMINAL, SessionNotes
 
 if TYPE_CHECKING:
-    from pmm.memory.memory import Project
+    from pmm.memory.memory import Memory
 
 
 class Call(NamedTuple):
@@ -29,7 +29,7 @@ class Result(NamedTuple):
     has_failed: bool = False
 
 
-def result_of(project: "Project", *lines: str, data: object = None) -> Result:
+def result_of(memory: "Memory", *lines: str, data: object = None) -> Result:
     """The lines, and whatever happened on the way that they would otherwise hide."""
-    said = filter(None, [*lines, *dict.fromkeys(project.remarks)])
-    return Result("\n".join(said), data, project.left_out())
+    said = filter(None, [*lines, *dict.fromkeys(memory.remarks)])
+    return Result("\n".join(said), data, memory.left_out())

@@ -7,7 +7,7 @@ from pmm.lint.losses import can_lose
 from pmm.lint.report import describe
 from pmm.lint.rules.history import lost_lesson
 from pmm.memory.formats.layout import DRAFTS, FileKind
-from pmm.memory.memory import Project, open_project
+from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call, Result
 from pmm.operations.session import note_wrap_up
 from pmm.wording import count
@@ -22,13 +22,13 @@ def check_edit(call: Call, path: str) -> Result:
 def _feedback(call: Call, path: str) -> str:
     is_draft = path.lower().startswith(f"{DRAFTS}/")
     try:
-        project = open_project(call.root, others=False)
-        paths = {p for p in project.core.values() if project.tree.target(p) == path} | {path}
-        if project.core.get(FileKind.HANDOFF) in paths:
-            note_wrap_up(project, call.notes, by_hand=True)
-        if project.state.is_linked and (is_draft or project.private.covers(path)):
+        memory = open_memory(call.root, others=False)
+        paths = {p for p in memory.layout_files.values() if memory.tree.target(p) == path} | {path}
+        if memory.layout_files.get(FileKind.HANDOFF) in paths:
+            note_wrap_up(memory, call.notes, by_hand=True)
+        if memory.state.is_linked and (is_draft or memory.private.covers(path)):
             return _save_from_worktree(call.root, path, is_draft)
-        found = _findings(project, paths)
+        found = _findings(memory, paths)
     except CannotRunError as error:
         return str(error) if path == CONFIG else ""
     if not found:
@@ -40,15 +40,15 @@ def _feedback(call: Call, path: str) -> str:
     return "\n".join(lines)
 
 
-def _findings(project: Project, paths: set[str]) -> list[Finding]:
-    is_known = paths & (project.kinds.keys() | {CONFIG, SETTINGS})
-    if not is_known and not any(map(project.kind_of, paths)):
+def _findings(memory: Memory, paths: set[str]) -> list[Finding]:
+    is_known = paths & (memory.kinds.keys() | {CONFIG, SETTINGS})
+    if not is_known and not any(map(memory.kind_of, paths)):
         return []
     # Only a file that can lose something need wait for git, and only a lesser one for a search.
-    may_lose = any(can_lose(project, path) for path in paths if path in project.kinds)
+    may_lose = any(can_lose(memory, path) for path in paths if path in memory.kinds)
     if may_lose or not is_known:
-        project = Project(project.tree, "HEAD" if may_lose else None)
-    found = errors(project, paths) + (check(project, [lost_lesson], paths) if may_lose else [])
+        memory = Memory(memory.tree, "HEAD" if may_lose else None)
+    found = errors(memory, paths) + (check(memory, [lost_lesson], paths) if may_lose else [])
     return [finding for finding in dict.fromkeys(found) if finding.path in paths]
 
 

@@ -10,7 +10,7 @@ from pmm.memory.excerpts import masked
 from pmm.memory.formats.log import read_fields
 from pmm.memory.history import all_sessions
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.memory.replaced import Replaced, warning
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.views.selection import Selection, read_selection
@@ -19,17 +19,17 @@ from pmm.wording import count, some_of
 
 
 def log(call: Call, period: str = "") -> Result:
-    project = open_project(call.root, others=False)
-    selection, sessions = read_selection(period, project.today), all_sessions(project)
+    memory = open_memory(call.root, others=False)
+    selection, sessions = read_selection(period, memory.today), all_sessions(memory)
     chosen = selection.among(sessions, lambda session: session.saved)
-    untrue = Replaced(project).in_sessions(chosen).items()
+    untrue = Replaced(memory).in_sessions(chosen).items()
     text = "\n\n".join([*starmap(_session_text, untrue), _summary(sessions, chosen, selection)])
     data = {
         "total": len(sessions),
         "undated": sum(session.saved is None for session in sessions),
         "sessions": list(starmap(_session_data, untrue)),
     }
-    return result_of(project, text, data=data)
+    return result_of(memory, text, data=data)
 
 
 def _session_text(session: Item, untrue: list[Item]) -> str:

@@ -5,7 +5,7 @@ from pmm.install.bundle import prepare
 from pmm.install.manifest import outcome_lines
 from pmm.install.template import require_template
 from pmm.memory import safekeeping
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.operations.call import Call, Result
 from pmm.system.lock import locked
 from pmm.wording import count, some_of
@@ -25,13 +25,13 @@ def uninstall(call: Call) -> Result:
 
 def restore(call: Call, discard: bool = False) -> Result:
     with locked(call.root):
-        safekeeping.set_aside_namesakes(open_project(call.root, others=False).private)
-        project = open_project(call.root, others=False)
+        safekeeping.set_aside_same_names(open_memory(call.root, others=False).private)
+        memory = open_memory(call.root, others=False)
         if discard:
-            done, paths = "Discarded the copies of", safekeeping.discard(project.private)
+            done, paths = "Discarded the copies of", safekeeping.discard(memory.private)
         else:
-            done, paths = "Restored", safekeeping.restore(project.private)
-        safekeeping.keep_safe(project)
+            done, paths = "Restored", safekeeping.restore(memory.private)
+        safekeeping.back_up(memory)
     if not paths:
         return Result("No private file is missing.")
     return Result(f"{done} {count(len(paths), 'file')}: {some_of(paths)}")

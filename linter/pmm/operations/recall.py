@@ -11,11 +11,11 @@ from pmm.memory.formats.layout import DIARY, HISTORY, SESSIONS, FileKind
 from pmm.memory.formats.reading import statement_keys
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import Item
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.recall.for_file import items_naming, source_paths
 from pmm.memory.recall.for_prompt import not_in_context, open_thread_for, recall
 from pmm.operations.call import Call, Result
-from pmm.system.cache import folder_name
+from pmm.system.cache import short_hash
 from pmm.system.notes import Note
 from pmm.system.recall_sources import note_sources
 from pmm.system.tree import Tree
@@ -35,57 +35,57 @@ class _Line(NamedTuple):
 
 
 def recall_for_prompt(call: Call, prompt: str) -> Result:
-    if not (project := _open(call)):
+    if not (memory := _open(call)):
         return Result("")
     wanted = request_terms(prompt)
-    thread = open_thread_for(project, prompt)
-    items = recall(project, wanted, call.notes.files_read.read())
+    thread = open_thread_for(memory, prompt)
+    items = recall(memory, wanted, call.notes.files_read.read())
     lines = [_thread_line(thread)] if thread else []
     return _tell(call.notes.recalled, [*lines, *_item_lines(items, wanted)])
 
 
 def recall_for_file(call: Call, file: str) -> Result:
-    if not (project := _open(call)):
+    if not (memory := _open(call)):
         return Result("")
     has_read = call.notes.files_read.read()
-    items = not_in_context(project, items_naming(project, file), has_read)
+    items = not_in_context(memory, items_naming(memory, file), has_read)
     return _tell(call.notes.recalled, _item_lines(items, literal_terms(posixpath.basename(file))))
 
 
-def _open(call: Call) -> Project | None:
+def _open(call: Call) -> Memory | None:
     """The project, unless it has no memory or wants no recall. Its sources are noted."""
-    project = Project(Tree(call.root), base=None)
-    if not project.core:
+    memory = Memory(Tree(call.root), base=None)
+    if not memory.layout_files:
         return None
-    if not project.config.recall:
-        note_sources(call.notes.sources, [], _places(project, [CONFIG]))
+    if not memory.config.recall:
+        note_sources(call.notes.sources, [], _places(memory, [CONFIG]))
         return None
-    sources = _places(project, project.derive(source_paths))
-    note_sources(call.notes.sources, sources, _places(project, _watched(project)))
-    return project
+    sources = _places(memory, memory.cached(source_paths))
+    note_sources(call.notes.sources, sources, _places(memory, _watched(memory)))
+    return memory
 
 
-def _places(project: Project, paths: Iterable[str]) -> list[str]:
+def _places(memory: Memory, paths: Iterable[str]) -> list[str]:
     """Full paths. The latest text of a private file may be in any of several places."""
-    private, places = project.private, set()
+    private, places = memory.private, set()
     for path in paths:
-        places.add(project.tree.on_disk(path))
-        if project.is_private(path):
+        places.add(memory.tree.on_disk(path))
+        if memory.is_private(path):
             places.update(t.on_disk(path) for t in (private.waiting, private.home or private.saved))
     return sorted(places)
 
 
-def _watched(project: Project) -> set[str]:
+def _watched(memory: Memory) -> set[str]:
     """What says which files are memory, and the folders that hold live memory or lie above it."""
     paths = {
         "",
         CONFIG,
         "memory",
         SESSIONS,
-        *(d.path for d in project.documents(FileKind.INSTRUCTIONS)),
+        *(d.path for d in memory.documents(FileKind.INSTRUCTIONS)),
     }
-    paths.update(f"memory/{name}" for name in project.tree.listing("memory"))
-    live = (path for path, kind in project.kinds.items() if kind not in HISTORY)
+    paths.update(f"memory/{name}" for name in memory.tree.listing("memory"))
+    live = (path for path, kind in memory.kinds.items() if kind not in HISTORY)
     for folder in set(map(posixpath.dirname, live)):
         while folder:
             paths.add(folder)
@@ -124,7 +124,7 @@ def _tell(note: Note, lines: Iterable[_Line]) -> Result:
     spent = sum(int(length) for length, *_ in records if length.isdecimal())
     room, told = min(AT_A_TIME, BETWEEN_COMPACTIONS - spent), []
     for line in lines:
-        keys, length = set(map(folder_name, line.keys)), len(line.text) + 1
+        keys, length = set(map(short_hash, line.keys)), len(line.text) + 1
         if keys <= given or length > room:
             continue
         note.add(" ".join([str(length), *keys]))

@@ -8,7 +8,7 @@ from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
 from pmm.edit.naming import Request, find_one
 from pmm.edit.retiring import retire
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.errors import CannotRunError
 from pmm.memory.formats.answers import check_text
 from pmm.memory.formats.toml_input import Data
@@ -23,17 +23,17 @@ def close(call: Call, wrap_up: Data) -> Result:
     """Raises `InvalidInputError` for a fault in the wrap-up, whose source only the caller knows."""
     notes = call.notes
 
-    def change(project: Editor) -> tuple[Data, list[str]]:
-        checked = read_wrap_up(project, wrap_up)
-        return checked, close_session(project, checked, has_unseen_handoff(project, notes))
+    def change(editor: Editor) -> tuple[Data, list[str]]:
+        checked = read_wrap_up(editor, wrap_up)
+        return checked, close_session(editor, checked, has_unseen_handoff(editor, notes))
 
     load = partial(open_editor, others=replaces_anything(wrap_up))
-    project, (checked, done) = editing(call.root, change, load)
-    note_wrap_up(project, notes)
-    if project.tree.changes:
+    editor, (checked, done) = save(call.root, change, load)
+    note_wrap_up(editor, notes)
+    if editor.tree.changes:
         contacts = checked.get("contacts", [])
         done.append(hints(call.root, new_items(checked), contacts, notes.remembered.read()))
-    return result_of(project, *done)
+    return result_of(editor, *done)
 
 
 def remember(
@@ -42,28 +42,28 @@ def remember(
     if section and not file:
         raise CannotRunError("--section needs --in FILE")
 
-    def change(project: Editor) -> tuple[NewItem, list[str]]:
+    def change(editor: Editor) -> tuple[NewItem, list[str]]:
         new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))
         if not file:
             # current-state.md has no lessons, and what it keeps is decisions.
-            kind = ItemKind.LESSON if project.layout.has_lessons else ItemKind.DECISION
+            kind = ItemKind.LESSON if editor.layout.has_lessons else ItemKind.DECISION
             new = new._replace(kind=kind, is_any_kind=True)
-        done = list(save_item(project, new))
+        done = list(save_item(editor, new))
         if new.kind is ItemKind.LESSON:
-            done += room_made(project)
+            done += room_made(editor)
         return new, done
 
-    project, (new, done) = editing(call.root, change, partial(open_editor, others=bool(replaces)))
-    if project.tree.changes and not replaces:
+    editor, (new, done) = save(call.root, change, partial(open_editor, others=bool(replaces)))
+    if editor.tree.changes and not replaces:
         done.append(hints(call.root, [new]))
     if call.session != TERMINAL:  # which has no end, after which this could be forgotten
         call.notes.remembered.add(new.title)
-    return result_of(project, *done or ["That is saved already; nothing changed."])
+    return result_of(editor, *done or ["That is saved already; nothing changed."])
 
 
 def forget(call: Call, words: str) -> Result:
-    def change(project: Editor) -> list[str]:
-        return list(retire(project, find_one(project, Request(words))))
+    def change(editor: Editor) -> list[str]:
+        return list(retire(editor, find_one(editor, Request(words))))
 
-    project, done = editing(call.root, change)
-    return result_of(project, *done or ["That is retired already; nothing changed."])
+    editor, done = save(call.root, change)
+    return result_of(editor, *done or ["That is retired already; nothing changed."])

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pmm.memory.excerpts import excerpt, masked
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.memory.recall import search as finder
 from pmm.memory.recall.search import Hit
 from pmm.memory.replaced import label
@@ -27,11 +27,11 @@ class Row(NamedTuple):
 
 
 def search(call: Call, words: str, limit: int = 10) -> Result:
-    project = open_project(call.root)
-    found = finder.search(project, words, limit)
+    memory = open_memory(call.root)
+    found = finder.search(memory, words, limit)
     rows = [_row(hit, found.terms) for hit in found.hits]
     data = {"total": found.total, "results": [row._asdict() for row in rows]}
-    return result_of(project, _text(rows, found.total), data=data)
+    return result_of(memory, _text(rows, found.total), data=data)
 
 
 def _row(hit: Hit, terms: list[Term]) -> Row:

@@ -2,29 +2,29 @@
 
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project
-from pmm.system.cache import folder_name
+from pmm.memory.memory import Memory
+from pmm.system.cache import short_hash
 from pmm.system.notes import TERMINAL, WRAPPED_UP, SessionNotes
 
 _WAKES_KEPT = 7
 
 
-def _handoff_now(project: Project) -> str:
+def _handoff_now(memory: Memory) -> str:
     """The handoff's fingerprint, and the time of its wrap-up if it has one."""
-    document = project.core_document(FileKind.HANDOFF)
+    document = memory.layout_document(FileKind.HANDOFF)
     text = document.text if document else ""
-    return f"{folder_name(text)} {read_handoff(text).written or ''}"
+    return f"{short_hash(text)} {read_handoff(text).written or ''}"
 
 
-def note_waking(project: Project, notes: SessionNotes) -> None:
+def note_waking(memory: Memory, notes: SessionNotes) -> None:
     # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
     earlier = notes.seen.read()[-_WAKES_KEPT:] if notes.session == TERMINAL else []
-    notes.seen.write([*earlier, _handoff_now(project)])
+    notes.seen.write([*earlier, _handoff_now(memory)])
 
 
-def has_unseen_handoff(project: Project, notes: SessionNotes) -> bool:
+def has_unseen_handoff(memory: Memory, notes: SessionNotes) -> bool:
     """A change counts if a wrap-up or another session made it. Any other may be this one's own."""
-    current = _handoff_now(project)
+    current = _handoff_now(memory)
     seen = (notes.seen.read() or [current])[-1]
     new_wrap_up = current.partition(" ")[2] not in ("", seen.partition(" ")[2])
     return current != seen and (new_wrap_up or notes.last_written.read() == [current])
@@ -39,11 +39,11 @@ def forgotten_wrap_ups(notes: SessionNotes) -> list[str]:
     return sorted(notice for _, notice in pairs)
 
 
-def note_wrap_up(project: Project, notes: SessionNotes, by_hand: bool = False) -> None:
+def note_wrap_up(memory: Memory, notes: SessionNotes, by_hand: bool = False) -> None:
     """From here on, the session has nothing unsaved."""
     in_a_terminal = notes.session == TERMINAL
-    if by_hand or project.core[FileKind.HANDOFF] in project.tree.changes:
-        written = _handoff_now(project)
+    if by_hand or memory.layout_files[FileKind.HANDOFF] in memory.tree.changes:
+        written = _handoff_now(memory)
         notes.seen.write(notes.seen.read()[:-1] if in_a_terminal else [written])
         notes.last_written.write([written])
     for other in notes.told.take():

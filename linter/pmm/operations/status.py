@@ -6,7 +6,7 @@ from typing import Any
 from click import style
 
 from pmm.memory.history import session_number
-from pmm.memory.memory import Project, open_project
+from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.views import gauges
 from pmm.operations.views.gauges import Gauge, Load
@@ -27,24 +27,24 @@ _WIDTH = 100
 
 
 def status(call: Call) -> Result:
-    project = open_project(call.root, others=False)
-    return result_of(project, _text(project), data=_data(project))
+    memory = open_memory(call.root, others=False)
+    return result_of(memory, _text(memory), data=_data(memory))
 
 
-def _text(project: Project) -> str:
-    threads = open_threads(project)
+def _text(memory: Memory) -> str:
+    threads = open_threads(memory)
     due = deadlines(threads)
     others = [f"  {thread_line(t, _WIDTH - 2)}" for t in threads if not deadline_of(t)]
-    routes = gauges.route_loads(project)
+    routes = gauges.route_loads(memory)
     sections = {
         "Due": _first(_due_rows(due), "`thread list --due` shows them"),
         count(len(others), "other open thread" if due else "open thread"): _first(
             others, "`thread list` shows them"
         ),
-        "Budgets, and what loads at start": _file_rows(project),
+        "Budgets, and what loads at start": _file_rows(memory),
         "Added by each route": _first(_route_rows(routes), "`--format json` shows them"),
     }
-    blocks = [style(f"Session {project.derive(session_number):,}", bold=True)]
+    blocks = [style(f"Session {memory.cached(session_number):,}", bold=True)]
     blocks += [
         "\n".join([style(title, bold=True), *rows]) for title, rows in sections.items() if rows
     ]
@@ -77,13 +77,13 @@ def _deadline_colour(deadline: Deadline) -> str | None:
     return "yellow" if deadline.is_near else None
 
 
-def _file_rows(project: Project) -> list[str]:
+def _file_rows(memory: Memory) -> list[str]:
     """One row for each file that has a budget or loads at start, and one for their total."""
-    total = gauges.startup_total(project)
-    bars = {path: gauges.fullest(found) for path, found in gauges.file_gauges(project).items()}
-    loads = {load.name: load for load in gauges.startup_loads(project)}
-    rows = [(_short(project, path), bars.get(path), loads.get(path)) for path in loads | bars]
-    rows.append((total.name, gauges.startup_gauge(project), total))
+    total = gauges.startup_total(memory)
+    bars = {path: gauges.fullest(found) for path, found in gauges.file_gauges(memory).items()}
+    loads = {load.name: load for load in gauges.startup_loads(memory)}
+    rows = [(_short(memory, path), bars.get(path), loads.get(path)) for path in loads | bars]
+    rows.append((total.name, gauges.startup_gauge(memory), total))
     name_width = max(len(name) for name, _, _ in rows)
     figure_width = max(len(_figure(gauge)) for _, gauge, _ in rows)
     return [
@@ -93,8 +93,8 @@ def _file_rows(project: Project) -> list[str]:
     ]
 
 
-def _short(project: Project, path: str) -> str:
-    return path.rpartition("/")[2] if path in project.core.values() else mask(path)
+def _short(memory: Memory, path: str) -> str:
+    return path.rpartition("/")[2] if path in memory.layout_files.values() else mask(path)
 
 
 def _bar(gauge: Gauge | None) -> str:
@@ -126,16 +126,16 @@ def _route_rows(routes: list[Load]) -> list[str]:
     return [f"  {name:<{width}}  {_tokens(r)}" for name, r in zip(names, routes, strict=True)]
 
 
-def _data(project: Project) -> dict[str, Any]:
-    total = gauges.startup_total(project)
+def _data(memory: Memory) -> dict[str, Any]:
+    total = gauges.startup_total(memory)
     budgets = [
         (path.rpartition("/")[2], gauge)
-        for path, found in gauges.file_gauges(project).items()
+        for path, found in gauges.file_gauges(memory).items()
         for gauge in found
     ]
-    budgets.append((total.name, gauges.startup_gauge(project)))
+    budgets.append((total.name, gauges.startup_gauge(memory)))
     return {
-        "session": project.derive(session_number),
+        "session": memory.cached(session_number),
         "budgets": [
             {"name": name, "unit": gauge.unit, "used": gauge.used, "limit": gauge.limit}
             for name, gauge in budgets
@@ -143,8 +143,8 @@ def _data(project: Project) -> dict[str, Any]:
         "startup": {
             "characters": total.characters,
             "estimated_tokens": total.estimated_tokens,
-            "files": [load._asdict() for load in gauges.startup_loads(project)],
+            "files": [load._asdict() for load in gauges.startup_loads(memory)],
         },
-        "routes": [load._asdict() for load in gauges.route_loads(project)],
-        "threads": [thread_data(thread) for thread in open_threads(project)],
+        "routes": [load._asdict() for load in gauges.route_loads(memory)],
+        "threads": [thread_data(thread) for thread in open_threads(memory)],
     }

@@ -12,13 +12,13 @@ from functools import partial
 
 from pmm.edit.diary import add_diary_entry, leave_diary_entry
 from pmm.edit.editor import Editor, open_editor
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.errors import RefusedError
 from pmm.memory.formats.diary import NO_WRAP_UP, SECTIONS, read_sections, text_before_sections
 from pmm.memory.formats.free_text import one_line
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.history import session_number
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.operations.call import Call, Result
 from pmm.system.notes import WRAPPED_UP, SessionNotes
 from pmm.text.damage import HIDDEN_CHARACTERS
@@ -66,11 +66,11 @@ def _inside(tag: str, text: str) -> str:
 
 def end_session(call: Call, requests: Sequence[str], last_reply: str, used_shell: bool) -> Result:
     """The arguments come from the transcript. Its `requests` stand in where no hook saw any."""
-    project, notes = _load(call.root), call.notes
+    memory, notes = _load(call.root), call.notes
     asked = notes.requests.read()
     if not asked and WRAPPED_UP not in notes.started.read():
         asked = list(requests)
-    files = _changed_files(project, notes, used_shell)
+    files = _changed_files(memory, notes, used_shell)
     if files or len(asked) >= _ENOUGH_REQUESTS:
         _write_up(notes, asked, files, last_reply)
     else:
@@ -102,16 +102,16 @@ def _write_up(notes: SessionNotes, requests: list[str], files: list[str], last_r
         notes.forgotten.add(f"{notes.session}\t{one_line(notice)}")
 
 
-def _changed_files(project: Project, notes: SessionNotes, used_shell: bool) -> list[str]:
+def _changed_files(memory: Memory, notes: SessionNotes, used_shell: bool) -> list[str]:
     """Since the session's start or its own wrap-up. Keeping memory is no work to be written up."""
     changed = notes.edited.read()
     if used_shell and notes.started.read():
         # No hook sees what a shell command writes, so go by the clock.
-        by_clock = set(_changed_after(project, _modified(notes.started.path)))
+        by_clock = set(_changed_after(memory, _modified(notes.started.path)))
         changed += sorted(by_clock.difference(*notes.edited.everyones()))
-    core = (path for kind, path in project.core.items() if kind is not FileKind.INSTRUCTIONS)
-    memory = ("memory/", ".pmm/", *(path.lower() for path in core))
-    return [path for path in dict.fromkeys(changed) if not path.lower().startswith(memory)]
+    core = (path for kind, path in memory.layout_files.items() if kind is not FileKind.INSTRUCTIONS)
+    places = ("memory/", ".pmm/", *(path.lower() for path in core))
+    return [path for path in dict.fromkeys(changed) if not path.lower().startswith(places)]
 
 
 def _modified(path: str) -> int:
@@ -121,39 +121,39 @@ def _modified(path: str) -> int:
         return 0
 
 
-def _changed_after(project: Project, since: int) -> Iterator[str]:
-    for path in _work_files(project):
-        full = project.tree.on_disk(path)
+def _changed_after(memory: Memory, since: int) -> Iterator[str]:
+    for path in _work_files(memory):
+        full = memory.tree.on_disk(path)
         # A deleted file leaves its time on its folder.
         if (_modified(full) or _modified(os.path.dirname(full))) > since:
             yield path
 
 
-def _work_files(project: Project) -> Iterable[str]:
+def _work_files(memory: Memory) -> Iterable[str]:
     def holds_work(folder: str) -> bool:
         return not folder.endswith(("node_modules", "__pycache__")) and "/." not in f"/{folder}"
 
-    listed = project.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
-    return listed or project.tree.walk("", holds_work)
+    listed = memory.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
+    return listed or memory.tree.walk("", holds_work)
 
 
 def _save_to_diary(root: str, sections: Mapping[str, str]) -> str:
     """Returns the entry's path. A refusal doesn't stop it."""
-    project = _load(root)  # first, since pmm.toml may know more secrets
+    editor = _load(root)  # first, since pmm.toml may know more secrets
     unwritable = f"[\0\ud800-\udfff]|{HIDDEN_CHARACTERS}"
     clean = {key: mask(re.sub(unwritable, "", text)) for key, text in sections.items()}
 
-    def add(project: Editor) -> str:
-        return add_diary_entry(project, session_number(project), clean)
+    def add(editor: Editor) -> str:
+        return add_diary_entry(editor, session_number(editor), clean)
 
     try:
-        return editing(root, add, _load, patience=_PATIENCE)[1]
+        return save(root, add, _load, patience=_PATIENCE)[1]
     except RefusedError:
-        return leave_diary_entry(project, session_number(project), clean)
+        return leave_diary_entry(editor, session_number(editor), clean)
 
 
 def catch_up(root: str) -> list[str]:
     """An empty edit, for all that comes with one: private files are gathered, delivered, copied."""
     with contextlib.suppress(RefusedError):
-        return editing(root, lambda project: None, _load, patience=_PATIENCE)[0].remarks
+        return save(root, lambda editor: None, _load, patience=_PATIENCE)[0].remarks
     return []

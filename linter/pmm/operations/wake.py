@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pmm.memory.formats.layout import DIARY
 from pmm.memory.history import session_number
-from pmm.memory.memory import Project, open_project
+from pmm.memory.memory import Memory, open_memory
 from pmm.memory.startup import unfilled_files
 from pmm.operations.call import Call, Result
 from pmm.operations.session import forgotten_wrap_ups, note_waking
@@ -16,26 +16,26 @@ _FORGOTTEN_SHOWN = 2
 
 
 def wake(call: Call, task: str = "") -> Result:
-    return Result(_briefing(open_project(call.root, others=False), call.notes, task))
+    return Result(_briefing(open_memory(call.root, others=False), call.notes, task))
 
 
 def start_session(call: Call) -> Result:
     """The same for a hook, after the client has loaded what the instructions import."""
-    project, notes = open_project(call.root, others=False), call.notes
+    memory, notes = open_memory(call.root, others=False), call.notes
     if not notes.started.read():  # a compaction starts the same session again
         notes.started.write([call.session])
     # The briefing comes first, since the imports were read before anything could be delivered.
-    text = _briefing(project, notes, hook=True)
-    if project.private.files_in(project.private.waiting):
+    text = _briefing(memory, notes, hook=True)
+    if memory.private.files_in(memory.private.waiting):
         from pmm.operations.unattended import catch_up
 
         catch_up(call.root)
     return Result(text)
 
 
-def _briefing(project: Project, notes: SessionNotes, task: str = "", hook: bool = False) -> str:
-    note_waking(project, notes)
-    return briefing(project, task, [*_forgotten(notes), *_offer_to_fill(project, notes)], hook)
+def _briefing(memory: Memory, notes: SessionNotes, task: str = "", hook: bool = False) -> str:
+    note_waking(memory, notes)
+    return briefing(memory, task, [*_forgotten(notes), *_offer_to_fill(memory, notes)], hook)
 
 
 def _forgotten(notes: SessionNotes) -> Iterator[str]:
@@ -47,10 +47,10 @@ def _forgotten(notes: SessionNotes) -> Iterator[str]:
         yield "That happens. Whatever still matters can go into this session's wrap-up."
 
 
-def _offer_to_fill(project: Project, notes: SessionNotes) -> Iterator[str]:
+def _offer_to_fill(memory: Memory, notes: SessionNotes) -> Iterator[str]:
     """Only the first session hears this."""
-    if project.derive(session_number) > 1 or notes.offered.everyones():
+    if memory.cached(session_number) > 1 or notes.offered.everyones():
         return
-    if unfilled_files(project):
+    if unfilled_files(memory):
         notes.offered.write([notes.session])
         yield "The routes' files are empty. Offer once to fill them, by asking or from the project."

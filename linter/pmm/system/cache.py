@@ -11,7 +11,7 @@ def cache_path(*parts: str) -> str:
     return os.path.join(base, "cookiecutter-pmm", *parts)
 
 
-def folder_name(key: str) -> str:
+def short_hash(key: str) -> str:
     """A short, stable file name for any string."""
     from zlib import adler32, crc32
 
@@ -20,4 +20,4 @@ def folder_name(key: str) -> str:
 
 
 def project_cache(root: str, *parts: str) -> str:
-    return cache_path("projects", folder_name(os.path.realpath(root)), *parts)
+    return cache_path("projects", short_hash(os.path.realpath(root)), *parts)

@@ -2,7 +2,7 @@
 
 import os
 
-from pmm.system.cache import folder_name
+from pmm.system.cache import short_hash
 from pmm.system.ownership import take_owner
 from pmm.system.state import State
 
@@ -16,7 +16,7 @@ class Note:
     def __init__(self, state: State, kind: str, owner: str) -> None:
         self._state, self._kind = state, kind
         self._folder = state.path("notes", kind)
-        self.path = os.path.join(self._folder, folder_name(owner))
+        self.path = os.path.join(self._folder, short_hash(owner))
 
     def add(self, line: str) -> None:
         self.write([line], mode="a")

@@ -6,7 +6,7 @@ settings and instructions. All are read afresh each time, so no clock is trusted
 
 import os
 
-from pmm.system.cache import folder_name
+from pmm.system.cache import short_hash
 from pmm.system.notes import Note
 
 _FILE, _END = "file", "end"
@@ -17,9 +17,9 @@ def _fingerprint(path: str) -> str:
     """Of a folder's names, or of a file's content."""
     try:
         if not os.path.isfile(path):
-            return folder_name("/".join(sorted(os.listdir(path))))
+            return short_hash("/".join(sorted(os.listdir(path))))
         with open(path, "rb") as file:
-            return folder_name(file.read(_LARGEST).hex())
+            return short_hash(file.read(_LARGEST).hex())
     except OSError:
         return "absent"
 

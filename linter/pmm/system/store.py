@@ -34,7 +34,7 @@ class Write(NamedTuple):
     sources: Sequence[str] = ()  # files whose text it takes in; it gets no more readable than they
 
 
-def save(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
+def save_tree(tree: Tree, paths: Sequence[str], boundary: str | None = None) -> None:
     write_all([write_for(tree, path, boundary) for path in paths])
     clear_leftovers(tree.root)
 

@@ -93,7 +93,7 @@ class Tree:
         names = self.listing(folder)
         return name in names or name in (".", "..") or _composed(name) in names
 
-    def respelled(self, path: str) -> str:
+    def in_disk_case(self, path: str) -> str:
         """The path, with each part that exists in another letter case spelled as on disk."""
         found = ""
         for part in _composed(path).split("/"):
@@ -103,9 +103,9 @@ class Tree:
             found = posixpath.join(found, part)
         return found
 
-    def spelling(self, path: str) -> str | None:
+    def existing_path(self, path: str) -> str | None:
         """The path as it is spelled on disk, if it exists in any letter case."""
-        found = path if path.isascii() and self.exists(path) else self.respelled(path)
+        found = path if path.isascii() and self.exists(path) else self.in_disk_case(path)
         return found if found and self.exists(found) else None
 
     def namesake(self, path: str) -> str | None:
@@ -193,7 +193,7 @@ class Tree:
     def change(self, path: str, data: bytes | None) -> None:
         """Writes or removes a file in memory. The store saves such changes."""
         folder, _, name = path.rpartition("/")
-        folder = self.respelled(folder)  # never a second folder that differs only in case
+        folder = self.in_disk_case(folder)  # never a second folder that differs only in case
         path = posixpath.join(folder, name)
         if path not in self.as_read and self.listing(folder).get(name) and not self.is_folder(path):
             self._note_content(path)

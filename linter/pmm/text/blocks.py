@@ -65,7 +65,7 @@ def read_blocks(document: Document, lines: range | None = None) -> list[Block]:
     """Every line that isn't blank is in exactly one. Any section may be read by itself."""
     if lines is None:
         lines = range(1, len(document.lines) + 1)
-    known = document.read_as(_known_blocks)
+    known = document.cached(_known_blocks)
     blocks: list[Block] = []
     open_bullets: list[int] = []  # the indent of each list item that this line may stand in
     last = 0
@@ -117,7 +117,7 @@ def _indent(line: str) -> int:
 
 def _text_at(document: Document, first: int, stop: int) -> _Known:
     """A paragraph or a list item. It runs on until a blank line, or until something else starts."""
-    line, known = document.line(first), document.read_as(_known_blocks)
+    line, known = document.line(first), document.cached(_known_blocks)
     if _RULE.match(line):
         return _Known(BlockKind.RULE, first)
     last = first
@@ -136,7 +136,7 @@ def _runs_on(line: str) -> bool:
 def _known_blocks(document: Document) -> dict[int, _Known]:
     """By their first lines."""
     known = {}
-    for table in document.read_as(read_tables):
+    for table in document.cached(read_tables):
         names = table.header.cells if table.header else []
         if names:
             known[table.line] = _Known(BlockKind.TABLE_HEAD, table.line + 1)
@@ -186,7 +186,7 @@ def _end_of_fence(document: Document, first: int, fence: re.Match[str]) -> int:
 
 def headings_above(document: Document, line: int) -> tuple[Heading, ...]:
     """The headings of the sections that hold a line, outermost first. It may be the last itself."""
-    starts, trails = document.read_as(_heading_trails)
+    starts, trails = document.cached(_heading_trails)
     return trails[bisect_right(starts, line)]
 
 

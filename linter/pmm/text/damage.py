@@ -16,10 +16,10 @@ _OVERRIDES_AND_TAGS = "[\u202d\u202e\U000e0000-\U000e007f]+"
 
 _CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?= [^<>]|$)"
 
-# An elision is a line that is set apart, by brackets, dots or a comment's marks, and that says
+# An omission marker is a line set apart, by brackets, dots or a comment's marks, that says
 # that something was left out. A few sentences say so plainly enough without being set apart.
 _DECORATION = r"[ \t>*_#-]{0,9}"
-_LONGEST_ELISION = 150
+_LONGEST_OMISSION = 150
 _THE_REST = (
     "rest|remainder|remaining|previous|earlier|existing|other|older|prior|original|everything|same"
 )
@@ -48,7 +48,7 @@ _SAYS_LEFT_OUT = rf"""
     | (?: (?<= \.\.\.\  ) | (?<= …\  ) | (?<= \.\.\. ) | (?<= … ) ) unchanged
     | {_IN_OTHER_LANGUAGES}
 """
-_ELISION = rf"""(?ix)
+_OMISSION = rf"""(?ix)
       (?: [\[({{<（…] | <!-- | /[/*] | \.\.\. ) [\[({{/* .…]{{0,9}}
         (?: {_SAYS_LEFT_OUT} ) (?: --> | [\])}}>）/*_ .…。] ){{0,20}}
     | (?: the\ )? rest\ (?: of\ (?: the\ | this\ )? \w+\ )? (?: is\ | remains\ )?
@@ -56,7 +56,7 @@ _ELISION = rf"""(?ix)
     | (?: the\ )? (?: rest | remainder ) \ of\ (?: the\ | this\ )? (?: file | document | content )
         \ (?: is\ | remains\ | stays\ | continues\ )? {_LEFT_OUT} [.…*_ ]{{0,6}}
 """
-_MAY_BE_ELISION = re.compile(
+_MAY_BE_OMISSION = re.compile(
     r"""(?x) \n [ \t>*_#-]*
     ( [\[({<（.…/TtRr]
       (?: (?<= [^\[TtRr] )
@@ -65,7 +65,7 @@ _MAY_BE_ELISION = re.compile(
       .{0,200} )
     """
 )
-# `_ELISION` is slow to compile, and whatever it matches has an opening word or a telling one.
+# `_OMISSION` is slow to compile, and whatever it matches has an opening word or a telling one.
 _OPENING_WORDS = tuple(_THE_REST.split("|"))
 _ARTICLES = ("the", "all", "keep", "der", "le", "el", "e", "o", "ol")
 _TELLING_WORDS = ("unchanged", "as before", "omitted", "changes", "остальн", "其", "以下", "残り")
@@ -84,10 +84,10 @@ def conflict_lines(document: Document) -> list[int]:
     return found
 
 
-def is_elision(line: str) -> bool:
+def is_omission_marker(line: str) -> bool:
     """Whether `line` stands in for text that was left out."""
     words = re.sub(f"^{_DECORATION}", "", line)
-    return len(words) <= _LONGEST_ELISION and bool(re.fullmatch(_ELISION, words))
+    return len(words) <= _LONGEST_OMISSION and bool(re.fullmatch(_OMISSION, words))
 
 
 def _is_telling(line: str) -> bool:
@@ -95,12 +95,12 @@ def _is_telling(line: str) -> bool:
     return next(words, "").startswith(_OPENING_WORDS) or any(w in line for w in _TELLING_WORDS)
 
 
-def elision_lines(document: Document) -> Iterator[int]:
-    for suspect in _MAY_BE_ELISION.finditer(f"\n{document.text}"):
+def omission_lines(document: Document) -> Iterator[int]:
+    for suspect in _MAY_BE_OMISSION.finditer(f"\n{document.text}"):
         start = suspect.start(1) - 1
         if (
             _is_telling(suspect[1].casefold())
-            and is_elision(suspect[0][1:])
+            and is_omission_marker(suspect[0][1:])
             and _is_real(document, start)
         ):
             yield document.line_at(start)

@@ -54,7 +54,7 @@ class Document:
             self.text = self.text.replace("\r\n", "\n").replace("\r", "\n")
         self._readings: dict[object, Any] = {}
 
-    def read_as(self, reader: "Callable[[Document], Reading]") -> Reading:
+    def cached(self, reader: "Callable[[Document], Reading]") -> Reading:
         """What `reader` makes of this document, worked out once."""
         if reader not in self._readings:
             self._readings[reader] = reader(self)

@@ -141,7 +141,7 @@ def has_anchor(document: Document, anchor: str) -> bool:
     if re.fullmatch(_NO_HEADING_NEEDED, anchor):
         return True
     unnumbered = re.sub(r"-\d+$", "", anchor)  # the second "Setup" is `#setup-1`
-    return not document.read_as(anchors).isdisjoint({_letters(anchor), _letters(unnumbered)})
+    return not document.cached(anchors).isdisjoint({_letters(anchor), _letters(unnumbered)})
 
 
 def _letters(text: str) -> str:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from pmm.text.words import RELATED, Term, WordKind, fold
+from pmm.text.words import RELATED, Term, WordKind, lower_plain
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_MATTERS = 0.15  # BM25's b; lines differ less in length than documents do
@@ -21,7 +21,7 @@ class Corpus:
     """Some texts, folded. Their lines are numbered in one run from 0, and called rows."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        folded = [fold(text) for text in texts]
+        folded = [lower_plain(text) for text in texts]
         self._text = "\n".join(folded)
         self._first_rows = list(accumulate((text.count("\n") + 1 for text in folded), initial=0))
         self._found: dict[Term, dict[int, float]] = {}

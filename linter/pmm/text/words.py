@@ -103,7 +103,7 @@ def total_weight(some_terms: Iterable[Term]) -> float:
     return sum(_WEIGHTS[term.kind] for term in some_terms)
 
 
-def fold(text: str) -> str:
+def lower_plain(text: str) -> str:
     """`text` without case or accents, on the same number of lines."""
     if text.isascii():
         return text.lower()
@@ -162,7 +162,7 @@ def _differ_in_ending(first: str, second: str) -> bool:
 
 def split_words(text: str) -> Iterator[tuple[str, bool]]:
     """Each folded word, and whether it is a pair of characters rather than a whole word."""
-    folded = re.sub(r"\bot-0*(\d{1,15})", lambda found: f"ot-{int(found[1]):03}", fold(text))
+    folded = re.sub(r"\bot-0*(\d{1,15})", lambda found: f"ot-{int(found[1]):03}", lower_plain(text))
     is_paired = max(folded, default="") >= "\u0900" and re.search(f"[{_PAIRED}]", folded)
     runs = re.split(f"([{_PAIRED}]+)", folded) if is_paired else [folded]
     for spaced in runs[::2]:
@@ -184,7 +184,7 @@ def terms(text: str) -> list[Term]:
     words = dict(split_words(text))
     english = len(words.keys() & vocabulary.ENGLISH_STOP_WORDS)
     foreign = len(words.keys() & vocabulary.OTHER_STOP_WORDS)
-    names = {fold(name) for name in re.findall(r"(?<=\w )[A-Z]\w+", text)}
+    names = {lower_plain(name) for name in re.findall(r"(?<=\w )[A-Z]\w+", text)}
     found: dict[str, Term] = {}
     for word, is_pair in words.items():
         if _is_stop_word(word, english >= foreign):
@@ -201,7 +201,9 @@ def terms(text: str) -> list[Term]:
 
 def literal_terms(text: str) -> list[Term]:
     """For a search of nothing but stop words or symbols, such as `The Who` or `€`."""
-    return [Term(word, (word,), WordKind.EVERYDAY) for word in dict.fromkeys(fold(text).split())]
+    return [
+        Term(word, (word,), WordKind.EVERYDAY) for word in dict.fromkeys(lower_plain(text).split())
+    ]
 
 
 @cache

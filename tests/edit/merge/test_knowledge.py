@@ -128,7 +128,7 @@ def test_two_retirements_of_one_day_stay_two_records(known):
     [
         ("Globex: 1,050 a day. Net 30.", "Globex: 1,100 a day. Net 30."),
         ("Globex: 1,050 a day. Net 30.", "Globex: 900 a day. Net 60."),
-        ("Globex: no longer a client", "Globex: a flat fee of 5,000"),
+        ("Globex: by the hour. Paid in advance.", "Globex: a flat fee of 5,000. Net 10."),
     ],
 )
 def test_one_fact_replaced_in_two_ways_is_a_true_conflict(known, main, feature):

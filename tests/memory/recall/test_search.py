@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pmm.text.ranking import Corpus
-from pmm.text.words import fold, terms
+from pmm.text.words import lower_plain, terms
 from support import ARCHIVE, LOG, TOKEN, entry
 
 NOTE = "memory/topics/note.md"
@@ -81,7 +81,7 @@ def test_other_words_do_not(query, text):
 @given(st.text(max_size=40))
 def test_each_word_of_a_text_is_found_in_it_on_its_own_line(text):
     corpus = Corpus(["above", text])
-    assert fold(text).count("\n") == text.count("\n")
+    assert lower_plain(text).count("\n") == text.count("\n")
     for term in terms(text):
         assert any(term.word in corpus.lines[row] for row in corpus.find(term)), term
 

@@ -18,13 +18,13 @@ class NamedTable(NamedTuple):
 
 
 def tables_of_threads(document: Document) -> Iterator[NamedTable]:
-    for found in document.read_as(thread_tables):
+    for found in document.cached(thread_tables):
         yield from _named(found.is_open, found.table, found.columns)
 
 
 def tables_of_facts(document: Document) -> Iterator[NamedTable]:
     """Each is known by the heading above it and by its first column."""
-    for table in document.read_as(read_tables):
+    for table in document.cached(read_tables):
         above = [heading.title for heading in document.headings if heading.line < table.line]
         yield from _named((*above[-1:], *table.columns[:1]), table, table.columns)
 

@@ -15,32 +15,32 @@ from pmm.text.document import Document, Splice
 RecordLines = Callable[[Document], Iterable[int]]
 
 
-def merge_file(project: Editor, files: Sides[Files], path: str, clashes: list[Clash]) -> None:
+def merge_file(editor: Editor, files: Sides[Files], path: str, clashes: list[Clash]) -> None:
     base, ours, theirs = versions(files, path)
     # What one side changed outlives the other side's deletion, and is nothing without the rest.
     is_deleted = path not in files.ours or path not in files.theirs
-    facts = project.contents_of(path) is ItemKind.FACT
+    facts = editor.contents_of(path) is ItemKind.FACT
     merged = merge_lines([] if is_deleted else base.lines, ours.lines, theirs.lines, clashes, facts)
     if merged or not is_deleted:
-        _write(project, ours if ours.raw else theirs, merged)
+        _write(editor, ours if ours.raw else theirs, merged)
 
 
 def merge_frame(
-    project: Editor, files: Sides[Files], path: str, records: RecordLines, clashes: list[Clash]
+    editor: Editor, files: Sides[Files], path: str, records: RecordLines, clashes: list[Clash]
 ) -> None:
     """Writes our file, with their changes to everything but its records."""
     sides = versions(files, path)
     if sides.ours.raw and sides.theirs.raw == sides.ours.raw:  # as most of the archive is
-        project.write(path, sides.ours.raw)
+        editor.write(path, sides.ours.raw)
         return
     frames = sides.map(lambda document: _frame(document, records, sides.ours))
     if not sides.ours.raw:
-        _write(project, sides.theirs, frames.theirs)
+        _write(editor, sides.theirs, frames.theirs)
     elif not sides.theirs.raw or frames.theirs in (frames.base, frames.ours):
-        project.write(path, sides.ours.raw)
+        editor.write(path, sides.ours.raw)
     else:
         merged = merge_lines(frames.base, sides.ours.lines, frames.theirs, clashes)
-        _write(project, sides.ours, merged)
+        _write(editor, sides.ours, merged)
 
 
 def _frame(document: Document, records: RecordLines, ours: Document) -> list[str]:
@@ -53,12 +53,12 @@ def _frame(document: Document, records: RecordLines, ours: Document) -> list[str
     return [line for number, line in lines.items() if number not in skipped]
 
 
-def _write(project: Editor, model: Document, lines: list[str]) -> None:
+def _write(editor: Editor, model: Document, lines: list[str]) -> None:
     """`model` gives the path and the line endings."""
     if lines == model.lines:
-        project.write(model.path, model.raw)
+        editor.write(model.path, model.raw)
     else:
-        project.splice(model, Splice(1, len(model.lines), lines))
+        editor.splice(model, Splice(1, len(model.lines), lines))
 
 
 def erased_by_either(paused: PausedMerge, changed: list[str]) -> list[str]:
@@ -80,7 +80,7 @@ def erase_from_sides(files: Sides[Files], texts: list[str]) -> None:
         side.update({path: Document(path, without(texts, d.raw)) for path, d in side.items()})
 
 
-def erase_from_project(project: Editor, paths: list[str], texts: list[str]) -> None:
+def erase_from_project(editor: Editor, paths: list[str], texts: list[str]) -> None:
     """For the files that git has merged by itself."""
-    for document in filter(None, map(project.document, paths)):
-        project.write(document.path, without(texts, document.raw))
+    for document in filter(None, map(editor.document, paths)):
+        editor.write(document.path, without(texts, document.raw))

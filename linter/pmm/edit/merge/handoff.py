@@ -14,31 +14,31 @@ from pmm.text.document import Document, Splice
 
 
 def merge_handoff_archive(
-    project: Editor, files: Sides[Files], paths: list[str], clashes: list[Clash]
+    editor: Editor, files: Sides[Files], paths: list[str], clashes: list[Clash]
 ) -> None:
     appended = []
     for path in paths:
         base, ours, theirs = versions(files, path)
         if theirs.text.startswith(base.text):
-            project.write(path, ours.raw or text_above_handoffs(theirs))
+            editor.write(path, ours.raw or text_above_handoffs(theirs))
             appended += [(path, h) for h in read_handoffs(theirs)[len(read_handoffs(base)) :]]
         else:  # they edited what was there
-            merge_file(project, files, path, clashes)
-    have = {handoff.text for handoff in archived_handoffs(project)}
+            merge_file(editor, files, path, clashes)
+    have = {handoff.text for handoff in archived_handoffs(editor)}
     arrivals = [(path, handoff) for path, handoff in appended if handoff.text not in have]
     if not arrivals:
         return
-    unseen = _take_unseen(project)
+    unseen = _take_unseen(editor)
     for path, handoff in arrivals:
-        append(project, editable(project, path), format_handoff(handoff))
+        append(editor, editable(editor, path), format_handoff(handoff))
     for text in unseen:
-        archive_handoff(project, text, parallel=True)
+        archive_handoff(editor, text, parallel=True)
 
 
-def _take_unseen(project: Editor) -> list[str]:
+def _take_unseen(editor: Editor) -> list[str]:
     """Takes parallel sessions' handoffs off the archive's end, the only place briefings look."""
     unseen: list[str] = []
-    for document in archived_documents(project, FileKind.OLD_HANDOFFS, last=1):
+    for document in archived_documents(editor, FileKind.OLD_HANDOFFS, last=1):
         end = len(document.text)
         for handoff in reversed(read_handoffs(document)):
             start = document.text.rfind(format_handoff(handoff), 0, end)
@@ -48,17 +48,17 @@ def _take_unseen(project: Editor) -> list[str]:
             end = start
         if unseen:
             first = document.last_filled_line(0, document.line_at(end) - 1) + 1
-            project.splice(document, Splice(first, len(document.lines) - first + 1))
+            editor.splice(document, Splice(first, len(document.lines) - first + 1))
     return unseen
 
 
 def merge_handoff(
-    project: Editor, paused: PausedMerge, files: Sides[Files], clashes: list[Clash]
+    editor: Editor, paused: PausedMerge, files: Sides[Files], clashes: list[Clash]
 ) -> str | None:
     """Returns the archive file that took the older handoff, if there was a contest."""
-    sides = versions(files, project.core[FileKind.HANDOFF])
+    sides = versions(files, editor.layout_files[FileKind.HANDOFF])
     base, ours, theirs = sides
-    archived = {handoff.text for handoff in archived_handoffs(project)}
+    archived = {handoff.text for handoff in archived_handoffs(editor)}
 
     def is_superseded(document: Document) -> bool:
         return document.text in (base.text, "") or document.text.strip("\n") in archived
@@ -71,12 +71,12 @@ def merge_handoff(
         our_time = _written(paused, ours, base, paused.commits.ours)
         ours_wins = our_time > _written(paused, theirs, base, paused.commits.theirs)
     newer, older = (ours, theirs) if ours_wins else (theirs, ours)
-    project.write(newer.path, newer.raw)
-    if project.layout.state_has_sections:
-        _merge_key_decisions(project, sides, newer, clashes)
+    editor.write(newer.path, newer.raw)
+    if editor.layout.state_has_sections:
+        _merge_key_decisions(editor, sides, newer, clashes)
     if is_superseded(older) or older.text == newer.text:
         return None
-    return archive_handoff(project, older.text, parallel=True)
+    return archive_handoff(editor, older.text, parallel=True)
 
 
 def _written(paused: PausedMerge, handoff: Document, base: Document, commit: str) -> float:
@@ -88,7 +88,7 @@ def _written(paused: PausedMerge, handoff: Document, base: Document, commit: str
 
 
 def _merge_key_decisions(
-    project: Editor, sides: Sides[Document], newer: Document, clashes: list[Clash]
+    editor: Editor, sides: Sides[Document], newer: Document, clashes: list[Clash]
 ) -> None:
     """A decision stays until it is replaced, so the older handoff's are still in force."""
     states = sides.map(lambda side: read_state(read_handoff(side.text).body))
@@ -99,4 +99,4 @@ def _merge_key_decisions(
     if decisions != state.decisions:
         stamp = newer.text.rstrip("\n").removesuffix(body)
         text = stamp + state._replace(decisions=decisions).format()
-        project.splice(newer, Splice(1, len(newer.lines), [text]))
+        editor.splice(newer, Splice(1, len(newer.lines), [text]))

@@ -7,7 +7,7 @@ from pmm.edit.merge.sides import Files, Sides, versions
 from pmm.errors import RefusedError
 from pmm.memory.formats.layout import ARCHIVE, FileKind
 from pmm.memory.items import KNOWLEDGE
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document
 
 _CONFLICT_EDGES = ("<<<<<<<", ">>>>>>>")
@@ -43,35 +43,35 @@ class Inputs(NamedTuple):
         return {path for records in self.records.values() for path in records.paths}
 
 
-def is_memory(project: Project, path: str) -> bool:
-    return is_markdown(path) and project.kind_of(path) is not None
+def is_memory(memory: Memory, path: str) -> bool:
+    return is_markdown(path) and memory.kind_of(path) is not None
 
 
-def gather(project: Project, paused: PausedMerge) -> Inputs:
-    tracked = paused.paths_under(ARCHIVE, *project.core.values())
+def gather(memory: Memory, paused: PausedMerge) -> Inputs:
+    tracked = paused.paths_under(ARCHIVE, *memory.layout_files.values())
     archive = sorted(path for path in tracked if path.rpartition("/")[0] == ARCHIVE)
     records = {
         kind: Records(
-            [path for path in archive if project.kind_of(path) is kind], project.core[live]
+            [path for path in archive if memory.kind_of(path) is kind], memory.layout_files[live]
         )
         for kind, live in _LIVE_FILES.items()
-        if project.core.get(live) in tracked
+        if memory.layout_files.get(live) in tracked
     }
     sessions = {path for each in records.values() for path in each.paths}
-    notes = sorted(path for path in paused.unmerged - sessions if is_memory(project, path))
-    changed = sorted(path for path in paused.changed_paths() if is_memory(project, path))
-    with_knowledge = set(project.paths_holding(*KNOWLEDGE))
+    notes = sorted(path for path in paused.unmerged - sessions if is_memory(memory, path))
+    changed = sorted(path for path in paused.changed_paths() if is_memory(memory, path))
+    with_knowledge = set(memory.paths_holding(*KNOWLEDGE))
     knowledge = [path for path in changed if path in with_knowledge]
     merged = sorted({*sessions, *notes, *knowledge})
     # These are only read: they say which titles a thread has had, and what has been retired.
-    consulted = [path for path in archive if project.kind_of(path) is FileKind.OLD_WORDING]
-    consulted += (path for path in changed if project.kind_of(path) is FileKind.RETIRED)
+    consulted = [path for path in archive if memory.kind_of(path) is FileKind.OLD_WORDING]
+    consulted += (path for path in changed if memory.kind_of(path) is FileKind.RETIRED)
     files = paused.files([*merged, *consulted])
     settled = paused.git.index_paths("--resolve-undo")
     by_hand = []
     for path in merged:
-        document = project.document(path)
-        if cause := project.unreadable.get(path):
+        document = memory.document(path)
+        if cause := memory.unreadable.get(path):
             raise RefusedError(f"{path} {cause}. Settle it by hand, then run this again")
         if document and _is_settled_by_hand(document, files, paused, settled):
             by_hand.append(path)

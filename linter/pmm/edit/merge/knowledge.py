@@ -10,7 +10,7 @@ from pmm.edit.merge.sides import Clash, Files, Sides
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.formats.names import is_named_for_lessons
 from pmm.memory.items import KNOWLEDGE, Item
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.blocks import BlockKind
 from pmm.text.compare import key_of
 from pmm.text.document import Document, Splice
@@ -22,14 +22,14 @@ Key = tuple[str, str]
 class Version:
     """One side's lessons and facts, and those of them that are to go before the text is merged."""
 
-    def __init__(self, project: Project, files: Files, paths: Collection[str]) -> None:
+    def __init__(self, memory: Memory, files: Files, paths: Collection[str]) -> None:
         self.files = files
-        self.lessons_file = project.core.get(FileKind.LESSONS, "")
+        self.lessons_file = memory.layout_files.get(FileKind.LESSONS, "")
         self.live: dict[Key, list[Item]] = {}
         self.retired: list[Item] = []
         self.dropped: set[Item] = set()
         for path, document in files.items():
-            file = project.as_file(document)
+            file = memory.as_file(document)
             if file.kind is FileKind.RETIRED:
                 self.retired += file.items_of(*KNOWLEDGE)
             elif path in paths:
@@ -89,10 +89,10 @@ def _removal(document: Document, item: Item) -> Splice:
 
 
 def reconcile(
-    project: Project, files: Sides[Files], paths: Collection[str], clashes: list[Clash]
+    memory: Memory, files: Sides[Files], paths: Collection[str], clashes: list[Clash]
 ) -> set[str]:
     """Edits the sides' versions of `paths`. Returns those that must therefore be merged again."""
-    sides = files.map(lambda side: Version(project, side, paths))
+    sides = files.map(lambda side: Version(memory, side, paths))
     base, ours, theirs = sides
     _drop_lessons_learned_twice(sides)
     _drop_lessons_moved_twice(sides)

@@ -58,7 +58,7 @@ def _bare(line: str) -> str:
 
 
 def renumber_other_files(
-    project: Editor, paused: PausedMerge, inputs: Inputs, numbering: Numbering
+    editor: Editor, paused: PausedMerge, inputs: Inputs, numbering: Numbering
 ) -> list[tuple[Document, int]]:
     """Renumbers the Markdown that `resolve` doesn't merge. Returns the lines that it left alone.
 
@@ -72,15 +72,15 @@ def renumber_other_files(
     paths = mentioning - inputs.session_files.union(inputs.notes).difference(inputs.by_hand)
     files = paused.files(paths)
     rewritten = {}
-    for document in filter(None, map(project.document, sorted(paths))):
+    for document in filter(None, map(editor.document, sorted(paths))):
         rewritten[document] = _renumbered_file(document, files, changes)
     for path, stashed in paused.stashed_untracked().items():
-        if path not in mentioning and (back := project.document(path)) and back.raw == stashed.raw:
+        if path not in mentioning and (back := editor.document(path)) and back.raw == stashed.raw:
             rewritten[back] = renumbered(back.raw, changes.theirs)
-    left = list(_mentions_outside_git(project, paused, numbering, {d.path for d in rewritten}))
+    left = list(_mentions_outside_git(editor, paused, numbering, {d.path for d in rewritten}))
     for document, raw in rewritten.items():
         if is_markdown(document.path) and document.path not in inputs.by_hand:
-            project.write(document.path, raw)
+            editor.write(document.path, raw)
         else:
             left += _lines_that_would_change(document, raw)
     return left
@@ -103,15 +103,15 @@ def _lines_that_would_change(document: Document, raw: str) -> list[tuple[Documen
 
 
 def _mentions_outside_git(
-    project: Editor, paused: PausedMerge, numbering: Numbering, handled: set[str]
+    editor: Editor, paused: PausedMerge, numbering: Numbering, handled: set[str]
 ) -> Iterator[tuple[Document, int]]:
     """In the diary, say. It is the same on every branch, so nothing tells which thread is meant."""
     moved = {thread.number for thread, _ in numbering.moved()}
     tracked = set(paused.git.paths("ls-files"))
-    for path, kind in project.kinds.items():
+    for path, kind in editor.kinds.items():
         if path in tracked or path in handled or kind in ARCHIVED:
             continue
-        if document := project.document(path):
+        if document := editor.document(path):
             found = (m for m in find_mentions(document.text) if m.number in moved)
             lines = dict.fromkeys(document.line_at(mention.start) for mention in found)
             yield from ((document, line) for line in lines)

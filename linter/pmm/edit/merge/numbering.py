@@ -42,7 +42,7 @@ def threads_in(files: Files, live: str) -> list[Thread]:
         for path in sorted(files)
         if path == live or (path.startswith(ARCHIVE) and usual_kind(path) is FileKind.OLD_THREADS)
     )
-    return [thread for path in paths for thread in files[path].read_as(read_threads)]
+    return [thread for path in paths for thread in files[path].cached(read_threads)]
 
 
 def identity(thread: Thread, title: str | None = None) -> Hashable:

@@ -28,14 +28,14 @@ from pmm.edit.merge.numbering import Numbering, number_threads
 from pmm.edit.merge.paused import PausedMerge, find_paused_merge
 from pmm.edit.merge.rows import merge_threads, thread_lines
 from pmm.edit.merge.sides import OPENING, Clash, Files, Sides, mark, versions
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.edit.thread_rows import apply_closed_window
 from pmm.errors import CannotRunError
 from pmm.lint.engine import Finding, check
 from pmm.lint.rules import RULES
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import Thread
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.document import Document
 
 
@@ -50,39 +50,39 @@ class Resolution(NamedTuple):
 
 
 def resolve(root: str) -> Resolution:
-    project, done = editing(root, _settle, guarded=False)
+    editor, done = save(root, _settle, guarded=False)
     add = ("--literal-pathspecs", "add", "--force", "--")
-    if done.staged and project.git.run(*add, *done.staged) is None:
+    if done.staged and editor.git.run(*add, *done.staged) is None:
         raise CannotRunError("the files are merged, but `git add` failed; stage them yourself")
     return done
 
 
-def _settle(project: Editor) -> Resolution:
-    git = project.git
+def _settle(editor: Editor) -> Resolution:
+    git = editor.git
     if not git.top:
-        raise CannotRunError(f"{project.tree.root} is not in a git repository")
+        raise CannotRunError(f"{editor.tree.root} is not in a git repository")
     paused = find_paused_merge(git)
-    conflicts = {path for path in paused.unmerged if is_memory(project, path)}
+    conflicts = {path for path in paused.unmerged if is_memory(editor, path)}
     others = paused.unmerged - conflicts
     edited = set(git.paths("diff", "--name-only", "--relative"))
-    marked = {path for path in edited if _has_our_markers(project, path)}
-    if not paused.in_progress or marked or (not conflicts and _was_settled(project)):
+    marked = {path for path in edited if _has_our_markers(editor, path)}
+    if not paused.in_progress or marked or (not conflicts and _was_settled(editor)):
         return Resolution(sorted(conflicts | marked), sorted(others))
 
-    inputs = gather(project, paused)
+    inputs = gather(editor, paused)
     erased = erased_by_either(paused, inputs.changed)
     erase_from_sides(inputs.files, erased)
     numbering = number_threads(paused, inputs)
-    unchanged_mentions = renumber_other_files(project, paused, inputs, numbering)
+    unchanged_mentions = renumber_other_files(editor, paused, inputs, numbering)
     clashes: list[Clash] = []
-    handoff_archive = _merge(project, paused, inputs, numbering, clashes)
-    erase_from_project(project, inputs.changed, erased)
-    doubled_ids = check(project, [RULES["duplicate-id"]])
-    disputed = mark(project, clashes, {*inputs.changed, *project.tree.changes})
+    handoff_archive = _merge(editor, paused, inputs, numbering, clashes)
+    erase_from_project(editor, inputs.changed, erased)
+    doubled_ids = check(editor, [RULES["duplicate-id"]])
+    disputed = mark(editor, clashes, {*inputs.changed, *editor.tree.changes})
 
-    others -= {path for path in project.tree.changes if not _has_conflict(project, path)}
+    others -= {path for path in editor.tree.changes if not _has_conflict(editor, path)}
     uncommitted = (edited | paused.stashed_untracked().keys()) - paused.unmerged
-    shared = {path for path in project.tree.changes if not project.is_private(path)}
+    shared = {path for path in editor.tree.changes if not editor.is_private(path)}
     staged = (conflicts | shared) - disputed - others - uncommitted
     return Resolution(
         sorted(disputed),
@@ -95,22 +95,22 @@ def _settle(project: Editor) -> Resolution:
     )
 
 
-def _has_our_markers(project: Project, path: str) -> bool:
-    document = project.document(path) if is_memory(project, path) else None
+def _has_our_markers(memory: Memory, path: str) -> bool:
+    document = memory.document(path) if is_memory(memory, path) else None
     return document is not None and OPENING in document.lines
 
 
-def _has_conflict(project: Project, path: str) -> bool:
-    document = project.document(path)
+def _has_conflict(memory: Memory, path: str) -> bool:
+    document = memory.document(path)
     return document is not None and "\n>>>>>>>" in document.text
 
 
-def _was_settled(project: Project) -> bool:
-    return any(is_memory(project, path) for path in project.git.index_paths("--resolve-undo"))
+def _was_settled(memory: Memory) -> bool:
+    return any(is_memory(memory, path) for path in memory.git.index_paths("--resolve-undo"))
 
 
 def _merge(
-    project: Editor,
+    editor: Editor,
     paused: PausedMerge,
     inputs: Inputs,
     numbering: Numbering,
@@ -118,48 +118,46 @@ def _merge(
 ) -> str | None:
     """Returns the archive file that took the older handoff, if there was a contest."""
     files = renumbered_sides(inputs.files, numbering.changes)
-    _merge_notes(project, files, inputs, clashes)
+    _merge_notes(editor, files, inputs, clashes)
     handoff_archive = None
     if handoffs := inputs.records.get(FileKind.OLD_HANDOFFS):
-        merge_handoff_archive(project, files, handoffs.archive, clashes)
-        handoff_archive = merge_handoff(project, paused, files, clashes)
+        merge_handoff_archive(editor, files, handoffs.archive, clashes)
+        handoff_archive = merge_handoff(editor, paused, files, clashes)
     if threads := inputs.records.get(FileKind.OLD_THREADS):
         align_thread_columns(files, threads.live)
         for path in threads.paths:
-            merge_frame(project, files, path, thread_lines, clashes)
-        merge_threads(project, files, numbering, clashes)
-        apply_closed_window(project)
-        stamp_with_newest_day(project, FileKind.THREADS)
+            merge_frame(editor, files, path, thread_lines, clashes)
+        merge_threads(editor, files, numbering, clashes)
+        apply_closed_window(editor)
+        stamp_with_newest_day(editor, FileKind.THREADS)
     if log := inputs.records.get(FileKind.OLD_LOG):
-        _merge_log(project, files, log, clashes)
-    _fit_lessons(project, files, clashes)
+        _merge_log(editor, files, log, clashes)
+    _fit_lessons(editor, files, clashes)
     return handoff_archive
 
 
-def _merge_notes(
-    project: Editor, files: Sides[Files], inputs: Inputs, clashes: list[Clash]
-) -> None:
-    reconciled = reconcile(project, files, inputs.knowledge, clashes)
+def _merge_notes(editor: Editor, files: Sides[Files], inputs: Inputs, clashes: list[Clash]) -> None:
+    reconciled = reconcile(editor, files, inputs.knowledge, clashes)
     for path in sorted(reconciled.union(inputs.notes) - inputs.session_files):
         align_fact_columns(files, path)
-        merge_file(project, files, path, clashes)
+        merge_file(editor, files, path, clashes)
 
 
-def _merge_log(project: Editor, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
+def _merge_log(editor: Editor, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:
     for path in log.paths:
-        merge_frame(project, files, path, log_lines, clashes)
-    merge_log(project, files, log, clashes)
-    apply_log_window(project)
-    refresh_quick_ref(project)
-    keep_quick_ref_wording(project, versions(files, log.live).theirs)
-    stamp_with_newest_day(project, FileKind.LOG)
+        merge_frame(editor, files, path, log_lines, clashes)
+    merge_log(editor, files, log, clashes)
+    apply_log_window(editor)
+    refresh_quick_ref(editor)
+    keep_quick_ref_wording(editor, versions(files, log.live).theirs)
+    stamp_with_newest_day(editor, FileKind.LOG)
 
 
-def _fit_lessons(project: Editor, files: Sides[Files], clashes: list[Clash]) -> None:
+def _fit_lessons(editor: Editor, files: Sides[Files], clashes: list[Clash]) -> None:
     """Two sides' lessons may be too many together, even where git merged them by itself."""
-    lessons = project.core_document(FileKind.LESSONS)
+    lessons = editor.layout_document(FileKind.LESSONS)
     if not lessons or any(clash.ours in lessons.text for clash in clashes):
         return
     base, ours, theirs = versions(files, lessons.path)
     if base.text not in (ours.text, theirs.text):
-        make_room(project)
+        make_room(editor)

@@ -8,7 +8,7 @@ from pmm.edit.merge.numbering import Numbering, threads_in
 from pmm.edit.merge.sides import Clash, Files, Sides
 from pmm.edit.merge.wording import merge_sentences
 from pmm.memory.formats.layout import ARCHIVE, PRIORITIES, FileKind
-from pmm.memory.formats.threads import Thread, fold, folded_parts, labelled, thread_tables
+from pmm.memory.formats.threads import Thread, join_cells, joined_parts, labelled, thread_tables
 from pmm.memory.series import all_threads
 from pmm.text.document import Document
 
@@ -16,14 +16,14 @@ _BOOKKEEPING = ("id", "opened", "closed", "priority")
 
 
 def thread_lines(document: Document) -> list[int]:
-    return [row.line for found in document.read_as(thread_tables) for row in found.table.rows]
+    return [row.line for found in document.cached(thread_tables) for row in found.table.rows]
 
 
 def merge_threads(
-    project: Editor, files: Sides[Files], numbering: Numbering, clashes: list[Clash]
+    editor: Editor, files: Sides[Files], numbering: Numbering, clashes: list[Clash]
 ) -> None:
     """Brings their rows into ours, which the project holds. `files` use the final IDs."""
-    live = project.core[FileKind.THREADS]
+    live = editor.layout_files[FileKind.THREADS]
     rows = files.map(lambda side: {(t.path, t.line): t for t in threads_in(side, live)})
     for group, number in zip(numbering.groups, numbering.final, strict=True):
         # The groups were made before the renumbering, which left every row on its line.
@@ -35,24 +35,24 @@ def merge_threads(
         if number and merged.number != number:
             merged = merged.numbered(number)
         if not ours:
-            thread_rows.insert(project, merged)
+            thread_rows.insert(editor, merged)
         elif merged.cells != ours.cells:
-            _replace(project, ours, merged)
-    highest = max(project.derive(all_threads), key=lambda thread: thread.number or 0, default=None)
+            _replace(editor, ours, merged)
+    highest = max(editor.cached(all_threads), key=lambda thread: thread.number or 0, default=None)
     if highest and highest.path.startswith(ARCHIVE):  # the highest ID is never archived
-        thread_rows.remove(project, highest)
-        thread_rows.insert(project, highest)
+        thread_rows.remove(editor, highest)
+        thread_rows.insert(editor, highest)
 
 
-def _replace(project: Editor, ours: Thread, merged: Thread) -> None:
-    current = next((t for t in project.derive(all_threads) if t.cells == ours.cells), None)
+def _replace(editor: Editor, ours: Thread, merged: Thread) -> None:
+    current = next((t for t in editor.cached(all_threads) if t.cells == ours.cells), None)
     if current and current.is_open == merged.is_open:
         cells = {column: merged.cell(column) for column in current.cells}
-        thread_rows.rewrite(project, current.changed(cells))
+        thread_rows.rewrite(editor, current.changed(cells))
         return
     if current:
-        thread_rows.remove(project, current)
-    thread_rows.insert(project, merged)
+        thread_rows.remove(editor, current)
+    thread_rows.insert(editor, merged)
 
 
 def _merge_row(base: Thread | None, ours: Thread, theirs: Thread, clashes: list[Clash]) -> Thread:
@@ -103,18 +103,18 @@ def _merge_cell(column: str, base: Thread, ours: Thread, theirs: Thread) -> str 
         return mine
     if not _unsaid(mine, other):
         return other
-    return None if old else fold([mine, other])
+    return None if old else join_cells([mine, other])
 
 
 def _unsaid(text: str, known: str) -> list[str]:
     """The parts of a cell that `known` doesn't have, as whole words: 100 is not in 1000."""
-    parts = filter(None, folded_parts(text))
+    parts = filter(None, joined_parts(text))
     return [part for part in parts if not re.search(rf"(?<!\w){re.escape(part)}(?!\w)", known)]
 
 
 def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
     """The winning row, with whatever only the other one says added to its longest-lived cell."""
-    known = fold([*winner.cells.values(), *(base.cells.values() if base else ())])
+    known = join_cells([*winner.cells.values(), *(base.cells.values() if base else ())])
     home = "context" if winner.is_open else "resolution"
     parts = (
         part if column == home or ": " in part else labelled(column, part)
@@ -122,4 +122,4 @@ def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
         if column not in _BOOKKEEPING
         for part in _unsaid(text, known)
     )
-    return winner.changed({home: fold([winner.cell(home), *parts])})
+    return winner.changed({home: join_cells([winner.cell(home), *parts])})

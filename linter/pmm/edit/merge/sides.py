@@ -45,16 +45,16 @@ class Clash(NamedTuple):
     above: str = ""  # the lines before it, which tell it from others that read the same
 
 
-def mark(project: Editor, clashes: list[Clash], paths: set[str]) -> set[str]:
+def mark(editor: Editor, clashes: list[Clash], paths: set[str]) -> set[str]:
     """Puts markers around each clash, wherever it has moved to. Returns the files marked."""
-    documents = list(filter(None, map(project.document, sorted(paths))))
+    documents = list(filter(None, map(editor.document, sorted(paths))))
     splices: dict[Document, dict[int, Splice]] = {}
     for clash in clashes:
         document, line = _find(clash, documents)
         block = [OPENING, clash.ours, "=======", clash.theirs, _CLOSING]
         splices.setdefault(document, {})[line] = Splice(line, clash.ours.count("\n") + 1, block)
     for document, by_line in splices.items():
-        project.splice(document, *by_line.values())
+        editor.splice(document, *by_line.values())
     return {document.path for document in splices}
 
 

@@ -12,7 +12,7 @@ from pmm.front.cli.terminal import run
 from pmm.memory.formats.layout import FULL
 from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml
 from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, example
-from pmm.memory.memory import open_project
+from pmm.memory.memory import open_memory
 from pmm.system.root import find_root
 from pmm.system.tree import SIZE_LIMIT, UnreadableError, decode
 
@@ -21,7 +21,7 @@ class _WithExample(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         layout = FULL
         with contextlib.suppress(PmmError):
-            layout = open_project(find_root("."), others=False).layout
+            layout = open_memory(find_root("."), others=False).layout
         formatter.write(f"\nThe TOML; only title and now are required:\n\n{example(layout)}\n")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from pmm.edit.saving import editing
+from pmm.edit.saving import save
 from pmm.errors import RefusedError
 from pmm.front.cli.interview import interview
 from pmm.front.cli.terminal import say
@@ -16,7 +16,7 @@ from pmm.install.questions import Questions, read_pairs
 from pmm.install.summary import indented, init_summary, next_steps
 from pmm.install.template import require_template
 from pmm.memory.formats.layout import FileKind, Layout
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.system.clone import repository_top
 from pmm.system.tree import UnreadableError
 from pmm.wording import all_of, count
@@ -44,9 +44,9 @@ def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: b
     say("\n\n".join(init_summary(adoption, dry_run)))
     if auto_memory:
         say("")
-        _copy_auto_memory(adoption.project, asks, dry_run)
+        _copy_auto_memory(adoption.memory, asks, dry_run)
     else:
-        _mention_auto_memory(adoption.project)
+        _mention_auto_memory(adoption.memory)
     if not dry_run:
         say(f"\n{next_steps(root)}")
 
@@ -59,28 +59,28 @@ def _require_lessons(layout: Layout) -> None:
         )
 
 
-def _mention_auto_memory(project: Project) -> None:
+def _mention_auto_memory(memory: Memory) -> None:
     # Unasked, a fault in Claude Code's own settings is not worth an error.
     with contextlib.suppress(UnreadableError):
-        if project.layout.has_lessons and (amount := _amount(read_kept(project))):
+        if memory.layout.has_lessons and (amount := _amount(read_kept(memory))):
             say(
                 f"\nClaude Code has kept {amount} for this project, on this computer only. "
                 "`pmm init . --auto-memory` shows them and copies them in."
             )
 
 
-def _copy_auto_memory(project: Project, asks: bool, dry_run: bool) -> None:
-    kept = read_kept(project)
-    say("\n\n".join(_preview(kept, in_git=repository_top(project.tree.root) is not None)))
+def _copy_auto_memory(memory: Memory, asks: bool, dry_run: bool) -> None:
+    kept = read_kept(memory)
+    say("\n\n".join(_preview(kept, in_git=repository_top(memory.tree.root) is not None)))
     if dry_run or not _amount(kept):
         return
     if asks and not click.confirm("\nCopy them into the project?", False):
         say("They were not copied.")
         return
-    _, holder = editing(project.tree.root, partial(copy_kept, kept=kept))
+    _, holder = save(memory.tree.root, partial(copy_kept, kept=kept))
     say(f"\nCopied {_amount(kept)}. Claude Code's own files are as they were.")
-    if holder != (memory := project.core[FileKind.LESSONS]):
-        say(f"The lessons don't fit into {memory}, so they are in {holder}.")
+    if holder != (lessons_file := memory.layout_files[FileKind.LESSONS]):
+        say(f"The lessons don't fit into {lessons_file}, so they are in {holder}.")
 
 
 def _amount(kept: Kept) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.log import latest_first, quick_ref_section, quick_ref_table
 from pmm.memory.formats.threads import quick_reference, read_threads
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import logs_with_threads
 from pmm.text.document import Document
 
 
 @rule(ERROR)
-def thread_state(project: Project) -> Iterator[Problem]:
+def thread_state(memory: Memory) -> Iterator[Problem]:
     """The log last closed a thread that is still Active.
 
     The next session would pick up finished work.
@@ -20,12 +20,12 @@ def thread_state(project: Project) -> Iterator[Problem]:
 
     Instead: close it. If it really is open again, add `Reopened DATE` to its Context.
     """
-    for log, threads in logs_with_threads(project):
+    for log, threads in logs_with_threads(memory):
         yield from _closed_yet_active(log, threads)
 
 
 def _closed_yet_active(log: Document, threads: Document) -> Iterator[Problem]:
-    active = {t.number: t for t in threads.read_as(read_threads) if t.is_open}
+    active = {t.number: t for t in threads.cached(read_threads) if t.is_open}
     for entry in latest_first(log):
         for number in entry.thread_numbers("Threads closed"):
             thread = active.pop(number, None)
@@ -38,7 +38,7 @@ def _closed_yet_active(log: Document, threads: Document) -> Iterator[Problem]:
 
 
 @rule(WARNING)
-def stale_quick_ref(project: Project) -> Iterator[Problem]:
+def stale_quick_ref(memory: Memory) -> Iterator[Problem]:
     """The log's quick reference doesn't match the high-priority threads.
 
     It is the first thing read at start, so it shouldn't point at finished work.
@@ -47,7 +47,7 @@ def stale_quick_ref(project: Project) -> Iterator[Problem]:
 
     Instead: run `lint --fix`, or copy the rows from Active Threads.
     """
-    for log, threads in logs_with_threads(project):
+    for log, threads in logs_with_threads(memory):
         yield from _quick_ref_problems(log, threads)
 
 
@@ -55,7 +55,7 @@ def _quick_ref_problems(log: Document, threads: Document) -> Iterator[Problem]:
     if not (section := quick_ref_section(log)):
         return
     table = quick_ref_table(log)
-    wanted = {thread.number: thread for thread in quick_reference(threads.read_as(read_threads))}
+    wanted = {thread.number: thread for thread in quick_reference(threads.cached(read_threads))}
     how = "run `lint --fix` to refresh it"
     for row in table.threads if table else ():
         thread = wanted.pop(row.number, None)

@@ -8,7 +8,7 @@ from pmm.memory.budgets import Budget, budget_for, closed_window_of, log_window_
 from pmm.memory.formats.layout import ARCHIVE, FileKind
 from pmm.memory.formats.log import read_entries
 from pmm.memory.formats.threads import closed_section, read_threads
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import loaded_at_start, startup_documents
 from pmm.text.document import Document
 
@@ -26,18 +26,18 @@ class _Budgeted(NamedTuple):
     advisory: bool
 
 
-def _budgeted(project: Project) -> Iterator[_Budgeted]:
-    loaded = project.derive(loaded_at_start)
-    for document in project.documents(*_HOW_TO_SHRINK):
-        kind = project.kinds[document.path]
-        if budget := budget_for(project.config, document.path, kind):
-            always_loads = project.core.get(kind) == document.path or document in loaded
+def _budgeted(memory: Memory) -> Iterator[_Budgeted]:
+    loaded = memory.cached(loaded_at_start)
+    for document in memory.documents(*_HOW_TO_SHRINK):
+        kind = memory.kinds[document.path]
+        if budget := budget_for(memory.config, document.path, kind):
+            always_loads = memory.layout_files.get(kind) == document.path or document in loaded
             advisory = kind is FileKind.INSTRUCTIONS or not always_loads
             yield _Budgeted(document, budget, _HOW_TO_SHRINK[kind], advisory)
 
 
 @rule(ERROR, whole_file=True)
-def line_budget(project: Project) -> Iterator[Problem]:
+def line_budget(memory: Memory) -> Iterator[Problem]:
     """An always-loaded file has too many lines.
 
     NOW.md stays under 15 lines, current-state.md under 60, MEMORY.md under 200. Lines are counted
@@ -49,14 +49,14 @@ def line_budget(project: Project) -> Iterator[Problem]:
 
     Instead: keep the next step there, and put history in the log and open work in threads.
     """
-    for document, budget, how, advisory in _budgeted(project):
+    for document, budget, how, advisory in _budgeted(memory):
         if line := budget.first_line_too_many(document):
             message = f"{len(document.loaded):,} lines; it must stay under {budget.lines:,}"
             yield Problem(document.path, line, message, how, advisory)
 
 
 @rule(ERROR, whole_file=True)
-def size_budget(project: Project) -> Iterator[Problem]:
+def size_budget(memory: Memory) -> Iterator[Problem]:
     """An always-loaded file has too many characters.
 
     Long lines get round a line budget. MEMORY.md may hold 25,000 characters, and NOW.md 2,000. They
@@ -66,7 +66,7 @@ def size_budget(project: Project) -> Iterator[Problem]:
 
     Instead: one short line per lesson, with a link to a topic file for the detail.
     """
-    for document, budget, how, advisory in _budgeted(project):
+    for document, budget, how, advisory in _budgeted(memory):
         if line := budget.first_line_too_large(document):
             size = document.size
             message = f"{size:,} characters; the limit is {budget.characters:,}"
@@ -74,7 +74,7 @@ def size_budget(project: Project) -> Iterator[Problem]:
 
 
 @rule(WARNING, whole_file=True)
-def startup_budget(project: Project) -> Iterator[Problem]:
+def startup_budget(memory: Memory) -> Iterator[Problem]:
     """Too much is loaded before the first word of every session.
 
     This counts the instructions, the rules without `paths:`, all that they import, and the
@@ -84,8 +84,8 @@ def startup_budget(project: Project) -> Iterator[Problem]:
 
     Instead: give that file a route, so that only the tasks that need it load it.
     """
-    sizes = {d.path: d.size for d in startup_documents(project)}
-    limit = project.config.budgets["startup_characters"]
+    sizes = {d.path: d.size for d in startup_documents(memory)}
+    limit = memory.config.budgets["startup_characters"]
     if (total := sum(sizes.values())) > limit:
         largest = max(sizes, key=sizes.__getitem__)
         message = f"{total:,} characters load at every start; the limit is {limit:,}"
@@ -94,7 +94,7 @@ def startup_budget(project: Project) -> Iterator[Problem]:
 
 
 @rule(ERROR, whole_file=True)
-def log_window(project: Project) -> Iterator[Problem]:
+def log_window(memory: Memory) -> Iterator[Problem]:
     """The rolling log holds more entries than its window.
 
     The log is read at every start. Only a log that claims a window is held to one.
@@ -103,16 +103,16 @@ def log_window(project: Project) -> Iterator[Problem]:
 
     Instead: move the oldest to the archive. `close` and `lint --fix` do that for you.
     """
-    for log in project.documents(FileKind.LOG):
-        window = log_window_of(project, log)
-        if window and len(entries := log.read_as(read_entries)) > window:
+    for log in memory.documents(FileKind.LOG):
+        window = log_window_of(memory, log)
+        if window and len(entries := log.cached(read_entries)) > window:
             message = f"{len(entries):,} entries; the window is {window}"
             how = f"move the oldest to {ARCHIVE}/, or run `lint --fix`"
             yield Problem(log.path, entries[window].line, message, how)
 
 
 @rule(WARNING, whole_file=True)
-def closed_window(project: Project) -> Iterator[Problem]:
+def closed_window(memory: Memory) -> Iterator[Problem]:
     """Closed Threads holds more rows than its window.
 
     Finished work is read at every start for as long as it stays in this file.
@@ -121,9 +121,9 @@ def closed_window(project: Project) -> Iterator[Problem]:
 
     Instead: move the oldest to the archive, but never the highest ID.
     """
-    for document in project.documents(FileKind.THREADS):
-        window, section = closed_window_of(project, document), closed_section(document)
-        closed = sum(not thread.is_open for thread in document.read_as(read_threads))
+    for document in memory.documents(FileKind.THREADS):
+        window, section = closed_window_of(memory, document), closed_section(document)
+        closed = sum(not thread.is_open for thread in document.cached(read_threads))
         if window and section and closed > window:
             message = f"{closed:,} closed threads; the window is {window}"
             how = f"move the oldest to {ARCHIVE}/, or run `lint --fix`"
@@ -131,7 +131,7 @@ def closed_window(project: Project) -> Iterator[Problem]:
 
 
 @rule(WARNING)
-def long_entry(project: Project) -> Iterator[Problem]:
+def long_entry(memory: Memory) -> Iterator[Problem]:
     """An entry in a rolling log is over 1,500 characters.
 
     A window of ten entries only keeps the log small if each entry is small.
@@ -140,11 +140,11 @@ def long_entry(project: Project) -> Iterator[Problem]:
 
     Instead: one line per field, and the detail in the diary or a topic file.
     """
-    limit = project.config.budgets["entry_characters"]
-    for log in project.documents(FileKind.LOG):
-        if not log_window_of(project, log):
+    limit = memory.config.budgets["entry_characters"]
+    for log in memory.documents(FileKind.LOG):
+        if not log_window_of(memory, log):
             continue
-        for entry in log.read_as(read_entries):
+        for entry in log.cached(read_entries):
             if len(entry.text) > limit:
                 message = f"this entry has {len(entry.text):,} characters; the limit is {limit:,}"
                 yield Problem(log.path, entry.line, message, "move the detail to a topic file")

@@ -7,27 +7,27 @@ from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.history import archived_items
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.wording import shorten
 
 
-def revived_lessons(project: Project) -> Iterator[tuple[Item, Item]]:
+def revived_lessons(memory: Memory) -> Iterator[tuple[Item, Item]]:
     """Facts are left out: they never move, and the same words may be true under another heading."""
     by_home: dict[str, dict[str, Item]] = {}
-    for retired in archived_items(project, FileKind.RETIRED):
+    for retired in archived_items(memory, FileKind.RETIRED):
         if retired.kind is ItemKind.LESSON:
-            for path in _homes(project, retired.home):
+            for path in _homes(memory, retired.home):
                 by_home.setdefault(path, {})[retired.key] = retired
-    for file in filter(None, map(project.file, by_home)):
+    for file in filter(None, map(memory.file, by_home)):
         for lesson in file.items_of(ItemKind.LESSON):
             found = by_home[file.path].get(lesson.key)
             if found and not _is_saved_afresh(lesson, found):
                 yield lesson, found
 
 
-def _homes(project: Project, source: str) -> list[str]:
+def _homes(memory: Memory, source: str) -> list[str]:
     """A full MEMORY.md moves its lessons on, and another branch may have done so."""
-    lessons = [project.core.get(FileKind.LESSONS, OLDER_LESSONS), OLDER_LESSONS]
+    lessons = [memory.layout_files.get(FileKind.LESSONS, OLDER_LESSONS), OLDER_LESSONS]
     return lessons if source in lessons else [source]
 
 
@@ -42,7 +42,7 @@ def _is_saved_afresh(lesson: Item, retired: Item) -> bool:
 
 
 @rule(ERROR, whole_file=True)
-def lost_entry(project: Project) -> Iterator[Problem]:
+def lost_entry(memory: Memory) -> Iterator[Problem]:
     """A thread, log entry or decision that the base had is now nowhere.
 
     The base is HEAD, or the merge base under `--base REF`. For a file that git doesn't track, it is
@@ -55,13 +55,13 @@ def lost_entry(project: Project) -> Iterator[Problem]:
 
     Instead: run `lint --fix` to restore it. To erase it on purpose, write `[removed]` as its text.
     """
-    for item in project.derive(lost_entries):
+    for item in memory.cached(lost_entries):
         how = "`lint --fix` restores it; to erase it, keep it with the text `[removed]`"
-        yield _loss(project, item, how)
+        yield _loss(memory, item, how)
 
 
 @rule(WARNING, whole_file=True)
-def lost_lesson(project: Project) -> Iterator[Problem]:
+def lost_lesson(memory: Memory) -> Iterator[Problem]:
     """A lesson that the base had is now nowhere, in any wording.
 
     This covers MEMORY.md, older-lessons.md and each lessons.md under memory/, with the same base as
@@ -71,27 +71,27 @@ def lost_lesson(project: Project) -> Iterator[Problem]:
 
     Instead: put the line back. If it is no longer true, `lint --fix` puts it in the archive.
     """
-    for item in project.derive(lost_lessons):
+    for item in memory.cached(lost_lessons):
         how = "put it back; if it is no longer true, `lint --fix` archives it"
-        yield _loss(project, item, how)
+        yield _loss(memory, item, how)
 
 
-def lost_lessons(project: Project) -> list[Item]:
-    missing = missing_lessons(project)
+def lost_lessons(memory: Memory) -> list[Item]:
+    missing = missing_lessons(memory)
     if not missing:
         return []
     from pmm.lint.rewording import is_reworded
 
-    return [lesson for lesson in missing if not is_reworded(project, lesson)]
+    return [lesson for lesson in missing if not is_reworded(memory, lesson)]
 
 
-def _loss(project: Project, item: Item, how: str) -> Problem:
-    message = f"{name_of(project, item)} is gone; it was on line {item.line}"
+def _loss(memory: Memory, item: Item, how: str) -> Problem:
+    message = f"{name_of(memory, item)} is gone; it was on line {item.line}"
     return Problem(item.path, 1, message, how)
 
 
 @rule(WARNING)
-def revived_lesson(project: Project) -> Iterator[Problem]:
+def revived_lesson(memory: Memory) -> Iterator[Problem]:
     """A lesson that was retired is live again.
 
     Git can bring one back without stopping, when one branch retires what another has moved.
@@ -100,7 +100,7 @@ def revived_lesson(project: Project) -> Iterator[Problem]:
 
     Instead: delete the line; the archive has it. If it is true again, give it today's date.
     """
-    for lesson, retired in revived_lessons(project):
+    for lesson, retired in revived_lessons(memory):
         assert retired.ending
         day, successor = retired.ending
         message = f"this was retired on {day}" if day else "this was retired"
@@ -111,7 +111,7 @@ def revived_lesson(project: Project) -> Iterator[Problem]:
 
 
 @rule(WARNING, whole_file=True)
-def stale_handoff(project: Project) -> Iterator[Problem]:
+def stale_handoff(memory: Memory) -> Iterator[Problem]:
     """20 or more commits have been made since a handoff last changed.
 
     The next session would start from a place that the project has left. This covers NOW.md and its
@@ -121,14 +121,14 @@ def stale_handoff(project: Project) -> Iterator[Problem]:
 
     Instead: wrap up, which replaces the handoff. Rewrite or delete one that wrap-ups don't touch.
     """
-    paths = [path for path, kind in project.kinds.items() if kind is FileKind.HANDOFF]
-    if not paths or not project.base:
+    paths = [path for path, kind in memory.kinds.items() if kind is FileKind.HANDOFF]
+    if not paths or not memory.base:
         return
     from pmm.lint.handoff_age import commits_behind
 
-    for path, (number, is_exact) in commits_behind(project, paths).items():
+    for path, (number, is_exact) in commits_behind(memory, paths).items():
         amount = f"{number:,}" if is_exact else f"at least {number:,}"
         how = "wrap up, or rewrite it to say where things stand"
-        if project.core and path not in project.core.values():
+        if memory.layout_files and path not in memory.layout_files.values():
             how = "rewrite it to say where things stand, or delete it"
         yield Problem(path, 1, f"{amount} commits have been made since this changed", how)

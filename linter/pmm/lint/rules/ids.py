@@ -8,7 +8,7 @@ from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.ids import THREAD_PREFIX, Mention, find_mentions, thread_id
 from pmm.memory.formats.layout import SESSIONS
 from pmm.memory.formats.threads import read_threads, thread_tables
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import (
     Definition,
     Series,
@@ -23,21 +23,21 @@ from pmm.text.tables import read_tables
 _ANNOUNCES_AN_ID = r"(?i)next (?:free |available )?(?:id|number|thread id)|e\.g\.|for example"
 
 
-def _all_series(project: Project) -> list[Series]:
-    return [project.derive(thread_series), *project.derive(other_series)]
+def _all_series(memory: Memory) -> list[Series]:
+    return [memory.cached(thread_series), *memory.cached(other_series)]
 
 
-def _is_complete(project: Project, series: Series) -> bool:
+def _is_complete(memory: Memory, series: Series) -> bool:
     """Whether every place that defines this series could be read."""
     if series.prefix != THREAD_PREFIX:
         return True
-    readable = project.derive(thread_documents)
-    unread = any("thread" in path.lower() for path in project.unreadable)
+    readable = memory.cached(thread_documents)
+    unread = any("thread" in path.lower() for path in memory.unreadable)
     return bool(readable) and not unread
 
 
 @rule(ERROR)
-def duplicate_id(project: Project) -> Iterator[Problem]:
+def duplicate_id(memory: Memory) -> Iterator[Problem]:
     """Two threads or decisions have one ID.
 
     Every mention of it is now a guess. Threads share one series with their archive; each decision
@@ -47,9 +47,9 @@ def duplicate_id(project: Project) -> Iterator[Problem]:
 
     Instead: `thread renumber OT-004` gives one of them the next free ID and lists the mentions.
     """
-    for series in _all_series(project):
+    for series in _all_series(memory):
         first: dict[tuple[str, int], Definition] = {}
-        for this in _firm_definitions(project, series):
+        for this in _firm_definitions(memory, series):
             scope = _home(this.path) if series.prefix == THREAD_PREFIX else this.path
             other = first.setdefault((scope, this.number), this)
             if other is not this:
@@ -59,14 +59,14 @@ def duplicate_id(project: Project) -> Iterator[Problem]:
                 yield Problem(this.path, this.line, message, how)
 
 
-def _firm_definitions(project: Project, series: Series) -> list[Definition]:
+def _firm_definitions(memory: Memory, series: Series) -> list[Definition]:
     """Where a file gives its decisions headings, an ID in a list is only announced."""
     if series.prefix == THREAD_PREFIX:
         return series.definitions
     headings = {
         definition
         for definition in series.definitions
-        if (document := project.document(definition.path))
+        if (document := memory.document(definition.path))
         and document.line(definition.line).startswith("#")
     }
     with_headings = {definition.path for definition in headings}
@@ -74,7 +74,7 @@ def _firm_definitions(project: Project, series: Series) -> list[Definition]:
 
 
 @rule(ERROR)
-def id_gap(project: Project) -> Iterator[Problem]:
+def id_gap(memory: Memory) -> Iterator[Problem]:
     """A number is missing from a series.
 
     A gap usually means that a row was deleted. Active, Closed and the archive count together.
@@ -84,14 +84,14 @@ def id_gap(project: Project) -> Iterator[Problem]:
 
     Instead: bring OT-003 back. To erase one on purpose, keep its ID and write `[removed]`.
     """
-    for series in _all_series(project):
-        if not _is_complete(project, series):
+    for series in _all_series(memory):
+        if not _is_complete(memory, series):
             continue
         by_number = {definition.number: definition for definition in series.definitions}
         for below, number in pairwise(sorted({0, *by_number})):
             after = by_number[number]
             if number - below == 1 or _is_a_harmless_gap(
-                project, series, by_number.get(below), after
+                memory, series, by_number.get(below), after
             ):
                 continue
             gap = f"{series.spell(below + 1)} is"
@@ -104,23 +104,23 @@ def id_gap(project: Project) -> Iterator[Problem]:
 
 
 def _is_a_harmless_gap(
-    project: Project, series: Series, before: Definition | None, after: Definition
+    memory: Memory, series: Series, before: Definition | None, after: Definition
 ) -> bool:
     if series.prefix == THREAD_PREFIX:
         starts_its_own_series = not before or _home(before.path) != _home(after.path)
-        return starts_its_own_series and not _is_in_layout(project, after.path)
+        return starts_its_own_series and not _is_in_layout(memory, after.path)
     if not before:
         return True
     # A heading may stand for a range, such as `ADR-001 to ADR-009`.
-    document = project.document(before.path)
+    document = memory.document(before.path)
     range_end = rf"(?:\.\.|…|–|to) ?{series.spell(after.number - 1)}\b"
     if document and re.search(range_end, document.line(before.line)):
         return True
-    return all(_has_a_file(project, series, n) for n in range(before.number + 1, after.number))
+    return all(_has_a_file(memory, series, n) for n in range(before.number + 1, after.number))
 
 
-def _has_a_file(project: Project, series: Series, number: int) -> bool:
-    return series.prefix != THREAD_PREFIX and number in project.derive(numbers_in_file_names)
+def _has_a_file(memory: Memory, series: Series, number: int) -> bool:
+    return series.prefix != THREAD_PREFIX and number in memory.cached(numbers_in_file_names)
 
 
 def _home(path: str) -> str:
@@ -129,7 +129,7 @@ def _home(path: str) -> str:
 
 
 @focused_rule(ERROR)
-def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
+def malformed_id(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A thread's ID is absent or misspelled.
 
     A search for the ID won't find the row. In the layout's own thread file, a table in which no ID
@@ -139,30 +139,30 @@ def malformed_id(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: `OT-007`. `lint --fix` pads the ones that it can read.
     """
-    series = project.derive(thread_series)
+    series = memory.cached(thread_series)
     with_ids = {definition.path for definition in series.definitions}
-    for document in project.derive(thread_documents):
+    for document in memory.cached(thread_documents):
         if document.path not in focus:
             continue
-        if _claims_ids(project, document):
+        if _claims_ids(memory, document):
             yield from _misspelled_ids(document, thread_id(series.next_number))
-        if project.is_ours(document.path) and document.path not in with_ids:
+        if memory.is_ours(document.path) and document.path not in with_ids:
             yield from _unrecognised_table(document)
 
 
-def _is_in_layout(project: Project, path: str) -> bool:
-    return project.layout.has_threads and path.lower().startswith(SESSIONS)
+def _is_in_layout(memory: Memory, path: str) -> bool:
+    return memory.layout.has_threads and path.lower().startswith(SESSIONS)
 
 
-def _claims_ids(project: Project, document: Document) -> bool:
-    numbered = [thread for thread in document.read_as(read_threads) if thread.number]
-    if _is_in_layout(project, document.path):
-        return project.config.present or bool(numbered)
+def _claims_ids(memory: Memory, document: Document) -> bool:
+    numbered = [thread for thread in document.cached(read_threads) if thread.number]
+    if _is_in_layout(memory, document.path):
+        return memory.config.present or bool(numbered)
     return any(thread.cell("id") == thread.id for thread in numbered)
 
 
 def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
-    for thread in document.read_as(read_threads):
+    for thread in document.cached(read_threads):
         written = thread.cell("id")
         if not thread.number:
             message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
@@ -173,8 +173,8 @@ def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
 
 
 def _unrecognised_table(document: Document) -> Iterator[Problem]:
-    known = [found.table for found in document.read_as(thread_tables)]
-    for table in document.read_as(read_tables):
+    known = [found.table for found in document.cached(thread_tables)]
+    for table in document.cached(read_tables):
         if table.rows and table not in known:
             message = "no thread ID is recognised in this table, so its rows went unchecked"
             how = "give it an ID column that runs OT-001, OT-002, …"
@@ -183,7 +183,7 @@ def _unrecognised_table(document: Document) -> Iterator[Problem]:
 
 
 @focused_rule(ERROR)
-def unknown_id(project: Project, focus: Focus) -> Iterator[Problem]:
+def unknown_id(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """An ID is mentioned but never defined.
 
     The reader is sent to a thread or decision that isn't there. IDs in code are left alone.
@@ -193,40 +193,40 @@ def unknown_id(project: Project, focus: Focus) -> Iterator[Problem]:
     Instead: correct the number, add the thread, or put an example ID in backticks.
     """
     how = "correct it, define it, or put it in backticks if it is only an example"
-    for series in _all_series(project):
-        if not _is_complete(project, series):
+    for series in _all_series(memory):
+        if not _is_complete(memory, series):
             continue
-        for document, mention in _mentions_past_the_end(project, series, focus):
-            if not _has_a_file(project, series, mention.number):
+        for document, mention in _mentions_past_the_end(memory, series, focus):
+            if not _has_a_file(memory, series, mention.number):
                 message = f"{document.text[mention.start : mention.end]} is not defined anywhere"
                 yield Problem(document.path, document.line_at(mention.start), message, how)
 
 
 def _mentions_past_the_end(
-    project: Project, series: Series, focus: Focus
+    memory: Memory, series: Series, focus: Focus
 ) -> Iterator[tuple[Document, Mention]]:
     """A missing number below the highest is id-gap's to report."""
     homes = {definition.path for definition in series.definitions}
     next_number = series.next_number
-    for document in project.live_documents_in(focus):
+    for document in memory.live_documents_in(focus):
         for mention in find_mentions(document.text, series.prefix, series.hyphen):
             if (
                 mention.number >= next_number
-                and _may_mention(project, document, series, homes)
+                and _may_mention(memory, document, series, homes)
                 and _is_meant_as_an_id(document, series, mention)
             ):
                 yield document, mention
 
 
-def _may_mention(project: Project, document: Document, series: Series, homes: set[str]) -> bool:
+def _may_mention(memory: Memory, document: Document, series: Series, homes: set[str]) -> bool:
     """Whether an ID in this file can be taken to belong to this series."""
     if series.prefix != THREAD_PREFIX:
         # `D1` is too common a word to be an ID anywhere but at home.
         return bool(series.hyphen) or document.path in homes
     # With private sharing, shared files may name a teammate's threads.
-    if project.config.private and not project.is_private(document.path):
+    if memory.config.private and not memory.is_private(document.path):
         return False
-    return bool(homes) or project.layout.has_threads
+    return bool(homes) or memory.layout.has_threads
 
 
 def _is_meant_as_an_id(document: Document, series: Series, mention: Mention) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pmm.lint.links import linked_files
 from pmm.lint.rule import WARNING, Problem, rule
 from pmm.memory.formats.layout import ARCHIVED, TOPICS, FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.text.document import Document
 
@@ -31,36 +31,38 @@ def has_generated_name(path: str) -> bool:
     return bool(re.search(_GENERATED_NAME, path.rpartition("/")[2].lower()))
 
 
-def unindexed_files(project: Project) -> Iterator[tuple[str, Document]]:
+def unindexed_files(memory: Memory) -> Iterator[tuple[str, Document]]:
     """Each topic, plan and workspace file that its index omits, with that index."""
-    if not project.config.present or not project.layout.has_workspaces:
+    if not memory.config.present or not memory.layout.has_workspaces:
         return
-    index_of = {path.rpartition("/")[0].lower(): path for path in workspaces(project).values()}
-    index_of[TOPICS] = project.core[FileKind.LESSONS]
-    for path, kind in project.kinds.items():
+    index_of = {path.rpartition("/")[0].lower(): path for path in workspaces(memory).values()}
+    index_of[TOPICS] = memory.layout_files[FileKind.LESSONS]
+    for path, kind in memory.kinds.items():
         folder = "/".join(path.split("/", 2)[:2]).lower()
         index_path = (
-            project.core[FileKind.PLAN_INDEX] if kind is FileKind.PLAN else index_of.get(folder)
+            memory.layout_files[FileKind.PLAN_INDEX]
+            if kind is FileKind.PLAN
+            else index_of.get(folder)
         )
         if kind in ARCHIVED or not index_path or index_path == path:
             continue
-        index = project.document(index_path)
+        index = memory.document(index_path)
         if not index or _lists(index, path):
             continue
         # MEMORY.md has no room to list every topic, so a link from another topic counts.
-        if folder != TOPICS or path not in project.derive(_linked_from_topics):
+        if folder != TOPICS or path not in memory.cached(_linked_from_topics):
             yield path, index
 
 
 def _lists(index: Document, path: str) -> bool:
     """Whether the index links to the file or to its subfolder, or at least names it."""
-    targets = index.read_as(linked_files)
+    targets = index.cached(linked_files)
     if path in targets:
         return True
     folder, _, name = path.rpartition("/")
     if folder in targets and folder != index.path.rpartition("/")[0]:
         return True
-    return name.lower() in index.read_as(_file_names) or (" " in name and name in index.text)
+    return name.lower() in index.cached(_file_names) or (" " in name and name in index.text)
 
 
 def _file_names(document: Document) -> set[str]:
@@ -68,14 +70,14 @@ def _file_names(document: Document) -> set[str]:
     return {word.rstrip(".").rpartition("/")[2] for word in words if ".md" in word}
 
 
-def _linked_from_topics(project: Project) -> set[str]:
-    notes = project.documents(FileKind.NOTE, FileKind.LESSONS)
+def _linked_from_topics(memory: Memory) -> set[str]:
+    notes = memory.documents(FileKind.NOTE, FileKind.LESSONS)
     topics = (d for d in notes if d.path.lower().startswith(f"{TOPICS}/"))
-    return {path for topic in topics for path in topic.read_as(linked_files) - {topic.path}}
+    return {path for topic in topics for path in topic.cached(linked_files) - {topic.path}}
 
 
 @rule(WARNING, whole_file=True)
-def unindexed_file(project: Project) -> Iterator[Problem]:
+def unindexed_file(memory: Memory) -> Iterator[Problem]:
     """A topic, plan or workspace file is missing from its index.
 
     Claude finds files through MEMORY.md, `planning/README.md` and each CONTEXT.md.
@@ -84,13 +86,13 @@ def unindexed_file(project: Project) -> Iterator[Problem]:
 
     Instead: add a line for it, or run `lint --fix`.
     """
-    for path, index in unindexed_files(project):
+    for path, index in unindexed_files(memory):
         how = f"add a link to it in {index.path}, or run `lint --fix`"
         yield Problem(path, 1, f"{index.path} doesn't list this file", how)
 
 
 @rule(WARNING, whole_file=True)
-def plan_name(project: Project) -> Iterator[Problem]:
+def plan_name(memory: Memory) -> Iterator[Problem]:
     """A checked-in plan still has its generated name.
 
     Nobody will guess what it is about. Drafts may be called anything.
@@ -99,7 +101,7 @@ def plan_name(project: Project) -> Iterator[Problem]:
 
     Instead: `planning/move-billing-to-stripe.md`.
     """
-    for path, kind in project.kinds.items():
+    for path, kind in memory.kinds.items():
         if kind is FileKind.PLAN and has_generated_name(path):
             how = "rename it after its subject, and update the index"
             yield Problem(path, 1, "this looks like a generated name", how)

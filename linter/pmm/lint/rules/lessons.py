@@ -9,7 +9,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.formats.names import plain_name
 from pmm.memory.items import File, Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import is_in_our_places, loaded_at_start
 from pmm.text.blocks import BlockKind, without_bullet
 from pmm.text.compare import words_of
@@ -20,7 +20,7 @@ _STAND_IN = r"(?:none|nothing|n a|tbd|todo|removed)(?: yet| so far)?|\W*|[a-z]"
 
 
 @focused_rule(WARNING)
-def repeated_lesson(project: Project, focus: Focus) -> Iterator[Problem]:
+def repeated_lesson(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A lessons file holds one lesson twice.
 
     It is paid for twice, and replacing one copy leaves the other standing. Case, spacing,
@@ -30,9 +30,9 @@ def repeated_lesson(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: remove one of them.
     """
-    for file in project.files(FileKind.LESSONS):
+    for file in memory.files(FileKind.LESSONS):
         if file.path in focus:
-            yield from _repeats(file, is_in_our_places(project, file.path))
+            yield from _repeats(file, is_in_our_places(memory, file.path))
 
 
 def _repeats(file: File, is_ours: bool) -> Iterator[Problem]:
@@ -54,7 +54,7 @@ def _says_something(item: Item) -> bool:
 
 
 @rule(WARNING)
-def repeated_instruction(project: Project) -> Iterator[Problem]:
+def repeated_instruction(memory: Memory) -> Iterator[Problem]:
     """MEMORY.md repeats a line of CLAUDE.md.
 
     Both are loaded, so the line is paid for twice, and the copies will drift apart.
@@ -65,11 +65,11 @@ def repeated_instruction(project: Project) -> Iterator[Problem]:
     """
     said = {
         words: f"{document.path}:{line}"
-        for document in project.derive(loaded_at_start)
-        if project.kinds.get(document.path) is FileKind.INSTRUCTIONS
+        for document in memory.cached(loaded_at_start)
+        if memory.kinds.get(document.path) is FileKind.INSTRUCTIONS
         for line, words in _sentences(document)
     }
-    for document in project.documents(FileKind.LESSONS):
+    for document in memory.documents(FileKind.LESSONS):
         if plain_name(document.path) != "memory":
             continue
         for line, words in _sentences(document):

@@ -9,7 +9,7 @@ from pmm.memory.formats import diary
 from pmm.memory.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.memory.formats.log import Entry, history_section, last_updated, newest_day, read_entries
 from pmm.memory.formats.threads import read_threads
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.text.dates import find_date
 from pmm.text.document import Document
 
@@ -18,7 +18,7 @@ _NOT_AN_ENTRY = r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)"
 
 
 @rule(ERROR)
-def log_order(project: Project) -> Iterator[Problem]:
+def log_order(memory: Memory) -> Iterator[Problem]:
     """Log entries are out of order.
 
     A reader takes the entry at one end for the latest. The `full` layout is newest first and
@@ -29,11 +29,11 @@ def log_order(project: Project) -> Iterator[Problem]:
 
     Instead: move the entry to its place, or run `lint --fix`.
     """
-    for log in project.documents(FileKind.LOG):
-        dated = [(entry.day, entry.line) for entry in log.read_as(read_entries) if entry.day]
+    for log in memory.documents(FileKind.LOG):
+        dated = [(entry.day, entry.line) for entry in log.cached(read_entries) if entry.day]
         steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
-        if project.is_ours(log.path) and project.layout.log:
-            newest_first = project.layout.log.newest_first
+        if memory.is_ours(log.path) and memory.layout.log:
+            newest_first = memory.layout.log.newest_first
         else:  # it runs the way that most of its entries do
             newest_first = 2 * sum(one > other for one, other, _ in steps) >= len(steps)
         for one, other, line in steps:
@@ -45,7 +45,7 @@ def log_order(project: Project) -> Iterator[Problem]:
 
 
 @rule(ERROR)
-def log_entry(project: Project) -> Iterator[Problem]:
+def log_entry(memory: Memory) -> Iterator[Problem]:
     """A log entry has no date, an impossible date, or lacks a field.
 
     It can't be ordered, archived or trusted. Fields are only asked of a log that uses ours. A log
@@ -55,9 +55,9 @@ def log_entry(project: Project) -> Iterator[Problem]:
 
     Instead: `### YYYY-MM-DD | Title` and every field, with "none" where there is nothing to say.
     """
-    for log in project.documents(FileKind.LOG):
-        entries = log.read_as(read_entries)
-        fields = _claimed_fields(project, log, entries)
+    for log in memory.documents(FileKind.LOG):
+        entries = log.cached(read_entries)
+        fields = _claimed_fields(memory, log, entries)
         if any(entry.found for entry in entries) or (fields and entries):
             for entry in entries:
                 yield from _entry_problems(log.path, entry, fields)
@@ -77,10 +77,10 @@ def _entry_problems(path: str, entry: Entry, fields: tuple[str, ...]) -> Iterato
         yield Problem(path, entry.line, f"this entry lacks {', '.join(absent)}", how)
 
 
-def _claimed_fields(project: Project, log: Document, entries: list[Entry]) -> tuple[str, ...]:
+def _claimed_fields(memory: Memory, log: Document, entries: list[Entry]) -> tuple[str, ...]:
     """The layout's fields. Any other log claims those that half of its first entries have."""
-    if project.is_ours(log.path) and project.layout.log:
-        return project.layout.log.fields
+    if memory.is_ours(log.path) and memory.layout.log:
+        return memory.layout.log.fields
     for fields in (ROLLING_LOG.fields, GROWING_LOG.fields):
         complete = sum(all(e.field(label) is not None for label in fields) for e in entries[:20])
         if complete and 2 * complete >= len(entries[:20]):
@@ -106,7 +106,7 @@ def _nothing_recognised(log: Document, claimed: bool) -> Iterator[Problem]:
 
 
 @rule(WARNING)
-def stale_date(project: Project) -> Iterator[Problem]:
+def stale_date(memory: Memory) -> Iterator[Problem]:
     """`Last updated` is older than what the file holds, or a date in it can't be read.
 
     A reader uses that line to judge whether the file is current, and the briefing can't remind you
@@ -116,20 +116,20 @@ def stale_date(project: Project) -> Iterator[Problem]:
 
     Instead: write the day as YYYY-MM-DD. `lint --fix` refreshes `Last updated`.
     """
-    for document in project.documents(FileKind.LOG, FileKind.THREADS):
+    for document in memory.documents(FileKind.LOG, FileKind.THREADS):
         line, stated = last_updated(document) or (0, None)
-        newest = newest_day(document, project.kinds[document.path])
+        newest = newest_day(document, memory.kinds[document.path])
         if stated and stated.fault:
             yield Problem(document.path, line, stated.fault, "write YYYY-MM-DD")
         elif stated and stated.day and newest and stated.day < newest:
             message = f"this says {stated.day}, but the file goes up to {newest}"
             yield Problem(document.path, line, message, "update the date, or run `lint --fix`")
-    if threads := project.core_document(FileKind.THREADS):
+    if threads := memory.layout_document(FileKind.THREADS):
         yield from _unreadable_deadlines(threads)
 
 
 def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
-    for thread in document.read_as(read_threads):
+    for thread in document.cached(read_threads):
         written = thread.cell("due")
         if not thread.is_open or thread.due or re.fullmatch(_NO_DEADLINE, written):
             continue
@@ -140,7 +140,7 @@ def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
 
 
 @rule(WARNING, whole_file=True)
-def diary_entry(project: Project) -> Iterator[Problem]:
+def diary_entry(memory: Memory) -> Iterator[Problem]:
     """A diary entry is misnamed or lacks a section.
 
     `reflect` picks entries by the date in their name, and reads them by section.
@@ -149,9 +149,9 @@ def diary_entry(project: Project) -> Iterator[Problem]:
 
     Instead: `memory/diary/2026-03-03-session-12.md`, with all seven sections.
     """
-    if not project.layout.has_diary:
+    if not memory.layout.has_diary:
         return
-    for entry in project.documents(FileKind.DIARY):
+    for entry in memory.documents(FileKind.DIARY):
         if entry.path.lower().endswith("/readme.md") or not entry.path.lower().startswith(DIARY):
             continue
         if not diary.read_name(entry.path):

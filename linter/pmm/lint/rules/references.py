@@ -9,14 +9,14 @@ from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.imports import MAX_HOPS, is_read_by_claude, unrecognised_imports
 from pmm.memory.items import File, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import is_in_our_places
 from pmm.text.document import Document
 from pmm.text.links import beside, link_path, seen_from
 
 
 @rule(ERROR)
-def broken_import(project: Project) -> Iterator[Problem]:
+def broken_import(memory: Memory) -> Iterator[Problem]:
     """An `@` import loads nothing.
 
     Claude Code resolves an import from the importing file, follows four hops, and says nothing when
@@ -28,35 +28,35 @@ def broken_import(project: Project) -> Iterator[Problem]:
 
     Instead: `@../memory/a.md`, on a line of its own.
     """
-    yield from _absent_imports(project)
-    yield from _unrecognised_imports(project)
-    for source, line, written, _ in project.imports.too_deep:
+    yield from _absent_imports(memory)
+    yield from _unrecognised_imports(memory)
+    for source, line, written, _ in memory.imports.too_deep:
         message = f"@{written} is more than {MAX_HOPS} imports deep, so it doesn't load"
         yield Problem(source, line, message, "import it from a file nearer to CLAUDE.md")
-    for source, line, written, _ in project.imports.wrong_kind:
+    for source, line, written, _ in memory.imports.wrong_kind:
         message = f"@{written} doesn't load: Claude Code doesn't import this kind of file"
         how = "keep its text in a .md file, or ask Claude to read it"
         yield Problem(source, line, message, how, advisory=True)
 
 
-def _absent_imports(project: Project) -> Iterator[Problem]:
-    gone = missing_targets(project, (found.target for found in project.imports.absent))
-    for source, line, written, target in project.imports.absent:
+def _absent_imports(memory: Memory) -> Iterator[Problem]:
+    gone = missing_targets(memory, (found.target for found in memory.imports.absent))
+    for source, line, written, target in memory.imports.absent:
         if target not in gone:
             continue
         how = "correct the path, or put it in backticks if it is not meant as an import"
-        if project.tree.exists(from_root := beside("", written)):
+        if memory.tree.exists(from_root := beside("", written)):
             how = f"imports start from the importing file: write @{seen_from(source, from_root)}"
-        how = case_advice(project, source, target) or how
+        how = case_advice(memory, source, target) or how
         yield Problem(source, line, f"@{written} doesn't exist, so nothing loads", how)
 
 
-def _unrecognised_imports(project: Project) -> Iterator[Problem]:
-    for document in project.documents(FileKind.INSTRUCTIONS):
+def _unrecognised_imports(memory: Memory) -> Iterator[Problem]:
+    for document in memory.documents(FileKind.INSTRUCTIONS):
         if not is_read_by_claude(document.path):
             continue
-        for source, line, written, target in unrecognised_imports(project.tree, document):
-            if target not in project.imports.reached:
+        for source, line, written, target in unrecognised_imports(memory.tree, document):
+            if target not in memory.imports.reached:
                 message = f"{written} doesn't load: Claude Code doesn't take this for an import"
                 escaped = written.replace(" ", "\\ ")
                 how = f"write @{escaped} on a line of its own, or drop the @ of a mere mention"
@@ -64,7 +64,7 @@ def _unrecognised_imports(project: Project) -> Iterator[Problem]:
 
 
 @focused_rule(ERROR)
-def broken_link(project: Project, focus: Focus) -> Iterator[Problem]:
+def broken_link(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A Markdown link leads to no file.
 
     Letter case counts on every system. An `#anchor` that no heading has is a warning. Links in log
@@ -77,22 +77,22 @@ def broken_link(project: Project, focus: Focus) -> Iterator[Problem]:
     """
     suspects = [
         (document, link)
-        for document in project.live_documents_in(focus)
-        for link in dead_links(project, document)
-        if not _is_history(project, document, link.line)
+        for document in memory.live_documents_in(focus)
+        for link in dead_links(memory, document)
+        if not _is_history(memory, document, link.line)
     ]
-    gone = missing_targets(project, (link.target for _, link in suspects))
+    gone = missing_targets(memory, (link.target for _, link in suspects))
     for document, link in suspects:
         if link.dead_anchor:
             message = f"{link.target} has no heading for #{link.dead_anchor}"
             how = "correct the anchor, or link to the whole file"
             yield Problem(document.path, link.line, message, how, advisory=True)
-        elif link.target in gone and _should_exist(project.as_file(document), link):
-            yield _dead_link_problem(project, document.path, link)
+        elif link.target in gone and _should_exist(memory.as_file(document), link):
+            yield _dead_link_problem(memory, document.path, link)
 
 
-def _is_history(project: Project, document: Document, line: int) -> bool:
-    file = project.as_file(document)
+def _is_history(memory: Memory, document: Document, line: int) -> bool:
+    file = memory.as_file(document)
     return file.kind is FileKind.DECISIONS or file.item_at(line).kind is ItemKind.SESSION
 
 
@@ -103,21 +103,21 @@ def _should_exist(file: File, link: Link) -> bool:
     return not says_it_is_generated(sentence_with(link.written, statement_at(file, link.line)))
 
 
-def _dead_link_problem(project: Project, source: str, link: Link) -> Problem:
+def _dead_link_problem(memory: Memory, source: str, link: Link) -> Problem:
     message, how = f"{link.written} doesn't exist", "correct the link, or remove it"
     from_root = beside("", link_path(link.written))
-    works_from_root = project.tree.exists(from_root)
+    works_from_root = memory.tree.exists(from_root)
     if works_from_root:
         message += " beside this file"
         how = f"links start from this file: write {seen_from(source, from_root)}"
     # Claude reads from the root, so such a link only fails for people.
-    advisory = works_from_root and not is_in_our_places(project, source)
-    how = case_advice(project, source, link.target) or how
+    advisory = works_from_root and not is_in_our_places(memory, source)
+    how = case_advice(memory, source, link.target) or how
     return Problem(source, link.line, message, how, advisory)
 
 
 @rule(WARNING)
-def stale_path(project: Project) -> Iterator[Problem]:
+def stale_path(memory: Memory) -> Iterator[Problem]:
     """Memory names a path as current, and git's history shows it deleted or moved.
 
     Claude goes looking for the file, or makes it again in the old place. Paths are read in
@@ -128,13 +128,13 @@ def stale_path(project: Project) -> Iterator[Problem]:
 
     Instead: run `lint --fix`, which follows a rename that git records, or reword the line.
     """
-    if not project.base:
+    if not memory.base:
         return
     # Imported here, since hooks load every rule and never run this one.
     from pmm.lint.stale_paths import is_only_a_mention, new_spelling, stale_paths
 
-    for stale in stale_paths(project):
-        if not is_only_a_mention(project, stale):
+    for stale in stale_paths(memory):
+        if not is_only_a_mention(memory, stale):
             continue
         message = f"{stale.path} is gone since commit {stale.commit[:7]}"
         how = "name what took its place, or remove this"

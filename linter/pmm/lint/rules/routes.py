@@ -7,13 +7,13 @@ from pmm.lint.links import case_advice, missing_targets
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.path_rules import RULES_FOLDER, matches_any, path_patterns, paths_line
-from pmm.memory.memory import Project, every_path
+from pmm.memory.memory import Memory, every_path
 from pmm.memory.startup import every_routing_table, routed_workspaces, startup_tables, workspaces
 from pmm.wording import some_of
 
 
 @rule(ERROR)
-def dead_route(project: Project) -> Iterator[Problem]:
+def dead_route(memory: Memory) -> Iterator[Problem]:
     """A routing table loads a file that doesn't exist.
 
     Claude starts the task without the context that you meant it to have. A path may be relative to
@@ -25,21 +25,21 @@ def dead_route(project: Project) -> Iterator[Problem]:
     """
     suspects = [
         (table, route, path)
-        for table in every_routing_table(project)
+        for table in every_routing_table(memory)
         for route in table.routes
         for path in route.paths
-        if not any(map(project.tree.exists, route.places(path)))
+        if not any(map(memory.tree.exists, route.places(path)))
     ]
     likely = (place for _, route, path in suspects for place in route.likely_places(path))
-    gone = missing_targets(project, likely)
+    gone = missing_targets(memory, likely)
     for table, route, path in suspects:
         places = route.likely_places(path)
         if not all(place in gone for place in places):
             continue
         is_free_form = not table.has_our_columns
-        if is_free_form and _is_elsewhere(project, path):
+        if is_free_form and _is_elsewhere(memory, path):
             continue
-        how = case_advice(project, "", places[0])
+        how = case_advice(memory, "", places[0])
         how = how or "correct the path, create the file, or drop the row"
         # In other people's tables, a bare name may as well be a file that tasks will create.
         advisory = is_free_form and "/" not in path.rstrip("/")
@@ -47,13 +47,13 @@ def dead_route(project: Project) -> Iterator[Problem]:
         yield Problem(route.source, route.line, message, how, advisory)
 
 
-def _is_elsewhere(project: Project, path: str) -> bool:
+def _is_elsewhere(memory: Memory, path: str) -> bool:
     """Free-form tables often leave out a parent folder that the text has made clear."""
-    return f"/{path.strip('./')}/" in project.derive(every_path)
+    return f"/{path.strip('./')}/" in memory.cached(every_path)
 
 
 @rule(ERROR, whole_file=True)
-def unrouted_workspace(project: Project) -> Iterator[Problem]:
+def unrouted_workspace(memory: Memory) -> Iterator[Problem]:
     """No route leads to a workspace.
 
     A folder under `memory/` with a CONTEXT.md is only ever loaded through the routing table.
@@ -62,17 +62,17 @@ def unrouted_workspace(project: Project) -> Iterator[Problem]:
 
     Instead: `route add legal "contracts"` adds the row and keeps the folder's files.
     """
-    if not project.derive(startup_tables):
+    if not memory.cached(startup_tables):
         return
-    routed = routed_workspaces(project)
-    for name, index in workspaces(project).items():
+    routed = routed_workspaces(memory)
+    for name, index in workspaces(memory).items():
         if name.lower() not in routed:
             how = f"add a row that loads `{index}` to the routing table"
             yield Problem(index, 1, f"no route leads to the workspace {name}", how)
 
 
 @rule(WARNING, whole_file=True)
-def dead_glob(project: Project) -> Iterator[Problem]:
+def dead_glob(memory: Memory) -> Iterator[Problem]:
     """None of the `paths:` of a file in `.claude/rules/` matches anything.
 
     Such a rule loads when Claude reads a matching file, so this one never does. Patterns work as in
@@ -82,10 +82,10 @@ def dead_glob(project: Project) -> Iterator[Problem]:
 
     Instead: correct the patterns, or remove `paths:` to load the rule in every session.
     """
-    for document in project.documents(FileKind.INSTRUCTIONS):
+    for document in memory.documents(FileKind.INSTRUCTIONS):
         base, in_rules_folder, _ = document.path.partition(RULES_FOLDER)
         patterns = path_patterns(document) if in_rules_folder else []
-        if patterns and not _any_is_alive(project, base, patterns):
+        if patterns and not _any_is_alive(memory, base, patterns):
             message = f"no file matches {some_of(patterns, 3)}, so this rule never loads"
             how = "correct the patterns, or remove the rule"
             if any(pattern.startswith("./") for pattern in patterns):
@@ -93,16 +93,16 @@ def dead_glob(project: Project) -> Iterator[Problem]:
             yield Problem(document.path, paths_line(document), message, how)
 
 
-def _any_is_alive(project: Project, base: str, patterns: list[str]) -> bool:
+def _any_is_alive(memory: Memory, base: str, patterns: list[str]) -> bool:
     # Git's list is quick and usually settles it. The folder itself may hold far more.
     for listing in (_tracked_paths, every_path):
-        if any(matches_any(pattern, base, project.derive(listing)) for pattern in patterns):
+        if any(matches_any(pattern, base, memory.cached(listing)) for pattern in patterns):
             return True
     # What git ignores, such as a build's output, may only be missing from this checkout.
     samples = {base + re.sub(r"\*+", "x", p).removeprefix("./").strip("/") for p in patterns}
-    absent = {sample for sample in samples if not project.tree.exists(sample)}
-    return len(project.missing(absent)) < len(absent)
+    absent = {sample for sample in samples if not memory.tree.exists(sample)}
+    return len(memory.missing(absent)) < len(absent)
 
 
-def _tracked_paths(project: Project) -> str:
-    return "".join(f"/{path}/\n" for path in project.git.paths("ls-files"))
+def _tracked_paths(memory: Memory) -> str:
+    return "".join(f"/{path}/\n" for path in memory.git.paths("ls-files"))

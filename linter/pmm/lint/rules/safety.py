@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pmm import COMMAND
 from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.layout import DIARY
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.sync_copies import sync_copies
-from pmm.text.damage import conflict_lines, elision_lines, hidden_runs
+from pmm.text.damage import conflict_lines, hidden_runs, omission_lines
 from pmm.text.secrets.scan import find_secrets
 
 
 @focused_rule(ERROR)
-def secret(project: Project, focus: Focus) -> Iterator[Problem]:
+def secret(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A file holds what looks like a key, token or password.
 
     Memory is committed, and sent to the model in every session. Providers' tokens, labelled
@@ -24,14 +24,14 @@ def secret(project: Project, focus: Focus) -> Iterator[Problem]:
     Instead: revoke it, take it out with `erase`, and note where the new one is kept.
     """
     how = f"revoke it; then `{COMMAND} erase` takes it out of every copy"
-    for document in project.documents_in(focus):
+    for document in memory.documents_in(focus):
         for kind, start, _ in find_secrets(document.text):
             line = document.line_at(start)
             yield Problem(document.path, line, f"this holds a secret: {kind}", how)
 
 
 @focused_rule(ERROR)
-def conflict_marker(project: Project, focus: Focus) -> Iterator[Problem]:
+def conflict_marker(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A git conflict was left in a file.
 
     Claude would read both sides as true.
@@ -40,14 +40,14 @@ def conflict_marker(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: run `resolve` while git is stopped on the conflict.
     """
-    for document in project.documents_in(focus):
+    for document in memory.documents_in(focus):
         for line in conflict_lines(document):
             how = f"run `{COMMAND} resolve`, or keep both sides by hand and remove the markers"
             yield Problem(document.path, line, "a merge conflict was left here", how)
 
 
 @focused_rule(ERROR)
-def elided_content(project: Project, focus: Focus) -> Iterator[Problem]:
+def elided_content(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A rewrite left a placeholder where text used to be.
 
     A model that rewrites a file sometimes abridges it, and the text is then gone.
@@ -56,14 +56,14 @@ def elided_content(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: bring the text back from git.
     """
-    for document in project.documents_in(focus):
-        for line in elision_lines(document):
+    for document in memory.documents_in(focus):
+        for line in omission_lines(document):
             how = f"find the text with `git log -p {document.path}` and put it back"
             yield Problem(document.path, line, "this line stands in for text that was dropped", how)
 
 
 @focused_rule(ERROR)
-def hidden_characters(project: Project, focus: Focus) -> Iterator[Problem]:
+def hidden_characters(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A file holds characters that make it read differently to a person and a model.
 
     Bidi overrides reorder what you see, and tag characters spell invisible text. Emoji, flags and
@@ -73,7 +73,7 @@ def hidden_characters(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: delete the line and type it again.
     """
-    for document in project.documents_in(focus):
+    for document in memory.documents_in(focus):
         runs = {document.line_at(run.start()): run[0] for run in hidden_runs(document.text)}
         for line, characters in runs.items():
             message = f"this line holds the invisible character U+{ord(characters[0]):04X}"
@@ -81,7 +81,7 @@ def hidden_characters(project: Project, focus: Focus) -> Iterator[Problem]:
 
 
 @rule(ERROR, whole_file=True)
-def diary_tracked(project: Project) -> Iterator[Problem]:
+def diary_tracked(memory: Memory) -> Iterator[Problem]:
     """A diary entry is in git.
 
     The diary holds raw notes about you and your work, and is meant to stay on your machine.
@@ -90,16 +90,16 @@ def diary_tracked(project: Project) -> Iterator[Problem]:
 
     Instead: `git rm --cached` the entry, which keeps the file.
     """
-    if not project.core or not project.tree.listing(DIARY).keys() - {".gitignore"}:
+    if not memory.layout_files or not memory.tree.listing(DIARY).keys() - {".gitignore"}:
         return
-    for path in project.git.paths("ls-files", "--", DIARY):
+    for path in memory.git.paths("ls-files", "--", DIARY):
         if path.lower().endswith(".md") and not path.lower().endswith("/readme.md"):
             how = "take it out of git with `git rm --cached`; the file itself stays"
             yield Problem(path, 1, "git tracks this diary entry", how)
 
 
 @rule(ERROR, whole_file=True)
-def sync_conflict(project: Project) -> Iterator[Problem]:
+def sync_conflict(memory: Memory) -> Iterator[Problem]:
     """A sync service saved a second version of a memory file.
 
     One device's changes are in the copy, which nothing reads. iCloud and OneDrive add a number or
@@ -110,7 +110,7 @@ def sync_conflict(project: Project) -> Iterator[Problem]:
 
     Instead: move what is missing into the real file, then delete the copy.
     """
-    for path, original, is_certain in sync_copies(project):
+    for path, original, is_certain in sync_copies(memory):
         message = f"this {'is' if is_certain else 'looks like'} a conflicted copy of {original}"
         how = f"move what is missing into {original}, then delete this copy"
         yield Problem(path, 1, message, how, advisory=not is_certain)

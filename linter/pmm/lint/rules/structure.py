@@ -11,7 +11,7 @@ from pmm.memory.formats.log import history_section
 from pmm.memory.formats.routes import routing_tables
 from pmm.memory.formats.settings import settings_fault
 from pmm.memory.formats.threads import active_section, closed_section
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, is_in_our_places, loaded_at_start, startup_tables
 from pmm.system.tree import LinkedOutsideError
 from pmm.text.document import Document
@@ -21,7 +21,7 @@ _PROTOCOLS = {"Startup Protocol": "start.?up protocol", "Capture Protocol": "cap
 
 
 @rule(ERROR, whole_file=True)
-def missing_file(project: Project) -> Iterator[Problem]:
+def missing_file(memory: Memory) -> Iterator[Problem]:
     """A file that the project's layout needs is gone.
 
     Claude Code skips a missing file without a word, so the next session starts with less than you
@@ -31,15 +31,15 @@ def missing_file(project: Project) -> Iterator[Problem]:
 
     Instead: bring it back from git, or create it again.
     """
-    if not project.config.present:
+    if not memory.config.present:
         return
-    for path in sorted(project.missing(project.core.values())):
-        message = f"the {project.layout.name} layout needs this file"
+    for path in sorted(memory.missing(memory.layout_files.values())):
+        message = f"the {memory.layout.name} layout needs this file"
         yield Problem(path, 1, message, f"bring it back with `git restore {path}`, or create it")
 
 
 @rule(ERROR, whole_file=True)
-def missing_section(project: Project) -> Iterator[Problem]:
+def missing_section(memory: Memory) -> Iterator[Problem]:
     """A section that the protocols rely on is gone.
 
     These are the routing table, its universal row and both protocols, in CLAUDE.md or a file that
@@ -49,48 +49,48 @@ def missing_section(project: Project) -> Iterator[Problem]:
 
     Instead: put the section back. Its wording is yours.
     """
-    if not project.config.present:
+    if not memory.config.present:
         return
-    if instructions := project.core_document(FileKind.INSTRUCTIONS):
-        for what, how in (*_missing_protocols(project), *_missing_routes(project)):
+    if instructions := memory.layout_document(FileKind.INSTRUCTIONS):
+        for what, how in (*_missing_protocols(memory), *_missing_routes(memory)):
             yield Problem(instructions.path, 1, f"there is no {what}", how)
-    if not project.layout.has_threads:
+    if not memory.layout.has_threads:
         return
     for kind, find, title in (
         (FileKind.THREADS, active_section, "Active Threads"),
         (FileKind.THREADS, closed_section, "Closed Threads"),
         (FileKind.LOG, history_section, "Session History"),
     ):
-        if (document := project.core_document(kind)) and not find(document):
+        if (document := memory.layout_document(kind)) and not find(document):
             how = f"put back the heading `## {title}`"
             yield Problem(document.path, 1, f"there is no {title} section", how)
 
 
-def _missing_protocols(project: Project) -> Iterator[tuple[str, str]]:
+def _missing_protocols(memory: Memory) -> Iterator[tuple[str, str]]:
     """Each one's name, and how to mend it."""
-    loaded = project.derive(loaded_at_start)
-    if not project.tree.exists(".pmm") and not any("pmm:" in document.text for document in loaded):
+    loaded = memory.cached(loaded_at_start)
+    if not memory.tree.exists(".pmm") and not any("pmm:" in document.text for document in loaded):
         return  # uninstalled, and the protocols went with it
     for name, title in _PROTOCOLS.items():
         if not any(document.section(title) for document in loaded):
             yield name, f"put back `## {name}` from git"
 
 
-def _missing_routes(project: Project) -> Iterator[tuple[str, str]]:
-    if not project.layout.has_workspaces:
+def _missing_routes(memory: Memory) -> Iterator[tuple[str, str]]:
+    if not memory.layout.has_workspaces:
         return
-    if not project.derive(startup_tables):
+    if not memory.cached(startup_tables):
         yield "routing table", "add a table headed `| Task Type | Workspace | Load Path |`"
         return
-    universal = " ".join(p for r in all_routes(project) if r.is_universal for p in r.paths).lower()
-    log, threads = project.core[FileKind.LOG], project.core[FileKind.THREADS]
+    universal = " ".join(p for r in all_routes(memory) if r.is_universal for p in r.paths).lower()
+    log, threads = memory.layout_files[FileKind.LOG], memory.layout_files[FileKind.THREADS]
     if not all(path.rpartition("/")[2].lower() in universal for path in (log, threads)):
         how = f"add the row: | Every session start | sessions | `{log}` + `{threads}` |"
         yield "universal row in the routing table", how
 
 
 @focused_rule(ERROR)
-def broken_table(project: Project, focus: Focus) -> Iterator[Problem]:
+def broken_table(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A table has a ragged row, no header, or rows stranded by a blank line.
 
     A reader puts such a row's cells under the wrong headings, or doesn't see the row at all. The
@@ -100,17 +100,17 @@ def broken_table(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: write a pipe in a cell as `\\|`, in backticks too, and keep the rows together.
     """
-    for document in project.live_documents_in(focus):
+    for document in memory.live_documents_in(focus):
         if may_have_broken_table(document):
-            for table in _tables_that_matter(project, document):
+            for table in _tables_that_matter(memory, document):
                 yield from table_problems(document.path, table)
 
 
-def _tables_that_matter(project: Project, document: Document) -> list[Table]:
-    if is_in_our_places(project, document.path) or project.kinds[document.path] is FileKind.THREADS:
-        return document.read_as(read_tables)
-    if project.kinds[document.path] is FileKind.INSTRUCTIONS:
-        return [found.table for found in document.read_as(routing_tables)]
+def _tables_that_matter(memory: Memory, document: Document) -> list[Table]:
+    if is_in_our_places(memory, document.path) or memory.kinds[document.path] is FileKind.THREADS:
+        return document.cached(read_tables)
+    if memory.kinds[document.path] is FileKind.INSTRUCTIONS:
+        return [found.table for found in document.cached(routing_tables)]
     return []
 
 
@@ -137,7 +137,7 @@ def table_problems(path: str, table: Table) -> Iterator[Problem]:
 
 
 @focused_rule(ERROR, whole_file=True)
-def unreadable_file(project: Project, focus: Focus) -> Iterator[Problem]:
+def unreadable_file(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """A memory file can't be read as text.
 
     It is binary, not UTF-8, over 10 MB, or a link that leads nowhere or out of the project. Nothing
@@ -147,15 +147,15 @@ def unreadable_file(project: Project, focus: Focus) -> Iterator[Problem]:
 
     Instead: save it as UTF-8.
     """
-    for path in (path for path in project.kinds if path in focus):
-        if project.document(path) is None and (cause := project.unreadable.get(path)):
+    for path in (path for path in memory.kinds if path in focus):
+        if memory.document(path) is None and (cause := memory.unreadable.get(path)):
             how = "keep it in the project as a plain UTF-8 text file under 10 MB"
-            shared_by_design = isinstance(cause, LinkedOutsideError) and not project.is_ours(path)
+            shared_by_design = isinstance(cause, LinkedOutsideError) and not memory.is_ours(path)
             yield Problem(path, 1, f"this file {cause}", how, shared_by_design)
 
 
 @rule(ERROR, whole_file=True)
-def invalid_settings(project: Project) -> Iterator[Problem]:
+def invalid_settings(memory: Memory) -> Iterator[Problem]:
     """Claude Code would drop `.claude/settings.json` whole.
 
     One syntax error or bad value, such as `"sandbox": true` or an unknown `defaultMode`, switches
@@ -167,16 +167,16 @@ def invalid_settings(project: Project) -> Iterator[Problem]:
     Instead: `"allow": ["Bash(ls)"]`.
     """
     for path in (SETTINGS, LOCAL_SETTINGS):
-        if (document := project.document(path)) and (fault := settings_fault(document.text)):
+        if (document := memory.document(path)) and (fault := settings_fault(document.text)):
             how = f"correct it: until then Claude Code ignores {fault.skipped}"
             yield Problem(path, fault.line, fault.cause, how)
-        elif cause := project.unreadable.get(path):
+        elif cause := memory.unreadable.get(path):
             shared_by_design = isinstance(cause, LinkedOutsideError)
             yield Problem(path, 1, f"this file {cause}", "save it as UTF-8", shared_by_design)
 
 
 @focused_rule(WARNING)
-def unused_ignore(project: Project, focus: Focus) -> Iterator[Problem]:
+def unused_ignore(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """An ignore comment silences nothing.
 
     Left in place, it would hide the next real fault on that line.
@@ -186,8 +186,8 @@ def unused_ignore(project: Project, focus: Focus) -> Iterator[Problem]:
     Instead: remove the comment.
     """
     # Every comment is a suspect. The linter clears those that silenced a finding.
-    for document in project.live_documents_in(focus):
-        for comment in document.read_as(ignore_comments):
+    for document in memory.live_documents_in(focus):
+        for comment in document.cached(ignore_comments):
             name = re.sub(r"\W", "-", comment.rule)
             message = f"nothing here breaks {name}" if name else "this comment names no rule"
             how = "remove it, or check the name"

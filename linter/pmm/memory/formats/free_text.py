@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from pmm.memory.formats.ids import THREAD_PREFIX, find_mentions
-from pmm.text.damage import conflict_lines, elision_lines
+from pmm.text.damage import conflict_lines, omission_lines
 from pmm.text.document import Document
 from pmm.text.links import beside, find_imports, find_links, link_opening, link_path
 from pmm.text.spans import code_span
@@ -88,7 +88,7 @@ class FreeText(NamedTuple):
             for number, start, end in find_mentions(text, prefix, hyphen):
                 if number > highest and document.is_plain(start):
                     yield start, end
-        lines = {*conflict_lines(document), *elision_lines(document)}
+        lines = {*conflict_lines(document), *omission_lines(document)}
         lines.update(
             n for table in read_tables(document) if not table.is_sound for n in table.lines
         )

@@ -92,7 +92,7 @@ def count_entries(document: Document) -> int:
     ours = len(re.findall(r"\n### \d{4}-\d\d-\d\d ", text))
     if ours and ours == text.count("\n##") and not re.search("```|~~~|<!--", text):
         return ours
-    return sum(bool(entry.found) for entry in document.read_as(read_entries))
+    return sum(bool(entry.found) for entry in document.cached(read_entries))
 
 
 def history_section(document: Document) -> Heading | None:
@@ -105,7 +105,7 @@ def quick_ref_section(document: Document) -> Heading | None:
 
 def quick_ref_table(document: Document) -> ThreadTable | None:
     section = quick_ref_section(document)
-    tables = document.read_as(thread_tables) if section else []
+    tables = document.cached(thread_tables) if section else []
     return next((t for t in tables if section and section.line < t.table.line <= section.end), None)
 
 
@@ -126,9 +126,9 @@ def last_updated(document: Document) -> tuple[int, FoundDate | None] | None:
 def newest_day(document: Document, kind: FileKind) -> date | None:
     """The latest day in a log or a thread file, which `Last updated` should have reached."""
     if kind is FileKind.LOG:
-        days = [entry.day for entry in document.read_as(read_entries)]
+        days = [entry.day for entry in document.cached(read_entries)]
     else:
-        days = [day for t in document.read_as(read_threads) for day in (t.opened, t.closed)]
+        days = [day for t in document.cached(read_threads) for day in (t.opened, t.closed)]
     return max(filter(None, days), default=None)
 
 
@@ -170,7 +170,7 @@ def in_order(entries: list[Entry], newest_first: bool) -> list[Entry]:
 
 def oldest_first(log: Document, oldest_on_top: bool) -> list[Entry]:
     """The sessions. `oldest_on_top` says how a log runs whose dates don't show it."""
-    entries = [e for e in log.read_as(read_entries) if e.found or re.search(_FIELD_LABEL, e.text)]
+    entries = [e for e in log.cached(read_entries) if e.found or re.search(_FIELD_LABEL, e.text)]
     days = [entry.day for entry in entries if entry.day]
     if days and days[0] != days[-1]:
         oldest_on_top = days[0] < days[-1]

@@ -126,7 +126,7 @@ def is_form(document: Document, blocks: Sequence[Block]) -> bool:
 
 def is_ours(document: Document, line: int) -> bool:
     """Whether a line is in our part of CLAUDE.md, or in the log's copy of the urgent threads."""
-    return line in document.read_as(_lines_of_ours)
+    return line in document.cached(_lines_of_ours)
 
 
 def _lines_of_ours(document: Document) -> set[int]:

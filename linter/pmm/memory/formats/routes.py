@@ -73,7 +73,7 @@ def format_route(task: str, workspace: str, paths: Iterable[str]) -> str:
 def routing_tables(document: Document) -> list[RoutingTable]:
     found = []
     previous_end = 0
-    for table in document.read_as(read_tables):
+    for table in document.cached(read_tables):
         first = max(previous_end, table.line - 1 - _LINES_ABOVE)
         above = "\n".join(document.prose_lines[first : table.line - 1])
         previous_end = table.end

@@ -37,7 +37,7 @@ def whole_file(document: Document) -> list[range]:
 
 
 def log_entries(log: Document) -> list[range]:
-    return [range(entry.line, entry.end + 1) for entry in log.read_as(read_entries)]
+    return [range(entry.line, entry.end + 1) for entry in log.cached(read_entries)]
 
 
 def archived_handoffs(archive: Document) -> list[range]:

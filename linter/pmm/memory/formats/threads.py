@@ -32,12 +32,12 @@ _OTHER_NAMES = {
 }
 
 
-def fold(parts: Iterable[str | None]) -> str:
+def join_cells(parts: Iterable[str | None]) -> str:
     """One cell that holds several texts, such as `Booked · Context: for twelve`."""
     return _JOINT.join(filter(None, parts))
 
 
-def folded_parts(cell: str) -> list[str]:
+def joined_parts(cell: str) -> list[str]:
     return cell.split(_JOINT)
 
 
@@ -46,14 +46,14 @@ def labelled(column: str, text: str) -> str:
     return f"{column.capitalize()}: {text}"
 
 
-def unfold(cell: str, columns: Iterable[str]) -> tuple[str, dict[str, str]]:
+def split_cell(cell: str, columns: Iterable[str]) -> tuple[str, dict[str, str]]:
     """Takes what is labelled with one of `columns` out of a cell. Returns the rest, and those."""
     labels = "|".join(re.escape(column.capitalize()) for column in columns)
     rest, *parts = re.split(f"{_JOINT}({labels}): ", cell) if labels else [cell]
     taken: dict[str, str] = {}
     for label, text in zip(parts[::2], parts[1::2], strict=True):
         if label.lower() in taken:
-            rest = fold([rest, labelled(label, text)])
+            rest = join_cells([rest, labelled(label, text)])
         else:
             taken[label.lower()] = text
     return rest, taken
@@ -132,7 +132,7 @@ def column_names(columns: tuple[str, ...]) -> list[str]:
 def thread_tables(document: Document) -> list[ThreadTable]:
     found = []
     closed = closed_section(document)
-    for table in document.read_as(read_tables):
+    for table in document.cached(read_tables):
         columns = [_OTHER_NAMES.get(name, name) for name in table.columns]
         first = table.rows[0].cells if table.rows else [""]
         if "id" not in columns and "thread" not in columns and read_thread_id(first[0]) is None:
@@ -159,7 +159,7 @@ def _says_something(thread: Thread) -> bool:
 
 
 def read_threads(document: Document) -> list[Thread]:
-    return [thread for table in document.read_as(thread_tables) for thread in table.threads]
+    return [thread for table in document.cached(thread_tables) for thread in table.threads]
 
 
 def quick_reference(threads: list[Thread]) -> list[Thread]:
@@ -188,6 +188,6 @@ def listed_threads(document: Document) -> list[Thread]:
 
 
 def threads_in_any_form(document: Document) -> list[Thread]:
-    if document.read_as(thread_tables):
-        return document.read_as(read_threads)
+    if document.cached(thread_tables):
+        return document.cached(read_threads)
     return listed_threads(document)

@@ -5,9 +5,9 @@ from datetime import date
 
 from pmm.memory.formats.layout import TOPICS
 from pmm.memory.items import KNOWLEDGE, Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import loaded_at_start
-from pmm.text.words import fold
+from pmm.text.words import lower_plain
 
 _MOST_IN_A_FILE = 200  # far more than the allowance has room for
 # A project has many files of these names, so they only count together with their folder.
@@ -17,28 +17,28 @@ _USUAL_NAMES = r"""(?x)
 """
 
 
-def source_paths(project: Project) -> list[str]:
+def source_paths(memory: Memory) -> list[str]:
     """The files of lessons and decisions that don't load at start, other people's among them."""
-    loaded = {document.path for document in project.derive(loaded_at_start)}
-    paths = project.paths_holding(*KNOWLEDGE)
+    loaded = {document.path for document in memory.cached(loaded_at_start)}
+    paths = memory.paths_holding(*KNOWLEDGE)
     return [
-        path for path in paths if path not in loaded and not _is_a_workspaces_facts(project, path)
+        path for path in paths if path not in loaded and not _is_a_workspaces_facts(memory, path)
     ]
 
 
-def _is_a_workspaces_facts(project: Project, path: str) -> bool:
+def _is_a_workspaces_facts(memory: Memory, path: str) -> bool:
     """Those come with their route, and there may be thousands."""
     in_a_workspace = path.lower().startswith("memory/") and not path.startswith(f"{TOPICS}/")
-    return in_a_workspace and project.contents_of(path) is ItemKind.FACT
+    return in_a_workspace and memory.contents_of(path) is ItemKind.FACT
 
 
-def items_naming(project: Project, file: str) -> list[Item]:
+def items_naming(memory: Memory, file: str) -> list[Item]:
     """Those that still hold, newest first."""
-    wanted, found = fold(file), []
+    wanted, found = lower_plain(file), []
     name = wanted.rpartition("/")[2]
-    sources = (path for path in project.derive(source_paths) if path != file)
-    for source in filter(None, map(project.file, sources)):
-        lines = enumerate(fold(source.document.text).split("\n"), 1)
+    sources = (path for path in memory.cached(source_paths) if path != file)
+    for source in filter(None, map(memory.file, sources)):
+        lines = enumerate(lower_plain(source.document.text).split("\n"), 1)
         for number, line in [pair for pair in lines if name in pair[1]][-_MOST_IN_A_FILE:]:
             if _names(line, wanted):
                 found.append(source.item_at(number))

@@ -12,13 +12,13 @@ from pmm.memory.formats.reading import statement, statement_keys
 from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.history import briefed_sessions
 from pmm.memory.items import KNOWLEDGE, Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.recall.matching import matching_threads
 from pmm.memory.replaced import Replaced
 from pmm.memory.startup import loaded_at_start
 from pmm.text.document import Document
 from pmm.text.ranking import Corpus, Ranking
-from pmm.text.words import SAME, Term, WordKind, fold, terms, total_weight
+from pmm.text.words import SAME, Term, WordKind, lower_plain, terms, total_weight
 
 # A line comes back if the words that it shares with the prompt weigh this much: one telling word,
 # three ordinary ones, or two that stand side by side in both.
@@ -47,16 +47,16 @@ class _Candidate(NamedTuple):
     shared: set[Term]
 
 
-def open_thread_for(project: Project, prompt: str) -> Thread | None:
-    document = project.core_document(FileKind.THREADS)
-    threads = [t for t in document.read_as(read_threads) if t.is_open] if document else []
+def open_thread_for(memory: Memory, prompt: str) -> Thread | None:
+    document = memory.layout_document(FileKind.THREADS)
+    threads = [t for t in document.cached(read_threads) if t.is_open] if document else []
     return next(iter(matching_threads(prompt, threads)), None)
 
 
-def recall(project: Project, wanted: Sequence[Term], has_read: Collection[str]) -> list[Item]:
+def recall(memory: Memory, wanted: Sequence[Term], has_read: Collection[str]) -> list[Item]:
     """What is known about a prompt's terms, best first, and then what happened with the others."""
-    known = _candidates(project, list(project.documents(*_KNOWLEDGE)), wanted, _RARE_IN_KNOWLEDGE)
-    past = _candidates(project, list(project.documents(*_PAST)), wanted, _RARE_IN_THE_PAST)
+    known = _candidates(memory, list(memory.documents(*_KNOWLEDGE)), wanted, _RARE_IN_KNOWLEDGE)
+    past = _candidates(memory, list(memory.documents(*_PAST)), wanted, _RARE_IN_THE_PAST)
     strong = _OF_THE_BEST * max((candidate.strength for candidate in known + past), default=0)
     # First one line for each subject, then more lessons and decisions about the same. Where one
     # of those speaks of a word, the story behind it would only be noise.
@@ -69,17 +69,17 @@ def recall(project: Project, wanted: Sequence[Term], has_read: Collection[str]) 
             covered |= shared
     more = [c.item for c in known if c.strength >= strong and c.item not in first]
     names = [term for term in wanted if term.kind is WordKind.TELLING and term not in covered]
-    found = [*_successors(project, names), *_processes(project, wanted), *first, *more]
-    return not_in_context(project, list(dict.fromkeys(found)), has_read)
+    found = [*_successors(memory, names), *_processes(memory, wanted), *first, *more]
+    return not_in_context(memory, list(dict.fromkeys(found)), has_read)
 
 
-def _processes(project: Project, wanted: Sequence[Term]) -> Iterator[Item]:
+def _processes(memory: Memory, wanted: Sequence[Term]) -> Iterator[Item]:
     """The processes that a prompt names, in however ordinary a word: no route loads them."""
     stems = {term.stem for term in wanted}
-    for path, kind in project.kinds.items():
+    for path, kind in memory.kinds.items():
         if kind is not FileKind.NOTE or not path.lower().endswith("/processes.md"):
             continue
-        file = project.file(path)
+        file = memory.file(path)
         for item in file.items_of(ItemKind.FACT) if file else ():
             name = re.split(r"(?i)[:(]|\b(?:process|steps)\b", item.title)[0]
             words = {term.stem for term in terms(name) if term.kind is not WordKind.GENERIC}
@@ -87,31 +87,31 @@ def _processes(project: Project, wanted: Sequence[Term]) -> Iterator[Item]:
                 yield item
 
 
-def _successors(project: Project, names: list[Term]) -> Iterator[Item]:
+def _successors(memory: Memory, names: list[Term]) -> Iterator[Item]:
     """What holds now, where only retired text has a word: "Use Tally", when asked for Typeform."""
-    endings = (old.ending for old in project.derive(Replaced).about(names)[:2])
+    endings = (old.ending for old in memory.cached(Replaced).about(names)[:2])
     successors = (statement(ending.successor) for ending in endings if ending)
     for successor in filter(None, successors):
-        for file in project.knowledge_files():
+        for file in memory.knowledge_files():
             if successor in file.document.text:
                 holders = (item for item in file.items_of(*KNOWLEDGE) if successor in item.written)
                 yield from (item for item in holders if not item.ending)
 
 
-def not_in_context(project: Project, items: list[Item], has_read: Collection[str]) -> list[Item]:
+def not_in_context(memory: Memory, items: list[Item], has_read: Collection[str]) -> list[Item]:
     """Less what Claude has: files that load at start or that it has read, and the briefing."""
     if not items:
         return []
-    read = (document for path in has_read if (document := project.document(path)))
-    texts = [document.text for document in [*project.derive(loaded_at_start), *read]]
-    texts += (session.written for session in briefed_sessions(project))
+    read = (document for path in has_read if (document := memory.document(path)))
+    texts = [document.text for document in [*memory.cached(loaded_at_start), *read]]
+    texts += (session.written for session in briefed_sessions(memory))
     context = Corpus(texts)
     return [item for item in items if not _is_in(context, item)]
 
 
 def _is_in(context: Corpus, item: Item) -> bool:
     """Whether a line of the context says the same, or is the first line of the same item."""
-    whole = fold(item.in_one_line)
+    whole = lower_plain(item.in_one_line)
     start = statement(whole)[:12]
     keys = statement_keys(whole)
     lines = (line for line in context.lines if start in line)
@@ -119,7 +119,7 @@ def _is_in(context: Corpus, item: Item) -> bool:
 
 
 def _candidates(
-    project: Project, documents: list[Document], wanted: Sequence[Term], rare: int
+    memory: Memory, documents: list[Document], wanted: Sequence[Term], rare: int
 ) -> list[_Candidate]:
     """The current lines that share enough with the prompt, best first and then newest first."""
     corpus = Corpus(document.text for document in documents)
@@ -141,8 +141,8 @@ def _candidates(
             strength += _FOR_A_PHRASE * _shares_a_phrase(wanted, shared, corpus.lines[row])
         if strength >= enough:
             index, line = corpus.place(row)
-            item = project.as_file(documents[index]).statement_at(line)
-            if _may_be_told(item) and not project.derive(Replaced).why_untrue(item):
+            item = memory.as_file(documents[index]).statement_at(line)
+            if _may_be_told(item) and not memory.cached(Replaced).why_untrue(item):
                 found.append(_Candidate(strength, item, set(shared)))
     return sorted(found, key=lambda c: (round(c.strength, 2), c.item.day or date.min))[::-1]
 

@@ -8,7 +8,7 @@ from pmm.memory.formats.reading import statement
 from pmm.memory.items import Item
 from pmm.text.compare import key_of
 from pmm.text.ranking import Corpus, Ranking
-from pmm.text.words import Term, WordKind, fold, terms, total_weight
+from pmm.text.words import Term, WordKind, lower_plain, terms, total_weight
 
 _MOST_FOR_EACH = 2
 _CONSIDERED = 12
@@ -72,7 +72,7 @@ def _likeness(new: str, old: str) -> float:
     shared = [term for term in in_old if term.kind is not WordKind.GENERIC]
     if not shared or _name_different_things(new, old, shared):
         return 0
-    signs = _signs_of_change(fold(new), fold(old), len(shared))
+    signs = _signs_of_change(lower_plain(new), lower_plain(old), len(shared))
     if len(shared) == 1 and not signs:
         return 0
     weight = total_weight(in_old)

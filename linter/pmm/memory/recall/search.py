@@ -11,7 +11,7 @@ from pmm.memory.formats.archive import age_order
 from pmm.memory.formats.layout import ARCHIVED, HISTORY, FileKind
 from pmm.memory.formats.reading import statement, statement_keys
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
 from pmm.text.blocks import BlockKind
 from pmm.text.dates import read_date
@@ -56,11 +56,11 @@ class Results(NamedTuple):
     terms: list[Term]
 
 
-def _documents(project: Project) -> list[Document]:
+def _documents(memory: Memory) -> list[Document]:
     """The past first and oldest first, so that a later row wins a tie."""
 
     def precedence(path: str) -> tuple[int, str]:
-        kind = project.kinds.get(path)
+        kind = memory.kinds.get(path)
         if kind in ARCHIVED:
             return 0, age_order(path)[0]
         if kind is FileKind.DIARY:
@@ -69,29 +69,29 @@ def _documents(project: Project) -> list[Document]:
             return 1, ""
         return 2, ""
 
-    paths = sorted([*project.kinds, *(draft.path for draft in project.drafts())], key=precedence)
-    return list(filter(None, map(project.document, paths)))
+    paths = sorted([*memory.kinds, *(draft.path for draft in memory.drafts())], key=precedence)
+    return list(filter(None, map(memory.document, paths)))
 
 
-def _corpus(project: Project) -> Corpus:
-    return Corpus(document.text for document in project.derive(_documents))
+def _corpus(memory: Memory) -> Corpus:
+    return Corpus(document.text for document in memory.cached(_documents))
 
 
 def search(
-    project: Project,
+    memory: Memory,
     query: str,
     limit: int,
 ) -> Results:
-    return _Search(project, query).results(limit)
+    return _Search(memory, query).results(limit)
 
 
 class _Search:
-    def __init__(self, project: Project, query: str) -> None:
-        self.project = project
-        self.documents, self.corpus = project.derive(_documents), project.derive(_corpus)
+    def __init__(self, memory: Memory, query: str) -> None:
+        self.memory = memory
+        self.documents, self.corpus = memory.cached(_documents), memory.cached(_corpus)
         self.period: Period | None = None
         self.subject = self.terms = terms(query)[:_MOST_TERMS] or literal_terms(query)[:_MOST_TERMS]
-        if found := find_period(query, project.today):
+        if found := find_period(query, memory.today):
             self.period = Period(found.first, found.last)
             self.subject = terms(f"{query[: found.start]} {query[found.end :]}")[:_MOST_TERMS]
             # "February" may also be a word in memory, but "last week" meant another week there.
@@ -112,7 +112,7 @@ class _Search:
     def _item(self, row: int) -> tuple[Item, int]:
         """The item that holds a row, and the row's line."""
         index, line = self.corpus.place(row)
-        return self.project.as_file(self.documents[index]).statement_at(line), line
+        return self.memory.as_file(self.documents[index]).statement_at(line), line
 
     def _fit(self, row: int) -> float:
         """1 for a line from the period, and less for one from the week after."""
@@ -165,7 +165,7 @@ class _Search:
             above = []
         heading = {other: _FROM_HEADING for other in above[-1:] if lines[other].startswith("#")}
         # One lesson has nothing to do with the next, nor has one row of a table.
-        is_list = self.project.contents_of(path) is ItemKind.LESSON or "lessons" in path.lower()
+        is_list = self.memory.contents_of(path) is ItemKind.LESSON or "lessons" in path.lower()
         if is_list or lines[row].startswith("|"):
             return heading
         below = [other for other in below if not lines[other].startswith("#")]
@@ -187,7 +187,7 @@ class _Search:
         days = sorted({item.day for item, _ in found.values() if item.day})
         ranked = []
         for row, (item, line) in found.items():
-            replaced = self.project.derive(Replaced).why_untrue(item)
+            replaced = self.memory.cached(Replaced).why_untrue(item)
             weight = _weight(item, replaced)
             newer = 1 - bisect_right(days, item.day) / len(days) if item.day else 0.5
             score = scores[row] * weight * (1 - (1 - _IF_OLDEST) * newer)

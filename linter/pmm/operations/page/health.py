@@ -5,7 +5,7 @@ from html import escape
 from pmm.lint.engine import Finding
 from pmm.lint.rule import ERROR
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.operations.page import chart, markup
 from pmm.operations.page.parts import Card, Group, Section, Tag
 from pmm.operations.views import gauges
@@ -21,14 +21,14 @@ _NAMES = {
 }
 
 
-def budgets(project: Project) -> Section:
-    names = {path: _NAMES.get(kind, path) for kind, path in project.core.items()}
+def budgets(memory: Memory) -> Section:
+    names = {path: _NAMES.get(kind, path) for kind, path in memory.layout_files.items()}
     cards = [
         _gauge_card(path, names[path], gauges.fullest(found))
-        for path, found in gauges.file_gauges(project).items()
+        for path, found in gauges.file_gauges(memory).items()
     ]
-    instructions = project.core[FileKind.INSTRUCTIONS]
-    total = gauges.startup_gauge(project)
+    instructions = memory.layout_files[FileKind.INSTRUCTIONS]
+    total = gauges.startup_gauge(memory)
     cards.append(_gauge_card(instructions, "All that is read at the start", total))
     return Section("budgets", "Budgets", [Group(cards)])
 

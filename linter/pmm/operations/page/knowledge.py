@@ -9,7 +9,7 @@ from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.formats.reading import without_comments
 from pmm.memory.history import archived_items
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.operations.page import markup
 from pmm.operations.page.notes import folder_title
@@ -19,18 +19,16 @@ from pmm.text.compare import words_of
 from pmm.text.secrets.scan import mask
 
 
-def lessons(project: Project) -> Section:
-    main = project.core.get(FileKind.LESSONS)
-    paths = project.paths_holding(ItemKind.LESSON)
+def lessons(memory: Memory) -> Section:
+    main = memory.layout_files.get(FileKind.LESSONS)
+    paths = memory.paths_holding(ItemKind.LESSON)
     paths.sort(key=lambda path: (path != main, path == OLDER_LESSONS))
     groups, current = [], 0
-    for file in filter(None, map(project.file, paths)):
+    for file in filter(None, map(memory.file, paths)):
         cards = [_lesson_card(item) for item in reversed(file.items_of(ItemKind.LESSON))]
-        groups.append(
-            Group(cards, _lessons_title(project, file.path), folded=len(cards) > IN_SIGHT)
-        )
+        groups.append(Group(cards, _lessons_title(memory, file.path), folded=len(cards) > IN_SIGHT))
         current += sum(not card.retired for card in cards)
-    if_empty = "None yet." if project.layout.has_lessons else ""
+    if_empty = "None yet." if memory.layout.has_lessons else ""
     return Section("lessons", "Lessons", groups, if_empty, current)
 
 
@@ -46,17 +44,17 @@ def _lesson_card(item: Item) -> Card:
     return Card(item.path, item.line, title, body, item.saved, tags, retired=bool(item.ending))
 
 
-def _lessons_title(project: Project, path: str) -> str:
-    if path == project.core.get(FileKind.LESSONS):
+def _lessons_title(memory: Memory, path: str) -> str:
+    if path == memory.layout_files.get(FileKind.LESSONS):
         return "Read in every session"
     if path == OLDER_LESSONS:
         return "Older, and looked up when needed"
     return folder_title(path.rpartition("/")[0])
 
 
-def retired(project: Project) -> Section:
+def retired(memory: Memory) -> Section:
     """What has left the state is among the decisions."""
-    found = archived_items(project, FileKind.RETIRED)
+    found = archived_items(memory, FileKind.RETIRED)
     cards = [_retired_card(item) for item in found if item.kind is not ItemKind.DECISION]
     cards.sort(key=lambda card: card.day or date.min)
     group = Group(cards[::-1], "Replaced or forgotten", folded=True)
@@ -73,12 +71,12 @@ def _retired_card(item: Item) -> Card:
     return card._replace(anchor=anchor_of(item))
 
 
-def decisions(project: Project) -> Section:
-    found = _all_decisions(project)
+def decisions(memory: Memory) -> Section:
+    found = _all_decisions(memory)
     by_title = defaultdict(list)
     for decision in found:
         by_title[words_of(decision.title)].append(decision)
-    names = workspaces(project)
+    names = workspaces(memory)
     cards = []
     for decision in reversed(found):
         folder = decision.path.rpartition("/")[0].removeprefix("memory/")
@@ -90,10 +88,10 @@ def decisions(project: Project) -> Section:
     return Section("decisions", "Decisions", groups, current=standing)
 
 
-def _all_decisions(project: Project) -> list[Item]:
+def _all_decisions(memory: Memory) -> list[Item]:
     """Oldest first. The state holds only those that stand, and the others have been retired."""
-    items = list(archived_items(project, FileKind.RETIRED))
-    for file in filter(None, map(project.file, project.paths_holding(ItemKind.DECISION))):
+    items = list(archived_items(memory, FileKind.RETIRED))
+    for file in filter(None, map(memory.file, memory.paths_holding(ItemKind.DECISION))):
         items += file.items
     found = (item for item in items if item.kind is ItemKind.DECISION)
     return sorted(found, key=lambda decision: decision.day or date.min)

@@ -9,7 +9,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.reading import is_ours, without_comments
 from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
 from pmm.memory.startup import workspaces
 from pmm.operations.page import markup
@@ -104,15 +104,15 @@ def title_of(document: Document) -> str:
 class Rest:
     """What is left to show once the sections for one kind of item each have taken theirs."""
 
-    def __init__(self, project: Project, sections: Sequence[Section], handoff: str) -> None:
-        self._project, self._replaced = project, project.derive(Replaced)
-        self._workspaces = workspaces(project)
+    def __init__(self, memory: Memory, sections: Sequence[Section], handoff: str) -> None:
+        self._memory, self._replaced = memory, memory.cached(Replaced)
+        self._workspaces = workspaces(memory)
         self._shown: defaultdict[str, set[int]] = defaultdict(set)
         for section in sections:
             for card in (card for group in section.groups for card in group.cards):
                 self._shown[card.path].add(card.line)
         self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
-        for file in (*project.files(), *project.drafts()):
+        for file in (*memory.files(), *memory.drafts()):
             if file.document.text and file.kind not in _SHOWN_WHOLE and file.path != handoff:
                 self._by_folder[self._folder_of(file.path)].append(file)
 
@@ -133,8 +133,8 @@ class Rest:
 
     def others(self) -> Section:
         groups = []
-        if profile := self._project.core_document(FileKind.PROFILE):
-            cards = section_cards(self._project.as_file(profile).items, self._replaced)
+        if profile := self._memory.layout_document(FileKind.PROFILE):
+            cards = section_cards(self._memory.as_file(profile).items, self._replaced)
             groups.append(Group(list(cards), "Your preferences"))
         for folder, files in self._by_folder.items():
             if folder.removeprefix("memory/") not in self._workspaces:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from pmm.edit.editor import Editor, open_editor
 from pmm.errors import RefusedError
 from pmm.lint.engine import check
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.page import health, knowledge, notes, present, timeline
 from pmm.operations.page.frame import OPENING, framed
@@ -26,9 +25,9 @@ _FOOTER = (
 )
 
 
-def own_place(project: Project) -> Path:
+def own_place(memory: Memory) -> Path:
     """A file that git never sees."""
-    place = Path(project.state.make(), _OWN_NAME)
+    place = Path(memory.state.make(), _OWN_NAME)
     if place.is_symlink():
         raise RefusedError(f"{place} is a link, so nothing was written; remove it")
     return place
@@ -61,52 +60,52 @@ def save_page(place: Path, page: Iterable[str], private: bool) -> None:
 
 def view(call: Call, output: Path | None = None) -> Result:
     """The data is the page's path. With an `output`, it is a copy for other people."""
-    project = open_editor(call.root, "HEAD")  # so that the findings are those of `lint`
-    place = shared_place(output) if output else own_place(project)
-    save_page(place, _page(project, to_share=bool(output)), private=not output)
+    editor = open_editor(call.root, "HEAD")  # so that the findings are those of `lint`
+    place = shared_place(output) if output else own_place(editor)
+    save_page(place, _page(editor, to_share=bool(output)), private=not output)
     said = [f"Wrote {place}"]
     if output:
         said.append("It has no diary entries. Look through the rest before you share it.")
-    return result_of(project, *said, data=str(place))
+    return result_of(editor, *said, data=str(place))
 
 
-def _page(project: Editor, to_share: bool) -> Iterator[str]:
+def _page(editor: Editor, to_share: bool) -> Iterator[str]:
     """Hides text by an unsaved edit, so `project` must not be saved afterwards."""
-    personal = _personal_files(project) if to_share else set()
-    findings = [finding for finding in check(project) if finding.path not in personal]
-    budgets = health.budgets(project)
-    _hide(project, personal)
+    personal = _personal_files(editor) if to_share else set()
+    findings = [finding for finding in check(editor) if finding.path not in personal]
+    budgets = health.budgets(editor)
+    _hide(editor, personal)
     first = [
-        present.handoff(project),
-        present.due(project),
-        present.threads(project),
-        timeline.sessions(project),
-        knowledge.lessons(project),
-        knowledge.decisions(project),
+        present.handoff(editor),
+        present.due(editor),
+        present.threads(editor),
+        timeline.sessions(editor),
+        knowledge.lessons(editor),
+        knowledge.decisions(editor),
     ]
-    last = [knowledge.retired(project), timeline.diary_entries(project)]
-    rest = notes.Rest(project, first + last, present.handoff_path(project))
+    last = [knowledge.retired(editor), timeline.diary_entries(editor)]
+    rest = notes.Rest(editor, first + last, present.handoff_path(editor))
     sections = [*first, rest.workspaces(), rest.others(), *last, budgets, health.findings(findings)]
-    name = project.config.answers.get("project_name") or os.path.basename(project.tree.root)
-    subtitle = f"What Claude remembers\nas of {spell(date.today())}"
+    name = editor.config.answers.get("project_name") or os.path.basename(editor.tree.root)
+    subtitle = f"What Claude remembers\nas of {spell(editor.today)}"
     return framed(mask(name), subtitle, sections, _FOOTER)
 
 
-def _personal_files(project: Project) -> set[str]:
+def _personal_files(memory: Memory) -> set[str]:
     """The diary, drafts, CLAUDE.local.md, and other files that git ignores and that aren't ours."""
-    diary = {path for path, kind in project.kinds.items() if kind is FileKind.DIARY}
-    others = (path for path in project.kinds if not path.lower().startswith("memory/"))
-    diary.update(path for path in project.kinds if path.lower().endswith(".local.md"))
-    diary.update(draft.path for draft in project.drafts())
-    return diary | project.git.ignored(set(others) - set(project.core.values()))
+    diary = {path for path, kind in memory.kinds.items() if kind is FileKind.DIARY}
+    others = (path for path in memory.kinds if not path.lower().startswith("memory/"))
+    diary.update(path for path in memory.kinds if path.lower().endswith(".local.md"))
+    diary.update(draft.path for draft in memory.drafts())
+    return diary | memory.git.ignored(set(others) - set(memory.layout_files.values()))
 
 
-def _hide(project: Editor, personal: set[str]) -> None:
+def _hide(editor: Editor, personal: set[str]) -> None:
     """Empties the personal files and masks the others, so that no section can show too much.
 
     Files are masked whole, since a secret can span lines, or be known only by its column.
     """
-    for document in [file.document for file in (*project.files(), *project.drafts())]:
+    for document in [file.document for file in (*editor.files(), *editor.drafts())]:
         shown = "" if document.path in personal else mask(document.text)
         if shown != document.text:
-            project.write(document.path, shown)
+            editor.write(document.path, shown)

@@ -7,7 +7,7 @@ from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import Item
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
 from pmm.memory.series import all_threads
 from pmm.operations.page.notes import section_cards
@@ -22,41 +22,41 @@ _IN_THE_HEADING = ("id", "thread", "priority", "opened", "closed", "due")
 _PRIORITY_TAGS = {"high": Tag("high priority", "strong"), "low": Tag("low priority")}
 
 
-def handoff_path(project: Project) -> str:
-    earlier = earlier_handoff(project)
-    return earlier.document.path if earlier else project.core[FileKind.HANDOFF]
+def handoff_path(memory: Memory) -> str:
+    earlier = earlier_handoff(memory)
+    return earlier.document.path if earlier else memory.layout_files[FileKind.HANDOFF]
 
 
-def handoff(project: Project) -> Section:
-    file = project.file(handoff_path(project))
-    parallel = [card for other in parallel_handoffs(project) for card in _archived(project, other)]
+def handoff(memory: Memory) -> Section:
+    file = memory.file(handoff_path(memory))
+    parallel = [card for other in parallel_handoffs(memory) for card in _archived(memory, other)]
     groups = [
-        Group(_handoff_cards(project, file.items) if file else []),
+        Group(_handoff_cards(memory, file.items) if file else []),
         Group(parallel, "From sessions that ran at the same time"),
     ]
-    path = project.core[FileKind.HANDOFF]
-    if_empty = f"{path} {project.unreadable.get(path, 'has nothing to say yet')}."
+    path = memory.layout_files[FileKind.HANDOFF]
+    if_empty = f"{path} {memory.unreadable.get(path, 'has nothing to say yet')}."
     return Section("now", "Where we are", groups, if_empty)
 
 
-def _handoff_cards(project: Project, items: list[Item]) -> list[Card]:
-    cards = list(section_cards(items, project.derive(Replaced)))
+def _handoff_cards(memory: Memory, items: list[Item]) -> list[Card]:
+    cards = list(section_cards(items, memory.cached(Replaced)))
     stamp = read_handoff("\n".join(item.written for item in items) + "\n")
     if cards and stamp.written:
         cards[0] = cards[0]._replace(title=cards[0].title or stamp.title, day=stamp.written.date())
     return cards
 
 
-def _archived(project: Project, handoff: Document) -> list[Card]:
+def _archived(memory: Memory, handoff: Document) -> list[Card]:
     """The cards of a handoff that is only part of its file."""
-    archive = project.file(handoff.path)
+    archive = memory.file(handoff.path)
     assert archive
     line = archive.document.line_at(archive.document.text.rindex(handoff.text))
-    return _handoff_cards(project, [archive.item_at(line)])
+    return _handoff_cards(memory, [archive.item_at(line)])
 
 
-def _labelled(project: Project, card: Card) -> Card:
-    replaced, file = project.derive(Replaced), project.file(card.path)
+def _labelled(memory: Memory, card: Card) -> Card:
+    replaced, file = memory.cached(Replaced), memory.file(card.path)
     if not replaced.items or not file:
         return card
     return card._replace(
@@ -64,12 +64,12 @@ def _labelled(project: Project, card: Card) -> Card:
     )
 
 
-def due(project: Project) -> Section:
-    found = deadlines(open_threads(project))
+def due(memory: Memory) -> Section:
+    found = deadlines(open_threads(memory))
     in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in found))
     cards = [_deadline_card(deadline) for deadline in found]
     groups = [Group(cards[:in_sight]), Group(cards[in_sight:], "Later", folded=True)]
-    if_empty = "Nothing has a deadline." if project.layout.has_threads else ""
+    if_empty = "Nothing has a deadline." if memory.layout.has_threads else ""
     return Section("due", "Due", groups, if_empty, len(cards))
 
 
@@ -84,16 +84,16 @@ def _deadline_tag(deadline: Deadline) -> Tag:
     return Tag(str(deadline), "soon" if deadline.is_near else "plain")
 
 
-def threads(project: Project) -> Section:
-    active = [_labelled(project, _open_card(thread)) for thread in open_threads(project)]
+def threads(memory: Memory) -> Section:
+    active = [_labelled(memory, _open_card(thread)) for thread in open_threads(memory)]
     closed = [
-        _labelled(project, _closed_card(thread))
-        for thread in all_threads(project)
+        _labelled(memory, _closed_card(thread))
+        for thread in all_threads(memory)
         if not thread.is_open
     ]
     closed.sort(key=lambda card: card.day or date.min, reverse=True)
     groups = [Group(active), Group(closed, "Closed", folded=True)]
-    if_empty = "Nothing is open." if project.layout.has_threads else ""
+    if_empty = "Nothing is open." if memory.layout.has_threads else ""
     return Section("threads", "Open threads", groups, if_empty, len(active))
 
 

@@ -8,7 +8,7 @@ from pmm.memory.formats import diary
 from pmm.memory.formats.log import read_fields
 from pmm.memory.history import all_sessions, diary_days
 from pmm.memory.items import Item
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
 from pmm.operations.page import chart, markup
 from pmm.operations.page.parts import Card, Group, Section, fields, untrue_notes
@@ -18,11 +18,11 @@ from pmm.text.periods import month_name
 _SESSIONS_IN_SIGHT = 3
 
 
-def sessions(project: Project) -> Section:
-    untrue = project.derive(Replaced).in_sessions(all_sessions(project))
+def sessions(memory: Memory) -> Section:
+    untrue = memory.cached(Replaced).in_sessions(all_sessions(memory))
     cards = [_session_card(session, untrue[session]) for session in reversed(untrue)]
     groups = [Group(cards[:_SESSIONS_IN_SIGHT]), *_by_month(cards[_SESSIONS_IN_SIGHT:])]
-    figure = chart.activity([card.day for card in cards if card.day], date.today())
+    figure = chart.activity([card.day for card in cards if card.day], memory.today)
     if_empty = 'None yet. Tell Claude "let\'s wrap up" at the end of one.'
     return Section("sessions", "Sessions", groups, if_empty, len(cards), figure)
 
@@ -40,26 +40,26 @@ def _by_month(cards: Iterable[Card]) -> list[Group]:
     return [Group(found, month, folded=True) for month, found in months.items()]
 
 
-def diary_entries(project: Project) -> Section:
+def diary_entries(memory: Memory) -> Section:
     cards = [
-        _diary_card(project, entry, day)
-        for path, day in reversed(diary_days(project).items())
-        if (entry := project.document(path)) and entry.text
+        _diary_card(memory, entry, day)
+        for path, day in reversed(diary_days(memory).items())
+        if (entry := memory.document(path)) and entry.text
     ]
     return Section("diary", "Private diary", _by_month(cards), current=len(cards))
 
 
-def _diary_card(project: Project, entry: Document, day: date | None) -> Card:
+def _diary_card(memory: Memory, entry: Document, day: date | None) -> Card:
     title, opening = "", diary.text_before_sections(entry)
     if opening.startswith("# "):
         title, _, opening = opening.removeprefix("# ").partition("\n")
-    sections = entry.read_as(diary.read_sections).items()
+    sections = entry.cached(diary.read_sections).items()
     said = [
         (key.replace("_", " ").capitalize(), text)
         for key, text in sections
         if text != diary.EMPTY_SECTION
     ]
     body = markup.block(opening.strip()) + fields(said)
-    for item in project.as_file(entry).items:
-        body += untrue_notes(project.derive(Replaced).repeated_in(item))
+    for item in memory.as_file(entry).items:
+        body += untrue_notes(memory.cached(Replaced).repeated_in(item))
     return Card(entry.path, 1, title.removesuffix(f", {day}"), body, day)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import takewhile
-from typing import NamedTuple
 
 from pmm import COMMAND
 from pmm.lint.engine import errors
@@ -17,10 +16,11 @@ from pmm.memory.formats.log import NOTHING
 from pmm.memory.formats.threads import Thread
 from pmm.memory.history import briefed_sessions, session_number
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced, warning
 from pmm.memory.startup import all_routes, loaded_at_start
-from pmm.operations.views.handoffs import handoff_blocks, is_imported, where_to_read
+from pmm.operations.views.fitting import BriefingPart, fitted
+from pmm.operations.views.handoffs import handoff_parts, is_imported, where_to_read
 from pmm.operations.views.threads import (
     age_in_days,
     deadline_of,
@@ -30,84 +30,43 @@ from pmm.operations.views.threads import (
 )
 from pmm.wording import count, shorten, some_of
 
-_FOR_THE_LAST_LINE = 40
-_WORTH_SHOWING = 80
-
 LIMIT = 4_000
 _STALE_DAYS = 30
 _THREAD_LIST = f"`{COMMAND} thread list`"
 
 
-class Block(NamedTuple):
-    title: str
-    lines: list[str]
-    rest: str  # how to see what was left out
-
-    @property
-    def whole(self) -> str:
-        return "\n".join(filter(None, [self.title, *self.lines]))
-
-    def least(self) -> str:
-        return self._cut([])
-
-    def _cut(self, kept: list[str], whole_lines: int = 0) -> str:
-        left_out = f"({len(self.lines) - whole_lines:,} more left out: {self.rest})"
-        return "\n".join(filter(None, [self.title, *kept, left_out]))
-
-    def within(self, room: int) -> str:
-        if len(self.whole) <= max(room, len(self.least())):
-            return self.whole
-        room -= len(self.title) + len(self.rest) + _FOR_THE_LAST_LINE
-        kept = []
-        for line in self.lines:
-            if len(line) >= room:
-                break
-            kept.append(line)
-            room -= len(line) + 1
-        if not kept and room > _WORTH_SHOWING:
-            return self._cut([shorten(self.lines[0], room)])
-        return self._cut(kept, len(kept))
-
-
-def fitted(blocks: list[Block], limit: int) -> str:
-    """Short blocks stay whole, and the long ones share the room that is left."""
-    blocks = [block for block in blocks if block.lines]
-    room, texts = limit - 2 * len(blocks), {}
-    by_length = sorted(range(len(blocks)), key=lambda index: len(blocks[index].whole))
-    for done, index in enumerate(by_length):
-        texts[index] = blocks[index].within(room // (len(blocks) - done))
-        room -= len(texts[index])
-    return "\n\n".join(texts[index] for index in range(len(blocks)))
-
-
 def briefing(
-    project: Project, task: str = "", notices: Sequence[str] = (), hook: bool = False
+    memory: Memory, task: str = "", notices: Sequence[str] = (), hook: bool = False
 ) -> str:
     """For a `hook`, it leaves out what CLAUDE.md has imported already."""
-    session, threads = project.derive(session_number), open_threads(project)
+    session, threads = memory.cached(session_number), open_threads(memory)
     matching = _matching(task, threads)
     near = [deadline.thread for deadline in deadlines(threads) if deadline.is_near]
     others = [t for t in matching + [t for t in threads if t not in matching] if t not in near]
-    form = project.layout.log or ROLLING_LOG
-    latest = briefed_sessions(project)
+    form = memory.layout.log or ROLLING_LOG
+    latest = briefed_sessions(memory)
     entries = [_entry_text(entry, form.briefed_characters) for entry in latest]
     earlier = [f"For anything earlier: `{COMMAND} search WORDS`, or `log YYYY-MM`"] * (
         session > len(latest) + 1
     )
-    closing = [*_route(project, task), *_commits(project), *_stale(threads), *_lint(project)]
+    closing = [*_route(memory, task), *_commits(memory), *_stale(threads), *_lint(memory)]
     body = [
-        *handoff_blocks(project, hook),
-        *_in_a_worktree(project, hook),
-        Block("Open threads:", _thread_lines(others, matching), _THREAD_LIST),
-        Block(f"Latest entries in {project.core.get(FileKind.LOG)}:", entries, f"`{COMMAND} log`"),
-        Block("", _no_longer_true(project, latest, threads), f"`{COMMAND} log`"),
-        Block("", earlier + closing, f"`{COMMAND} status` and `lint`"),
+        *handoff_parts(memory, hook),
+        *_in_a_worktree(memory, hook),
+        BriefingPart("Open threads:", _thread_lines(others, matching), _THREAD_LIST),
+        BriefingPart(
+            f"Latest entries in {memory.layout_files.get(FileKind.LOG)}:",
+            entries,
+            f"`{COMMAND} log`",
+        ),
+        BriefingPart("", _no_longer_true(memory, latest, threads), f"`{COMMAND} log`"),
+        BriefingPart("", earlier + closing, f"`{COMMAND} status` and `lint`"),
     ]
     # Made last, since only now is it known what couldn't be read.
     opening = [
-        Block("", [f"Session {session}" + " (memory briefing)" * hook], ""),
-        Block("Due:", _thread_lines(near, matching), f"`{COMMAND} thread list --due`"),
-        Block("", [*project.left_out(), *notices], f"`{COMMAND} lint`, and the diary"),
+        BriefingPart("", [f"Session {session}" + " (memory briefing)" * hook], ""),
+        BriefingPart("Due:", _thread_lines(near, matching), f"`{COMMAND} thread list --due`"),
+        BriefingPart("", [*memory.left_out(), *notices], f"`{COMMAND} lint`, and the diary"),
     ]
     return fitted(opening + body, LIMIT - 1)
 
@@ -124,14 +83,16 @@ def _thread_lines(threads: list[Thread], matching: list[Thread]) -> list[str]:
     return [f"- {thread_line(t, 200)}" + " (matches the task)" * (t in matching) for t in threads]
 
 
-def _in_a_worktree(project: Project, hook: bool) -> Iterator[Block]:
-    if not project.state.is_linked or not project.config.private:
+def _in_a_worktree(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
+    if not memory.state.is_linked or not memory.config.private:
         return
-    profile = project.core_document(FileKind.PROFILE)
-    if profile and not (hook and is_imported(project, profile)):
+    profile = memory.layout_document(FileKind.PROFILE)
+    if profile and not (hook and is_imported(memory, profile)):
         lines = [line for line in profile.loaded_text.splitlines() if line and line[0] != "#"]
-        yield Block("The user's profile:", lines, where_to_read(project, profile))
-    yield Block("", ["This worktree has no session files: read and write them by command."], "")
+        yield BriefingPart("The user's profile:", lines, where_to_read(memory, profile))
+    yield BriefingPart(
+        "", ["This worktree has no session files: read and write them by command."], ""
+    )
 
 
 def _entry_text(entry: Item, width: int) -> str:
@@ -141,60 +102,60 @@ def _entry_text(entry: Item, width: int) -> str:
     return shorten(f"- {entry.day} {entry.title}. {said}".rstrip(), width)
 
 
-def _no_longer_true(project: Project, sessions: list[Item], threads: list[Thread]) -> list[str]:
+def _no_longer_true(memory: Memory, sessions: list[Item], threads: list[Thread]) -> list[str]:
     """What the handoff, the threads or the entries still give, though it has been replaced."""
     records = list(sessions)
-    if handoff := project.file(project.core[FileKind.HANDOFF]):
+    if handoff := memory.file(memory.layout_files[FileKind.HANDOFF]):
         records += handoff.items_of(ItemKind.HANDOFF) if says_something(handoff.document) else []
     days = [record.saved for record in records] + [thread.opened for thread in threads]
-    replaced = Replaced(project, since=min((day or date.min for day in days), default=date.max))
+    replaced = Replaced(memory, since=min((day or date.min for day in days), default=date.max))
     if not replaced.items:
         return []
-    records += (file.item_at(t.line) for t in threads if (file := project.file(t.path)))
+    records += (file.item_at(t.line) for t in threads if (file := memory.file(t.path)))
     found = (old for repeated in replaced.in_sessions(records).values() for old in repeated)
     return list(dict.fromkeys(shorten(warning(masked(old)), 250) for old in found))
 
 
-def _route(project: Project, task: str) -> Iterator[str]:
+def _route(memory: Memory, task: str) -> Iterator[str]:
     if not task:
         return
     from pmm.memory.recall.matching import route_for
 
-    if route := route_for(task, [route for route in all_routes(project) if not route.is_universal]):
+    if route := route_for(task, [route for route in all_routes(memory) if not route.is_universal]):
         yield shorten(
             f"Route: {route.workspace or route.task}. Read {' + '.join(route.paths)}", 300
         )
 
 
-def _commits(project: Project) -> Iterator[str]:
+def _commits(memory: Memory) -> Iterator[str]:
     """Commits after the handoff was written, up to the one that brought it into git."""
-    document = project.core_document(FileKind.HANDOFF)
-    if not document or not project.git.top or project.derive(session_number) == 1:
+    document = memory.layout_document(FileKind.HANDOFF)
+    if not document or not memory.git.top or memory.cached(session_number) == 1:
         return
     handoff = read_handoff(document.text)
     after = [f"^{handoff.commit}"] if handoff.commit else []
     if handoff.written:
         after.append(f"--since={handoff.written.isoformat()}")
-    elif project.git.text("status", "--porcelain", "--ignored", "--", document.path):
-        after.append(f"--since=@{os.stat(project.tree.real_path(document.path)).st_mtime:.0f}")
+    elif memory.git.text("status", "--porcelain", "--ignored", "--", document.path):
+        after.append(f"--since=@{os.stat(memory.tree.real_path(document.path)).st_mtime:.0f}")
     options = ("-100", "--ignore-missing", "--no-merges", "--name-only", "--relative")
-    log = project.git.text("log", *options, "--format=%x00%s", "HEAD", *after, "--", ".")
+    log = memory.git.text("log", *options, "--format=%x00%s", "HEAD", *after, "--", ".")
     commits = (commit.split("\n") for commit in log.split("\0")[1:])
     subjects = [lines[0] for lines in takewhile(lambda c: document.path not in c[1:], commits)]
     if subjects:
         number = count(len(subjects), "commit") + " or more" * (len(subjects) == 100)
         yield f"{number} since the last wrap-up: {some_of([shorten(s, 60) for s in subjects], 3)}"
     if subjects and handoff.commit:
-        yield from _gone_files(project, handoff.commit)
+        yield from _gone_files(memory, handoff.commit)
 
 
-def _gone_files(project: Project, since: str) -> Iterator[str]:
+def _gone_files(memory: Memory, since: str) -> Iterator[str]:
     removals = ("log", "-1", "--format=%h", "--no-renames", "--diff-filter=D", f"{since}..HEAD")
-    if not project.git.text(*removals):  # the usual case, which spares a look at every note
+    if not memory.git.text(*removals):  # the usual case, which spares a look at every note
         return
     from pmm.lint.stale_paths import stale_paths
 
-    found = {stale.path: stale for stale in stale_paths(Project(project.tree), f"{since}..HEAD")}
+    found = {stale.path: stale for stale in stale_paths(Memory(memory.tree), f"{since}..HEAD")}
     said = [
         f"{stale.path} ({f'now {stale.moved_to}' if stale.moved_to else 'deleted'}; "
         f"{stale.source}:{stale.line})"
@@ -213,10 +174,10 @@ def _stale(threads: list[Thread]) -> Iterator[str]:
         yield f"{name} has been open for {age:,} days. If it no longer matters, it can be closed."
 
 
-def _lint(project: Project) -> Iterator[str]:
+def _lint(memory: Memory) -> Iterator[str]:
     """Only of what a session starts with, so that this takes no longer as memory grows."""
-    at_start = {document.path for document in project.derive(loaded_at_start)}
-    if found := errors(project, at_start.union(project.core.values())):
+    at_start = {document.path for document in memory.cached(loaded_at_start)}
+    if found := errors(memory, at_start.union(memory.layout_files.values())):
         places = list(dict.fromkeys(f"{f.rule} in {re.sub('.*/', '', f.path)}" for f in found))
         summary = shorten(some_of(places, 3), 160)
         if any(finding.rule == conflict_marker.name for finding in found):

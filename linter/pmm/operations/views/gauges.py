@@ -7,7 +7,7 @@ from pmm.memory.budgets import budget_for, closed_window_of, log_window_of
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.log import read_entries
 from pmm.memory.formats.threads import read_threads
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, route_documents, startup_documents
 from pmm.text.document import Document, client_length
 
@@ -42,26 +42,26 @@ class Load(NamedTuple):
     estimated_tokens: int
 
 
-def file_gauges(project: Project) -> dict[str, list[Gauge]]:
+def file_gauges(memory: Memory) -> dict[str, list[Gauge]]:
     """By path, for each of the layout's files that has any."""
     gauges = {}
-    for kind, path in project.core.items():
-        document = project.document(path)
-        if document and (found := list(_gauges(project, document, kind))):
+    for kind, path in memory.layout_files.items():
+        document = memory.document(path)
+        if document and (found := list(_gauges(memory, document, kind))):
             gauges[path] = found
     return gauges
 
 
-def _gauges(project: Project, document: Document, kind: FileKind) -> Iterator[Gauge]:
-    if budget := budget_for(project.config, document.path, kind):
+def _gauges(memory: Memory, document: Document, kind: FileKind) -> Iterator[Gauge]:
+    if budget := budget_for(memory.config, document.path, kind):
         makes_room = kind is FileKind.LESSONS
         yield Gauge("lines", len(document.loaded), budget.lines - 1, makes_room)
         if budget.characters:
             yield Gauge("characters", document.size, budget.characters, makes_room)
-    if kind is FileKind.LOG and (window := log_window_of(project, document)):
-        yield Gauge("entries", len(document.read_as(read_entries)), window, makes_room=True)
-    if kind is FileKind.THREADS and (window := closed_window_of(project, document)):
-        closed = sum(not thread.is_open for thread in document.read_as(read_threads))
+    if kind is FileKind.LOG and (window := log_window_of(memory, document)):
+        yield Gauge("entries", len(document.cached(read_entries)), window, makes_room=True)
+    if kind is FileKind.THREADS and (window := closed_window_of(memory, document)):
+        closed = sum(not thread.is_open for thread in document.cached(read_threads))
         yield Gauge("closed threads", closed, window, makes_room=True)
 
 
@@ -69,22 +69,22 @@ def fullest(gauges: Iterable[Gauge]) -> Gauge:
     return max(gauges, key=lambda gauge: gauge.share)
 
 
-def startup_gauge(project: Project) -> Gauge:
-    used = startup_total(project).characters
-    return Gauge("characters", used, project.config.budgets["startup_characters"])
+def startup_gauge(memory: Memory) -> Gauge:
+    used = startup_total(memory).characters
+    return Gauge("characters", used, memory.config.budgets["startup_characters"])
 
 
-def startup_total(project: Project) -> Load:
-    return _load("At start", project.derive(startup_documents))
+def startup_total(memory: Memory) -> Load:
+    return _load("At start", memory.cached(startup_documents))
 
 
-def startup_loads(project: Project) -> list[Load]:
-    return [_load(document.path, [document]) for document in project.derive(startup_documents)]
+def startup_loads(memory: Memory) -> list[Load]:
+    return [_load(document.path, [document]) for document in memory.cached(startup_documents)]
 
 
-def route_loads(project: Project) -> list[Load]:
-    routes = (route for route in all_routes(project) if not route.is_universal)
-    return [_load(r.workspace or r.task, route_documents(project, [r])) for r in routes]
+def route_loads(memory: Memory) -> list[Load]:
+    routes = (route for route in all_routes(memory) if not route.is_universal)
+    return [_load(r.workspace or r.task, route_documents(memory, [r])) for r in routes]
 
 
 def _load(name: str, documents: Iterable[Document]) -> Load:

@@ -6,12 +6,12 @@ from pmm.memory.formats.archive import ArchivedHandoff, read_handoffs
 from pmm.memory.formats.handoff import read_handoff, says_something
 from pmm.memory.formats.ids import find_mentions
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.threads import folded_parts, read_threads
+from pmm.memory.formats.threads import joined_parts, read_threads
 from pmm.memory.history import archived_documents
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads
 from pmm.memory.startup import loaded_at_start
-from pmm.operations.views.briefing import Block
+from pmm.operations.views.fitting import BriefingPart
 from pmm.text.document import Document
 from pmm.text.secrets.scan import mask
 from pmm.wording import shorten
@@ -19,102 +19,102 @@ from pmm.wording import shorten
 _FILES_SEARCHED = 12  # about a year of handoffs
 
 
-def handoff_blocks(project: Project, hook: bool) -> list[Block]:
+def handoff_parts(memory: Memory, hook: bool) -> list[BriefingPart]:
     """For a `hook`, without what CLAUDE.md has imported already."""
-    handoff = project.core_document(FileKind.HANDOFF)
-    blocks = list(_earlier(project, hook))
-    if handoff and not blocks and not (hook and is_imported(project, handoff)):
-        blocks.append(_block("Where we are:", handoff, where_to_read(project, handoff)))
-    others = parallel_handoffs(project)
+    handoff = memory.layout_document(FileKind.HANDOFF)
+    parts = list(_earlier(memory, hook))
+    if handoff and not parts and not (hook and is_imported(memory, handoff)):
+        parts.append(_part("Where we are:", handoff, where_to_read(memory, handoff)))
+    others = parallel_handoffs(memory)
     title = "Replaced unseen, from sessions that ran in parallel:"
     lines = [f"- {' / '.join(_lines(document))}" for document in others]
-    blocks.append(Block(title, lines, f"read {others[-1].path}" if others else ""))
-    if (own := _of_this_branch(project)) and all(own.text != other.text for other in others):
+    parts.append(BriefingPart(title, lines, f"read {others[-1].path}" if others else ""))
+    if (own := _of_this_branch(memory)) and all(own.text != other.text for other in others):
         title = "That handoff is from another branch. This branch's own last one:"
-        blocks.append(_block(title, own, f"read {own.path}"))
+        parts.append(_part(title, own, f"read {own.path}"))
         others.append(own)
-    closed = list(_closed_since(project, [handoff, *others] if handoff else others))
-    return [*blocks, Block("", closed, "`thread list --all`")]
+    closed = list(_closed_since(memory, [handoff, *others] if handoff else others))
+    return [*parts, BriefingPart("", closed, "`thread list --all`")]
 
 
-def is_imported(project: Project, document: Document) -> bool:
+def is_imported(memory: Memory, document: Document) -> bool:
     """No import reaches a private file from a worktree, or one still on its way from there."""
-    return _is_here(project, document) and document in project.derive(loaded_at_start)
+    return _is_here(memory, document) and document in memory.cached(loaded_at_start)
 
 
-def where_to_read(project: Project, document: Document) -> str:
-    path = document.path if _is_here(project, document) else project.tree.real_path(document.path)
+def where_to_read(memory: Memory, document: Document) -> str:
+    path = document.path if _is_here(memory, document) else memory.tree.real_path(document.path)
     return f"read {path}"
 
 
-def _is_here(project: Project, document: Document) -> bool:
-    return project.tree.real_path(document.path) == project.tree.on_disk(document.path)
+def _is_here(memory: Memory, document: Document) -> bool:
+    return memory.tree.real_path(document.path) == memory.tree.on_disk(document.path)
 
 
 def _lines(document: Document) -> list[str]:
     return [line for line in mask(document.loaded_text).splitlines() if line.strip()]
 
 
-def _block(title: str, document: Document, rest: str) -> Block:
-    return Block(title, _lines(document), rest)
+def _part(title: str, document: Document, rest: str) -> BriefingPart:
+    return BriefingPart(title, _lines(document), rest)
 
 
-def _earlier(project: Project, hook: bool) -> Iterator[Block]:
-    if says_something(project.core_document(FileKind.HANDOFF)):  # the usual case spares the import
+def _earlier(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
+    if says_something(memory.layout_document(FileKind.HANDOFF)):  # the usual case spares the import
         return
     from pmm.memory.earlier_handoff import earlier_handoff
 
-    earlier = earlier_handoff(project)
-    if earlier and not (hook and earlier.document.path in project.imports.reached):
+    earlier = earlier_handoff(memory)
+    if earlier and not (hook and earlier.document.path in memory.imports.reached):
         path = earlier.document.path
         title = (
             f"Where we are, from {path} (changed {earlier.age}; nothing is wrapped up here yet):"
         )
-        yield _block(title, earlier.document, f"read {path}")
+        yield _part(title, earlier.document, f"read {path}")
 
 
-def _newest_first(project: Project, holding: str = "") -> Iterator[tuple[str, ArchivedHandoff]]:
+def _newest_first(memory: Memory, holding: str = "") -> Iterator[tuple[str, ArchivedHandoff]]:
     for back in range(1, _FILES_SEARCHED + 1):
-        documents = archived_documents(project, FileKind.OLD_HANDOFFS, last=back)
+        documents = archived_documents(memory, FileKind.OLD_HANDOFFS, last=back)
         if len(documents) < back:
             return
         if holding in documents[0].text:
             yield from ((documents[0].path, h) for h in reversed(read_handoffs(documents[0])))
 
 
-def parallel_handoffs(project: Project) -> list[Document]:
+def parallel_handoffs(memory: Memory) -> list[Document]:
     """Those replaced unseen since the last ordinary wrap-up."""
     found = []
-    for path, archived in _newest_first(project):
+    for path, archived in _newest_first(memory):
         if not archived.parallel:
             break
         found.append(Document(path, archived.text))
     return found
 
 
-def _of_this_branch(project: Project) -> Document | None:
+def _of_this_branch(memory: Memory) -> Document | None:
     """Only where branches share one handoff. Otherwise git gives each its own."""
-    clone, handoff = project.state.clone, project.core_document(FileKind.HANDOFF)
+    clone, handoff = memory.state.clone, memory.layout_document(FileKind.HANDOFF)
     if not clone or not clone.branch or not handoff:
         return None
     if read_handoff(handoff.text).branch in ("", clone.branch):
         return None
-    if not project.is_private(handoff.path) and not project.is_ignored(handoff.path):
+    if not memory.is_private(handoff.path) and not memory.is_ignored(handoff.path):
         return None
-    for path, archived in _newest_first(project, holding=f" on {clone.branch}"):
+    for path, archived in _newest_first(memory, holding=f" on {clone.branch}"):
         if read_handoff(archived.text).branch == clone.branch:
             return Document(path, archived.text)
     return None
 
 
-def _closed_since(project: Project, handoffs: list[Document]) -> Iterator[str]:
+def _closed_since(memory: Memory, handoffs: list[Document]) -> Iterator[str]:
     named = {m.number for handoff in handoffs for m in find_mentions(handoff.loaded_text)}
-    if live := project.core_document(FileKind.THREADS):
-        named -= {thread.number for thread in live.read_as(read_threads) if thread.is_open}
+    if live := memory.layout_document(FileKind.THREADS):
+        named -= {thread.number for thread in live.cached(read_threads) if thread.is_open}
     if not live or not named:  # the usual case, which spares reading the archive
         return
-    for thread in project.derive(all_threads):
+    for thread in memory.cached(all_threads):
         if thread.number in named and not thread.is_open:
             named.remove(thread.number)
-            how = shorten(folded_parts(thread.cell("resolution"))[0], 100)
+            how = shorten(joined_parts(thread.cell("resolution"))[0], 100)
             yield f"The handoff names {thread.id}, closed since ({thread.cell('closed')}): {how}"

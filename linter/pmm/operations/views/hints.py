@@ -9,7 +9,7 @@ from pmm.edit.knowledge import NewItem
 from pmm.edit.naming import current_items, files_about, items_with
 from pmm.memory.excerpts import masked
 from pmm.memory.items import Item, ItemKind
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.system.tree import Tree
 from pmm.text.blocks import BlockKind
@@ -27,21 +27,21 @@ def hints(
     """Usually nothing. What the same session has `remembered` before is passed over."""
     if not news and not contacts:
         return ""
-    project = Project(Tree(root), base=None)
-    lines = list(_outdated(project, news, remembered))
+    memory = Memory(Tree(root), base=None)
+    lines = list(_outdated(memory, news, remembered))
     if lines:
         lines.insert(0, "These may be untrue now. Only where one is, run the command under it:")
-    return "\n".join([*lines, *_unknown_contacts(project, news, contacts)])
+    return "\n".join([*lines, *_unknown_contacts(memory, news, contacts)])
 
 
-def _outdated(project: Project, news: list[NewItem], remembered: Sequence[str]) -> Iterator[str]:
+def _outdated(memory: Memory, news: list[NewItem], remembered: Sequence[str]) -> Iterator[str]:
     if not news:
         return
     from pmm.memory.recall.outdated import may_be_outdated
 
-    files = dict.fromkeys(file for new in news for file in files_about(project, new.title))
+    files = dict.fromkeys(file for new in news for file in files_about(memory, new.title))
     live = (
-        item for file in files if file.path in project.named_files for item in current_items(file)
+        item for file in files if file.path in memory.named_files for item in current_items(file)
     )
     # A session knows what it has saved itself, and its wrap-up often says that in other words.
     own = [NewItem(ItemKind.FACT, text) for text in remembered]
@@ -54,7 +54,7 @@ def _outdated(project: Project, news: list[NewItem], remembered: Sequence[str]) 
             found.setdefault(words_of(old.text), (old, new))
     for old, new in list(found.values())[:_MOST]:
         yield f"- {old.path}:{old.line}: {shorten(masked(old).title, 200)}"
-        yield f"  {_command(project, old, new)}"
+        yield f"  {_command(memory, old, new)}"
     if len(found) > _MOST:
         yield f"({len(found) - _MOST} more left out: `{COMMAND} search` finds them)"
 
@@ -75,22 +75,22 @@ def _is_itself(item: Item, new: NewItem) -> bool:
     return same_words(item.title, new.title)
 
 
-def _command(project: Project, old: Item, new: NewItem) -> str:
+def _command(memory: Memory, old: Item, new: NewItem) -> str:
     place, folder = "", "/".join(old.path.split("/")[:2])
-    if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(project):
+    if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(memory):
         place = f" --in {_quoted(old.path.partition('/')[2])}"
     if _is_row(old):
         row = _quoted(masked(old).written.strip())
         place = place or f" --replaces {_quoted(masked(old).title)}"
         return f"{COMMAND} remember {row}{place}  # correct the cells first"
-    words = _quoted(_naming(project, old))
+    words = _quoted(_naming(memory, old))
     return f"{COMMAND} remember {_quoted(new.title)}{place} --replaces {words}"
 
 
-def _naming(project: Project, old: Item) -> str:
+def _naming(memory: Memory, old: Item) -> str:
     """The fewest words from the start of a line that no other line has."""
     words = old.title.split()
-    alike = _live_items_with(project, " ".join(words[:_FEWEST_WORDS]))
+    alike = _live_items_with(memory, " ".join(words[:_FEWEST_WORDS]))
     rivals = [item for item in alike if not same_words(item.text, old.text)]
     for number in range(_FEWEST_WORDS, len(words)):
         start = " ".join(words[:number])
@@ -99,8 +99,8 @@ def _naming(project: Project, old: Item) -> str:
     return " ".join(words)
 
 
-def _live_items_with(project: Project, words: str) -> list[Item]:
-    return [item for item in items_with(project.knowledge_files(), words) if not item.ending]
+def _live_items_with(memory: Memory, words: str) -> list[Item]:
+    return [item for item in items_with(memory.knowledge_files(), words) if not item.ending]
 
 
 def _quoted(text: str) -> str:
@@ -114,9 +114,9 @@ def _quoted(text: str) -> str:
 
 
 def _unknown_contacts(
-    project: Project, news: list[NewItem], contacts: Sequence[str]
+    memory: Memory, news: list[NewItem], contacts: Sequence[str]
 ) -> Iterator[str]:
-    columns = _contact_tables(project) if contacts else {}
+    columns = _contact_tables(memory) if contacts else {}
     if not columns:
         return
     named = " ".join(f"/{new.workspace}/ /{new.file}" for new in news).lower()
@@ -124,7 +124,7 @@ def _unknown_contacts(
     for contact in contacts:
         name = re.split(r"\s*[(,:]| [-–—] | (?:at|from|of) ", contact.strip())[0]
         # Someone may as well be listed as a supplier, or in any other table of a workspace.
-        if words_of(name) in ("", "none") or any(map(_is_row, _live_items_with(project, name))):
+        if words_of(name) in ("", "none") or any(map(_is_row, _live_items_with(memory, name))):
             continue
         row = _quoted(format_row([name, *[""] * (len(columns[path]) - 1)]))
         yield (
@@ -133,12 +133,12 @@ def _unknown_contacts(
         )
 
 
-def _contact_tables(project: Project) -> dict[str, list[str]]:
+def _contact_tables(memory: Memory) -> dict[str, list[str]]:
     """The columns of each workspace's contacts.md."""
-    paths = (p for p in project.kinds if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", p))
+    paths = (p for p in memory.kinds if re.fullmatch(r"(?i)memory/[^/]+/contacts\.md", p))
     return {
         document.path: table.header.cells
-        for document in filter(None, map(project.document, paths))
+        for document in filter(None, map(memory.document, paths))
         for table in read_tables(document)[:1]
         if table.header
     }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pmm.memory.formats.layout import PRIORITIES
 from pmm.memory.formats.threads import Thread
-from pmm.memory.memory import Project
+from pmm.memory.memory import Memory
 from pmm.memory.series import thread_files
 from pmm.wording import count, shorten
 
@@ -49,11 +49,11 @@ def deadlines(threads: list[Thread]) -> list[Deadline]:
     return sorted(filter(None, map(deadline_of, threads)), key=lambda d: d.thread.due or date.max)
 
 
-def open_threads(project: Project) -> list[Thread]:
+def open_threads(memory: Memory) -> list[Thread]:
     """By priority, then soonest due, then oldest."""
     threads = [
         thread
-        for file in filter(None, map(project.file, thread_files(project)))
+        for file in filter(None, map(memory.file, thread_files(memory)))
         for thread in file.threads.values()
         if thread.is_open
     ]
