@@ -68,7 +68,9 @@ def _session_start() -> dict[str, object] | None:
 
     try:
         event: dict[str, object] = json.loads(payload)
-        return event if event["hook_event_name"] == "SessionStart" else None
+        if event["hook_event_name"] != "SessionStart":
+            return None
+        return event
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
 

@@ -23,4 +23,6 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
     choices = list(known)
     nearest = get_close_matches(typed.lower(), choices, n=1)
-    return f"did you mean '{nearest[0]}'?" if nearest else f"use one of: {', '.join(choices)}"
+    if nearest:
+        return f"did you mean '{nearest[0]}'?"
+    return f"use one of: {', '.join(choices)}"

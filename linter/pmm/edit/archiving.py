@@ -50,7 +50,9 @@ def _file_with_room(editor: Editor, kind: FileKind, day: date, source: str = "")
     if stays_out_of_git(editor, source) or editor.tree.existing_path(f"{folder}/.gitignore"):
         hidden = stays_out_of_git(editor, source) or stays_out_of_git(editor, path)
         existing = [each for each in existing if stays_out_of_git(editor, each) == hidden]
-    latest = editor.document(existing[-1]) if existing else None
+    latest = None
+    if existing:
+        latest = editor.document(existing[-1])
     if latest and len(latest.text) <= FILE_SIZE:
         path = latest.path
     keep_as_private(editor, source, path)
@@ -77,7 +79,9 @@ def archive_texts(
     editor: Editor, kind: FileKind, dated: Iterable[tuple[date | None, str]], source: str = ""
 ) -> None:
     masked = [(day, mask(text)) for day, text in dated]
-    documents = archived_documents(editor, kind) if masked else []
+    documents = []
+    if masked:
+        documents = archived_documents(editor, kind)
     there = "".join(f"\n{document.text}\n" for document in documents)
     new = [(day, text) for day, text in masked if f"\n{text}\n" not in there]
     for document, batch in _batches(editor, kind, new, source):

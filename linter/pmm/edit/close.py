@@ -71,7 +71,9 @@ def _value(field: Field, given: Any) -> Any:
         return {k: str(v) if isinstance(v, date | int | float) else v for k, v in given.items()}
     if field.shape is Shape.PROSE and isinstance(given, list):
         return "\n".join(f"- {item}" for item in given)
-    return str(given) if isinstance(given, date) else given  # TOML's dates need no quotes
+    if isinstance(given, date):  # TOML's dates need no quotes
+        return str(given)
+    return given
 
 
 def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:

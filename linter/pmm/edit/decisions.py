@@ -16,7 +16,9 @@ def file_decision(editor: Editor, path: str, text: str, why: str, day: date) -> 
     """Returns the file's path, as it is spelled on disk."""
     document = editable(editor, editor.tree.in_disk_case(path), workspace_starter(DECISIONS))
     block = free_text(editor, document.path).block(format_decision(day, text, why))
-    decided = editor.as_file(document).items_of(ItemKind.DECISION) if block in document.text else []
+    decided = []
+    if block in document.text:
+        decided = editor.as_file(document).items_of(ItemKind.DECISION)
     if not any(item.written == block and not item.ending for item in decided):
         append(editor, document, block)
     return document.path

@@ -20,7 +20,10 @@ def _body(sections: Mapping[str, str]) -> str:
 def free_name(memory: Memory, path: str) -> str:
     """`path`, or the next one by number that neither a file nor a vanished file's copy has."""
     numbered = re.fullmatch(r"(?i)(.*-session-)(\d{1,9})\.md", path)
-    stem, number = (numbered[1], int(numbered[2])) if numbered else (f"{path[:-3]}-", 1)
+    if numbered:
+        stem, number = (numbered[1], int(numbered[2]))
+    else:
+        stem, number = f"{path[:-3]}-", 1
     while memory.tree.existing_path(path) or memory.private.saved.existing_path(path):
         number += 1
         path = f"{stem}{number}.md"
@@ -35,7 +38,9 @@ def add_diary_entry(editor: Editor, session: int, sections: Mapping[str, str]) -
             append(editor, ignore, diary.IGNORE_RULES.rstrip())
     today, body, folder = editor.today, _body(sections), editor.tree.in_disk_case(DIARY)
     for name in editor.tree.listing(folder):
-        entry = editor.document(f"{folder}/{name}") if name.startswith(str(today)) else None
+        entry = None
+        if name.startswith(str(today)):
+            entry = editor.document(f"{folder}/{name}")
         if entry and entry.text.endswith(f"\n{body}"):
             return entry.path
     path = free_name(editor, diary.diary_path(today, session))

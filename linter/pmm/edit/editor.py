@@ -104,7 +104,9 @@ def holds(document: Document, block: str) -> bool:
 
 
 def free_text(memory: Memory, path: str) -> FreeText:
-    series = [memory.cached(thread_series)] if FileKind.THREADS in memory.layout_files else []
+    series = []
+    if FileKind.THREADS in memory.layout_files:
+        series = [memory.cached(thread_series)]
     series += memory.cached(other_series)
     highest = {(each.prefix, each.hyphen): each.next_number - 1 for each in series}
     return FreeText(path, memory.tree.exists, highest)

@@ -28,7 +28,9 @@ def workspace_folder(memory: Memory, typed: str) -> str:
     routed = routed_workspaces(memory)
     indexes = {slugify(n): index for n, index in workspaces(memory).items() if n.lower() in routed}
     if slugify(typed) not in indexes:
-        advice = suggestion(typed, indexes) if indexes else "leave it out"
+        advice = "leave it out"
+        if indexes:
+            advice = suggestion(typed, indexes)
         raise RefusedError(f"no route has the workspace '{typed}'; {advice}. Nothing was written")
     return indexes[slugify(typed)].rpartition("/")[0]
 
@@ -40,12 +42,15 @@ def fact_file(editor: Editor, typed: str) -> str:
     parts = [
         part for part in typed.strip(" `").replace("\\", "/").split("/") if part not in ("", ".")
     ]
-    parts = parts[1:] if len(parts) > 2 and parts[0].lower() == "memory" else parts
+    if len(parts) > 2 and parts[0].lower() == "memory":
+        parts = parts[1:]
     if len(parts) < 2 or any(part.startswith(".") for part in parts):
         raise _not_for_facts(typed)
     folder = workspace_folder(editor, parts[0])
     inside = "/".join(parts[1:])
-    path = editor.tree.in_disk_case(f"{folder}/{inside}" + ".md" * ("." not in parts[-1]))
+    if "." not in parts[-1]:
+        inside += ".md"
+    path = editor.tree.in_disk_case(f"{folder}/{inside}")
     name = path.rpartition("/")[2].lower()
     if name in _NOT_FOR_FACTS or not name.endswith(".md") or editor.tree.is_link(path):
         raise _not_for_facts(typed)
@@ -213,7 +218,9 @@ def is_named(row: list[str], name: str) -> bool:
 
 
 def _columns(table: Table) -> list[str]:
-    return [key_of(cell) for cell in table.header.cells] if table.header else []
+    if not table.header:
+        return []
+    return [key_of(cell) for cell in table.header.cells]
 
 
 def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:

@@ -101,7 +101,9 @@ def _pad_ids(editor: Editor, findings: list[Finding]) -> None:
 def _with_padded_id(line: str, thread: Thread) -> str:
     """Every other byte stays, even in a cell before the ID's that reads the same."""
     columns, cells = list(thread.cells), list(thread.cells.values())
-    index = columns.index("id") if "id" in columns else 0
+    index = 0
+    if "id" in columns:
+        index = columns.index("id")
     found = leading_id(cells[index])
     if not found:
         return line

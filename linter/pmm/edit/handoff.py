@@ -104,7 +104,9 @@ def _move_oldest_decisions(editor: Editor) -> int:
             break
         oldest = decisions[0]
         file_decision(editor, GENERAL_DECISIONS, oldest.text, "", oldest.saved or editor.today)
-        pointer = [] if _EARLIER in state.lines else [_EARLIER]
+        pointer = []
+        if _EARLIER not in state.lines:
+            pointer = [_EARLIER]
         editor.splice(state, Splice(oldest.line, len(oldest.lines), pointer))
         moved += 1
     return moved

@@ -60,7 +60,9 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
     """Yields what it did. What is saved `together` with it is never what it replaces."""
     if bool(new.text.strip()) == bool(new.row):
         raise RefusedError("give either some text or a table row. Nothing was written")
-    path = fact_file(editor, new.file) if new.kind is ItemKind.FACT else ""
+    path = ""
+    if new.kind is ItemKind.FACT:
+        path = fact_file(editor, new.file)
     old = _replaced(editor, new, path, together)
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
@@ -97,7 +99,9 @@ def _home_of_the_fact(old: list[Named]) -> str:
     """The file of the fact that is replaced, unless a lesson says the same."""
     if not old or any(each.item.kind is not ItemKind.FACT for each in old):
         return ""
-    return "" if old[0].item.file.kind in HISTORY else old[0].item.path
+    if old[0].item.file.kind in HISTORY:
+        return ""
+    return old[0].item.path
 
 
 def _cells(editor: Editor, new: NewItem, path: str) -> dict[str, str]:
@@ -162,7 +166,10 @@ def _save_decision(editor: Editor, new: NewItem, old: list[Named]) -> str:
         return add_key_decision(editor, new.whole)
     beside_the_old = [each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS]
     folder = workspace_folder(editor, new.workspace)
-    path = f"{folder}/{DECISIONS}" if folder else next(iter(beside_the_old), GENERAL_DECISIONS)
+    if folder:
+        path = f"{folder}/{DECISIONS}"
+    else:
+        path = next(iter(beside_the_old), GENERAL_DECISIONS)
     return file_decision(editor, path, as_item(new.text), one_line(new.why), editor.today)
 
 

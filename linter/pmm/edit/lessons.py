@@ -31,7 +31,9 @@ def add_lesson(editor: Editor, path: str, text: str) -> str:
     document = editable(editor, editor.tree.in_disk_case(path), workspace_starter("lessons.md"))
     item = as_bullet(editor, document.path, text)
     is_main = document.path == editor.layout_files[FileKind.LESSONS]
-    older = editor.document(editor.tree.in_disk_case(OLDER_LESSONS)) if is_main else None
+    older = None
+    if is_main:
+        older = editor.document(editor.tree.in_disk_case(OLDER_LESSONS))
     for home in filter(None, (document, older)):
         if twins := twins_of(editor, home, item):
             return has_it_already(twins[0], item, "that lesson")
@@ -64,7 +66,9 @@ def make_room(editor: Editor) -> list[Item]:
         return []
     path = editor.tree.in_disk_case(OLDER_LESSONS)
     pointer = f"- [Older lessons]({path}): moved there when this file filled up"
-    added = [] if path in lessons_file.text else [pointer, ""]
+    added = []
+    if path not in lessons_file.text:
+        added = [pointer, ""]
     lines = len(lessons_file.loaded) + len(added) - (budget.lines - 1)
     characters = lessons_file.size + client_length("\n\n".join(added)) - budget.characters
     loaded, leaving = dict(lessons_file.loaded), []

@@ -60,7 +60,9 @@ def apply_log_window(editor: Editor) -> int:
     """Archives the oldest entries, and returns how many."""
     log = log_file(editor)
     entries = in_order(log.cached(read_entries), newest_first=True)
-    leaving = entries[window:] if (window := log_window_of(editor, log)) else []
+    leaving = []
+    if window := log_window_of(editor, log):
+        leaving = entries[window:]
     archive_texts(
         editor, FileKind.OLD_LOG, ((entry.day, entry.text) for entry in reversed(leaving))
     )
@@ -88,7 +90,10 @@ def refresh_quick_ref(editor: Editor) -> None:
         return
     everything = threads.cached(read_threads)
     found = quick_ref_table(log)
-    columns = found.columns if found else column_names(QUICK_REF_COLUMNS)
+    if found:
+        columns = found.columns
+    else:
+        columns = column_names(QUICK_REF_COLUMNS)
     rows = [thread.row(columns) for thread in quick_reference(everything)]
     if not found:
         if rows:
@@ -129,7 +134,9 @@ def stamp_with_newest_day(editor: Editor, kind: FileKind) -> None:
 
 def tidy_threads(editor: Editor, window: bool = True) -> int:
     """Returns how many closed threads went to the archive."""
-    archived = apply_closed_window(editor) if window else 0
+    archived = 0
+    if window:
+        archived = apply_closed_window(editor)
     refresh_quick_ref(editor)
     stamp_changed_files(editor)
     return archived

@@ -57,7 +57,9 @@ class Named(NamedTuple):
 
     @property
     def place(self) -> str:
-        above = self.item.written.count("\n", 0, self.span.start) if self.span else 0
+        above = 0
+        if self.span:
+            above = self.item.written.count("\n", 0, self.span.start)
         return f"{self.item.path}:{self.item.line + above}"
 
 
@@ -241,8 +243,13 @@ def _already_done(memory: Memory, request: Request, past: list[Item]) -> list[It
     if not (replaced := _replaced_by(past, request.successor)):
         return []
     homes = {copy.item.path for copy in standing_copies(memory, request.successor)}
-    is_saved = request.path in homes if request.path else bool(homes)
-    return replaced if is_saved else []
+    if request.path:
+        is_saved = request.path in homes
+    else:
+        is_saved = bool(homes)
+    if not is_saved:
+        return []
+    return replaced
 
 
 def standing_copies(memory: Memory, text: str) -> list[Named]:

@@ -53,7 +53,10 @@ def retire(
             yield f"Marked as superseded in {item.path}: {said}"
             continue
         document = editable(editor, item.path)
-        leaving = textwrap.dedent(named.written) if named.span else item.standing_alone
+        if named.span:
+            leaving = textwrap.dedent(named.written)
+        else:
+            leaving = item.standing_alone
         archive_retired(editor, item, leaving, successor)
         new = (in_place or {}).get(named, "")
         editor.splice(document, _splice(document, item, _what_stays(editor, named, new)))
@@ -79,7 +82,9 @@ def _what_stays(editor: Editor, old: Named, new: str) -> str:
     item = old.item
     if old.span and _is_a_sentence(old):
         return _with_sentence(item.written, old.span, free_text(editor, item.path).inline(new))
-    rest = item.written[old.span.stop :] if old.span else ""
+    rest = ""
+    if old.span:
+        rest = item.written[old.span.stop :]
     if new:
         return _marked_like(item, as_bullet(editor, item.path, new)) + rest
     if not rest:
@@ -93,7 +98,9 @@ def _what_stays(editor: Editor, old: Named, new: str) -> str:
 def _with_sentence(paragraph: str, span: range, new: str) -> str:
     before, after = paragraph[: span.start], paragraph[span.stop :]
     if not new:
-        return before + after.lstrip() if after else before.rstrip()
+        if after:
+            return before + after.lstrip()
+        return before.rstrip()
     stop = paragraph[span.stop - 1]
     if stop in _STOPS and new[-1] not in _STOPS:
         new += stop

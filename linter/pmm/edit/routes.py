@@ -61,7 +61,9 @@ def remove_route(editor: Editor, typed: str) -> str | None:
     folder = next((f"{top}/{n}" for n in editor.tree.listing(top) if slugify(n) == name), "")
     if folder and editor.tree.is_link(folder) and not editor.tree.is_link(top):
         raise RefusedError(f"{folder} is a link; remove the link first. Nothing was written")
-    paths = list(editor.tree.walk(folder)) if folder else []
+    paths = []
+    if folder:
+        paths = list(editor.tree.walk(folder))
     if not name or not (routes or paths):
         known = [route.workspace for route in all_routes(editor) if not route.is_universal]
         raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
@@ -72,7 +74,9 @@ def remove_route(editor: Editor, typed: str) -> str | None:
         row = document.line(route.line)
         archive_note(editor, f"- {editor.today}, route: {row}", route.source)
         editor.splice(document, Splice(route.line, 1))
-    return _archive_folder(editor, folder, paths, f"{archive}/workspaces/{name}") if paths else None
+    if not paths:
+        return None
+    return _archive_folder(editor, folder, paths, f"{archive}/workspaces/{name}")
 
 
 def _archive_folder(editor: Editor, folder: str, paths: list[str], place: str) -> str:

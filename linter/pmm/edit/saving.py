@@ -95,7 +95,9 @@ def _safe_order(memory: Memory) -> list[str]:
             return 0
         if path.lower().startswith((ARCHIVE, SHARED_ARCHIVE)):
             shrinks = tree.was_saved(path) and len(data) < len(tree.saved_bytes(path))
-            return 4 if shrinks else 1
+            if not shrinks:
+                return 1
+            return 4
         if path.lower().startswith(TOPICS):
             return 2
         return {

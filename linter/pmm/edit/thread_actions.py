@@ -52,7 +52,9 @@ def _lives_on(memory: Memory, gone: Thread, new_title: str) -> bool:
 def _earlier_threads(memory: Memory, free: int) -> Iterator[Thread]:
     """What git and the log remember, the fullest record first."""
     path = memory.layout_files[FileKind.THREADS]
-    versions = [] if memory.is_private(path) else memory.git.versions_of(path, _COMMITS)
+    versions = []
+    if not memory.is_private(path):
+        versions = memory.git.versions_of(path, _COMMITS)
     for text in (data.decode(errors="replace") for data in versions):
         if any(mention.number >= free for mention in find_mentions(text)):
             yield from read_threads(Document(path, text))
@@ -85,7 +87,10 @@ def _deadline(typed: str) -> str:
     if found and found.day:
         # A time of day, or any other words beside the date, stay with it.
         return one_line(f"{typed[: found.start]}{found.day}{typed[found.end :]}")
-    fault = found.fault if found else f"'{typed}' is not a date"
+    if found:
+        fault = found.fault
+    else:
+        fault = f"'{typed}' is not a date"
     raise RefusedError(f"due: {fault}; write it like {date.today()}. Nothing was written")
 
 

@@ -74,7 +74,10 @@ def table_for(editor: Editor, is_open: bool, may_add: bool = True) -> ThreadTabl
 def insert(editor: Editor, thread: Thread) -> None:
     """Active rows go to the end of their table, and closed ones to the top."""
     found = table_for(editor, thread.is_open)
-    line = found.table.end + 1 if thread.is_open else found.table.line + 2
+    if thread.is_open:
+        line = found.table.end + 1
+    else:
+        line = found.table.line + 2
     real_rows = {other.line for other in found.threads}
     stand_ins = [Splice(row.line, 1) for row in found.table.rows if row.line not in real_rows]
     editor.splice(threads_file(editor), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
@@ -105,7 +108,10 @@ def with_id(editor: Editor, typed: str | int) -> list[Thread]:
     text, number = str(typed).strip(), read_typed_id(str(typed))
     found = [t for t in editor.cached(all_threads) if number is not None and t.number == number]
     if not found:
-        name = f"'{text}'" if number is None else thread_id(number)
+        if number is None:
+            name = f"'{text}'"
+        else:
+            name = thread_id(number)
         raise RefusedError(
             f"there is no thread {name}; `{COMMAND} thread list` shows them. Nothing was written"
         )
@@ -123,7 +129,9 @@ def only_one(rows: list[Thread]) -> Thread:
 
 def moved(thread: Thread, columns: list[str], cells: dict[str, str], catch_all: str) -> Thread:
     """The thread as a row of the other table. Cells with no column there join `catch_all`."""
-    ordinary = column_names(("Priority",)) if thread.priority == "medium" else []
+    ordinary = []
+    if thread.priority == "medium":
+        ordinary = column_names(("Priority",))
     homeless = [
         labelled(name, text)
         for name, text in thread.cells.items()
@@ -172,6 +180,9 @@ def add_due_column(editor: Editor) -> None:
     widened = []
     for number in found.table.lines:
         line = document.line(number).rstrip()
-        closed = line if line.endswith("|") and not line.endswith("\\|") else f"{line} |"
+        if line.endswith("|") and not line.endswith("\\|"):
+            closed = line
+        else:
+            closed = f"{line} |"
         widened.append(Splice(number, 1, [closed + added.get(number, "  |")]))
     editor.splice(document, *widened)

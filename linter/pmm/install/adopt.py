@@ -66,7 +66,9 @@ def _is_memory(found: Memory, document: Document, ours: str) -> bool:
     if _is_page(document):
         return False
     has_our_name = posixpath.basename(document.path) == posixpath.basename(ours)
-    title = document.headings[0].title if document.headings else ""
+    title = ""
+    if document.headings:
+        title = document.headings[0].title
     if has_our_name and not _ABOUT_COMPUTER_MEMORY.search(title):
         return True
     # It could be anything, so it needs to be known as memory.

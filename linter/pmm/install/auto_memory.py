@@ -80,7 +80,10 @@ def _take_lessons(memory: Memory, index: Document, kept: Kept) -> None:
         if _unsafe_lines(Document("", subject)):
             subject = ""
         lessons.append(_as_bullet(item, subject))
-    known = _known_lines(memory) if lessons else set()
+    if lessons:
+        known = _known_lines(memory)
+    else:
+        known = set()
     for lesson in lessons:
         words = {_words(line) for line in lesson.split("\n") if line.strip()}
         if not words <= known:

@@ -28,7 +28,9 @@ def check_answers(answers: Answers) -> None:
 
 
 def routes_of(answers: Answers) -> list[NewRoute]:
-    return parse_routes(answers["routes"]) if LAYOUTS[answers["layout"]].has_workspaces else []
+    if not LAYOUTS[answers["layout"]].has_workspaces:
+        return []
+    return parse_routes(answers["routes"])
 
 
 def files_in(folder: Path) -> list[str]:

@@ -97,7 +97,9 @@ def add_pointer(editor: Editor, generated: str) -> Outcome:
         editor.write("AGENTS.md", text)
         return {"AGENTS.md": "created"}
     path = _separate_agents_file(editor)
-    return _extend(editor, path, text[text.rindex(BEGIN) :].splitlines()) if path else {}
+    if not path:
+        return {}
+    return _extend(editor, path, text[text.rindex(BEGIN) :].splitlines())
 
 
 def remove_pointer(editor: Editor) -> Outcome:
@@ -126,7 +128,9 @@ def update_protocols(editor: Editor, recorded: str, wanted: str, outcome: Outcom
     """
     path = editor.layout_files[FileKind.INSTRUCTIONS]
     if not wanted:
-        return _remove_protocols(editor, recorded, outcome) if editor.tree.exists(path) else ""
+        if not editor.tree.exists(path):
+            return ""
+        return _remove_protocols(editor, recorded, outcome)
     document = editable(editor, path, "")
     for holder, titles in own_protocols(editor).items():
         outcome[holder] = f"kept, with your own {all_of(titles)} in place of ours"
@@ -183,7 +187,9 @@ def _remove_protocols(editor: Editor, recorded: str, outcome: Outcome) -> str:
 
 
 def add_switched_on(editor: Editor, generated: dict[str, str]) -> Outcome:
-    outcome = add_pointer(editor, generated["AGENTS.md"]) if "AGENTS.md" in generated else {}
+    outcome = {}
+    if "AGENTS.md" in generated:
+        outcome = add_pointer(editor, generated["AGENTS.md"])
     if ".gitignore" in generated:
         outcome[".gitignore"] = _extend_gitignore(editor, generated[".gitignore"])
     return outcome
@@ -195,4 +201,6 @@ def _extend_gitignore(editor: Editor, ours: str) -> str:
     if not (missing := [pattern for pattern in patterns if pattern not in theirs.lines]):
         return "kept"
     add_block(editor, theirs, "\n".join([comment, *missing]))
-    return "extended" if theirs.text else "created"
+    if not theirs.text:
+        return "created"
+    return "extended"

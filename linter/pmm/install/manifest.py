@@ -65,7 +65,9 @@ def protocol_lines(document: Document) -> range | None:
 
 def protocols(document: Document) -> str:
     lines = protocol_lines(document)
-    return document.between(lines[0], lines[-1]) if lines else ""
+    if not lines:
+        return ""
+    return document.between(lines[0], lines[-1])
 
 
 def settings_entries(settings: Mapping[str, Any], prefix: str = "") -> Iterator[Entry]:
@@ -92,7 +94,9 @@ def outcome_lines(outcome: Outcome) -> list[str]:
     bundle = {p: w for p, w in outcome.items() if p.startswith(".pmm/") and w in _PLAIN_CHANGES}
     shown = {path: what for path, what in outcome.items() if path not in bundle}
     if changes := set(bundle.values()):
-        shown[".pmm/"] = changes.pop() if len(changes) == 1 else "updated"
+        shown[".pmm/"] = "updated"
+        if len(changes) == 1:
+            shown[".pmm/"] = changes.pop()
     lines = []
     for path, what in sorted(shown.items()):
         verb, comma, reason = what.partition(",")

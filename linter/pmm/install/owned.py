@@ -40,7 +40,10 @@ def update_owned(editor: Editor, generated: Mapping[str, str]) -> Outcome:
     `generated` is that project's files. With none, this takes everything of ours out.
     """
     old = read_manifest(editor.tree)
-    new = manifest.manifest_of(generated) if generated else _NOTHING
+    if generated:
+        new = manifest.manifest_of(generated)
+    else:
+        new = _NOTHING
     outcome = _replace_bundle(editor.tree, bundle_files() if generated else {})
     files = _update_files(editor, old, {path: generated[path] for path in new.files}, outcome)
     _remove_files(editor, {p: f for p, f in old.files.items() if p not in files}, outcome)
@@ -70,12 +73,18 @@ def read_manifest(tree: Tree) -> Manifest:
 
 def _replace_bundle(tree: Tree, wanted: Mapping[str, bytes]) -> Outcome:
     """Replaces the bundle whole, edited or not: parts of two releases don't run together."""
-    loose = [] if tree.is_link(_LOOSE_PACKAGE) else list(tree.walk(_LOOSE_PACKAGE))
-    what = "updated" if tree.exists(".pmm/run.py") else "created"
+    loose = []
+    if not tree.is_link(_LOOSE_PACKAGE):
+        loose = list(tree.walk(_LOOSE_PACKAGE))
+    what = "created"
+    if tree.exists(".pmm/run.py"):
+        what = "updated"
     outcome = Outcome()
     for path in [*bundle_files(), *loose]:
         try:
-            found = tree.read_bytes(path) if tree.exists(path) else None
+            found = None
+            if tree.exists(path):
+                found = tree.read_bytes(path)
         except UnreadableError as error:
             raise RefusedError(f"{path} {error}. Nothing was changed") from None
         if found != wanted.get(path):
@@ -111,7 +120,9 @@ def _remove_files(editor: Editor, unwanted: dict[str, str], outcome: Outcome) ->
     for path, recorded in unwanted.items():
         # The manifest is a file like any other, so it isn't trusted to name what may be deleted.
         removable = path in ci_files or (manifest.is_owned(path) and ".." not in path)
-        found = _fingerprint_of(editor.tree, path) if removable else None
+        found = None
+        if removable:
+            found = _fingerprint_of(editor.tree, path)
         if found == recorded:
             editor.tree.change(path, None)
             outcome[path] = "removed"
@@ -132,7 +143,9 @@ def _choose_place(memory: Memory, old: Manifest, usual: str, text: str) -> tuple
 
 def _places(memory: Memory, path: str) -> list[str]:
     """Where a file may go, best first. CI files belong at the repository's top."""
-    folders = memory.git.subfolder.split("/") if memory.git.subfolder else []
+    folders = []
+    if memory.git.subfolder:
+        folders = memory.git.subfolder.split("/")
     up, suffix = "../" * len(folders), "".join(f"-{folder}" for folder in folders)
     if path == GITHUB_WORKFLOW:
         return [f"{up}.github/workflows/{name}{suffix}.yml" for name in ("memory", "pmm-memory")]
@@ -149,7 +162,9 @@ def _fingerprint_of(tree: Tree, path: str) -> str | None:
         except UnreadableError:
             return _NOT_OURS
     # On most disks, writing SKILL.md would replace a skill.md.
-    return _NOT_OURS if tree.existing_path(path) else None
+    if not tree.existing_path(path):
+        return None
+    return _NOT_OURS
 
 
 def _is_shadowing(tree: Tree, path: str) -> bool:

@@ -54,7 +54,9 @@ def read_answer(key: str, text: str) -> Any:
     default = prompts()[key]
     if isinstance(default, bool):
         word = text.strip().lower()
-        return word in _YES if word in _YES + _NO else _one_of(key, text, ["yes", "no"])
+        if word in _YES + _NO:
+            return word in _YES
+        return _one_of(key, text, ["yes", "no"])
     if isinstance(default, list):
         return _one_of(key, text, default)
     if key == "project_slug":
@@ -89,7 +91,9 @@ class Questions:
 
     def answers(self) -> dict[str, Any]:
         answers = {key: self[key] for key in _keys()}
-        return answers if self.layout.has_workspaces else answers | {"routes": ""}
+        if self.layout.has_workspaces:
+            return answers
+        return answers | {"routes": ""}
 
     @property
     def layout(self) -> Layout:
@@ -114,7 +118,9 @@ class Questions:
         for key, answer in self.given.items():
             if config.answers.get(key, answer) == answer:
                 continue
-            how = "use `pmm route`" if key == "routes" else "edit pmm.toml, and run `pmm upgrade`"
+            how = "edit pmm.toml, and run `pmm upgrade`"
+            if key == "routes":
+                how = "use `pmm route`"
             raise RefusedError(f"this project is set up with another {key}; {how}")
         return True
 
@@ -129,9 +135,13 @@ class Questions:
         return True
 
     def _default(self, key: str) -> Any:
-        name = os.path.basename(self.root()) if self.folder else ""
+        name = ""
+        if self.folder:
+            name = os.path.basename(self.root())
         if key == "project_name" and name:
-            return re.sub("[-_]", " ", name).title() if name.islower() else name
+            if name.islower():
+                return re.sub("[-_]", " ", name).title()
+            return name
         if key == "project_slug":
             return slugify(name or self["project_name"]) or "my-project"
         if key == "layout" and self.folder:
@@ -139,11 +149,15 @@ class Questions:
             return (TWO_FILE if self.existing().layout is TWO_FILE else FULL).name
         if key == "routes":
             has_its_own = all_routes(self.existing()) or workspaces(self.existing())
-            return "" if has_its_own else PRESETS[self["preset"]]
+            if has_its_own:
+                return ""
+            return PRESETS[self["preset"]]
         if key == "sharing" and self._may_be_public():
             return "private"
         default = prompts()[key]
-        return default[0] if isinstance(default, list) else default
+        if isinstance(default, list):
+            return default[0]
+        return default
 
     def _may_be_public(self) -> bool:
         """Whether there is a remote, and nobody has decided yet to send session notes to it."""

@@ -82,7 +82,10 @@ def in_groups(memory: Memory, paths: Iterable[str]) -> list[str]:
     """The paths, notes before instructions. A memory folder or a shared name stands for many."""
     groups: dict[str, list[str]] = {}
     for path in sorted(paths, key=lambda p: (memory.kinds.get(p) is FileKind.INSTRUCTIONS, p)):
-        nested = f"**/{posixpath.basename(path)}" if "/" in path else path
+        if "/" in path:
+            nested = f"**/{posixpath.basename(path)}"
+        else:
+            nested = path
         groups.setdefault(_memory_folder(path) or nested, []).append(path)
     return [
         f"{name} ({len(members):,} files)" if len(members) > 1 else members[0]
@@ -142,7 +145,10 @@ def init_summary(adoption: Adoption, dry_run: bool) -> list[str]:
 
 def next_steps(root: str) -> str:
     folder = _as_typed(root)
-    commands = ["claude"] if folder == "." else [f"cd {_quoted(folder)}", "claude"]
+    if folder == ".":
+        commands = ["claude"]
+    else:
+        commands = [f"cd {_quoted(folder)}", "claude"]
     return (
         "\n  ".join(["Next, open the folder in Claude's desktop app, or run:", *commands])
         + '\n\nSay what you want to work on. When you are done, say "let\'s wrap up".'
@@ -152,13 +158,17 @@ def next_steps(root: str) -> str:
 def _as_typed(root: str) -> str:
     """The folder as seen from here, or its whole path if it lies elsewhere."""
     here = Path.cwd().resolve()
-    return str(Path(root).relative_to(here)) if Path(root).is_relative_to(here) else root
+    if Path(root).is_relative_to(here):
+        return str(Path(root).relative_to(here))
+    return root
 
 
 def _quoted(folder: str) -> str:
     if os.name != "nt":
         return shlex.quote(folder)
-    return folder if re.fullmatch(r"[\w.:\\-]+", folder) else f'"{folder}"'
+    if re.fullmatch(r"[\w.:\\-]+", folder):
+        return folder
+    return f'"{folder}"'
 
 
 def _what_was_done(adoption: Adoption, dry_run: bool) -> str:
@@ -254,7 +264,9 @@ def _what_git_commits(adoption: Adoption) -> Iterator[str]:
     if not git.top:
         return
     private = [tree.in_disk_case(path) for path in config.layout.private_paths if config.private]
-    tracked = git.paths("ls-files", "--", *private) if private else []
+    tracked = []
+    if private:
+        tracked = git.paths("ls-files", "--", *private)
     left_out = [path for path in private if path not in tracked]
     if config.layout.has_diary:
         left_out.append("the diary")

@@ -89,7 +89,9 @@ def _pip_environment(settings: str) -> dict[str, str]:
 
 def _find_uv() -> str | None:
     folders = [*os.get_exec_path(), *map(os.path.expanduser, _UV_FOLDERS)]
-    name = "uv.exe" if sys.platform == "win32" else "uv"
+    name = "uv"
+    if sys.platform == "win32":
+        name = "uv.exe"
     # Not shutil.which, which on Windows looks in the project's folder first.
     found = (os.path.join(folder, name) for folder in folders if os.path.isabs(folder))
     return os.environ.get("UV") or next(filter(os.path.isfile, found), None)

@@ -26,7 +26,9 @@ def _rpds_version() -> str:
     """rpds-py is the one compiled library, so a release serves only the Pythons of its day."""
     if sys.version_info < (3, 15):
         return "==0.30.0"
-    return "==2026.9.1" if sys.version_info < (3, 16) else ">=2026.9.1"
+    if sys.version_info < (3, 16):
+        return "==2026.9.1"
+    return ">=2026.9.1"
 
 
 def libraries_name() -> str:

@@ -103,7 +103,9 @@ def _ignores_by_place(document: Document) -> dict[tuple[str, int | None], list[I
 def _silencing(memory: Memory, rule: Rule, problem: Problem) -> list[Ignore]:
     """The ignore comments that cover a problem."""
     document = memory.document(problem.path)
-    places = document.cached(_ignores_by_place) if document else {}
+    places = {}
+    if document:
+        places = document.cached(_ignores_by_place)
     return places.get((rule.name, problem.line)) or places.get((rule.name, None), [])[:1]
 
 
@@ -125,7 +127,9 @@ def _source_line(memory: Memory, rule: Rule, problem: Problem) -> str:
     if not document or (rule.whole_file and problem.line == 1):
         return ""
     lines = document.cached(_masked_lines)
-    return lines[problem.line - 1] if problem.line <= len(lines) else ""
+    if problem.line <= len(lines):
+        return lines[problem.line - 1]
+    return ""
 
 
 def _visible(text: str, limit: int) -> str:

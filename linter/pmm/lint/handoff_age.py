@@ -72,7 +72,10 @@ def commits_behind(memory: Memory, paths: list[str]) -> dict[str, Age]:
     ages = {}
     for path in paths:
         last = last_changes.get(path)
-        later = _newest(git, len(commits), f"{last}..HEAD") if last else commits
+        if last:
+            later = _newest(git, len(commits), f"{last}..HEAD")
+        else:
+            later = commits
         ages[path] = Age(_count_changes(git, later, _folder_described(memory, path)), bool(last))
     return {path: age for path, age in ages.items() if age.commits >= limit}
 
@@ -95,7 +98,10 @@ def _last_changes(git: Git, commits: list[str], paths: list[str]) -> dict[str, s
     commit = ""
     for name in listing:
         # For a merge, git spells the path from the top whatever it was asked.
-        path = name if name in paths else name.removeprefix(f"{git.subfolder}/")
+        if name in paths:
+            path = name
+        else:
+            path = name.removeprefix(f"{git.subfolder}/")
         if path in paths:
             found.setdefault(path, commit)
         else:

@@ -50,7 +50,8 @@ def dead_links(memory: Memory, document: Document) -> list[Link]:
             if _is_ours_to_judge(memory, written, target):
                 faults[written] = target, ""
         elif "#" in written:
-            target = document.path if written[0] == "#" else target
+            if written[0] == "#":
+                target = document.path
             if anchor := _dead_anchor(memory, written, target):
                 faults[written] = target, anchor
         else:
@@ -79,8 +80,12 @@ def _is_ours_to_judge(memory: Memory, written: str, target: str) -> bool:
 
 def _dead_anchor(memory: Memory, written: str, target: str) -> str:
     anchor = written.partition("#")[2].removesuffix(">")
-    document = memory.document(target) if target.lower().endswith(".md") else None
-    return anchor if document and not has_anchor(document, anchor) else ""
+    document = None
+    if target.lower().endswith(".md"):
+        document = memory.document(target)
+    if document and not has_anchor(document, anchor):
+        return anchor
+    return ""
 
 
 def missing_targets(memory: Memory, paths: Iterable[str]) -> Collection[str]:

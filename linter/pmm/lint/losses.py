@@ -37,7 +37,9 @@ def dropped_threads(memory: Memory) -> Iterator[tuple[Item, Thread]]:
     """Each with the thread that took its place, in the merges since the base or the one begun."""
     for merge, first, second in _merges(memory):
         ancestor = memory.git.text("merge-base", first, second)
-        shared = _threads_at(memory, ancestor) if ancestor else {}
+        shared = {}
+        if ancestor:
+            shared = _threads_at(memory, ancestor)
         one, two = _threads_at(memory, first), _threads_at(memory, second)
         merged = _threads_at(memory, merge)
         titles = {thread.title for _, thread in merged.values()}
@@ -72,9 +74,10 @@ def _is_merging(git: Git) -> bool:
 
 def _threads_at(memory: Memory, commit: str | None) -> dict[int, tuple[Item, Thread]]:
     path = memory.layout_files[FileKind.THREADS]
-    document = (
-        documents_at(memory.git, commit, [path]).get(path) if commit else memory.document(path)
-    )
+    if commit:
+        document = documents_at(memory.git, commit, [path]).get(path)
+    else:
+        document = memory.document(path)
     if not document:
         return {}
     file, threads = memory.as_file(document), read_threads(document)
@@ -102,11 +105,17 @@ def can_lose(memory: Memory, path: str) -> ItemKind | None:
     """The kind of item whose loss from this file is noticed. The file may be gone."""
     kind, holds = memory.kind_of(path), memory.contents_of(path)
     if holds is ItemKind.LESSON:
-        return None if kind in ARCHIVED else holds
+        if kind in ARCHIVED:
+            return None
+        return holds
     if holds is ItemKind.DECISION:
         is_a_list = kind is FileKind.DECISIONS or path.lower().endswith("decisions.md")
-        return holds if is_a_list else None
-    return holds if holds in _ENTRIES else None
+        if not is_a_list:
+            return None
+        return holds
+    if holds not in _ENTRIES:
+        return None
+    return holds
 
 
 def cleaner(memory: Memory) -> Cleaner:

@@ -27,7 +27,9 @@ class Report(NamedTuple):
 
 def describe(finding: Finding) -> str:
     rule, severity, path, line, message, how, source = finding
-    shown = f"{line:>5} | {source}\n" if source.strip() else ""
+    shown = ""
+    if source.strip():
+        shown = f"{line:>5} | {source}\n"
     return f"{path}:{line}: {severity}[{rule}] {message}\n{shown}  help: {how}\n"
 
 

@@ -66,7 +66,9 @@ def _texts(memory: Memory) -> _Texts:
     texts = _Texts([], [], [])
     for path in places:
         holds_lessons = can_lose(memory, path) is ItemKind.LESSON
-        document = memory.document(path) if holds_lessons or path not in unchanged else None
+        document = None
+        if holds_lessons or path not in unchanged:
+            document = memory.document(path)
         if document and path not in unchanged:
             new = [_item_roots(item) for item in _new_items(memory, document, before.get(path))]
             texts.new.extend(new)
@@ -83,7 +85,10 @@ def _said_in(memory: Memory, document: Document) -> list[Item]:
 
 
 def _new_items(memory: Memory, now: Document, then: Document | None) -> list[Item]:
-    old = {item.written for item in _said_in(memory, then)} if then else set()
+    if then:
+        old = {item.written for item in _said_in(memory, then)}
+    else:
+        old = set()
     return [item for item in _said_in(memory, now) if item.written not in old]
 
 

@@ -101,7 +101,10 @@ def _meant_path(memory: Memory, source: str, named: NamedPath, gone: _PathList) 
         if place in gone.ending_in(place):
             return place, "/" not in written and not named.parents
     # Without a folder, a name like `config.json` could be anything.
-    endings = gone.ending_in(written) if "/" in written else set()
+    if "/" in written:
+        endings = gone.ending_in(written)
+    else:
+        endings = set()
     return (endings.pop() if len(endings) == 1 else ""), True
 
 
@@ -187,7 +190,10 @@ def _trimmed_lines(document: Document) -> set[str]:
 def _is_certain(memory: Memory, suspect: StalePath, is_older: bool) -> bool:
     """A line written since the removal may know of it, and a short name may mean another file."""
     is_drawn_in_full = suspect.named.parents and not suspect.is_loose
-    ending = suspect.path if is_drawn_in_full else posixpath.normpath(suspect.written)
+    if is_drawn_in_full:
+        ending = suspect.path
+    else:
+        ending = posixpath.normpath(suspect.written)
     namesakes = _present(memory, ending)
     if is_older and not suspect.is_loose:
         return namesakes <= {suspect.moved_to}
@@ -245,4 +251,6 @@ def new_spelling(stale: StalePath) -> str:
         return stale.written.replace(name, seen_from(stale.source, stale.moved_to))
     if stale.moved_to.startswith(left_out):
         return stale.written.replace(name, stale.moved_to.removeprefix(left_out))
-    return "" if stale.named.parents else stale.moved_to
+    if stale.named.parents:
+        return ""
+    return stale.moved_to

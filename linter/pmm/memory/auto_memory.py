@@ -37,13 +37,17 @@ def _chosen_in(tree: Tree, settings: str) -> str | None:
     if not text or settings_fault(text):
         return None
     chosen: str = json.loads(text).get("autoMemoryDirectory", "")
-    return os.path.expanduser(chosen) if os.path.isabs(chosen) or chosen.startswith("~/") else None
+    if os.path.isabs(chosen) or chosen.startswith("~/"):
+        return os.path.expanduser(chosen)
+    return None
 
 
 def _main_checkout(git: Git) -> str | None:
     """Worktrees share the memory of their main checkout."""
     shared = git.text("rev-parse", "--path-format=absolute", "--git-common-dir")
-    return os.path.dirname(shared) if shared.endswith("/.git") else git.top
+    if shared.endswith("/.git"):
+        return os.path.dirname(shared)
+    return git.top
 
 
 def _folder_name(root: str) -> str:

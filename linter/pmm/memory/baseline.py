@@ -11,7 +11,9 @@ LAST_SAVE = "the last save"  # a base that only looks for losses in what git doe
 
 
 def base_commit(memory: Memory) -> str:
-    return memory.base if memory.base and memory.base != LAST_SAVE else "HEAD"
+    if memory.base and memory.base != LAST_SAVE:
+        return memory.base
+    return "HEAD"
 
 
 def memory_places(memory: Memory) -> list[str]:
@@ -37,7 +39,10 @@ def rewritten_files(memory: Memory) -> dict[str, Document]:
     """The files that have changed by more than growing at the end, each as it was."""
     if not memory.config.present or not memory.base:
         return {}
-    earlier = memory.last_saved() if memory.base == LAST_SAVE else memory.cached(earlier_files)
+    if memory.base == LAST_SAVE:
+        earlier = memory.last_saved()
+    else:
+        earlier = memory.cached(earlier_files)
     return {path: then for path, then in earlier.items() if _was_rewritten(memory, then)}
 
 

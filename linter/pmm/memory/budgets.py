@@ -26,7 +26,9 @@ class Budget(NamedTuple):
 
     def first_line_too_many(self, document: Document) -> int | None:
         loaded = document.loaded
-        return loaded[self.lines - 1][0] if len(loaded) >= self.lines else None
+        if len(loaded) >= self.lines:
+            return loaded[self.lines - 1][0]
+        return None
 
     def first_line_too_large(self, document: Document) -> int | None:
         if not self.characters:
@@ -52,7 +54,9 @@ def budget_for(config: Config, path: str, kind: FileKind) -> Budget | None:
 
 def log_window_of(memory: Memory, log: Document) -> int | None:
     if memory.is_ours(log.path):
-        return memory.config.log_window if memory.layout.log is ROLLING_LOG else None
+        if memory.layout.log is not ROLLING_LOG:
+            return None
+        return memory.config.log_window
     return claimed_window(history_section(log))
 
 

@@ -43,9 +43,9 @@ def find_layout(tree: Tree, config: Config) -> tuple[Layout, dict[FileKind, str]
         at_root = layout_files[FileKind.INSTRUCTIONS]
         if not tree.exists(at_root) or tree.links_outside(at_root):
             layout_files[FileKind.INSTRUCTIONS] = tree.existing_path(".claude/CLAUDE.md") or at_root
-        telling = (
-            (FileKind.LOG, FileKind.THREADS) if FileKind.THREADS in layout_files else layout_files
-        )
+        telling = list(layout_files)
+        if layout.has_threads:
+            telling = [FileKind.LOG, FileKind.THREADS]
         if config.present or all(tree.exists(layout_files[kind]) for kind in telling):
             return layout, layout_files
     return NO_LAYOUT, {}
@@ -64,7 +64,9 @@ def kind_of(
         return kind
     # A topic or a workspace's file is a note, even if it is called `handoff.md`.
     if kind in _ONE_PER_PROJECT and not is_named_for_lessons(path):
-        return FileKind.NOTE if _holds_only_notes(tree, "/".join(path.split("/")[:2])) else kind
+        if _holds_only_notes(tree, "/".join(path.split("/")[:2])):
+            return FileKind.NOTE
+        return kind
     if kind in _OF_OUR_SESSIONS and posixpath.dirname(path.lower()) != ARCHIVE:
         return FileKind.OLD_NOTE
     return kind
@@ -106,7 +108,9 @@ def is_always_listed(path: str) -> bool:
 
 
 def our_folders(layout: Layout) -> list[str]:
-    return ["memory"] if layout.has_workspaces else [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
+    if layout.has_workspaces:
+        return ["memory"]
+    return [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
 
 
 def _candidates(tree: Tree, ours: list[str], others: bool) -> Iterator[str]:

@@ -20,7 +20,9 @@ class EarlierHandoff(NamedTuple):
     def age(self) -> str:
         """Such as `today` or `12 days ago`."""
         days = (date.today() - self.changed).days
-        return f"{count(days, 'day')} ago" if days > 0 else "today"
+        if days > 0:
+            return f"{count(days, 'day')} ago"
+        return "today"
 
 
 def earlier_handoff(memory: Memory) -> EarlierHandoff | None:
@@ -44,7 +46,9 @@ def _change_times(memory: Memory, paths: list[str]) -> dict[str, float]:
     A checkout gives every file today's date, so the disk counts only for what isn't committed.
     """
     git = memory.git
-    tracked = git.paths("ls-files", "--", *_literally(paths)) if git.head else []
+    tracked = []
+    if git.head:
+        tracked = git.paths("ls-files", "--", *_literally(paths))
     edited = git.paths("diff", "--name-only", "--relative", "HEAD", "--", *_literally(paths))
     times: dict[str, float] = {}
     if committed := set(tracked) - set(edited):

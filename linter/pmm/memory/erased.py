@@ -52,7 +52,9 @@ def _replaced_texts(before: dict[str, Document], after: dict[str, Document]) -> 
     # What is left of a line shows which it was, even if it has moved to another file.
     recognisable = {line for line in marked if re.search(r"[^\W_]", line.replace(REMOVED, ""))}
     for path, then in before.items():
-        lines = after[path].lines if path in after else []
+        lines = []
+        if path in after:
+            lines = after[path].lines
         for old in set(then.lines).difference(lines):
             for line in recognisable:
                 if texts := _in_place_of_marks(line, old):
@@ -73,7 +75,10 @@ def _in_place_of_marks(marked: str, old: str) -> list[str]:
     for kept in middle:
         if kept not in rest:
             return []
-        text, _, rest = rest.partition(kept) if kept else ("", "", rest)
+        if kept:
+            text, _, rest = rest.partition(kept)
+        else:
+            text, _, rest = "", "", rest
         texts.append(text)
     return [*texts, rest]
 

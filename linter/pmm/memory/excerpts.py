@@ -24,7 +24,9 @@ def masked(item: Item) -> Item:
 
 def _masked(document: Document) -> Document:
     text = mask(document.text)
-    return document if text == document.text else Document(document.path, text)
+    if text == document.text:
+        return document
+    return Document(document.path, text)
 
 
 def shown_whole(item: Item) -> str:

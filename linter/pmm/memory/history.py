@@ -57,7 +57,9 @@ def recent_handoffs(memory: Memory) -> list[ArchivedHandoff]:
 def live_entries(memory: Memory) -> list[Entry]:
     """The log's dated entries, newest first."""
     log, form = memory.layout_document(FileKind.LOG), memory.layout.log
-    return latest_first(log, oldest_on_top=not form.newest_first) if log and form else []
+    if log and form:
+        return latest_first(log, oldest_on_top=not form.newest_first)
+    return []
 
 
 def session_number(memory: Memory) -> int:
@@ -72,7 +74,10 @@ def session_number(memory: Memory) -> int:
 
 def all_sessions(memory: Memory) -> list[Item]:
     """Oldest first. One without a wrap-up comes after the wrap-ups of its day."""
-    sessions = _logged(memory) if FileKind.LOG in memory.layout_files else _handed_off(memory)
+    if FileKind.LOG in memory.layout_files:
+        sessions = _logged(memory)
+    else:
+        sessions = _handed_off(memory)
     return list(merge(sessions, _unfinished(memory), key=lambda item: item.saved or date.min))
 
 

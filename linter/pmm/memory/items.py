@@ -90,7 +90,9 @@ def contents_of(path: str, kind: FileKind | None) -> ItemKind:
             return ItemKind.DECISION
         if is_named_for_lessons(path):
             return ItemKind.LESSON
-    return _CONTENTS[kind][0] if kind in _CONTENTS else ItemKind.OTHER
+    if kind in _CONTENTS:
+        return _CONTENTS[kind][0]
+    return ItemKind.OTHER
 
 
 class File:
@@ -123,7 +125,9 @@ class File:
     def statement_at(self, line: int) -> "Item":
         """The same, but of a record only the part that holds the line, such as one field."""
         item = self.item_at(line)
-        return item.part_at(line) if item.kind in RECORDS else item
+        if item.kind in RECORDS:
+            return item.part_at(line)
+        return item
 
     def statements(self) -> Iterator["Item"]:
         """The lessons, facts and decisions, and in place of a long one its parts."""
@@ -166,7 +170,9 @@ class File:
         held = contents_of(source, usual_kind(source))
         if held is ItemKind.HANDOFF:  # only its decisions are ever retired
             return ItemKind.DECISION
-        return held if held in KNOWLEDGE else ItemKind.FACT
+        if held in KNOWLEDGE:
+            return held
+        return ItemKind.FACT
 
     def _items_in(self, lines: range) -> list["Item"]:
         if not any(self.document.line(number).strip() for number in lines):
@@ -183,16 +189,16 @@ class File:
         if self.is_state:
             section = decisions_section(self.document)
             is_below = section and section.line < head.lines.start <= section.end
-            return (
-                ItemKind.DECISION
-                if is_below and head.kind is BlockKind.BULLET
-                else ItemKind.HANDOFF
-            )
+            if is_below and head.kind is BlockKind.BULLET:
+                return ItemKind.DECISION
+            return ItemKind.HANDOFF
         if self.holds is ItemKind.DECISION and head.kind not in (BlockKind.BULLET, BlockKind.ROW):
             return ItemKind.FACT
         if self.holds is ItemKind.THREAD and head.lines.start in self.threads:
             return ItemKind.THREAD
-        return self.holds if self.holds in KNOWLEDGE else ItemKind.OTHER
+        if self.holds in KNOWLEDGE:
+            return self.holds
+        return ItemKind.OTHER
 
 
 def items_from(file: File, blocks: Sequence[Block], parent: "Item | None" = None) -> list["Item"]:
@@ -240,7 +246,10 @@ class Item:
     @cached_property
     def in_one_line(self) -> str:
         """As it is written. Of a retired item, only what it said."""
-        text = self.text if self._is_a_retired_record else self.written
+        if self._is_a_retired_record:
+            text = self.text
+        else:
+            text = self.written
         return " ".join(filter(None, map(str.strip, text.split("\n"))))
 
     @property
@@ -353,7 +362,10 @@ class Item:
         """What gives it its meaning: its heading, its list's lead-in, the items around it."""
         if self.parent and self.parent.form is BlockKind.BULLET and self.parent.line < self.line:
             return (*self.parent.context, self.parent.title)
-        headings = self.headings if self._is_a_retired_record else self.headings[-1:]
+        if self._is_a_retired_record:
+            headings = self.headings
+        else:
+            headings = self.headings[-1:]
         if self.file.kind is FileKind.OLD_HANDOFFS:
             headings = tuple(h for h in headings if not h.startswith("Handoff replaced"))
         return (*headings, *filter(None, [self.lead_in]))

@@ -54,7 +54,9 @@ class Memory:
 
     def with_others(self) -> "Memory":
         """The same memory, with the files in the rest of the repository."""
-        return self if self.others else Memory(self.tree, self.base)
+        if self.others:
+            return self
+        return Memory(self.tree, self.base)
 
     def cached(self, reader: "Callable[[Memory], Reading]") -> Reading:
         """What `reader` makes of the project, worked out once until the next edit."""
@@ -121,7 +123,9 @@ class Memory:
 
     def file(self, path: str) -> File | None:
         document = self.document(path)
-        return self.as_file(document) if document else None
+        if not document:
+            return None
+        return self.as_file(document)
 
     def files(self, *kinds: FileKind) -> Iterator[File]:
         """The readable files of these kinds, or of all."""
@@ -157,7 +161,9 @@ class Memory:
         return filter(None, map(self.document, live))
 
     def layout_document(self, kind: FileKind) -> Document | None:
-        return self.document(self.layout_files[kind]) if kind in self.layout_files else None
+        if kind not in self.layout_files:
+            return None
+        return self.document(self.layout_files[kind])
 
     def is_ours(self, path: str) -> bool:
         """Whether pmm.toml's layout makes this file answer to our headings and fields."""
@@ -179,7 +185,10 @@ class Memory:
         }
         # A submodule's files are another repository's business, and often aren't checked out.
         folders = {path.partition("/")[0] for path in absent if "/" in path}
-        submodules = self.git.submodules(folders) if folders else ()
+        if folders:
+            submodules = self.git.submodules(folders)
+        else:
+            submodules = ()
         absent = {path for path in absent if not path.startswith(submodules)}
         return absent - self.git.ignored(absent)
 

@@ -28,7 +28,9 @@ class PrivateMemory:
     def __init__(self, root: str, config: Config) -> None:
         self.state = State(root)
         self._config = config
-        self.places = config.layout.private_paths if config.private else []
+        self.places = []
+        if config.private:
+            self.places = config.layout.private_paths
         if config.present:  # in any layout, a session that ends unsaved goes to the diary
             self.places = [*self.places, f"{DIARY}/"]
         self._prefixes = tuple(place.lower().rstrip("/") + "/" for place in self.places)
@@ -75,7 +77,9 @@ class PrivateMemory:
         alike = all(
             answers.get(key) == self._config.answers.get(key) for key in ("sharing", "layout")
         )
-        return main if alike else None
+        if not alike:
+            return None
+        return main
 
     def show_in(self, tree: Tree) -> None:
         """Lets `tree` see the files that aren't in its own folder, or not in their latest form."""
@@ -99,10 +103,15 @@ class PrivateMemory:
         if at_home is not None and not self.waiting.exists(path):
             return at_home
         waiting = self.waiting.read_bytes(path)
-        copy = self.saved.read_bytes(path) if self.saved.exists(path) else b""
+        copy = b""
+        if self.saved.exists(path):
+            copy = self.saved.read_bytes(path)
         if at_home is None or at_home in (copy, waiting):
             return waiting
-        base = self.saved.on_disk(path) if self.saved.exists(path) else os.devnull
+        if self.saved.exists(path):
+            base = self.saved.on_disk(path)
+        else:
+            base = os.devnull
         sides = (older.on_disk(path), base, self.waiting.on_disk(path))
         return Git(self.state.root).run("merge-file", "-p", "--union", *sides) or at_home + waiting
 
@@ -114,7 +123,9 @@ class PrivateMemory:
     @cached_property
     def deleted_on_purpose(self) -> set[str]:
         try:
-            names = self.home.read(self.home.in_disk_case(DIARY_LIST)) if self.home else ""
+            names = ""
+            if self.home:
+                names = self.home.read(self.home.in_disk_case(DIARY_LIST))
         except UnreadableError:
             return set()
         listed = {f"{DIARY}/{name}".lower() for name in names.splitlines()}
@@ -123,4 +134,6 @@ class PrivateMemory:
     @cached_property
     def vanished(self) -> list[str]:
         """The files of which only the copy is left."""
-        return sorted(set(self._absent) - self.deleted_on_purpose) if self._absent else []
+        if not self._absent:
+            return []
+        return sorted(set(self._absent) - self.deleted_on_purpose)

@@ -45,8 +45,14 @@ def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write
     first: list[Write] = []
     last: list[Write] = []
     for path in paths:
-        source = private.waiting if private.waiting.exists(path) else private.saved
-        data = private.read(path) if source is private.waiting else source.read_bytes(path)
+        if private.waiting.exists(path):
+            source = private.waiting
+        else:
+            source = private.saved
+        if source is private.waiting:
+            data = private.read(path)
+        else:
+            data = source.read_bytes(path)
         home.change(path, data)
         sources = [source.on_disk(path)]
         first.append(write_for(home, home.in_disk_case(path))._replace(sources=sources))
@@ -57,7 +63,9 @@ def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write
 
 def deliver(private: PrivateMemory) -> list[str]:
     """Moves what is waiting to the main checkout, and returns it. The caller holds the lock."""
-    waiting = private.files_in(private.waiting) if private.state.clone else []
+    waiting = []
+    if private.state.clone:
+        waiting = private.files_in(private.waiting)
     if not waiting or not private.home:
         return []
     paths = [path for path in waiting if path not in private.vanished]
@@ -106,7 +114,9 @@ def _exclude(memory: Memory, private: PrivateMemory) -> None:
     clone, tree = private.state.clone, memory.tree
     if not clone:
         return
-    places = private.places + [f"{DRAFTS}/"] * memory.layout.has_plans
+    places = list(private.places)
+    if memory.layout.has_plans:
+        places.append(f"{DRAFTS}/")
     patterns = []
     for place in places:
         spelled = pattern_for(
@@ -129,7 +139,9 @@ def _refresh_copies(memory: Memory, private: PrivateMemory) -> None:
         return
     for path in private.deleted_on_purpose:
         os.unlink(private.saved.on_disk(path))
-    paths = [] if state.is_linked else memory.untracked_records()
+    paths = []
+    if not state.is_linked:
+        paths = memory.untracked_records()
     if state.clone:
         paths += private.files_in(home)
         shutil.rmtree(os.path.join(state.root, WITHOUT_GIT), ignore_errors=True)  # git came later
@@ -145,7 +157,9 @@ def _refresh_copies(memory: Memory, private: PrivateMemory) -> None:
 def _was_cleaned(private: PrivateMemory, home: Tree) -> bool:
     """Whether git has taken the private files since the last save."""
     had_a_list = any(private.saved.walk(private.saved.in_disk_case(DIARY)))
-    return not home.existing_path(DIARY_LIST) if had_a_list else bool(private.vanished)
+    if had_a_list:
+        return not home.existing_path(DIARY_LIST)
+    return bool(private.vanished)
 
 
 def set_aside_same_names(private: PrivateMemory) -> bool:
@@ -162,7 +176,8 @@ def set_aside_same_names(private: PrivateMemory) -> bool:
         if new is None or old in new or private.waiting.exists(path):
             continue
         folder, _, name = path.rpartition("/")
-        folder = folder if folder.lower() == DIARY else f"{ARCHIVE}/earlier"
+        if folder.lower() != DIARY:
+            folder = f"{ARCHIVE}/earlier"
         stem, ending = os.path.splitext(name)
         aside = private.saved.on_disk(f"{folder}/{stem}-{os.stat(copy).st_mtime_ns}{ending}")
         make_folders(os.path.dirname(aside))

@@ -50,11 +50,9 @@ def thread_documents(memory: Memory) -> list[Document]:
     main_file_is_gone = FileKind.THREADS in memory.layout_files and not memory.layout_document(
         FileKind.THREADS
     )
-    return (
-        live + archived_documents(memory, FileKind.OLD_THREADS)
-        if live and not main_file_is_gone
-        else []
-    )
+    if live and not main_file_is_gone:
+        return live + archived_documents(memory, FileKind.OLD_THREADS)
+    return []
 
 
 def logs_with_threads(memory: Memory) -> Iterator[tuple[Document, Document]]:
@@ -83,7 +81,9 @@ def _thread_definitions(document: Document) -> list[Definition]:
         for thread in document.cached(read_threads)
         if thread.number is not None
     ]
-    written_out = _definitions(document, THREAD_PREFIX) if not rows else {}
+    written_out = {}
+    if not rows:
+        written_out = _definitions(document, THREAD_PREFIX)
     return rows or written_out.get(THREAD_PREFIX, [])
 
 
@@ -118,7 +118,9 @@ def numbers_in_file_names(memory: Memory) -> set[int]:
 
 
 def _series(prefix: str, definitions: list[Definition]) -> Series:
-    hyphen = Counter("-" * ("-" in d.written) for d in definitions).most_common(1)[0][0]
+    hyphen = Counter(
+        "-" if "-" in definition.written else "" for definition in definitions
+    ).most_common(1)[0][0]
     width = min(len(d.written.removeprefix(prefix).lstrip("- ")) for d in definitions)
     return Series(prefix, definitions, width, hyphen)
 
@@ -135,8 +137,15 @@ def _definitions(document: Document, prefixes: str) -> dict[str, list[Definition
     best: dict[tuple[str, int], tuple[int, list[Definition]]] = {}
     for match in re.finditer(pattern, document.prose):
         heading, row, item, written, prefix, digits = match.groups()
-        rank = len(heading) if heading else 8 if row else 9 if item else 7
-        rank += 10 * bool(re.match(_REVISITS, document.prose[match.end() : match.end() + 120]))
+        rank = 7  # a bold line. The strongest form has the lowest rank.
+        if heading:
+            rank = len(heading)
+        elif row:
+            rank = 8
+        elif item:
+            rank = 9
+        if re.match(_REVISITS, document.prose[match.end() : match.end() + 120]):
+            rank += 10
         key = prefix, int(digits)
         definition = Definition(key[1], written, document.path, document.line_at(match.start()))
         if key not in best or rank < best[key][0]:

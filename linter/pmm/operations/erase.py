@@ -121,7 +121,10 @@ def _what_is_left(root: str, text: str, plan: erasing.Plan, erasure: Erasure) ->
 
 def _in_history(traces: Traces) -> Iterator[str]:
     if traces.first_commit:
-        pushed = "It has been pushed" if traces.is_pushed else "It has not been pushed from here"
+        if traces.is_pushed:
+            pushed = "It has been pushed"
+        else:
+            pushed = "It has not been pushed from here"
         yield f"Git's history still holds it, since commit {traces.first_commit}. {pushed}."
         yield "Only rewriting the history, with a tool such as git-filter-repo, takes it out."
     elif traces.is_staged:

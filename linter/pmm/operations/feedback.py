@@ -30,7 +30,9 @@ def _feedback(call: Call, path: str) -> str:
             return _save_from_worktree(call.root, path, is_draft)
         found = _findings(memory, paths)
     except CannotRunError as error:
-        return str(error) if path == CONFIG else ""
+        if path != CONFIG:
+            return ""
+        return str(error)
     if not found:
         return ""
     heading = f"The memory linter finds {count(len(found), 'problem')} in {path} after this edit:"

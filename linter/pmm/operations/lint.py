@@ -83,7 +83,9 @@ def _repairs_as_a_diff(memory: Memory) -> Result:
     for path in sorted(unsaved.tree.changes):
         document = unsaved.document(path)
         before = mask(unsaved.saved_text(path)).splitlines()
-        after = mask(document.text).splitlines() if document else []
+        after = []
+        if document:
+            after = mask(document.text).splitlines()
         lines += unified_diff(before, after, f"a/{path}", f"b/{path}", lineterm="")
     text = "\n".join(lines) or "There is nothing that --fix would change."
     return Result(text, has_failed=bool(unsaved.tree.changes))

@@ -52,7 +52,10 @@ def _summary(sessions: list[Item], chosen: list[Item], selection: Selection) -> 
         shown = f"The last {len(chosen):,} of {count(len(sessions), 'session')}"
         return f"{shown}. For a month: `log YYYY-MM`."
     first, last = selection.period
-    span = f"on {first}" if first == last else f"from {first} to {last}"
+    if first == last:
+        span = f"on {first}"
+    else:
+        span = f"from {first} to {last}"
     summary = f"{count(len(chosen), 'session')} {span}."
     days = [session.saved for session in sessions if session.saved]
     if days and not chosen:

@@ -46,7 +46,10 @@ def remember(
         new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))
         if not file:
             # current-state.md has no lessons, and what it keeps is decisions.
-            kind = ItemKind.LESSON if editor.layout.has_lessons else ItemKind.DECISION
+            if editor.layout.has_lessons:
+                kind = ItemKind.LESSON
+            else:
+                kind = ItemKind.DECISION
             new = new._replace(kind=kind, is_any_kind=True)
         done = list(save_item(editor, new))
         if new.kind is ItemKind.LESSON:

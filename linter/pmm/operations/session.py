@@ -18,7 +18,9 @@ def _handoff_now(memory: Memory) -> str:
 
 def note_waking(memory: Memory, notes: SessionNotes) -> None:
     # Sessions in a terminal can't be told apart, so each wake is paired with a later close.
-    earlier = notes.seen.read()[-_WAKES_KEPT:] if notes.session == TERMINAL else []
+    earlier = []
+    if notes.session == TERMINAL:
+        earlier = notes.seen.read()[-_WAKES_KEPT:]
     notes.seen.write([*earlier, _handoff_now(memory)])
 
 

@@ -74,7 +74,9 @@ def _due_rows(due: list[Deadline]) -> list[str]:
 def _deadline_colour(deadline: Deadline) -> str | None:
     if deadline.is_past:
         return "red"
-    return "yellow" if deadline.is_near else None
+    if not deadline.is_near:
+        return None
+    return "yellow"
 
 
 def _file_rows(memory: Memory) -> list[str]:
@@ -94,7 +96,9 @@ def _file_rows(memory: Memory) -> list[str]:
 
 
 def _short(memory: Memory, path: str) -> str:
-    return path.rpartition("/")[2] if path in memory.layout_files.values() else mask(path)
+    if path in memory.layout_files.values():
+        return path.rpartition("/")[2]
+    return mask(path)
 
 
 def _bar(gauge: Gauge | None) -> str:
@@ -107,17 +111,23 @@ def _bar(gauge: Gauge | None) -> str:
 def _gauge_colour(gauge: Gauge) -> str:
     if gauge.is_over:
         return "red"
-    return "yellow" if gauge.is_tight else "green"
+    if not gauge.is_tight:
+        return "green"
+    return "yellow"
 
 
 def _figure(gauge: Gauge | None) -> str:
     if gauge is None:
         return ""
-    return f"{gauge}: over" if gauge.is_over else str(gauge)
+    if gauge.is_over:
+        return f"{gauge}: over"
+    return str(gauge)
 
 
 def _tokens(load: Load | None) -> str:
-    return style(f"~{count(load.estimated_tokens, 'token')}", dim=True) if load else ""
+    if not load:
+        return ""
+    return style(f"~{count(load.estimated_tokens, 'token')}", dim=True)
 
 
 def _route_rows(routes: list[Load]) -> list[str]:

@@ -37,7 +37,9 @@ def add_thread(call: Call, **details: str | None) -> Result:
     editor, added = _saving(
         call, lambda editor: thread_actions.open_thread(editor, _cells(details))
     )
-    done = "Opened" if editor.tree.changes else "Open already as"
+    done = "Open already as"
+    if editor.tree.changes:
+        done = "Opened"
     return result_of(editor, f"{done} {added.id}: {added.title}")
 
 

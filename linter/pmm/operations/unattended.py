@@ -61,7 +61,9 @@ def _sections(reply: str) -> dict[str, str]:
 
 def _inside(tag: str, text: str) -> str:
     _, found, rest = text.rpartition(f"<{tag}>")
-    return rest.partition(f"</{tag}>")[0].partition("</summary>")[0] if found else ""
+    if not found:
+        return ""
+    return rest.partition(f"</{tag}>")[0].partition("</summary>")[0]
 
 
 def end_session(call: Call, requests: Sequence[str], last_reply: str, used_shell: bool) -> Result:
@@ -84,7 +86,9 @@ def _write_up(notes: SessionNotes, requests: list[str], files: list[str], last_r
     if (extra := len(said) - _MOST_REQUESTS) > 0:
         half = _MOST_REQUESTS // 2
         said = [*said[:half], f"({extra:,} more left out)", *said[-half:]]
-    done = [f"Changed {some_of(files, 30)}"] if files else []
+    done = []
+    if files:
+        done = [f"Changed {some_of(files, 30)}"]
     done += (f"Saved already: {text}" for text in notes.remembered.read())
     sections = {
         "task_summary": "\n".join([NO_WRAP_UP, *(f"- Asked: {request}" for request in said)]),

@@ -38,7 +38,9 @@ class Clone:
     def main_root(self) -> str | None:
         """The same project in the main checkout. A bare repository has none."""
         top, name = os.path.split(self.git_folder)
-        return os.path.normpath(os.path.join(top, self.subfolder)) if name == ".git" else None
+        if name != ".git":
+            return None
+        return os.path.normpath(os.path.join(top, self.subfolder))
 
     @property
     def worktree_name(self) -> str:
@@ -49,11 +51,15 @@ class Clone:
     def branch(self) -> str:
         """Empty where no branch is checked out."""
         _, is_branch, name = _first_line(f"{self._own_folder}/HEAD").partition("refs/heads/")
-        return name if is_branch and name != ".invalid" else ""  # a reftable's HEAD is a decoy
+        if is_branch and name != ".invalid":  # a reftable's HEAD is a decoy
+            return name
+        return ""
 
 
 def find_clone(root: str) -> Clone | None:
     top = repository_top(root)
     clone = Clone(root, top) if top else None
     # A container may see a worktree without the repository that it points to.
-    return clone if clone and os.path.isdir(clone.git_folder) else None
+    if clone and os.path.isdir(clone.git_folder):
+        return clone
+    return None

@@ -23,7 +23,9 @@ def content(path: str) -> bytes | None:
 
 
 def hash_of(data: bytes | None) -> int | None:
-    return None if data is None else hash(data)
+    if data is None:
+        return None
+    return hash(data)
 
 
 def stage(staged: str, data: bytes, target: str, sources: Sequence[str]) -> None:

@@ -22,12 +22,16 @@ class Git:
     def subfolder(self) -> str:
         """Where the root is inside a monorepo, if it is."""
         inside = os.path.relpath(self.root, self.top or self.root)
-        return "" if inside == "." else inside.replace(os.sep, "/")
+        if inside == ".":
+            return ""
+        return inside.replace(os.sep, "/")
 
     def run(self, *arguments: str, stdin: str = "") -> bytes | None:
         """Git's output, or None when it fails."""
         result = self._call(arguments, stdin)
-        return result.stdout if result and not result.returncode else None
+        if result and not result.returncode:
+            return result.stdout
+        return None
 
     def _call(self, arguments: Sequence[str], stdin: str) -> "CompletedProcess[bytes] | None":
         if self.top is None:
@@ -48,9 +52,9 @@ class Git:
     def refusal(self) -> str:
         """Why git won't work in this repository, as when another user owns it. Usually nothing."""
         result = self._call(["rev-parse", "--git-dir"], "")
-        return (
-            result.stderr.decode(errors="replace").strip() if result and result.returncode else ""
-        )
+        if result and result.returncode:
+            return result.stderr.decode(errors="replace").strip()
+        return ""
 
     def text(self, *arguments: str) -> str:
         return (self.run(*arguments) or b"").decode(errors="replace").strip()
@@ -77,13 +81,17 @@ class Git:
         """Files that differ between `commit` and the working tree, or None without that commit."""
         options = ("-z", "--name-only", "--no-renames", "--relative")
         output = self.run("diff", *options, commit, "--", *places)
-        return None if output is None else os.fsdecode(output).split("\0")[:-1]
+        if output is None:
+            return None
+        return os.fsdecode(output).split("\0")[:-1]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         # A rule such as `build/` can't tell that a missing path is a folder, so ask about a child.
         asked = {f"./{p}" if os.path.splitext(p)[1] else f"./{p}/x": p for p in paths}
         names = "".join(f"{name}\0" for name in asked)
-        found = self.paths("check-ignore", "--stdin", stdin=names) if asked else []
+        found = []
+        if asked:
+            found = self.paths("check-ignore", "--stdin", stdin=names)
         return {asked[name] for name in found if name in asked}
 
     def submodules(self, folders: Collection[str]) -> tuple[str, ...]:
@@ -105,7 +113,9 @@ class Git:
 
     def _blobs(self, names: list[str]) -> dict[str, bytes]:
         asked = "".join(f"{name}\n" for name in names)
-        output = self.run("cat-file", "--batch", stdin=asked) if names else None
+        output = None
+        if names:
+            output = self.run("cat-file", "--batch", stdin=asked)
         if not output:
             return {}
         blobs, position = {}, 0

@@ -15,12 +15,20 @@ def with_block(text: str, name: str, patterns: list[str], keep: bool = False) ->
     if opening in lines and closing in lines[lines.index(opening) :]:
         start = lines.index(opening)
         end = lines.index(closing, start)
-    old = [] if start is None else lines[start + 1 : end]
-    wanted = list(dict.fromkeys(old + patterns)) if keep else patterns
+    old = []
+    if start is not None:
+        old = lines[start + 1 : end]
+    if keep:
+        wanted = list(dict.fromkeys(old + patterns))
+    else:
+        wanted = patterns
     if wanted == old:
         return text
-    block = [opening, *wanted, closing] if wanted else []
-    lines = (
-        lines + block if start is None or end is None else lines[:start] + block + lines[end + 1 :]
-    )
+    block = []
+    if wanted:
+        block = [opening, *wanted, closing]
+    if start is None or end is None:
+        lines = lines + block
+    else:
+        lines = lines[:start] + block + lines[end + 1 :]
     return "".join(f"{line}\n" for line in lines)

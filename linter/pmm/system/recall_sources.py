@@ -42,7 +42,10 @@ def may_be_named(note: Note, file: str) -> bool:
     wanted = max(runs, key=len).lower().encode()
     for line in lines[:-1]:
         mark, _, path = line.partition(" ")
-        has_news = _holds(path, wanted) if mark == _FILE else mark != _fingerprint(path)
+        if mark == _FILE:
+            has_news = _holds(path, wanted)
+        else:
+            has_news = mark != _fingerprint(path)
         if has_news:
             return True
     return False

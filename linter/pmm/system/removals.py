@@ -67,7 +67,9 @@ def _new_place(path: str, renames: dict[str, str]) -> str:
         if old.startswith(f"{path}/"):
             inside = old.removeprefix(path)
             folders.add(new.removesuffix(inside) if new.endswith(inside) else "")
-    return folders.pop() if len(folders) == 1 else ""
+    if len(folders) != 1:
+        return ""
+    return folders.pop()
 
 
 def _changes(git: Git, *options: str, stdin: str = "") -> Iterator[Change]:

@@ -50,7 +50,8 @@ def write_for(tree: Tree, path: str, boundary: str | None = None) -> Write:
     folder, name = os.path.split(tree.on_disk(path))
     # A write goes through a symlink to its file. A removal takes only the link.
     target = os.path.join(os.path.realpath(folder), name)
-    target = target if data is None else os.path.realpath(target)
+    if data is not None:
+        target = os.path.realpath(target)
     if not target.startswith(os.path.join(boundary or tree.root, "")):
         raise RefusedError(f"{path} leads out of the project, so nothing was written")
     if namesake := tree.namesake(path):
@@ -88,7 +89,9 @@ def write_all(writes: Sequence[Write]) -> None:
         _roll_back(undo, stagings)
         raise
     except OSError as error:
-        outcome = "Nothing was saved" if _roll_back(undo, stagings) else "Run the command again"
+        outcome = "Run the command again"
+        if _roll_back(undo, stagings):
+            outcome = "Nothing was saved"
         raise RefusedError(f"{name} can't be written: {error.strerror}. {outcome}") from None
     _clear(stagings)
     for write in writes:

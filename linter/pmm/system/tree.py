@@ -41,7 +41,9 @@ def leaves_project(path: str) -> bool:
 
 def _composed(name: str) -> str:
     """macOS may store é as an e and an accent. Paths here always have the single letter."""
-    return name if name.isascii() else normalize("NFC", name)
+    if name.isascii():
+        return name
+    return normalize("NFC", name)
 
 
 class Tree:
@@ -76,12 +78,14 @@ class Tree:
         if path.isascii():
             return f"{self.root}/{path}"
         folder, _, name = path.rpartition("/")
-        entry = (
-            self.listing(folder).get(_composed(name)) if path.count("/") < _DEPTH_LIMIT else None
-        )
+        entry = None
+        if path.count("/") < _DEPTH_LIMIT:
+            entry = self.listing(folder).get(_composed(name))
         if entry:
             return entry.path
-        return f"{self.on_disk(folder)}/{name}" if self.exists(folder) else f"{self.root}/{path}"
+        if self.exists(folder):
+            return f"{self.on_disk(folder)}/{name}"
+        return f"{self.root}/{path}"
 
     def exists(self, path: str) -> bool:
         """Letter case counts, whatever this file system thinks."""
@@ -105,8 +109,13 @@ class Tree:
 
     def existing_path(self, path: str) -> str | None:
         """The path as it is spelled on disk, if it exists in any letter case."""
-        found = path if path.isascii() and self.exists(path) else self.in_disk_case(path)
-        return found if found and self.exists(found) else None
+        if path.isascii() and self.exists(path):
+            found = path
+        else:
+            found = self.in_disk_case(path)
+        if found and self.exists(found):
+            return found
+        return None
 
     def namesake(self, path: str) -> str | None:
         """The file that this new one would be on a disk that ignores letter case."""
@@ -161,7 +170,9 @@ class Tree:
 
     def read_bytes(self, path: str) -> bytes:
         changed = self.changes.get(path)
-        return self.saved_bytes(path) if changed is None else changed
+        if changed is None:
+            return self.saved_bytes(path)
+        return changed
 
     def saved_bytes(self, path: str) -> bytes:
         """The file without unsaved changes."""
@@ -221,7 +232,9 @@ class Tree:
             folder, _, name = folder.rpartition("/")
 
     def real_path(self, path: str) -> str:
-        return self._elsewhere[path][0] if path in self._elsewhere else self.on_disk(path)
+        if path in self._elsewhere:
+            return self._elsewhere[path][0]
+        return self.on_disk(path)
 
     def note_source(self, path: str, source: str) -> None:
         """Records that text from `source` is moving to `path`."""

@@ -108,7 +108,9 @@ def lines_of(blocks: Sequence[Block]) -> range:
 
 def without_bullet(text: str) -> str:
     bullet = BULLET.match(text)
-    return text[bullet.end() :] if bullet else text
+    if bullet:
+        return text[bullet.end() :]
+    return text
 
 
 def _indent(line: str) -> int:
@@ -137,7 +139,9 @@ def _known_blocks(document: Document) -> dict[int, _Known]:
     """By their first lines."""
     known = {}
     for table in document.cached(read_tables):
-        names = table.header.cells if table.header else []
+        names = []
+        if table.header:
+            names = table.header.cells
         if names:
             known[table.line] = _Known(BlockKind.TABLE_HEAD, table.line + 1)
         for row in table.rows:

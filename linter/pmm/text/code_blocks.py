@@ -126,7 +126,9 @@ def _parser() -> "BlockParser":
 
 def _ends_of(line: str) -> str:
     """A long line's middle can't start or end a block, and only slows the parser down."""
-    return line if len(line) < 2000 else line[:1000] + line[-1000:]
+    if len(line) < 2000:
+        return line
+    return line[:1000] + line[-1000:]
 
 
 def _code_tokens(tokens: list[Token]) -> Iterator[Token]:

@@ -64,4 +64,6 @@ def _checked(match: re.Match[str], year: int, month: int, day: int) -> FoundDate
 
 def read_date(text: str) -> date | None:
     found = find_date(text)
-    return found.day if found else None
+    if not found:
+        return None
+    return found.day

@@ -67,10 +67,14 @@ class Document:
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n") if self.text else []
+        if not self.text:
+            return []
+        return self.text.removesuffix("\n").split("\n")
 
     def line(self, number: int) -> str:
-        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+        if 0 < number <= len(self.lines):
+            return self.lines[number - 1]
+        return ""
 
     def between(self, first: int, last: int) -> str:
         return "\n".join(self.lines[first - 1 : last]).strip("\n")
@@ -93,12 +97,16 @@ class Document:
     @cached_property
     def front_matter_end(self) -> int:
         match = self.text.startswith("---") and re.match(_FRONT_MATTER, self.text)
-        return match.end() if match else 0
+        if not match:
+            return 0
+        return match.end()
 
     @property
     def body_lines(self) -> range:
         """The numbers of the lines below the front matter."""
-        above = self.line_at(self.front_matter_end) if self.front_matter_end else 0
+        above = 0
+        if self.front_matter_end:
+            above = self.line_at(self.front_matter_end)
         return range(above + 1, len(self.lines) + 1)
 
     @cached_property
@@ -157,13 +165,17 @@ class Document:
         # Each line of those is struck out, empty ones too. A line left with nothing else goes.
         pieces, position = [], 0
         for _, start, end in unloaded:
-            struck = "\0\n" * self.text.count("\n", start, end) + "\0" * (start < end)
+            if start == end:
+                continue
+            struck = "\0\n" * self.text.count("\n", start, end) + "\0"
             pieces += [self.text[position:start], struck]
             position = end
         lines = enumerate("".join([*pieces, self.text[position:]]).split("\n"), 1)
         kept = [(n, t.replace("\0", "")) for n, t in lines if "\0" not in t or t.strip("\0 \t")]
         filled = [index for index, (_, line) in enumerate(kept) if line.strip()]
-        return kept[filled[0] : filled[-1] + 1] if filled else []
+        if not filled:
+            return []
+        return kept[filled[0] : filled[-1] + 1]
 
     @cached_property
     def loaded_text(self) -> str:
@@ -210,7 +222,9 @@ class Document:
         """The raw text after the splices. Every other byte stays, line endings included."""
         old = io.StringIO(self.raw.removeprefix(BOM), newline="").readlines()
         first_ending = re.search(r"\r\n?|\n", self.raw)
-        ending = first_ending[0] if first_ending else "\n"
+        ending = "\n"
+        if first_ending:
+            ending = first_ending[0]
         new: list[str] = []
         position = 0
         for line, removed, added in sorted(splices, key=lambda splice: splice[:2]):
@@ -219,21 +233,29 @@ class Document:
                 new[-1] += ending
             new += [text.replace("\n", ending) + ending for text in added]
             position = max(position, line - 1 + removed)
-        return BOM * self.raw.startswith(BOM) + "".join(new + old[position:])
+        if self.raw.startswith(BOM):
+            new.insert(0, BOM)
+        return "".join(new + old[position:])
 
     def paragraph_after(self, line: int, text: str) -> Splice:
         """Inserts `text` below `line`, with a blank line on each side that has a neighbour."""
         above = [""] if self.line(line).strip() else []
-        below = [""] if self.line(line + 1).strip() else []
+        below = []
+        if self.line(line + 1).strip():
+            below = [""]
         return Splice(line + 1, 0, [*above, text, *below])
 
 
 def _without_closing_hashes(title: str) -> str:
     """`Title ##` is `Title`, but `C#` stays."""
     bare = title.rstrip("#")
-    return bare.rstrip() if bare.endswith(" ") else title
+    if bare.endswith(" "):
+        return bare.rstrip()
+    return title
 
 
 def client_length(text: str) -> int:
     """Claude Code's caps count UTF-16 units, as JavaScript does: an emoji is two."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    if text.isascii():
+        return len(text)
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

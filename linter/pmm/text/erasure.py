@@ -46,8 +46,9 @@ class Erasure:
                 position, unpaired = position + len(unpaired), ""
             elif unpaired and before.endswith(unpaired):
                 before, unpaired = before.removesuffix(unpaired), ""
-            would_be_link = text.startswith("(", position)
-            pieces += [before, REMOVED, unpaired, " " * would_be_link]
+            pieces += [before, REMOVED, unpaired]
+            if text.startswith("(", position):  # which would make a link of it
+                pieces.append(" ")
         return "".join(pieces) + text[position:]
 
     def hidden_in(self, message: str) -> str:
@@ -58,7 +59,9 @@ def _pattern_for(text: str) -> str:
     parts: list[str] = []
     for word in text.split():
         for index, character in enumerate(word):
-            part = r"\\?" * (character in _ESCAPED) + re.escape(character)
+            part = re.escape(character)
+            if character in _ESCAPED:
+                part = rf"\\?{part}"
             if parts:
                 part = (_ADDED_BACKTICKS if index else _ANY_SPACING) + part
             parts.append(part if len(parts) < _SHORTEST_STUMP else f"(?:{part}|(?=…))")

@@ -74,7 +74,9 @@ def link_opening(document: Document, link: Reference) -> int | None:
     for position in range(link.start, max(link.start - _LONGEST_LINK_TEXT, -1), -1):
         depth += {"]": 1, "[": -1}.get(document.plain[position], 0)
         if depth == 0:
-            return None if document.plain[position - 1 : position] == "\\" else position
+            if document.plain[position - 1 : position] == "\\":
+                return None
+            return position
     return None
 
 

@@ -45,7 +45,9 @@ def read_period(text: str, today: date) -> Period | None:
     text = re.sub(f"^{_PREPOSITION}", "", " ".join(text.lower().split()))
     if text.startswith("since "):
         start = _single_period(text.removeprefix("since "), today)
-        return Period(start.first, today) if start else None
+        if not start:
+            return None
+        return Period(start.first, today)
     opening, to, closing = text.removeprefix("from ").partition(" to ")
     if not to:
         return _single_period(text, today)
@@ -77,7 +79,9 @@ def _single_period(text: str, today: date) -> Period | None:
     which, _, unit = text.partition(" ")
     if which in ("this", "last") and unit in _UNITS:
         current = _UNITS[unit](today)
-        return current if which == "this" else _UNITS[unit](current.first - timedelta(1))
+        if which == "this":
+            return current
+        return _UNITS[unit](current.first - timedelta(1))
     if re.fullmatch(r"(?:19|20)[0-9]{2}", text):
         return _year(date(int(text), 1, 1))
     if month := _named_month(text, today):
@@ -95,7 +99,10 @@ def _named_month(text: str, today: date) -> date | None:
     if not match or match["name"] not in _MONTH_NUMBERS:
         return None
     month = _MONTH_NUMBERS[match["name"]]
-    latest_year = today.year if month <= today.month else today.year - 1
+    if month <= today.month:
+        latest_year = today.year
+    else:
+        latest_year = today.year - 1
     return date(int(match["year"] or max(1, latest_year)), month, 1)
 
 

@@ -97,7 +97,9 @@ class Ranking:
         self._words = tuple(term.word for term in terms)
         self.rarity: dict[Term, float] = {}
         for term, rows in self.found.items():
-            worth = _IF_GENERIC if term.kind is WordKind.GENERIC else 1
+            worth = 1.0
+            if term.kind is WordKind.GENERIC:
+                worth = _IF_GENERIC
             self.rarity[term] = worth * _rarity(sum(rows.values()), corpus.size)
 
     def shared(self, row: int, at_least: float = RELATED) -> dict[Term, float]:

@@ -36,17 +36,25 @@ class _Closers:
             line_start = self.text.rfind("\n", self.block_end, position) + 1
             self.in_table = self.text.startswith("|", line_start)
             boundary = _BLOCK_START.search(self.text, position)
-            self.block_end = boundary.start() if boundary else len(self.text)
+            if boundary:
+                self.block_end = boundary.start()
+            else:
+                self.block_end = len(self.text)
 
     def comment(self, start: int) -> Span | None:
         if self.last_comment_end < start + 2:
             return None
         # Only a comment that starts its line may run on through several blocks.
-        limit = len(self.text) if starts_its_line(self.text, start) else self.block_end
+        if starts_its_line(self.text, start):
+            limit = len(self.text)
+        else:
+            limit = self.block_end
         if self.next_comment_end < start + 2:
             self.next_comment_end = self.text.index("-->", start + 2)
         end = self.next_comment_end + 3
-        return Span("comment", start, end) if end <= limit else None
+        if end <= limit:
+            return Span("comment", start, end)
+        return None
 
     def code(self, start: int, length: int) -> Span | None:
         closers = self.backticks[length]
@@ -67,9 +75,10 @@ def find_spans(text: str) -> Iterator[Span]:
         if opener[0].startswith("\\"):
             continue
         closers.move_to(start)
-        closed = (
-            closers.comment(start) if opener[0] == "<!--" else closers.code(start, len(opener[0]))
-        )
+        if opener[0] == "<!--":
+            closed = closers.comment(start)
+        else:
+            closed = closers.code(start, len(opener[0]))
         span = closed or Span("unclosed", start, position)
         yield span
         position = span.end

@@ -71,7 +71,10 @@ class Table(NamedTuple):
 
 def split_row(line: str) -> list[str]:
     line = line.strip()
-    cells = _CELL_BORDER.split(line) if "\\|" in line else line.split("|")
+    if "\\|" in line:
+        cells = _CELL_BORDER.split(line)
+    else:
+        cells = line.split("|")
     if len(cells) > 1 and not cells[-1]:
         del cells[-1]
     if line.startswith("|"):

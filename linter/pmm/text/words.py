@@ -89,14 +89,20 @@ class Term(NamedTuple):
         if starts_alike and stem(word) in self.stems:
             return SAME
         if self.kind in (WordKind.GENERIC, WordKind.EVERYDAY):
-            return PART if len(self.word) > 3 and word.startswith(self.word) else 0
+            if len(self.word) > 3 and word.startswith(self.word):
+                return PART
+            return 0
         if len(self.word) > 3 and word.startswith(self.word):
             return RELATED
         if not self.is_english and _differ_in_ending(word, self.word):
             return RELATED
         if len(word) > 3 and word in self.word and _kind(word) is WordKind.TELLING:
-            return RELATED if self.word.startswith(word) else PART
-        return PART if len(self.word) > 2 and self.word in word else 0
+            if self.word.startswith(word):
+                return RELATED
+            return PART
+        if len(self.word) > 2 and self.word in word:
+            return PART
+        return 0
 
 
 def total_weight(some_terms: Iterable[Term]) -> float:
@@ -145,7 +151,9 @@ def _stemmer() -> Callable[[str], str]:
 def stem(word: str) -> str:
     if len(word) > 3 and set(word).isdisjoint(_VOWELS):
         return word.removesuffix("s")  # PDFs, SVGs
-    return _stemmer()(word) if word.isascii() else word
+    if word.isascii():
+        return _stemmer()(word)
+    return word
 
 
 def _differ_in_ending(first: str, second: str) -> bool:
@@ -164,7 +172,10 @@ def split_words(text: str) -> Iterator[tuple[str, bool]]:
     """Each folded word, and whether it is a pair of characters rather than a whole word."""
     folded = re.sub(r"\bot-0*(\d{1,15})", lambda found: f"ot-{int(found[1]):03}", lower_plain(text))
     is_paired = max(folded, default="") >= "\u0900" and re.search(f"[{_PAIRED}]", folded)
-    runs = re.split(f"([{_PAIRED}]+)", folded) if is_paired else [folded]
+    if is_paired:
+        runs = re.split(f"([{_PAIRED}]+)", folded)
+    else:
+        runs = [folded]
     for spaced in runs[::2]:
         yield from ((word[:_LONGEST_WORD], False) for word in re.findall(_WORD, spaced))
     for run in runs[1::2]:
@@ -189,7 +200,10 @@ def terms(text: str) -> list[Term]:
     for word, is_pair in words.items():
         if _is_stop_word(word, english >= foreign):
             continue
-        kind = WordKind.PAIR if is_pair else _kind(word)
+        if is_pair:
+            kind = WordKind.PAIR
+        else:
+            kind = _kind(word)
         is_foreign = not word.isascii() or (foreign > english and word not in names)
         if kind is WordKind.TELLING and is_foreign and word.isalpha():
             kind = WordKind.FOREIGN

@@ -70,7 +70,10 @@ def merge_handoff(
     else:
         our_time = _written(paused, ours, base, paused.commits.ours)
         ours_wins = our_time > _written(paused, theirs, base, paused.commits.theirs)
-    newer, older = (ours, theirs) if ours_wins else (theirs, ours)
+    if ours_wins:
+        newer, older = ours, theirs
+    else:
+        newer, older = theirs, ours
     editor.write(newer.path, newer.raw)
     if editor.layout.state_has_sections:
         _merge_key_decisions(editor, sides, newer, clashes)

@@ -73,7 +73,9 @@ class Version:
 
 
 def _successors_words(retired: Item) -> str:
-    return key_of(retired.ending.successor) if retired.ending else ""
+    if not retired.ending:
+        return ""
+    return key_of(retired.ending.successor)
 
 
 def _is_meant(words: str, successor: str) -> bool:

@@ -105,7 +105,9 @@ def row_name(row: Part) -> str:
 def _successor(part: Part) -> str:
     """What replaced the decision above, if this line says so."""
     found = read_supersession(part.text)
-    return key_of(found.successor) if found else ""
+    if not found:
+        return ""
+    return key_of(found.successor)
 
 
 def _are_two_entries(ours: Branch, theirs: Branch) -> bool:
@@ -122,7 +124,9 @@ def _one_piece(ours: Part, theirs: Part) -> Piece:
     if ours.kind is not PartKind.ROW:
         return Piece(ours, None if _successor(ours) == _successor(theirs) else theirs.text)
     row = merge_row("", ours.text, theirs.text)
-    return Piece(ours._replace(text=row)) if row else Piece(ours, theirs.text)
+    if row:
+        return Piece(ours._replace(text=row))
+    return Piece(ours, theirs.text)
 
 
 class _Side(NamedTuple):

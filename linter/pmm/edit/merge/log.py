@@ -16,7 +16,9 @@ Entries = dict[str, tuple[str, Entry]]
 def log_lines(document: Document) -> list[int]:
     """The entries with the blank lines above them, and the quick reference, which is derived."""
     quick_ref = quick_ref_table(document)
-    lines = [row.line for row in quick_ref.table.rows] if quick_ref else []
+    lines = []
+    if quick_ref:
+        lines = [row.line for row in quick_ref.table.rows]
     for entry in document.cached(read_entries):
         lines += range(document.last_filled_line(0, entry.line - 1) + 1, entry.end + 1)
     return lines

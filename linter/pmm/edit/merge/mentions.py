@@ -47,7 +47,9 @@ def _renumbered_merge(merged: Document, files: Sides[Files], changes: Sides[Renu
     def meaning(line: str) -> Renumbering:
         if line in base:
             return changes.base
-        return changes.theirs if line in theirs and line not in ours else changes.ours
+        if line in theirs and line not in ours:
+            return changes.theirs
+        return changes.ours
 
     lines = merged.raw.splitlines(keepends=True)
     return "".join(renumbered(line, meaning(_bare(line))) for line in lines)

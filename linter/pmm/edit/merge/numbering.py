@@ -212,7 +212,10 @@ def final_numbers(groups: list[Versions], theirs_keeps: bool) -> list[int | None
     taken: set[int] = set()
     wishes: dict[int, int] = {}
     for index, group in enumerate(groups):
-        kept = group.theirs if theirs_keeps else group.ours
+        if theirs_keeps:
+            kept = group.theirs
+        else:
+            kept = group.ours
         thread = kept or group.ours or group.theirs
         number = thread.number if thread else None
         final.append(number)
@@ -226,7 +229,10 @@ def final_numbers(groups: list[Versions], theirs_keeps: bool) -> list[int | None
     granted = {number for number in free if asked[number] == 1}
     rest = (number for number in free if number not in granted)
     for index in sorted(wishes, key=wishes.__getitem__):
-        final[index] = wishes[index] if wishes[index] in granted else next(rest)
+        if wishes[index] in granted:
+            final[index] = wishes[index]
+        else:
+            final[index] = next(rest)
     return final
 
 
@@ -244,7 +250,9 @@ def _refuse_if_mentioned_later(paused: PausedMerge, renumbering: Renumbering) ->
         return
     for mention in find_mentions("\n".join(paused.lines_to_come())):
         if mention.number in renumbering:
-            command = "rebase" if paused.is_rebase else "cherry-pick"
+            command = "cherry-pick"
+            if paused.is_rebase:
+                command = "rebase"
             raise RefusedError(
                 f"{thread_id(mention.number)} needs a new ID, but a commit still to be replayed "
                 f"mentions it. Nothing was changed: run `git {command} --abort`, and merge instead"

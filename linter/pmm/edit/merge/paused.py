@@ -47,14 +47,19 @@ class PausedMerge(NamedTuple):
         """The files that either side has changed."""
         paths = set(self.unmerged)
         for commit in (self.commits.ours, self.commits.theirs):
-            side = "--cached" if commit == _INDEX else commit
+            side = "--cached"
+            if commit != _INDEX:
+                side = commit
             options = ("--name-only", "--no-renames", "--relative")
             paths.update(self.git.paths("diff", *options, side, self.commits.base, "--"))
         return paths
 
     def has_text(self, commit: str, text: str) -> bool:
         """Whether any of a side's Markdown holds this text."""
-        side = ["--cached", "-e", text] if commit == _INDEX else ["-e", text, commit]
+        if commit == _INDEX:
+            side = ["--cached", "-e", text]
+        else:
+            side = ["-e", text, commit]
         return self.git.run("grep", "--quiet", "--fixed-strings", *side, "--", "*.md") is not None
 
     def files(self, paths: Iterable[str]) -> Sides[Files]:
@@ -115,7 +120,9 @@ def _commits(git: Git, folder: str, unmerged: set[str]) -> Sides[str]:
     if merged := git.commit("MERGE_HEAD") or _squashed_commit(folder):
         return Sides(git.text("merge-base", "HEAD", merged) or "HEAD", "HEAD", merged)
     # Git leaves REBASE_HEAD behind when a rebase is over.
-    replayed = git.commit("REBASE_HEAD") if _is_rebasing(folder) else None
+    replayed = None
+    if _is_rebasing(folder):
+        replayed = git.commit("REBASE_HEAD")
     if picked := git.commit("CHERRY_PICK_HEAD") or replayed or _popped_stash(git, unmerged):
         return Sides(git.commit(f"{picked}^") or "HEAD", "HEAD", picked)
     return Sides("HEAD", "HEAD", _INDEX)
@@ -123,7 +130,9 @@ def _commits(git: Git, folder: str, unmerged: set[str]) -> Sides[str]:
 
 def _squashed_commit(folder: str) -> str | None:
     newest = re.search(r"(?m)^commit ([0-9a-f]+)", _read(f"{folder}/SQUASH_MSG"))
-    return newest[1] if newest else None
+    if not newest:
+        return None
+    return newest[1]
 
 
 def _popped_stash(git: Git, unmerged: set[str]) -> str | None:

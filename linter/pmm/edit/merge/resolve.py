@@ -96,7 +96,9 @@ def _settle(editor: Editor) -> Resolution:
 
 
 def _has_our_markers(memory: Memory, path: str) -> bool:
-    document = memory.document(path) if is_memory(memory, path) else None
+    document = None
+    if is_memory(memory, path):
+        document = memory.document(path)
     return document is not None and OPENING in document.lines
 
 

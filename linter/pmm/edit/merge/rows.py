@@ -30,7 +30,9 @@ def merge_threads(
         base, ours, theirs = (
             old and side[old.path, old.line] for old, side in zip(group, rows, strict=True)
         )
-        merged = _merge_row(base, ours, theirs, clashes) if ours and theirs else ours or theirs
+        merged = ours or theirs
+        if ours and theirs:
+            merged = _merge_row(base, ours, theirs, clashes)
         assert merged
         if number and merged.number != number:
             merged = merged.numbered(number)
@@ -66,7 +68,10 @@ def _merge_row(base: Thread | None, ours: Thread, theirs: Thread, clashes: list[
         # Both opened or reopened it. One deadline can't be added to another, as text can.
         merged = _absorb(ours, theirs.changed({"due": ""}), base)
         return _merge_cells(merged.changed({"due": ""}), merged, _due_as(theirs, merged), clashes)
-    winner, other = (theirs, ours) if ours.is_open else (ours, theirs)  # closed wins
+    if ours.is_open:  # closed wins
+        winner, other = theirs, ours
+    else:
+        winner, other = ours, theirs
     if base and winner.title == base.title:
         winner = winner.changed({"thread": other.title})
     return _absorb(winner, other, base)
@@ -80,7 +85,10 @@ def _merge_cells(base: Thread, ours: Thread, theirs: Thread, clashes: list[Clash
     cells, disputed = {}, {}
     for column in ours.cells:
         merged = _merge_cell(column, base, ours, theirs)
-        cells[column] = ours.cell(column) if merged is None else merged
+        if merged is None:
+            cells[column] = ours.cell(column)
+        else:
+            cells[column] = merged
         if merged is None:
             disputed[column] = theirs.cell(column)
     row = ours.changed(cells)
@@ -98,12 +106,16 @@ def _merge_cell(column: str, base: Thread, ours: Thread, theirs: Thread) -> str 
     if column == "priority":
         return min(ours.priority, theirs.priority, key=PRIORITIES.index)
     if column == "due":
-        return mine if ours.due and ours.due == theirs.due else None
+        if ours.due and ours.due == theirs.due:
+            return mine
+        return None
     if column in _BOOKKEEPING or not _unsaid(other, mine):
         return mine
     if not _unsaid(mine, other):
         return other
-    return None if old else join_cells([mine, other])
+    if old:
+        return None
+    return join_cells([mine, other])
 
 
 def _unsaid(text: str, known: str) -> list[str]:
@@ -115,7 +127,9 @@ def _unsaid(text: str, known: str) -> list[str]:
 def _absorb(winner: Thread, other: Thread, base: Thread | None) -> Thread:
     """The winning row, with whatever only the other one says added to its longest-lived cell."""
     known = join_cells([*winner.cells.values(), *(base.cells.values() if base else ())])
-    home = "context" if winner.is_open else "resolution"
+    home = "resolution"
+    if winner.is_open:
+        home = "context"
     parts = (
         part if column == home or ": " in part else labelled(column, part)
         for column, text in other.cells.items()

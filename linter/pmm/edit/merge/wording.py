@@ -84,7 +84,9 @@ def merge_part(base: Part, ours: Part, theirs: Part) -> str | None:
         return merge_row(*texts)
     if kinds == {PartKind.VERBATIM}:
         lines = _merge_pieces(*(text.split("\n") for text in texts))
-        return None if lines is None else "\n".join(lines)
+        if lines is None:
+            return None
+        return "\n".join(lines)
     if any("\n" in text for text in texts):
         return None
     return merge_sentences(*texts)
@@ -93,7 +95,10 @@ def merge_part(base: Part, ours: Part, theirs: Part) -> str | None:
 def merge_row(base: str, ours: str, theirs: str) -> str | None:
     """Cell by cell. With an empty `base`, both sides added the row."""
     our_cells, their_cells = split_row(ours), split_row(theirs)
-    old_cells = split_row(base) if base else [""] * len(our_cells)
+    if base:
+        old_cells = split_row(base)
+    else:
+        old_cells = [""] * len(our_cells)
     if not len(old_cells) == len(our_cells) == len(their_cells):
         return None
     cells = []
@@ -113,7 +118,9 @@ def merge_sentences(base: str, ours: str, theirs: str) -> str | None:
     if not ours or not theirs:  # a rewording outlives a deletion
         return ours or theirs
     sentences = _merge_pieces(*map(_SENTENCE_END.split, (base, ours, theirs)))
-    return None if sentences is None else "".join(sentences)
+    if sentences is None:
+        return None
+    return "".join(sentences)
 
 
 def _merge_pieces(base: list[str], ours: list[str], theirs: list[str]) -> list[str] | None:
@@ -130,7 +137,10 @@ def _merge_pieces(base: list[str], ours: list[str], theirs: list[str]) -> list[s
         changed = wordings - {base[index]}
         if len(changed) > 1:
             return None
-        piece = changed.pop() if changed else base[index]
+        if changed:
+            piece = changed.pop()
+        else:
+            piece = base[index]
         if piece is not None:
             merged.append(piece)
     return merged + added_before(len(base))
@@ -138,4 +148,6 @@ def _merge_pieces(base: list[str], ours: list[str], theirs: list[str]) -> list[s
 
 def _both(mine: list[str], other: list[str]) -> list[str]:
     shorter, longer = sorted((mine, other), key=len)
-    return longer if longer[: len(shorter)] == shorter else mine + other
+    if longer[: len(shorter)] == shorter:
+        return longer
+    return mine + other

@@ -33,7 +33,9 @@ class Event:
 
     def _text(self, key: str) -> str:
         value = self._payload.get(key)
-        return value if isinstance(value, str) else ""
+        if not isinstance(value, str):
+            return ""
+        return value
 
     @property
     def file(self) -> str | None:
@@ -43,7 +45,9 @@ class Event:
             return None
         real = os.path.realpath(os.path.join(self.root, path))
         inside = os.path.join(self.root, "")
-        return real[len(inside) :].replace(os.sep, "/") if real.startswith(inside) else None
+        if not real.startswith(inside):
+            return None
+        return real[len(inside) :].replace(os.sep, "/")
 
 
 def read_event(data: bytes) -> Event | None:
@@ -51,7 +55,9 @@ def read_event(data: bytes) -> Event | None:
         payload = json.loads(data)
     except (ValueError, RecursionError):
         return None
-    return Event(payload) if isinstance(payload, dict) else None
+    if not isinstance(payload, dict):
+        return None
+    return Event(payload)
 
 
 def format_reply(event: Event, to_model: str, to_user: str = "") -> str:

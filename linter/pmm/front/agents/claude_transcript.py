@@ -23,7 +23,10 @@ def read_transcript(path: str) -> Transcript:
         text = str(block.get("text", "")).strip()
         if block.get("type") == "tool_use" and block.get("name") in _SHELLS:
             given = block.get("input")
-            command = given.get("command") if isinstance(given, dict) else ""
+            if isinstance(given, dict):
+                command = given.get("command")
+            else:
+                command = ""
             used_shell |= not _OUR_COMMAND.match(str(command))
         elif not text or text.startswith("<"):
             continue
@@ -41,6 +44,9 @@ def _blocks(path: str) -> Iterator[tuple[str, dict[str, Any]]]:
             with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
                 record = json.loads(line)
                 is_spoken = not record.get("isMeta") and not record.get("isCompactSummary")
-                content = record["message"]["content"] if is_spoken else []
+                if is_spoken:
+                    content = record["message"]["content"]
+                else:
+                    content = []
                 for block in [{"text": content}] if isinstance(content, str) else content:
                     yield record["message"]["role"], dict(block)

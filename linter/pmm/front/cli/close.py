@@ -48,7 +48,10 @@ def _from_flags(flags: dict[str, Any]) -> Data:
         if given and len(keys) > 1:
             data[field.key] = [dict(zip(keys, values, strict=True)) for values in given]
         elif given:
-            data[field.key] = given if isinstance(given, str) else list(given)
+            if isinstance(given, str):
+                data[field.key] = given
+            else:
+                data[field.key] = list(given)
     return data
 
 
@@ -57,7 +60,9 @@ def _in_inbox(file: str) -> str | None:
     folder, _, name = file.replace("\\", "/").removeprefix("./").rpartition("/")
     inbox = os.path.join(find_root("."), INBOX)
     is_there = folder == INBOX or os.path.realpath(folder) == os.path.realpath(inbox)
-    return os.path.join(inbox, name) if is_there else None
+    if not is_there:
+        return None
+    return os.path.join(inbox, name)
 
 
 def _from_file(path: str) -> Data:

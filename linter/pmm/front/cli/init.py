@@ -24,7 +24,9 @@ from pmm.wording import all_of, count
 
 def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: bool) -> None:
     require_template("init")
-    folder = arguments[0] if arguments and "=" not in arguments[0] else None
+    folder = None
+    if arguments and "=" not in arguments[0]:
+        folder = arguments[0]
     questions = Questions(folder, read_pairs(arguments[1:] if folder else arguments))
     if questions.is_set_up():
         if auto_memory:

@@ -73,7 +73,9 @@ def _ask_about(questions: Questions, key: str) -> None:
 
 
 def _ask(label: str, default: str, read: Callable[[str], Answer]) -> Answer:
-    suffix = " " if label.endswith("?") and not default else ": "
+    suffix = ": "
+    if label.endswith("?") and not default:
+        suffix = " "
     while True:
         try:
             typed = click.prompt(label, default, show_default=bool(default), prompt_suffix=suffix)
@@ -99,7 +101,9 @@ def _choose(labels: dict[str, str], default: str) -> str:
 
 
 def _is_taken(folder: str) -> bool:
-    return bool(os.listdir(folder)) if os.path.isdir(folder) else os.path.lexists(folder)
+    if os.path.isdir(folder):
+        return bool(os.listdir(folder))
+    return os.path.lexists(folder)
 
 
 def _new_folder(typed: str) -> str:
@@ -124,7 +128,9 @@ def _fitting_ci(questions: Questions, likely_pushed: bool) -> str:
         return "github"
     if "gitlab" in remotes or project.tree.exists(".gitlab-ci.yml"):
         return "gitlab"
-    return "github" if likely_pushed else "none"
+    if not likely_pushed:
+        return "none"
+    return "github"
 
 
 def _ask_routes(routes: list[NewRoute]) -> list[NewRoute]:

@@ -267,7 +267,9 @@ def lint(folder: str, output: str | None, **options: Any) -> None:
     if not os.path.isdir(folder):
         folder = os.path.dirname(folder) or "."
     if not output:
-        output = "github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text"
+        output = "text"
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            output = "github"
     run("lint", folder, output=output, **options)
 
 

@@ -52,7 +52,9 @@ def _masked(value: object) -> object:
         return {mask(key): _masked(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_masked(item) for item in value]
-    return mask(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return mask(value)
+    return value
 
 
 def format_option(command: Command) -> Command:

@@ -28,7 +28,9 @@ def revived_lessons(memory: Memory) -> Iterator[tuple[Item, Item]]:
 def _homes(memory: Memory, source: str) -> list[str]:
     """A full MEMORY.md moves its lessons on, and another branch may have done so."""
     lessons = [memory.layout_files.get(FileKind.LESSONS, OLDER_LESSONS), OLDER_LESSONS]
-    return lessons if source in lessons else [source]
+    if source in lessons:
+        return lessons
+    return [source]
 
 
 def _is_saved_afresh(lesson: Item, retired: Item) -> bool:
@@ -103,7 +105,9 @@ def revived_lesson(memory: Memory) -> Iterator[Problem]:
     for lesson, retired in revived_lessons(memory):
         assert retired.ending
         day, successor = retired.ending
-        message = f"this was retired on {day}" if day else "this was retired"
+        message = "this was retired"
+        if day:
+            message = f"this was retired on {day}"
         if successor:
             message += f", and replaced by '{shorten(successor, 120)}'"
         how = "delete it; if it is true again, give it today's date"
@@ -127,7 +131,10 @@ def stale_handoff(memory: Memory) -> Iterator[Problem]:
     from pmm.lint.handoff_age import commits_behind
 
     for path, (number, is_exact) in commits_behind(memory, paths).items():
-        amount = f"{number:,}" if is_exact else f"at least {number:,}"
+        if is_exact:
+            amount = f"{number:,}"
+        else:
+            amount = f"at least {number:,}"
         how = "wrap up, or rewrite it to say where things stand"
         if memory.layout_files and path not in memory.layout_files.values():
             how = "rewrite it to say where things stand, or delete it"

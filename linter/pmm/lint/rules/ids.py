@@ -50,10 +50,15 @@ def duplicate_id(memory: Memory) -> Iterator[Problem]:
     for series in _all_series(memory):
         first: dict[tuple[str, int], Definition] = {}
         for this in _firm_definitions(memory, series):
-            scope = _home(this.path) if series.prefix == THREAD_PREFIX else this.path
+            if series.prefix == THREAD_PREFIX:
+                scope = _home(this.path)
+            else:
+                scope = this.path
             other = first.setdefault((scope, this.number), this)
             if other is not this:
-                place = "on line " if other.path == this.path else f"at {other.path}:"
+                place = "on line "
+                if other.path != this.path:
+                    place = f"at {other.path}:"
                 message = f"{series.spell(this.number)} is also defined {place}{other.line}"
                 how = f"give one of them the next free ID, {series.spell(series.next_number)}"
                 yield Problem(this.path, this.line, message, how)
@@ -165,7 +170,9 @@ def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
     for thread in document.cached(read_threads):
         written = thread.cell("id")
         if not thread.number:
-            message = f"'{written}' is not a thread ID" if written else "this thread has no ID"
+            message = "this thread has no ID"
+            if written:
+                message = f"'{written}' is not a thread ID"
             yield Problem(thread.path, thread.line, message, f"the next free ID is {next_id}")
         elif not re.match(rf"[*_`~\[]*{thread.id}(?!\d)", written):
             message = f"'{written}' should be spelled {thread.id}"

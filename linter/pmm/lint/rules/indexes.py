@@ -39,11 +39,9 @@ def unindexed_files(memory: Memory) -> Iterator[tuple[str, Document]]:
     index_of[TOPICS] = memory.layout_files[FileKind.LESSONS]
     for path, kind in memory.kinds.items():
         folder = "/".join(path.split("/", 2)[:2]).lower()
-        index_path = (
-            memory.layout_files[FileKind.PLAN_INDEX]
-            if kind is FileKind.PLAN
-            else index_of.get(folder)
-        )
+        index_path = index_of.get(folder)
+        if kind is FileKind.PLAN:
+            index_path = memory.layout_files[FileKind.PLAN_INDEX]
         if kind in ARCHIVED or not index_path or index_path == path:
             continue
         index = memory.document(index_path)

@@ -42,7 +42,9 @@ def _repeats(file: File, is_ours: bool) -> Iterator[Problem]:
         if item.form is not BlockKind.BULLET:
             continue
         # In other people's files each section may be a form, with the same bullets in each.
-        section = 0 if is_ours else bisect(heading_lines, item.line)
+        section = 0
+        if not is_ours:
+            section = bisect(heading_lines, item.line)
         first = first_lines.setdefault((section, item.key), item.line)
         if first != item.line and _says_something(item):
             yield Problem(item.path, item.line, f"line {first} says this too", "remove one")

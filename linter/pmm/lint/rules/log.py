@@ -134,7 +134,10 @@ def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
         if not thread.is_open or thread.due or re.fullmatch(_NO_DEADLINE, written):
             continue
         found = find_date(written)
-        cause = found.fault if found else f"'{written}' is not a date"
+        if found:
+            cause = found.fault
+        else:
+            cause = f"'{written}' is not a date"
         message = f"{cause}, so {thread.id or 'this thread'} has no deadline"
         yield Problem(document.path, thread.line, message, "write YYYY-MM-DD, or empty the cell")
 

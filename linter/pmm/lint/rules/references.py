@@ -140,5 +140,7 @@ def stale_path(memory: Memory) -> Iterator[Problem]:
         how = "name what took its place, or remove this"
         if stale.moved_to:
             message = f"{stale.path} has moved to {stale.moved_to}"
-            how = "correct it, or run `lint --fix`" if new_spelling(stale) else "correct it"
+            how = "correct it"
+            if new_spelling(stale):
+                how = "correct it, or run `lint --fix`"
         yield Problem(stale.source, stale.line, message, how)

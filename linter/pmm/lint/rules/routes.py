@@ -84,7 +84,9 @@ def dead_glob(memory: Memory) -> Iterator[Problem]:
     """
     for document in memory.documents(FileKind.INSTRUCTIONS):
         base, in_rules_folder, _ = document.path.partition(RULES_FOLDER)
-        patterns = path_patterns(document) if in_rules_folder else []
+        patterns = []
+        if in_rules_folder:
+            patterns = path_patterns(document)
         if patterns and not _any_is_alive(memory, base, patterns):
             message = f"no file matches {some_of(patterns, 3)}, so this rule never loads"
             how = "correct the patterns, or remove the rule"

@@ -131,7 +131,9 @@ def table_problems(path: str, table: Table) -> Iterator[Problem]:
             message = f"this row has {len(row.cells)} cells, and the header has {width}"
             yield Problem(path, row.line, message, how)
     if stranded := [row for row in table.rows if row.stranded]:
-        more = f" and the {len(stranded) - 1} after it" if len(stranded) > 1 else ""
+        more = ""
+        if len(stranded) > 1:
+            more = f" and the {len(stranded) - 1} after it"
         message = f"a blank line cuts this row{more} off from the table"
         yield Problem(path, stranded[0].line, message, "remove the blank line, or run `lint --fix`")
 
@@ -189,6 +191,8 @@ def unused_ignore(memory: Memory, focus: Focus) -> Iterator[Problem]:
     for document in memory.live_documents_in(focus):
         for comment in document.cached(ignore_comments):
             name = re.sub(r"\W", "-", comment.rule)
-            message = f"nothing here breaks {name}" if name else "this comment names no rule"
+            message = "this comment names no rule"
+            if name:
+                message = f"nothing here breaks {name}"
             how = "remove it, or check the name"
             yield Problem(document.path, comment.line, message, how, subject=comment.rule)

@@ -28,7 +28,9 @@ _FILES = {
 
 def folder_for(kind: FileKind, private: bool) -> str:
     """Lessons and facts are shared even where sessions are not, and so is their retirement."""
-    return SHARED_ARCHIVE if private and kind is FileKind.RETIRED else ARCHIVE
+    if private and kind is FileKind.RETIRED:
+        return SHARED_ARCHIVE
+    return ARCHIVE
 
 
 def file_name(kind: FileKind, day: date, part: int = 1) -> str:
@@ -43,7 +45,9 @@ def file_title(kind: FileKind, day: date) -> str:
 def age_order(path: str) -> tuple[str, int]:
     """A sort key that puts the oldest file first."""
     match = _MONTH_AND_PART.search(path)
-    return (match[1], int(match[2] or 1)) if match else ("", 0)
+    if match:
+        return (match[1], int(match[2] or 1))
+    return ("", 0)
 
 
 class ArchivedHandoff(NamedTuple):

@@ -33,7 +33,9 @@ def diary_path(day: date, number: int) -> str:
 def read_name(path: str) -> tuple[date, int] | None:
     """The day and the session number in an entry's file name."""
     match = re.search(r"(?i)/(\d{4}-\d\d-\d\d)-session-(\d{1,9})\.md$", path)
-    return (day, int(match[2])) if match and (day := read_date(match[1])) else None
+    if match and (day := read_date(match[1])):
+        return (day, int(match[2]))
+    return None
 
 
 def section_key(section: str) -> str:

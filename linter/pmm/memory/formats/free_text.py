@@ -104,9 +104,12 @@ def _wrap(text: str, hazards: list[tuple[int, int]]) -> str:
     for start, end in hazards:
         if start >= position:
             # A backslash or a backtick that touched ours would change what they mean.
-            before = " " * (text[start - 1] in "\\`" or start == position)
-            after = " " * (text[end : end + 1] == "`")
-            pieces += [text[position:start], before, code_span(text[start:end], ticks), after]
+            span = code_span(text[start:end], ticks)
+            if text[start - 1] in "\\`" or start == position:
+                span = f" {span}"
+            if text[end : end + 1] == "`":
+                span += " "
+            pieces += [text[position:start], span]
             position = end
     return "".join(pieces) + text[position:]
 

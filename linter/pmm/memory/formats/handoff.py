@@ -46,7 +46,10 @@ def says_something(handoff: Document | None) -> bool:
 def read_handoff(text: str) -> Handoff:
     stamp = _STAMP.search(text[:5000])
     try:
-        written = datetime.fromisoformat(stamp["written"]) if stamp else None
+        if stamp:
+            written = datetime.fromisoformat(stamp["written"])
+        else:
+            written = None
     except ValueError:
         written = None
     if not stamp or not written:
@@ -81,7 +84,10 @@ def read_state(body: str) -> State:
     rest = dict(enumerate(document.lines, 1))
     texts = []
     for section in (decisions_section(document), document.section(r"\bquestions\b")):
-        lines = range(section.line, section.end + 1) if section else range(0)
+        if section:
+            lines = range(section.line, section.end + 1)
+        else:
+            lines = range(0)
         text = "\n".join([rest.pop(number, "") for number in lines][1:]).strip("\n")
         texts.append("" if text.strip() == _NO_ITEMS else text)
     if own := document.section(r"\bbeing built\b"):

@@ -25,18 +25,24 @@ def thread_id(number: int) -> str:
 def leading_id(text: str) -> Mention | None:
     """The thread ID that starts a cell, a heading or an item, however it is typed or decorated."""
     match = _LEADING_ID.match(text)
-    return Mention(int(match[2]), *match.span(1)) if match else None
+    if not match:
+        return None
+    return Mention(int(match[2]), *match.span(1))
 
 
 def read_thread_id(text: str) -> int | None:
     found = leading_id(text)
-    return found.number if found else None
+    if not found:
+        return None
+    return found.number
 
 
 def read_typed_id(typed: str) -> int | None:
     """An ID given to a command as `OT-007`, `ot-7`, `#7` or `7`."""
     text = typed.strip().lstrip("#")
-    return int(text) if re.fullmatch(r"[0-9]{1,15}", text) else read_thread_id(text)
+    if re.fullmatch(r"[0-9]{1,15}", text):
+        return int(text)
+    return read_thread_id(text)
 
 
 def listed_ids(text: str) -> list[int]:

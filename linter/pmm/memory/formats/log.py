@@ -26,7 +26,9 @@ class Entry(NamedTuple):
 
     @property
     def day(self) -> date | None:
-        return self.found.day if self.found else None
+        if not self.found:
+            return None
+        return self.found.day
 
     @property
     def title(self) -> str:
@@ -42,7 +44,9 @@ class Entry(NamedTuple):
         match = re.search(
             rf"(?im)^[^\w\n]{{0,12}}_{{0,2}}{words}(?![^\W_])[*_:： ]*(.*)", self.body
         )
-        return match[1].strip() if match else None
+        if not match:
+            return None
+        return match[1].strip()
 
     def listed_threads(self, label: str) -> list[tuple[int, str]]:
         """The same as `thread_numbers`, each with the title that follows it in brackets."""
@@ -105,14 +109,20 @@ def quick_ref_section(document: Document) -> Heading | None:
 
 def quick_ref_table(document: Document) -> ThreadTable | None:
     section = quick_ref_section(document)
-    tables = document.cached(thread_tables) if section else []
+    tables = []
+    if section:
+        tables = document.cached(thread_tables)
     return next((t for t in tables if section and section.line < t.table.line <= section.end), None)
 
 
 def claimed_window(heading: Heading | None) -> int | None:
     """The number in a heading such as `Closed Threads (Last 20)`."""
-    match = re.search(r"(?i)\blast (\d{1,6})\b(?! days| weeks)", heading.title) if heading else None
-    return int(match[1]) if match else None
+    match = None
+    if heading:
+        match = re.search(r"(?i)\blast (\d{1,6})\b(?! days| weeks)", heading.title)
+    if not match:
+        return None
+    return int(match[1])
 
 
 def last_updated(document: Document) -> tuple[int, FoundDate | None] | None:

@@ -51,7 +51,9 @@ def usual_kind(path: str) -> FileKind | None:
     lower = f"/{path.lower()}"
     if not lower.endswith(".md"):
         is_cursor_rule = lower.endswith(".mdc") and "/.cursor/rules/" in lower
-        return FileKind.INSTRUCTIONS if is_cursor_rule or lower.endswith(_RULES_FILES) else None
+        if is_cursor_rule or lower.endswith(_RULES_FILES):
+            return FileKind.INSTRUCTIONS
+        return None
     if "/." in lower and _RULES_FOLDER.search(lower):
         return FileKind.INSTRUCTIONS
     kind = _kind_of_name(path)
@@ -87,11 +89,15 @@ def _kind_in_an_archive(path: str) -> FileKind:
 def _kind_of_name(path: str) -> FileKind | None:
     name = plain_name(path)
     if name == "lessons":  # anywhere else, as likely a course
-        return FileKind.LESSONS if path.lower().startswith(("tasks/", ".claude/")) else None
+        if not path.lower().startswith(("tasks/", ".claude/")):
+            return None
+        return FileKind.LESSONS
     kind = _KIND_OF_NAME.get(name)
     if name not in _COMMON_WORDS:
         return kind
     folder, _, spelling = path.rpartition("/")
     if spelling[:3].isupper() or folder in ("", ".claude"):
         return kind
-    return kind if kind is not FileKind.INSTRUCTIONS and folder.endswith("memory") else None
+    if kind is not FileKind.INSTRUCTIONS and folder.endswith("memory"):
+        return kind
+    return None

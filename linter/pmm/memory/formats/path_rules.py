@@ -16,7 +16,9 @@ _WILDCARDS = {"*": "[^/\n]*", "?": "[^/\n]"}
 
 def paths_line(document: Document) -> int:
     key = re.search(_PATHS_KEY, document.text[: document.front_matter_end])
-    return document.line_at(key.start()) if key else 1
+    if not key:
+        return 1
+    return document.line_at(key.start())
 
 
 def path_patterns(document: Document) -> list[str]:
@@ -27,7 +29,9 @@ def path_patterns(document: Document) -> list[str]:
         return []
     expanded = (p for item in _items(key["beside"] + key["below"]) for p in _without_braces(item))
     patterns = list(islice(expanded, _MOST_PATTERNS))
-    return [] if set(patterns) <= {"**", "**/**", "/**"} else patterns
+    if set(patterns) <= {"**", "**/**", "/**"}:
+        return []
+    return patterns
 
 
 def _items(value: str) -> Iterator[str]:

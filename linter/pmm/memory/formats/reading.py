@@ -92,12 +92,16 @@ def read_entry(text: str) -> Reading:
 
 def read_as_handoff(text: str) -> Reading:
     handoff = read_handoff(text)
-    day = handoff.written.date() if handoff.written else None
+    day = None
+    if handoff.written:
+        day = handoff.written.date()
     return Reading(handoff.title, without_comments(handoff.body), day)
 
 
 def without_comments(text: str) -> str:
-    return Document("", text).loaded_text if "<!--" in text else text
+    if "<!--" in text:
+        return Document("", text).loaded_text
+    return text
 
 
 def statement(text: str) -> str:

@@ -94,7 +94,10 @@ def _routes(source: str, table: Table, task: int, loads: list[int], above: str) 
     for line, cells, _ in table.rows:
         # In a ragged row nobody knows which cell is which, so all of them are searched.
         ragged = len(cells) != len(columns)
-        loaded = cells[1:] if ragged else [cell for i, cell in enumerate(cells) if i in loads]
+        if ragged:
+            loaded = cells[1:]
+        else:
+            loaded = [cell for i, cell in enumerate(cells) if i in loads]
         paths = [path for cell in loaded for path in _paths(source, cell)]
         named = dict(zip(columns, cells, strict=False))
         workspace = named.get("workspace", "").strip("`*/ ").removeprefix("memory/")

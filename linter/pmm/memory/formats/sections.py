@@ -33,7 +33,9 @@ _WORDS_IN_A_STATEMENT = 4  # a shorter heading only names a subject
 
 
 def whole_file(document: Document) -> list[range]:
-    return _between(document, [1]) if document.text.strip() else []
+    if not document.text.strip():
+        return []
+    return _between(document, [1])
 
 
 def log_entries(log: Document) -> list[range]:
@@ -84,7 +86,9 @@ def lessons(document: Document) -> list[range]:
 
 def description(front_matter: str) -> str:
     found = re.search(_DESCRIPTION, front_matter)
-    return " ".join(found[1].split()).strip("\"'") if found else ""
+    if not found:
+        return ""
+    return " ".join(found[1].split()).strip("\"'")
 
 
 def is_an_aspect(text: str) -> bool:

@@ -81,7 +81,9 @@ _STARTERS = {
 
 def starter(kind: FileKind, layout: Layout, window: int) -> str:
     if layout.state_has_sections:
-        return _STATE if kind is FileKind.HANDOFF else _TWO_FILE_LOG
+        if kind is FileKind.HANDOFF:
+            return _STATE
+        return _TWO_FILE_LOG
     if kind is FileKind.LOG:
         return _rolling_log(window)
     if kind is FileKind.THREADS:

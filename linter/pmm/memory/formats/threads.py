@@ -49,7 +49,10 @@ def labelled(column: str, text: str) -> str:
 def split_cell(cell: str, columns: Iterable[str]) -> tuple[str, dict[str, str]]:
     """Takes what is labelled with one of `columns` out of a cell. Returns the rest, and those."""
     labels = "|".join(re.escape(column.capitalize()) for column in columns)
-    rest, *parts = re.split(f"{_JOINT}({labels}): ", cell) if labels else [cell]
+    if labels:
+        rest, *parts = re.split(f"{_JOINT}({labels}): ", cell)
+    else:
+        rest, *parts = [cell]
     taken: dict[str, str] = {}
     for label, text in zip(parts[::2], parts[1::2], strict=True):
         if label.lower() in taken:
@@ -71,7 +74,9 @@ class Thread(NamedTuple):
 
     @property
     def id(self) -> str:
-        return thread_id(self.number) if self.number is not None else self.cell("id")
+        if self.number is not None:
+            return thread_id(self.number)
+        return self.cell("id")
 
     @property
     def title(self) -> str:
@@ -118,7 +123,9 @@ class ThreadTable(NamedTuple):
 
 def active_section(document: Document) -> Heading | None:
     section = document.section(_ACTIVE_TITLE)
-    return section if section and section.level > 1 else None
+    if section and section.level > 1:
+        return section
+    return None
 
 
 def closed_section(document: Document) -> Heading | None:
@@ -134,7 +141,10 @@ def thread_tables(document: Document) -> list[ThreadTable]:
     closed = closed_section(document)
     for table in document.cached(read_tables):
         columns = [_OTHER_NAMES.get(name, name) for name in table.columns]
-        first = table.rows[0].cells if table.rows else [""]
+        if table.rows:
+            first = table.rows[0].cells
+        else:
+            first = [""]
         if "id" not in columns and "thread" not in columns and read_thread_id(first[0]) is None:
             continue
         in_closed = closed is not None and closed.line < table.line <= closed.end
@@ -182,7 +192,10 @@ def listed_threads(document: Document) -> list[Thread]:
             continue
         text = text.removeprefix("[ ] ")
         name = leading_id(text)
-        title = text[name.end :].lstrip("*_`]:—–-. ") if name else text
+        if name:
+            title = text[name.end :].lstrip("*_`]:—–-. ")
+        else:
+            title = text
         found.append(Thread(read_thread_id(text), {"thread": title}, True, document.path, line))
     return found
 

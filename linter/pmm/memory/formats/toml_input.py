@@ -64,7 +64,10 @@ def _explain(error: "ValidationError") -> str:
         case "enum":
             return f"'{place}' can't be '{value}'; {suggestion(str(value), expected)}"
         case "type":
-            kinds = [expected] if isinstance(expected, str) else expected
+            if isinstance(expected, str):
+                kinds = [expected]
+            else:
+                kinds = expected
             return f"'{place}' must be {' or '.join(_TYPE_NAMES[kind] for kind in kinds)}"
         case "minimum":
             return f"'{place}' must be at least {expected}"

@@ -241,13 +241,19 @@ def example(layout: Layout) -> str:
 
 def _example_lines(fields: Iterable[Field]) -> Iterator[str]:
     for field in fields:
-        remark = f"  # {field.remark}" if field.remark else ""
+        remark = ""
+        if field.remark:
+            remark = f"  # {field.remark}"
         if field.keys:
-            header = f"[{field.key}]" if field.shape is Shape.TABLE else f"[[{field.key}]]"
+            if field.shape is Shape.TABLE:
+                header = f"[{field.key}]"
+            else:
+                header = f"[[{field.key}]]"
             yield from ("", header + remark, *_example_lines(field.keys))
         elif field.example:
             quoted = f"'''{field.example}'''"
             value = {Shape.TEXTS: f"[{quoted}]", Shape.CELLS: field.example}.get(
                 field.shape, quoted
             )
-            yield f"{'# ' * field.rare}{field.key} = {value}{remark}"
+            line = f"{field.key} = {value}{remark}"
+            yield f"# {line}" if field.rare else line

@@ -49,7 +49,9 @@ class _Candidate(NamedTuple):
 
 def open_thread_for(memory: Memory, prompt: str) -> Thread | None:
     document = memory.layout_document(FileKind.THREADS)
-    threads = [t for t in document.cached(read_threads) if t.is_open] if document else []
+    threads = []
+    if document:
+        threads = [t for t in document.cached(read_threads) if t.is_open]
     return next(iter(matching_threads(prompt, threads)), None)
 
 
@@ -129,7 +131,10 @@ def _candidates(
         for term, rows in ranking.found.items()
         if rows
     }
-    enough = _ENOUGH_IF_LONG if len(wanted) > _LONG_PROMPT else _ENOUGH
+    if len(wanted) > _LONG_PROMPT:
+        enough = _ENOUGH_IF_LONG
+    else:
+        enough = _ENOUGH
     rough = ranking.rough_scores(weights)
     found = []
     rows = set(sorted(rough, key=lambda row: (rough[row], row))[-_CONSIDERED:])
@@ -137,8 +142,9 @@ def _candidates(
     for row in sorted(rows):
         shared = ranking.shared(row)
         strength = sum(weights[term] * _firmness(term, weight) for term, weight in shared.items())
-        if strength + _FOR_A_PHRASE >= enough:
-            strength += _FOR_A_PHRASE * _shares_a_phrase(wanted, shared, corpus.lines[row])
+        is_near = strength + _FOR_A_PHRASE >= enough
+        if is_near and _shares_a_phrase(wanted, shared, corpus.lines[row]):
+            strength += _FOR_A_PHRASE
         if strength >= enough:
             index, line = corpus.place(row)
             item = memory.as_file(documents[index]).statement_at(line)
@@ -149,12 +155,16 @@ def _candidates(
 
 def _firmness(term: Term, weight: float) -> float:
     """Postgres is as good as PostgreSQL, but an ordinary word has to be the same word."""
-    return SAME if term.kind is WordKind.TELLING and len(term.word) > 4 else weight
+    if term.kind is WordKind.TELLING and len(term.word) > 4:
+        return SAME
+    return weight
 
 
 def _shares_a_phrase(wanted: Sequence[Term], shared: Collection[Term], line: str) -> bool:
     pairs = {(a.stem, b.stem) for a, b in pairwise(wanted) if a in shared and b in shared}
-    said = (term.stem for term in terms(line[:1000])) if pairs else iter(())
+    if not pairs:
+        return False
+    said = (term.stem for term in terms(line[:1000]))
     return not pairs.isdisjoint(pairwise(said))
 
 

@@ -79,4 +79,6 @@ def route_for(task: str, routes: Sequence[Route]) -> Route | None:
     stems = {term.stem for term in wanted}
     kinds = [route.workspace, *route.task.replace(" and ", ",").replace(";", ",").split(",")]
     is_named = any(words and {t.stem for t in words} <= stems for words in map(_subject, kinds))
-    return route if is_named else None
+    if not is_named:
+        return None
+    return route

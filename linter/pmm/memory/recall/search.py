@@ -116,12 +116,16 @@ class _Search:
 
     def _fit(self, row: int) -> float:
         """1 for a line from the period, and less for one from the week after."""
-        day = self._item(row)[0].day if self.period else None
+        day = None
+        if self.period:
+            day = self._item(row)[0].day
         if not self.period or not day or day < self.period.first:
             return 0
         if day <= self.period.last:
             return 1
-        return 0.6 if day - self.period.last <= _WRITTEN_UP_WITHIN else 0
+        if day - self.period.last <= _WRITTEN_UP_WITHIN:
+            return 0.6
+        return 0
 
     def _favour_period(self, rough: dict[int, float]) -> dict[int, float]:
         assert self.period
@@ -189,7 +193,9 @@ class _Search:
         for row, (item, line) in found.items():
             replaced = self.memory.cached(Replaced).why_untrue(item)
             weight = _weight(item, replaced)
-            newer = 1 - bisect_right(days, item.day) / len(days) if item.day else 0.5
+            newer = 0.5
+            if item.day:
+                newer = 1 - bisect_right(days, item.day) / len(days)
             score = scores[row] * weight * (1 - (1 - _IF_OLDEST) * newer)
             order = (self._source(row, item), score, row)
             ranked.append((order, Hit(item, line, replaced, weight, [])))
@@ -204,7 +210,9 @@ class _Search:
         said = Corpus([value])
         is_in_value = any(said.find(term) for term in self.ranking.shared(row, PART))
         is_own_label = statement(item.written).startswith("**")  # ours would have been taken off
-        return _Source.USER if is_in_value or is_own_label else _Source.LABEL
+        if is_in_value or is_own_label:
+            return _Source.USER
+        return _Source.LABEL
 
 
 def _names_a_date(term: Term) -> bool:
@@ -220,7 +228,9 @@ def _weight(item: Item, replaced: Item | None) -> float:
     if replaced:
         return weight * _IF_RETIRED
     is_a_title = item.form is BlockKind.HEADING and item.kind is ItemKind.OTHER
-    return _IF_A_TITLE if is_a_title and not item.day else weight
+    if is_a_title and not item.day:
+        return _IF_A_TITLE
+    return weight
 
 
 def _one_per_fact(ranked: list[Hit]) -> list[Hit]:

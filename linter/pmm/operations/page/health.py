@@ -34,8 +34,12 @@ def budgets(memory: Memory) -> Section:
 
 
 def _gauge_card(path: str, title: str, gauge: Gauge) -> Card:
-    tags = [Tag("over", "late")] if gauge.is_over else []
-    note = ". Older ones are kept elsewhere" if gauge.makes_room and gauge.share >= 1 else ""
+    tags = []
+    if gauge.is_over:
+        tags = [Tag("over", "late")]
+    note = ""
+    if gauge.makes_room and gauge.share >= 1:
+        note = ". Older ones are kept elsewhere"
     body = f'{chart.gauge(gauge.share)}<p class="quiet">{gauge}{note}</p>\n'
     return Card(path, 1, title, body, tags=tags)
 

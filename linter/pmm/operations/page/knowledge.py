@@ -28,7 +28,9 @@ def lessons(memory: Memory) -> Section:
         cards = [_lesson_card(item) for item in reversed(file.items_of(ItemKind.LESSON))]
         groups.append(Group(cards, _lessons_title(memory, file.path), folded=len(cards) > IN_SIGHT))
         current += sum(not card.retired for card in cards)
-    if_empty = "None yet." if memory.layout.has_lessons else ""
+    if_empty = ""
+    if memory.layout.has_lessons:
+        if_empty = "None yet."
     return Section("lessons", "Lessons", groups, if_empty, current)
 
 
@@ -64,7 +66,9 @@ def retired(memory: Memory) -> Section:
 def _retired_card(item: Item) -> Card:
     assert item.ending
     title, _, rest = item.text.partition("\n")
-    body = f"<del>{markup.block(rest)}</del>" if rest else ""
+    body = ""
+    if rest:
+        body = f"<del>{markup.block(rest)}</del>"
     place = " › ".join([item.home, *item.context])
     body += fields([("Replaced by", item.ending.successor), ("Stood in", place)])
     card = Card(item.path, item.line, title, body, item.ending.day, retired=True, dated="Retired")
@@ -80,7 +84,9 @@ def decisions(memory: Memory) -> Section:
     cards = []
     for decision in reversed(found):
         folder = decision.path.rpartition("/")[0].removeprefix("memory/")
-        tags = [Tag(mask(folder))] if folder in names else []
+        tags = []
+        if folder in names:
+            tags = [Tag(mask(folder))]
         tags += map(Tag, decision.context if decision.path == decision.home else ())
         cards.append(_decision_card(decision, _successor(decision, by_title))._replace(tags=tags))
     groups = [Group(cards[:IN_SIGHT]), Group(cards[IN_SIGHT:], "Earlier", folded=True)]
@@ -112,7 +118,9 @@ def _decision_card(decision: Item, successor: Item | None) -> Card:
         lines.insert(0, f"Why: {decision.reason}")
     if decision.ending:
         day, named = decision.ending
-        note = f"Superseded on {spell(day)}" if day else "Superseded"
+        note = "Superseded"
+        if day:
+            note = f"Superseded on {spell(day)}"
         if successor:
             note += f' by <a href="#{anchor_of(successor)}">{markup.inline(named)}</a>'
         elif named:
@@ -132,4 +140,6 @@ def _decision_card(decision: Item, successor: Item | None) -> Card:
 
 
 def shown_title(item: Item) -> str:
-    return shown_whole(item) if item.form is BlockKind.ROW else item.title
+    if item.form is BlockKind.ROW:
+        return shown_whole(item)
+    return item.title

@@ -21,7 +21,9 @@ class _Renderer(HTMLRenderer):
         if url.lower().startswith(_SAFE_LINKS):
             return f'<a href="{escape(url)}" rel="noreferrer">{text}</a>'
         target = escape(unquote(url))
-        return text if text == target else f'{text} <span class="quiet">({target})</span>'
+        if text == target:
+            return text
+        return f'{text} <span class="quiet">({target})</span>'
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         return self.link(f"Image: {text}", url)
@@ -34,7 +36,9 @@ class _Renderer(HTMLRenderer):
 
     def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
         text = text.replace("\\|", "|")
-        return f"<th>{text}</th>\n" if head else f"<td>{text}</td>\n"
+        if head:
+            return f"<th>{text}</th>\n"
+        return f"<td>{text}</td>\n"
 
     def block_html(self, html: str) -> str:
         return as_typed(html.strip())

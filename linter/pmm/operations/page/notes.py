@@ -34,11 +34,10 @@ def section_cards(items: Iterable[Item], replaced: Replaced, name: str = "") -> 
         title = " › ".join(filter(None, [name, *(heading.title for heading in headings)]))
         untrue = [old for item in said if not has_ended and (old := replaced.why_untrue(item))]
         body = markup.block(_text_of(said)) + untrue_notes(untrue)
-        line = (
-            first.line
-            if first.form is BlockKind.HEADING and headings
-            else (said or members)[0].line
-        )
+        if first.form is BlockKind.HEADING and headings:
+            line = first.line
+        else:
+            line = (said or members)[0].line
         yield Card(first.path, line, title, body, retired=has_ended)
 
 
@@ -92,13 +91,17 @@ def _is_a_bare_heading(item: Item) -> bool:
 
 def _title_heading(document: Document) -> Heading | None:
     headings = document.headings
-    return headings[0] if headings and headings[0].level == 1 else None
+    if headings and headings[0].level == 1:
+        return headings[0]
+    return None
 
 
 def title_of(document: Document) -> str:
     """The heading at the top, or else the file's name."""
     heading = _title_heading(document)
-    return heading.title if heading else document.path.rpartition("/")[2]
+    if heading:
+        return heading.title
+    return document.path.rpartition("/")[2]
 
 
 class Rest:
@@ -183,4 +186,6 @@ def folder_title(folder: str) -> str:
     name = mask(folder).removeprefix("memory/")
     if not name:
         return "At the top of the project"
-    return name if "/" in name else name.replace("-", " ").capitalize()
+    if "/" in name:
+        return name
+    return name.replace("-", " ").capitalize()

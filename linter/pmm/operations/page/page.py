@@ -61,7 +61,10 @@ def save_page(place: Path, page: Iterable[str], private: bool) -> None:
 def view(call: Call, output: Path | None = None) -> Result:
     """The data is the page's path. With an `output`, it is a copy for other people."""
     editor = open_editor(call.root, "HEAD")  # so that the findings are those of `lint`
-    place = shared_place(output) if output else own_place(editor)
+    if output:
+        place = shared_place(output)
+    else:
+        place = own_place(editor)
     save_page(place, _page(editor, to_share=bool(output)), private=not output)
     said = [f"Wrote {place}"]
     if output:
@@ -71,7 +74,10 @@ def view(call: Call, output: Path | None = None) -> Result:
 
 def _page(editor: Editor, to_share: bool) -> Iterator[str]:
     """Hides text by an unsaved edit, so `project` must not be saved afterwards."""
-    personal = _personal_files(editor) if to_share else set()
+    if to_share:
+        personal = _personal_files(editor)
+    else:
+        personal = set()
     findings = [finding for finding in check(editor) if finding.path not in personal]
     budgets = health.budgets(editor)
     _hide(editor, personal)
@@ -106,6 +112,8 @@ def _hide(editor: Editor, personal: set[str]) -> None:
     Files are masked whole, since a secret can span lines, or be known only by its column.
     """
     for document in [file.document for file in (*editor.files(), *editor.drafts())]:
-        shown = "" if document.path in personal else mask(document.text)
+        shown = ""
+        if document.path not in personal:
+            shown = mask(document.text)
         if shown != document.text:
             editor.write(document.path, shown)

@@ -39,14 +39,26 @@ class Card(NamedTuple):
     dated: str = ""  # what happened on `day`, where that isn't obvious
 
     def html(self) -> str:
-        head = f"<h4>{markup.inline(self.title)}</h4>\n" if self.title else ""
+        head = ""
+        if self.title:
+            head = f"<h4>{markup.inline(self.title)}</h4>\n"
         head += "".join(tag.html() for tag in self.tags)
         if self.day:
             head += f'<time datetime="{self.day}">{self.dated} {spell(self.day)}</time>\n'
-        header = f"<header>{head}</header>\n" if head else ""
-        content = header + self.body if self.title else self.body + header
-        kind = "item retired" if self.retired else "item"
-        anchor = f' id="{self.anchor}"' if self.anchor else ""
+        if head:
+            header = f"<header>{head}</header>\n"
+        else:
+            header = ""
+        if self.title:
+            content = header + self.body
+        else:
+            content = self.body + header
+        kind = "item"
+        if self.retired:
+            kind = "item retired"
+        anchor = ""
+        if self.anchor:
+            anchor = f' id="{self.anchor}"'
         # page.js expects the source last, with nothing after it.
         source = f'<cite class="source">{_shown_path(self.path)}:{self.line}</cite>'
         return f'<article class="{kind}"{anchor}>{content}{source}</article>\n'
@@ -112,7 +124,9 @@ def fields(pairs: Iterable[tuple[str, str]]) -> str:
     rows = "".join(
         f"<dt>{escape(label)}</dt>\n<dd>{markup.block(text)}</dd>" for label, text in pairs if text
     )
-    return f"<dl>{rows}</dl>\n" if rows else ""
+    if not rows:
+        return ""
+    return f"<dl>{rows}</dl>\n"
 
 
 def anchor_of(item: Item) -> str:
@@ -123,7 +137,9 @@ def untrue_notes(replaced: Iterable[Item]) -> str:
     """For a card that still gives these as if they held."""
     notes = []
     for old in dict.fromkeys(replaced):
-        what = "Since superseded" if old.kind is ItemKind.DECISION else "No longer true"
+        what = "No longer true"
+        if old.kind is ItemKind.DECISION:
+            what = "Since superseded"
         link = f'<a href="#{anchor_of(old)}">{what}</a>'
         notes.append(f'<p class="note">{link}: <s>{markup.inline(old.title)}</s></p>\n')
     return "".join(notes)

@@ -24,7 +24,9 @@ _PRIORITY_TAGS = {"high": Tag("high priority", "strong"), "low": Tag("low priori
 
 def handoff_path(memory: Memory) -> str:
     earlier = earlier_handoff(memory)
-    return earlier.document.path if earlier else memory.layout_files[FileKind.HANDOFF]
+    if earlier:
+        return earlier.document.path
+    return memory.layout_files[FileKind.HANDOFF]
 
 
 def handoff(memory: Memory) -> Section:
@@ -69,7 +71,9 @@ def due(memory: Memory) -> Section:
     in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in found))
     cards = [_deadline_card(deadline) for deadline in found]
     groups = [Group(cards[:in_sight]), Group(cards[in_sight:], "Later", folded=True)]
-    if_empty = "Nothing has a deadline." if memory.layout.has_threads else ""
+    if_empty = ""
+    if memory.layout.has_threads:
+        if_empty = "Nothing has a deadline."
     return Section("due", "Due", groups, if_empty, len(cards))
 
 
@@ -93,7 +97,9 @@ def threads(memory: Memory) -> Section:
     ]
     closed.sort(key=lambda card: card.day or date.min, reverse=True)
     groups = [Group(active), Group(closed, "Closed", folded=True)]
-    if_empty = "Nothing is open." if memory.layout.has_threads else ""
+    if_empty = ""
+    if memory.layout.has_threads:
+        if_empty = "Nothing is open."
     return Section("threads", "Open threads", groups, if_empty, len(active))
 
 

@@ -46,9 +46,9 @@ def briefing(
     form = memory.layout.log or ROLLING_LOG
     latest = briefed_sessions(memory)
     entries = [_entry_text(entry, form.briefed_characters) for entry in latest]
-    earlier = [f"For anything earlier: `{COMMAND} search WORDS`, or `log YYYY-MM`"] * (
-        session > len(latest) + 1
-    )
+    earlier = []
+    if session > len(latest) + 1:
+        earlier.append(f"For anything earlier: `{COMMAND} search WORDS`, or `log YYYY-MM`")
     closing = [*_route(memory, task), *_commits(memory), *_stale(threads), *_lint(memory)]
     body = [
         *handoff_parts(memory, hook),
@@ -62,9 +62,12 @@ def briefing(
         BriefingPart("", _no_longer_true(memory, latest, threads), f"`{COMMAND} log`"),
         BriefingPart("", earlier + closing, f"`{COMMAND} status` and `lint`"),
     ]
+    title = f"Session {session}"
+    if hook:
+        title += " (memory briefing)"
     # Made last, since only now is it known what couldn't be read.
     opening = [
-        BriefingPart("", [f"Session {session}" + " (memory briefing)" * hook], ""),
+        BriefingPart("", [title], ""),
         BriefingPart("Due:", _thread_lines(near, matching), f"`{COMMAND} thread list --due`"),
         BriefingPart("", [*memory.left_out(), *notices], f"`{COMMAND} lint`, and the diary"),
     ]
@@ -80,7 +83,13 @@ def _matching(task: str, threads: list[Thread]) -> list[Thread]:
 
 
 def _thread_lines(threads: list[Thread], matching: list[Thread]) -> list[str]:
-    return [f"- {thread_line(t, 200)}" + " (matches the task)" * (t in matching) for t in threads]
+    lines = []
+    for thread in threads:
+        line = f"- {thread_line(thread, 200)}"
+        if thread in matching:
+            line += " (matches the task)"
+        lines.append(line)
+    return lines
 
 
 def _in_a_worktree(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
@@ -105,8 +114,9 @@ def _entry_text(entry: Item, width: int) -> str:
 def _no_longer_true(memory: Memory, sessions: list[Item], threads: list[Thread]) -> list[str]:
     """What the handoff, the threads or the entries still give, though it has been replaced."""
     records = list(sessions)
-    if handoff := memory.file(memory.layout_files[FileKind.HANDOFF]):
-        records += handoff.items_of(ItemKind.HANDOFF) if says_something(handoff.document) else []
+    handoff = memory.file(memory.layout_files[FileKind.HANDOFF])
+    if handoff and says_something(handoff.document):
+        records += handoff.items_of(ItemKind.HANDOFF)
     days = [record.saved for record in records] + [thread.opened for thread in threads]
     replaced = Replaced(memory, since=min((day or date.min for day in days), default=date.max))
     if not replaced.items:
@@ -133,7 +143,9 @@ def _commits(memory: Memory) -> Iterator[str]:
     if not document or not memory.git.top or memory.cached(session_number) == 1:
         return
     handoff = read_handoff(document.text)
-    after = [f"^{handoff.commit}"] if handoff.commit else []
+    after = []
+    if handoff.commit:
+        after = [f"^{handoff.commit}"]
     if handoff.written:
         after.append(f"--since={handoff.written.isoformat()}")
     elif memory.git.text("status", "--porcelain", "--ignored", "--", document.path):
@@ -143,7 +155,9 @@ def _commits(memory: Memory) -> Iterator[str]:
     commits = (commit.split("\n") for commit in log.split("\0")[1:])
     subjects = [lines[0] for lines in takewhile(lambda c: document.path not in c[1:], commits)]
     if subjects:
-        number = count(len(subjects), "commit") + " or more" * (len(subjects) == 100)
+        number = count(len(subjects), "commit")
+        if len(subjects) == 100:
+            number += " or more"
         yield f"{number} since the last wrap-up: {some_of([shorten(s, 60) for s in subjects], 3)}"
     if subjects and handoff.commit:
         yield from _gone_files(memory, handoff.commit)

@@ -43,7 +43,10 @@ def is_imported(memory: Memory, document: Document) -> bool:
 
 
 def where_to_read(memory: Memory, document: Document) -> str:
-    path = document.path if _is_here(memory, document) else memory.tree.real_path(document.path)
+    if _is_here(memory, document):
+        path = document.path
+    else:
+        path = memory.tree.real_path(document.path)
     return f"read {path}"
 
 

@@ -49,7 +49,10 @@ def _outdated(memory: Memory, news: list[NewItem], remembered: Sequence[str]) ->
     found: dict[str, tuple[Item, NewItem]] = {}
     for new in news:
         # A new row is about something else than the rows beside it, or it would have updated one.
-        rivals = [item for item in older if not _is_row(item)] if new.is_row else older
+        if new.is_row:
+            rivals = [item for item in older if not _is_row(item)]
+        else:
+            rivals = older
         for old in may_be_outdated([new.title], rivals):
             found.setdefault(words_of(old.text), (old, new))
     for old, new in list(found.values())[:_MOST]:
@@ -70,7 +73,7 @@ def _is_just_saved(item: Item, news: list[NewItem]) -> bool:
 
 def _is_itself(item: Item, new: NewItem) -> bool:
     if new.is_row:
-        cells = new.row.values() if new.row else new.text.split("|")
+        cells = new.whole.split("|")
         return _is_row(item) and all(has_words(item.text, c) for c in cells if c.strip())
     return same_words(item.title, new.title)
 
@@ -105,7 +108,8 @@ def _live_items_with(memory: Memory, words: str) -> list[Item]:
 
 def _quoted(text: str) -> str:
     """One argument, for a POSIX shell and, unless it has both kinds of quote, for PowerShell."""
-    text = f" {text}" if text.startswith("-") else text  # or it would be taken for an option
+    if text.startswith("-"):  # or it would be taken for an option
+        text = f" {text}"
     if re.fullmatch(r"[\w./-]+", text):
         return text
     if "'" in text and not re.search(r'["$`\\!]', text):
@@ -116,7 +120,9 @@ def _quoted(text: str) -> str:
 def _unknown_contacts(
     memory: Memory, news: list[NewItem], contacts: Sequence[str]
 ) -> Iterator[str]:
-    columns = _contact_tables(memory) if contacts else {}
+    columns = {}
+    if contacts:
+        columns = _contact_tables(memory)
     if not columns:
         return
     named = " ".join(f"/{new.workspace}/ /{new.file}" for new in news).lower()

@@ -33,7 +33,10 @@ def read_selection(text: str, today: date) -> Selection:
     if number := re.fullmatch(r"(?i)(?:last )?([1-9][0-9]{0,8})", text):
         return Selection(last=int(number[1]))
     faults = [found.fault for found in map(find_date, text.split(" to ")) if found and found.fault]
-    cause = faults[0] if faults else f"'{text}' is not a period"
+    if faults:
+        cause = faults[0]
+    else:
+        cause = f"'{text}' is not a period"
     raise CannotRunError(
         f"{cause}; write `last 5`, `February`, `2026-03`, or `from 2026-03-01 to 2026-03-31`"
     )

@@ -32,7 +32,9 @@ class Deadline(NamedTuple):
         if self.days_left in named:
             return named[self.days_left]
         days = count(abs(self.days_left), "day")
-        return f"was due {days} ago" if self.is_past else f"due in {days}"
+        if self.is_past:
+            return f"was due {days} ago"
+        return f"due in {days}"
 
 
 def deadline_of(thread: Thread) -> Deadline | None:
@@ -70,7 +72,9 @@ def open_threads(memory: Memory) -> list[Thread]:
 
 def age_in_days(thread: Thread) -> int | None:
     since = thread.reopened or thread.opened
-    return max(0, (date.today() - since).days) if since else None
+    if not since:
+        return None
+    return max(0, (date.today() - since).days)
 
 
 def thread_line(thread: Thread, width: int = 10_000) -> str:
@@ -78,15 +82,17 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
         state, detail = f"closed {thread.cell('closed')}".strip(), thread.cell("resolution")
     else:
         age = age_in_days(thread)
-        state = f"{thread.priority}, {count(age, 'day')} old" if age else thread.priority
+        if age:
+            state = f"{thread.priority}, {count(age, 'day')} old"
+        else:
+            state = thread.priority
         if deadline := deadline_of(thread):
             day = f" ({thread.due})" if thread.due else ""
             state = f"{thread.priority}, {deadline}{day}"
-        detail = (
-            f"next: {thread.cell('next action')}"
-            if thread.cell("next action")
-            else thread.cell("context")
-        )
+        if thread.cell("next action"):
+            detail = f"next: {thread.cell('next action')}"
+        else:
+            detail = thread.cell("context")
     line = f"{thread.id} [{state}] {shorten(thread.title, width // 2)}".lstrip()
     return shorten(f"{line} — {detail}" if detail else line, width)
 
@@ -96,6 +102,6 @@ def thread_data(thread: Thread) -> dict[str, object]:
     place = {"path": thread.path, "line": thread.line}
     if not thread.is_open:
         return {**cells, "id": thread.id, "state": "closed", "due": None, **place}
-    due = str(thread.due) if thread.due else thread.cell("due") or None
+    due = str(thread.due or thread.cell("due")) or None
     facts = {"due": due, "priority": thread.priority, "age_days": age_in_days(thread)}
     return {**cells, "id": thread.id, "state": "open", **facts, **place}

@@ -107,7 +107,9 @@ def _judge_of_keys(label: re.Match[str]) -> Judge | None:
         return values.could_be_password
     if re.search(_NOT_SECRET, name) or (word == "key" and not re.search(_SECRET_KEY, name)):
         return None
-    return _is_key_and_no_hash if _is_weakly_linked(label) else values.could_be_key
+    if _is_weakly_linked(label):
+        return _is_key_and_no_hash
+    return values.could_be_key
 
 
 def _judge_of_passwords(label: re.Match[str], quoted: bool) -> Judge | None:
@@ -115,7 +117,9 @@ def _judge_of_passwords(label: re.Match[str], quoted: bool) -> Judge | None:
     # Except in `DB_PASS` and `mot de passe`, this is mostly a verb or the end of another word.
     if word in ("pass", "passe") and not re.search(r"(?i)(?:[a-z]_| de )passe?$", name):
         is_label = label["sign"] in (":", "=") and re.search(r"(?i)\bpass$", name)
-        return values.looks_like_strong_password if is_label else None
+        if not is_label:
+            return None
+        return values.looks_like_strong_password
     if _is_weakly_linked(label):
         return values.looks_like_strong_password
     if _is_setting(label) or (quoted and (label["verb"] or word == "passphrase")):

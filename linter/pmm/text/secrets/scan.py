@@ -83,5 +83,7 @@ def _read_suspects(text: str) -> list[Secret]:
 @cache
 def _stem_searches(keys_too: bool) -> list[re.Pattern[bytes]]:
     """One search for each stem, since a search for any of them is several times slower."""
-    stems = _STEMS_OF_PASSWORDS + _STEMS_OF_KEYS * keys_too
+    stems = list(_STEMS_OF_PASSWORDS)
+    if keys_too:
+        stems += _STEMS_OF_KEYS
     return [re.compile(stem + _VALUE_MAY_FOLLOW) for stem in stems]
