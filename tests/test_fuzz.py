@@ -10,7 +10,7 @@ from pmm.edit.merge.lines import merge_lines
 from pmm.errors import RefusedError
 from pmm.memory.formats.answers import format_routes, parse_routes
 from pmm.text.document import Document, Splice
-from support import LOG, THREADS, active, toml
+from support import LOG, THREADS, active, sweep, toml
 
 PIECES = [
     "\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "|", "| a | b |\n", "|---|---|\n", "a | b\n",
@@ -82,8 +82,9 @@ def test_a_merge_keeps_what_either_side_inserted(insertions):
 
 
 @pytest.mark.parametrize("configured", [True, False])
-def test_no_file_crashes_a_command(generated, tmp_path, configured):
-    @settings(max_examples=60)
+@pytest.mark.parametrize("examples", sweep([10, 60], quick=1))
+def test_no_file_crashes_a_command(generated, tmp_path, configured, examples):
+    @settings(max_examples=examples)
     @given(st.sampled_from(FILES), markdown, st.floats(0, 1))
     def check(name, text, where):
         shutil.rmtree(tmp_path / "demo", ignore_errors=True)
@@ -101,7 +102,8 @@ def test_no_file_crashes_a_command(generated, tmp_path, configured):
     check()
 
 
-def test_no_wrap_up_crashes_close(project):
+@pytest.mark.parametrize("examples", sweep([40, 150], quick=1))
+def test_no_wrap_up_crashes_close(project, examples):
     keys = st.sampled_from(
         [
             "title",
@@ -123,7 +125,7 @@ def test_no_wrap_up_crashes_close(project):
         max_leaves=4,
     )
 
-    @settings(max_examples=150)
+    @settings(max_examples=examples)
     @given(st.dictionaries(keys, values, max_size=2), markdown)
     def check(data, now):
         text = "\n".join(

@@ -3,6 +3,7 @@
 import itertools
 from datetime import date
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -12,6 +13,8 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+
+from support import sweep
 
 AWKWARD = [
     "|", " | ", "\\|", "\\", "\n", "\r\n", "\n\n", "#", "\n## ", "\n- ", "<!--", "-->",
@@ -30,7 +33,8 @@ def bare(text):
     return undated.translate(str.maketrans("", "", "`\\ \r\n↵"))
 
 
-def test_commands_keep_lint_clean_and_text_findable(generated, tmp_path):
+@pytest.mark.parametrize("examples", sweep([4, 25], quick=1))
+def test_commands_keep_lint_clean_and_text_findable(generated, tmp_path, examples):
     folders = itertools.count()
 
     class Memory(RuleBasedStateMachine):
@@ -103,4 +107,6 @@ def test_commands_keep_lint_clean_and_text_findable(generated, tmp_path):
             everything = bare(self.project.all_text())
             assert [text for text in self.given if bare(text) not in everything] == []
 
-    run_state_machine_as_test(Memory, settings=settings(max_examples=25, stateful_step_count=15))
+    run_state_machine_as_test(
+        Memory, settings=settings(max_examples=examples, stateful_step_count=15)
+    )

@@ -75,7 +75,7 @@ def test_sixteen_processes_close_at_once(project):
 
 @pytest.mark.parametrize(
     "command",
-    sweep(["close -", "thread reopen 2", "thread close 1 Done", "route remove sales"], quick=2),
+    sweep(["thread reopen 2", "close -", "thread close 1 Done", "route remove sales"], quick=1),
 )
 def test_a_kill_at_any_write_loses_nothing(generated, tmp_path, command):
     whole = filled(generated(tmp_path / "whole"))

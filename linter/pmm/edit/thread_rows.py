@@ -32,9 +32,8 @@ from pmm.text.tables import format_header, split_row
 def threads_file(editor: Editor) -> Document:
     """open-threads.md, once it is certain that no thread in it or its archive is misread."""
     document = editable_layout_file(editor, FileKind.THREADS)
-    for path, kind in editor.kinds.items():
-        if kind is FileKind.OLD_THREADS:
-            editable(editor, path)
+    for path in editor.paths(FileKind.OLD_THREADS):
+        editable(editor, path)
     tables = document.cached(thread_tables)
     for problem in (p for found in tables for p in table_problems(document.path, found.table)):
         raise RefusedError(

@@ -10,9 +10,8 @@ from pmm.memory.memory import Memory
 from pmm.system.git import Git
 from pmm.text.document import Document
 
-_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])(?:\s+\[.\])?(?:\s+|$)")
-_BLANK_TO_FILL = re.compile(
-    r"""
+_BULLET = r"\s*(?:[-*+]|\d+[.)])(?:\s+\[.\])?(?:\s+|$)"
+_BLANK_TO_FILL = r"""(?ix)
     (?: [^:]{1,60} : [ ]? )?                # perhaps a label, and then
     (?: \[ [^][]{2,300} \] (?: [ :-]{1,3} .* \] )?    # [Describe the task], or several such
       | < .{2,300} > | \{ .{2,300} \} | \( .{2,300} \)
@@ -20,9 +19,7 @@ _BLANK_TO_FILL = re.compile(
       | (?: nothing | none | no ) \b .{0,40} \b yet | not [ ] yet [ ] \w+
       |                                     # or nothing at all
     ) \.?
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    """
 
 # Git is never asked to look much further back than this, so a long history costs no more time.
 HORIZON = 2000
@@ -38,11 +35,11 @@ def is_unfilled(document: Document) -> bool:
     for number, line in enumerate(document.prose_lines, 1):
         if number in headings or line.startswith(">") or not line.strip("-=|: \t"):
             continue
-        bullet = _BULLET.match(line)
+        bullet = re.match(_BULLET, line)
         words = re.sub(r"[*_]", "", line[bullet.end() if bullet else 0 :]).strip()
         if words.endswith(":") and not bullet:  # it introduces the lines below
             continue
-        if _BLANK_TO_FILL.fullmatch(words):
+        if re.fullmatch(_BLANK_TO_FILL, words):
             blanks += 1
         else:
             others += 1

@@ -27,7 +27,7 @@ from pmm.text.document import Document
 from pmm.text.erasure import REMOVED
 from pmm.wording import shorten
 
-_REVERTED_COMMIT = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
+_REVERTED_COMMIT = r"This reverts commit ([0-9a-f]{7,64})"
 _ENTRIES = (ItemKind.THREAD, ItemKind.SESSION, ItemKind.DECISION)
 
 Cleaner = Callable[[str], str]
@@ -248,7 +248,7 @@ def _thread_titles(memory: Memory) -> set[str]:
 def _logs(memory: Memory) -> list[str]:
     """The newest first, since an entry that has just left the window is there."""
     logs = (FileKind.LOG, FileKind.OLD_LOG)
-    return sorted((p for p, kind in memory.kinds.items() if kind in logs), key=age_order)[::-1]
+    return sorted(memory.paths(*logs), key=age_order)[::-1]
 
 
 def places_for_knowledge(memory: Memory) -> list[str]:
@@ -294,6 +294,6 @@ def _reverted(memory: Memory, paths: Sequence[str]) -> set[tuple[ItemKind, str, 
 
     messages = memory.git.text("log", "--format=%B", f"{base_commit(memory)}..HEAD")
     found = set()
-    for commit in [*_REVERTED_COMMIT.findall(messages), "REVERT_HEAD"]:
+    for commit in [*re.findall(_REVERTED_COMMIT, messages), "REVERT_HEAD"]:
         found |= contents_at(commit) - contents_at(f"{commit}^")
     return found

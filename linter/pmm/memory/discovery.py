@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from pmm import CONFIG
@@ -57,16 +57,15 @@ def kind_of(
     """Goes by the path and the settings, so a file that is gone has its kind too."""
     if path in layout_files.values():
         return next(kind for kind in layout_files if layout_files[kind] == path)
-    if FileKind.PLAN_INDEX in layout_files and _is_a_plan(path.lower()):
+    if _is_a_plan(path.lower()) and FileKind.PLAN_INDEX in layout_files:
         return FileKind.PLAN
     kind = usual_kind(path)
     if not config.present:
         return kind
     # A topic or a workspace's file is a note, even if it is called `handoff.md`.
     if kind in _ONE_PER_PROJECT and not is_named_for_lessons(path):
-        if _holds_only_notes(tree, "/".join(path.split("/")[:2])):
-            return FileKind.NOTE
-        return kind
+        is_among_notes = _holds_only_notes(tree, "/".join(path.split("/")[:2]))
+        return FileKind.NOTE if is_among_notes else kind
     if kind in _OF_OUR_SESSIONS and posixpath.dirname(path.lower()) != ARCHIVE:
         return FileKind.OLD_NOTE
     return kind
@@ -78,29 +77,46 @@ def _is_a_plan(path: str) -> bool:
     )
 
 
-def find_files(
-    tree: Tree, config: Config, layout_files: dict[FileKind, str], others: bool
+def find_listed_files(
+    tree: Tree, config: Config, layout_files: dict[FileKind, str]
 ) -> dict[str, FileKind]:
-    """Memory in the layout's places, and with `others` in the rest of the repository too.
+    """Memory in the places that are always listed."""
+    ours = our_folders(config.layout) if config.present else []
+    if FileKind.PLAN_INDEX in layout_files:
+        ours.append(PLANS)
+    ours = [tree.in_disk_case(folder) for folder in ours]
 
-    A pmm.toml only ever adds to what is found without one.
-    """
-    paths = _candidates(tree, _folders_to_list(config, layout_files), others)
-    files = {path: kind for path in paths if (kind := kind_of(tree, config, layout_files, path))}
-    files |= dict.fromkeys(_progress_files(tree, files), FileKind.NOTE)
-    for series in config.series if others else ():
-        declared = (path for pattern in series["files"] for path in _matching(tree, pattern))
-        files = dict.fromkeys(declared, FileKind.NOTE) | files
+    def is_worth_entering(folder: str) -> bool:
+        return (
+            folder not in ours and is_always_listed(f"{folder}/") and _may_hold_memory(tree, folder)
+        )
+
+    paths = list(tree.walk("", is_worth_entering))
+    for start in ours:  # walked apart: they may be links, and a workspace may have any name
+        paths += tree.walk(start, lambda folder: not _has_its_own_memory(tree, folder))
+    files = _memory_among(tree, config, layout_files, paths)
     return files | {path: kind for kind, path in layout_files.items() if tree.exists(path)}
 
 
-def _folders_to_list(config: Config, layout_files: dict[FileKind, str]) -> list[str]:
-    folders = []
-    if config.present:
-        folders += our_folders(config.layout)
-    if FileKind.PLAN_INDEX in layout_files:
-        folders.append(PLANS)
-    return folders
+def find_other_files(
+    tree: Tree, config: Config, layout_files: dict[FileKind, str]
+) -> dict[str, FileKind]:
+    """Memory in the rest of the repository. A pmm.toml only ever adds to what is found."""
+
+    def is_worth_entering(folder: str) -> bool:
+        return not is_always_listed(f"{folder}/") and _may_hold_memory(tree, folder)
+
+    paths = (path for path in tree.walk("", is_worth_entering) if "/" in path)
+    patterns = (pattern for series in config.series for pattern in series["files"])
+    declared = (path for pattern in patterns for path in _matching(tree, pattern))
+    return dict.fromkeys(declared, FileKind.NOTE) | _memory_among(tree, config, layout_files, paths)
+
+
+def _memory_among(
+    tree: Tree, config: Config, layout_files: dict[FileKind, str], paths: Iterable[str]
+) -> dict[str, FileKind]:
+    files = {path: kind for path in paths if (kind := kind_of(tree, config, layout_files, path))}
+    return files | dict.fromkeys(_progress_files(tree, files), FileKind.NOTE)
 
 
 def is_always_listed(path: str) -> bool:
@@ -111,20 +127,6 @@ def our_folders(layout: Layout) -> list[str]:
     if layout.has_workspaces:
         return ["memory"]
     return [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
-
-
-def _candidates(tree: Tree, ours: list[str], others: bool) -> Iterator[str]:
-    """Our folders are walked apart: they may be links, and a workspace may have any name."""
-    ours = [tree.in_disk_case(folder) for folder in ours]
-
-    def is_worth_entering(folder: str) -> bool:
-        if folder in ours or not (others or is_always_listed(f"{folder}/")):
-            return False
-        return _may_hold_memory(tree, folder)
-
-    yield from tree.walk("", is_worth_entering)
-    for start in ours:
-        yield from tree.walk(start, lambda folder: not _has_its_own_memory(tree, folder))
 
 
 def _may_hold_memory(tree: Tree, folder: str) -> bool:
@@ -153,7 +155,7 @@ def _has_its_own_memory(tree: Tree, folder: str) -> bool:
 def _progress_files(tree: Tree, files: dict[str, FileKind]) -> Iterator[str]:
     """`progress.md` is only memory beside an active context, as part of a memory bank."""
     for path, kind in files.items():
-        if kind is FileKind.HANDOFF and plain_name(path) == "activecontext":
+        if kind in _ONE_PER_PROJECT and plain_name(path) == "activecontext":
             progress = posixpath.join(posixpath.dirname(path), "progress.md")
             if spelled := tree.existing_path(progress):
                 yield spelled

@@ -30,7 +30,9 @@ def earlier_handoff(memory: Memory) -> EarlierHandoff | None:
     ours = memory.layout_files.get(FileKind.HANDOFF, "")
     if says_something(memory.document(ours)) or ours in memory.unreadable:
         return None
-    found = memory.with_others().documents(FileKind.HANDOFF)
+    elsewhere = (p for p, kind in memory.other_files().items() if kind is FileKind.HANDOFF)
+    paths = sorted({*memory.paths(FileKind.HANDOFF), *elsewhere})
+    found = filter(None, map(memory.document, paths))
     others = [document for document in found if document.path != ours and says_something(document)]
     if not others:
         return None

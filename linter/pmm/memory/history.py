@@ -25,7 +25,7 @@ _UNFINISHED = "Ended without a wrap-up"
 def _archive_paths(memory: Memory) -> dict[FileKind, list[str]]:
     """The archive's files by kind, oldest first."""
     paths: dict[FileKind, list[str]] = {}
-    for path in sorted((p for p, kind in memory.kinds.items() if kind in ARCHIVED), key=age_order):
+    for path in sorted(memory.paths(*ARCHIVED), key=age_order):
         paths.setdefault(memory.kinds[path], []).append(path)
     return paths
 
@@ -92,7 +92,7 @@ def briefed_sessions(memory: Memory) -> list[Item]:
 
 def diary_days(memory: Memory) -> dict[str, date | None]:
     """The path of each diary entry, oldest first, with the day that its name gives."""
-    paths = (path for path, kind in memory.kinds.items() if kind is FileKind.DIARY)
+    paths = memory.paths(FileKind.DIARY)
     names = {path: diary.read_name(path) for path in paths}
     in_turn = sorted(names, key=lambda path: (names[path] or (date.min, 0), path))
     return {path: name[0] if (name := names[path]) else None for path in in_turn}

@@ -175,7 +175,7 @@ class File:
         return ItemKind.FACT
 
     def _items_in(self, lines: range) -> list["Item"]:
-        if not any(self.document.line(number).strip() for number in lines):
+        if not self.document.between(lines.start, lines.stop - 1).strip():
             return []
         return items_from(self, read_blocks(self.document, lines))
 
@@ -425,7 +425,7 @@ class Item:
         if self.file.kind is not FileKind.RETIRED or self.parent or self.kind is ItemKind.OTHER:
             return False
         first = self.file.document.line(self.line)
-        return self.form is BlockKind.HEADING and bool(RETIRED_HEADING.match(first))
+        return self.form is BlockKind.HEADING and bool(re.match(RETIRED_HEADING, first))
 
 
 def _is_struck_out(title: str) -> bool:

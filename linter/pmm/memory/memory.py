@@ -9,7 +9,7 @@ from typing import Any
 from pmm import COMMAND
 from pmm.errors import CannotRunError
 from pmm.memory.config import Config, load_config
-from pmm.memory.discovery import find_files, find_layout, kind_of
+from pmm.memory.discovery import find_layout, find_listed_files, find_other_files, kind_of
 from pmm.memory.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
@@ -67,7 +67,9 @@ class Memory:
 
     @cached_property
     def named_files(self) -> dict[str, FileKind]:
-        found = find_files(self.tree, self.config, self.layout_files, self.others)
+        found = find_listed_files(self.tree, self.config, self.layout_files)
+        if self.others:
+            found = self.other_files() | found
         # A symlink to another memory file is that file: report it once.
         twins = {
             self.tree.target(path) if path in self.layout_files.values() else path
@@ -76,10 +78,13 @@ class Memory:
         }
         return {path: found[path] for path in sorted(found) if path not in twins}
 
+    def other_files(self) -> dict[str, FileKind]:
+        return find_other_files(self.tree, self.config, self.layout_files)
+
     @cached_property
     def imports(self) -> Imports:
-        named = self.named_files
-        starts = [path for path in named if named[path] is FileKind.INSTRUCTIONS]
+        instructions = FileKind.INSTRUCTIONS
+        starts = [path for path, kind in self.named_files.items() if kind is instructions]
         return follow_imports(self.tree, starts, self.document)
 
     @cached_property
@@ -141,15 +146,21 @@ class Memory:
         return filter(None, map(self.file, self.paths_holding(*KNOWLEDGE)))
 
     def paths_holding(self, *kinds: ItemKind) -> list[str]:
-        """The files outside the archive and the diary that are there to hold such items."""
-        live = (path for path, kind in self.kinds.items() if kind not in HISTORY)
-        return [path for path in live if self.contents_of(path) in kinds]
+        """The live files that are there to hold lessons, facts or decisions."""
+        live = self.paths(FileKind.LESSONS, FileKind.DECISIONS, FileKind.HANDOFF)
+        notes = self.paths(FileKind.NOTE)
+        if ItemKind.FACT not in kinds:  # which is what nearly all of those hold
+            notes = [path for path in notes if "decision" in path.lower()]
+        return sorted(path for path in live + notes if self.contents_of(path) in kinds)
 
     def documents(self, *kinds: FileKind) -> Iterator[Document]:
         """The readable files of these kinds."""
-        for path, kind in self.kinds.items():
-            if kind in kinds and (document := self.document(path)):
-                yield document
+        return filter(None, map(self.document, self.paths(*kinds)))
+
+    def paths(self, *kinds: FileKind) -> list[str]:
+        """The files of these kinds, whether or not they can be read."""
+        by_kind = self.cached(_paths_by_kind)
+        return sorted(path for kind in kinds for path in by_kind.get(kind, ()))
 
     def documents_in(self, focus: Collection[str]) -> Iterator[Document]:
         """The readable memory files among these."""
@@ -157,7 +168,7 @@ class Memory:
 
     def live_documents_in(self, focus: Collection[str]) -> Iterator[Document]:
         """The same, less the archive and the diary."""
-        live = (p for p, kind in self.kinds.items() if kind not in HISTORY and p in focus)
+        live = (p for p, kind in self.kinds.items() if p in focus and kind not in HISTORY)
         return filter(None, map(self.document, live))
 
     def layout_document(self, kind: FileKind) -> Document | None:
@@ -212,7 +223,7 @@ class Memory:
 
     def untracked_records(self) -> list[str]:
         """The files of entries, threads, lessons and decisions that git doesn't look after."""
-        paths = [path for path in self.kinds if self.kinds[path] in _HOLD_RECORDS]
+        paths = self.paths(*_HOLD_RECORDS)
         if not self.state.clone:
             return paths
         return [
@@ -238,6 +249,13 @@ class Memory:
         if not self.tree.was_saved(path):
             return ""
         return Document(path, decode(self.tree.saved_bytes(path))).text
+
+
+def _paths_by_kind(memory: Memory) -> dict[FileKind, list[str]]:
+    paths: dict[FileKind, list[str]] = {}
+    for path, kind in memory.kinds.items():
+        paths.setdefault(kind, []).append(path)
+    return paths
 
 
 def _is_a_draft(path: str) -> bool:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _SAME_FACT = 0.6  # the share of its weight that a repetition has in common with a fact
 _CONSIDERED = 5
-_MAY_HAVE_ENDED = re.compile(r"(?i)eded|~~|no longer true")
+_MAY_HAVE_ENDED = r"super[sc]eded|~~|no longer true"
 
 
 def label(old: Item) -> str:
@@ -81,8 +81,9 @@ class Replaced:
                 yield memory.as_file(document)
 
     def _may_have_one(self, decisions: Document) -> bool:
-        marks = _MAY_HAVE_ENDED.finditer(decisions.text)
-        lines = (decisions.text[m.end() : m.end() + 30].partition("\n")[0] for m in marks)
+        text = decisions.text.lower()
+        marks = re.finditer(_MAY_HAVE_ENDED, text)
+        lines = (text[mark.end() : mark.end() + 30].partition("\n")[0] for mark in marks)
         return any(self._is_recent(read_date(line)) for line in lines)
 
     @cached_property

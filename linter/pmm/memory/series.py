@@ -92,8 +92,8 @@ def other_series(memory: Memory) -> list[Series]:
     sources = [(document, _DECISION_PREFIXES) for document in memory.documents(FileKind.DECISIONS)]
     sources += [
         (document, _DECISION_PREFIXES)
-        for path, kind in memory.kinds.items()
-        if kind in (FileKind.OLD_NOTE, FileKind.NOTE) and "decision" in path.lower()
+        for path in memory.paths(FileKind.OLD_NOTE, FileKind.NOTE)
+        if "decision" in path.lower()
         if (document := memory.document(path))
     ]
     declared = {series["prefix"]: series["files"] for series in memory.config.series}
@@ -160,5 +160,5 @@ def _definitions(document: Document, prefixes: str) -> dict[str, list[Definition
 
 def thread_files(memory: Memory) -> list[str]:
     """Those whose open threads count. Every command lists the places where they may be."""
-    paths = (path for path, kind in memory.kinds.items() if kind is FileKind.THREADS)
+    paths = memory.paths(FileKind.THREADS)
     return [path for path in paths if not memory.config.present or is_always_listed(path)]

@@ -16,7 +16,7 @@ _READ_AT_THE_ROOT = ("claude.md", ".claude/claude.md", "claude.local.md")
 
 def loaded_at_start(memory: Memory) -> list[Document]:
     """The instruction files that Claude Code reads at the root, and all that they import."""
-    paths = [path for path, kind in memory.kinds.items() if kind is FileKind.INSTRUCTIONS]
+    paths = memory.paths(FileKind.INSTRUCTIONS)
     starts = [path for path in paths if path.lower() in _READ_AT_THE_ROOT]
     starts = starts or [path for path in paths if path.lower() == "agents.md"]
     rules = (memory.document(path) for path in paths if path.startswith(RULES_FOLDER))
@@ -64,9 +64,7 @@ def startup_documents(memory: Memory) -> list[Document]:
 
 def workspaces(memory: Memory) -> dict[str, str]:
     """Each workspace's name, and the path of its CONTEXT.md."""
-    indexes = {
-        path.split("/")[1]: path for path, kind in memory.kinds.items() if kind is FileKind.INDEX
-    }
+    indexes = {path.split("/")[1]: path for path in memory.paths(FileKind.INDEX)}
     return {name: path for name, path in indexes.items() if name.lower() not in RESERVED_FOLDERS}
 
 

@@ -12,22 +12,19 @@ from pmm.text.tables import read_tables
 # What starts a list item. Pasted lists have a dot for a marker, or a no-break space after it.
 BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0]+|$)")
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
-_OPENING_FENCE = re.compile(r"([\s>*+\d.)-]*)(`{3,}|~{3,})")
+_OPENING_FENCE = r"([\s>*+\d.)-]*)(`{3,}|~{3,})"
 _DEEPEST = 20  # whoever walks a list's parts recurses
 
-_GAP_AFTER_A_STOP = re.compile(
-    r"""
+_GAP_AFTER_A_STOP = r"""(?x)
       (?: (?<=[.!?]) | (?<=[.!?][*_"”’)]) | (?<=[.!?]\*\*) ) \s+
     | (?<=[。！？]) \s*
     | \n \s*
-    """,
-    re.VERBOSE,
-)
-_ABBREVIATION = re.compile(
+    """
+_ABBREVIATION = (
     r"(?i)(?:\b(?:[a-z]|mrs?|ms|dr|prof|st|nr|no|vs|etc|inc|ltd|co|approx|ca|bzw|ggf)|\.\.)\.$"
 )
-_LABEL = re.compile(r"[*_]{0,2}[^\W\d][^:：\n.,]{0,30}[*_]{0,2}[:：]")
-_GOES_ON = re.compile(
+_LABEL = r"[*_]{0,2}[^\W\d][^:：\n.,]{0,30}[*_]{0,2}[:：]"
+_GOES_ON = (
     r"(?i)(?:[,:;(–—-]|\b(?:an?|the|to|of|in|on|at|by|for|from|with|through|and|or|never|not))\s*$"
 )
 _WRAPPED_AT = 60  # a shorter line wasn't broken for its length
@@ -170,7 +167,7 @@ def _fenced_blocks(document: Document) -> Iterator[tuple[int, int]]:
     last = 0
     outside_code = document.without_code_blocks.split("\n")
     for number in document.body_lines:
-        fence = _OPENING_FENCE.match(document.line(number))
+        fence = re.match(_OPENING_FENCE, document.line(number))
         if fence and number > last and not outside_code[number - 1].strip():
             last = _end_of_fence(document, number, fence)
             yield number, last
@@ -204,7 +201,7 @@ def _heading_trails(document: Document) -> tuple[list[int], list[tuple[Heading, 
 def sentences(text: str) -> list[range]:
     """Where each sentence of a paragraph stands. So does a line that is a statement by itself."""
     found, start = [], len(text) - len(text.lstrip())
-    for gap in _GAP_AFTER_A_STOP.finditer(text):
+    for gap in re.finditer(_GAP_AFTER_A_STOP, text):
         if start < gap.start() and gap.end() < len(text) and _ends_a_sentence(text, start, gap):
             found.append(range(start, gap.start()))
             start = gap.end()
@@ -215,14 +212,14 @@ def _ends_a_sentence(text: str, start: int, gap: re.Match[str]) -> bool:
     before, after = text[max(start, gap.start() - 500) : gap.start()], text[gap.end() :][:40]
     if before.count("`") % 2 or before.count("(") > before.count(")") or after[0] == "(":
         return False
-    if "\n" in gap[0] and _LABEL.match(after) and not _GOES_ON.search(before[-20:]):
+    if "\n" in gap[0] and re.match(_LABEL, after) and not re.search(_GOES_ON, before[-20:]):
         return True
-    if after.lstrip("*_> ")[:1].islower() or _ABBREVIATION.search(before[-20:]):
+    if after.lstrip("*_> ")[:1].islower() or re.search(_ABBREVIATION, before[-20:]):
         return False
     if before.rstrip('*_"”’) ').endswith(tuple(".!?。！？")):
         return True
     line = before.rpartition("\n")[2]
-    return len(line) < _WRAPPED_AT and not _GOES_ON.search(line)
+    return len(line) < _WRAPPED_AT and not re.search(_GOES_ON, line)
 
 
 def leads_in(text: str) -> bool:

@@ -2,15 +2,12 @@
 
 import re
 
-_PUNCTUATION = re.compile(
-    r"""
+_PUNCTUATION = r"""(?x)
       (?<!\d)[.,:] | [.,:](?!\d)        # but not inside a number: 1.5 is not 1 5
     | !(?![=\w])                        # nor in `!=`
     | (?<=[^\W\d])-(?!\d) | -(?=\s|$)   # nor as a minus, or in front of an option
     | [;?…"'“”„‘’«»()\[\]*_`。，、！？：；—–]
-    """,
-    re.VERBOSE,
-)
+    """
 _LETTER = r"[a-zß-öø-ԯ]"  # Latin, Greek and Cyrillic, whose words stand apart
 
 
@@ -21,7 +18,7 @@ def words_of(text: str) -> str:
 
 def key_of(text: str) -> str:
     """Equal for two texts that differ only in case, spacing or punctuation."""
-    words = _PUNCTUATION.sub(" ", text.casefold().replace("\\", "")).split()
+    words = re.sub(_PUNCTUATION, " ", text.casefold().replace("\\", "")).split()
     return " ".join(words) or text.strip()
 
 

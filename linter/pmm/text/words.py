@@ -26,7 +26,7 @@ _PAIRED = "\u0900-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac
 _HIRAGANA = "\u3040-\u309f"
 _WORD = r"""(?x)
     [^\W_]+
-    (?: [.,:-]\d+ )*    # 1,050 and v2.1 and utf-8 stay whole
+    (?: [.,:-]\d[^\W_]* )*    # 1,050 and v2.1 and utf-8 stay whole
     (?: \+\+ | \#(?!\w) )?    # so do c++ and c#
 """
 _LONGEST_WORD = 60

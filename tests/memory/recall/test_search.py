@@ -43,6 +43,7 @@ def finds(query, text):
         ("timeout", "REQUEST_TIMEOUT"),
         ("ot-7", "see OT-007."),
         ("c++", "in C++ only"),
+        ("10:30am", "at 10:30am"),
         ("1,050", "is 1,050."),
         ("STRASSE", "Straße"),
         ("Rechnungen", "die Rechnung"),

@@ -125,7 +125,7 @@ def stale_handoff(memory: Memory) -> Iterator[Problem]:
 
     Instead: wrap up, which replaces the handoff. Rewrite or delete one that wrap-ups don't touch.
     """
-    paths = [path for path, kind in memory.kinds.items() if kind is FileKind.HANDOFF]
+    paths = memory.paths(FileKind.HANDOFF)
     if not paths or not memory.base:
         return
     from pmm.lint.handoff_age import commits_behind

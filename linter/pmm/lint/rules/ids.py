@@ -174,7 +174,7 @@ def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
             if written:
                 message = f"'{written}' is not a thread ID"
             yield Problem(thread.path, thread.line, message, f"the next free ID is {next_id}")
-        elif not re.match(rf"[*_`~\[]*{thread.id}(?!\d)", written):
+        elif not written.lstrip("*_`~[").startswith(thread.id):
             message = f"'{written}' should be spelled {thread.id}"
             yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
 

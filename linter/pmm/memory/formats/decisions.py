@@ -17,9 +17,9 @@ _SUPERSEDED = r"""(?imx)
     (?: (?P<when> [^\n]{0,30}? ) \bby\b [*_:]{0,3} [^\S\n]? (?P<by> .* ) | (?P<rest> [^\n|]* ) )
 """
 _NAMES_A_DECISION = r"\d{4}|\b[A-Z]{1,4}-?\d|#\d|\]\("  # by its date, its ID or a link
-_SUCCESSOR = re.compile(r"(?im)^[-*_ ]{0,4}Replaced by[*_:]{0,3} ?(.*)\Z")
-_SOURCE = re.compile(r"(?i)\bfrom `?(?P<path>.+?)`?(?: § (?P<section>.*?))?\s*$")
-RETIRED_HEADING = re.compile(r"(?i)\W*retired\b|.*\bretired\b.*\bfrom\b")
+_SUCCESSOR = r"(?im)^[-*_ ]{0,4}Replaced by[*_:]{0,3} ?(.*)\Z"
+_SOURCE = r"(?i)\bfrom `?(?P<path>.+?)`?(?: § (?P<section>.*?))?\s*$"
+RETIRED_HEADING = r"(?i)\W*retired\b|.*\bretired\b.*\bfrom\b"
 
 
 class Ending(NamedTuple):
@@ -70,7 +70,7 @@ def format_retired(source: str, section: str, text: str, ending: Ending) -> str:
 
 def read_source(heading: str) -> tuple[str, str]:
     """The file and the section that a retired item's heading names."""
-    source = _SOURCE.search(heading)
+    source = re.search(_SOURCE, heading)
     if not source:
         return "", ""
     return source["path"], source["section"] or ""
@@ -78,7 +78,7 @@ def read_source(heading: str) -> tuple[str, str]:
 
 def split_successor(retired: str) -> tuple[str, str]:
     """A retired item's text, and what replaced it."""
-    match = _SUCCESSOR.search(retired)
+    match = re.search(_SUCCESSOR, retired)
     if not match:
         return retired, ""
     return retired[: match.start()].rstrip("\n"), match[1].strip()

@@ -24,6 +24,8 @@ class FileKind(Enum):
     RETIRED = "retired lessons and facts"
     OLD_NOTE = "anything else in an archive, such as a removed route's files"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and each path needs one
+
 
 ARCHIVED = (
     FileKind.OLD_LOG,

@@ -1,6 +1,7 @@
 """The kind of file that a name and a folder suggest, in anyone's repository."""
 
 import re
+from functools import lru_cache
 
 from pmm.memory.formats.layout import OLDER_LESSONS, WORKSPACE_INDEX, FileKind
 
@@ -20,6 +21,8 @@ _KIND_OF_NAME = {
     }.items()
     for name in names.split()
 }
+_TELLING_NAMES = {*_KIND_OF_NAME, "lessons", "olderlessons", "context"}
+_WHATEVER_THE_NAME = (FileKind.INSTRUCTIONS, FileKind.DIARY)
 # In lower case and in an ordinary subfolder, these are as likely to be pages of a manual.
 _COMMON_WORDS = ("claude", "claude.local", "agents", "gemini", "now", "currentstate", "memory")
 
@@ -54,21 +57,33 @@ def usual_kind(path: str) -> FileKind | None:
         if is_cursor_rule or lower.endswith(_RULES_FILES):
             return FileKind.INSTRUCTIONS
         return None
-    if "/." in lower and _RULES_FOLDER.search(lower):
-        return FileKind.INSTRUCTIONS
-    kind = _kind_of_name(path)
-    if not kind and not _MEMORY_FOLDER.search(lower):
+    folder = lower[: lower.rindex("/") + 1]
+    by_folder = _kind_of_folder(folder)
+    if by_folder in _WHATEVER_THE_NAME:
+        return by_folder
+    if "archive" in folder and _ARCHIVE_FOLDER.search(folder):
+        if by_folder or _kind_of_name(path):
+            return _kind_in_an_archive(lower)
         return None
-    if "memory/diary/" in lower:
-        return FileKind.DIARY
-    if "archive" in lower and _ARCHIVE_FOLDER.search(lower):
-        return _kind_in_an_archive(lower)
-    if kind:
+    if plain_name(path) not in _TELLING_NAMES:
+        return by_folder
+    if kind := _kind_of_name(path):
         return kind
-    if is_named_for_lessons(lower):
+    if by_folder and is_named_for_lessons(path):
         return FileKind.LESSONS
-    if lower.endswith("/context.md") and re.fullmatch(_INDEX, lower):
+    if re.fullmatch(_INDEX, lower):
         return FileKind.INDEX
+    return by_folder
+
+
+@lru_cache(maxsize=1024)  # a folder may have thousands of files
+def _kind_of_folder(folder: str) -> FileKind | None:
+    if "/." in folder and _RULES_FOLDER.search(folder):
+        return FileKind.INSTRUCTIONS
+    if not _MEMORY_FOLDER.search(folder):
+        return None
+    if "memory/diary/" in folder:
+        return FileKind.DIARY
     return FileKind.NOTE
 
 

@@ -30,6 +30,7 @@ _OUR_LINES = r"""(?x)
 _SAYS_NOTHING = ("", NOTHING, "None.", EMPTY_SECTION, NOTHING_YET)
 _FORM = (BlockKind.COMMENT, BlockKind.TABLE_HEAD, BlockKind.RULE)
 _LONGEST_CELL_OF_A_DATE = 21
+_LONGEST_EMPTY_FIELD = 45
 _LONGEST_STATEMENT = 2_000
 
 
@@ -125,7 +126,9 @@ def is_form(document: Document, blocks: Sequence[Block]) -> bool:
         return True
     if len(blocks) > 1:
         return False
-    return bool(re.match(_OUR_LINES, head.text.strip())) or statement(head.text) in _SAYS_NOTHING
+    if re.match(_OUR_LINES, head.text.strip()):
+        return True
+    return len(head.text) <= _LONGEST_EMPTY_FIELD and statement(head.text) in _SAYS_NOTHING
 
 
 def is_ours(document: Document, line: int) -> bool:

@@ -48,7 +48,7 @@ def archived_handoffs(archive: Document) -> list[range]:
 
 def retired_items(archive: Document) -> list[range]:
     headings = (heading for heading in archive.headings if heading.level > 1)
-    return _between(archive, [h.line for h in headings if RETIRED_HEADING.match(h.title)])
+    return _between(archive, [h.line for h in headings if re.match(RETIRED_HEADING, h.title)])
 
 
 def threads_under_headings(document: Document) -> list[range]:

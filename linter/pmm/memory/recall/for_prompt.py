@@ -78,8 +78,8 @@ def recall(memory: Memory, wanted: Sequence[Term], has_read: Collection[str]) ->
 def _processes(memory: Memory, wanted: Sequence[Term]) -> Iterator[Item]:
     """The processes that a prompt names, in however ordinary a word: no route loads them."""
     stems = {term.stem for term in wanted}
-    for path, kind in memory.kinds.items():
-        if kind is not FileKind.NOTE or not path.lower().endswith("/processes.md"):
+    for path in memory.paths(FileKind.NOTE):
+        if not path.lower().endswith("/processes.md"):
             continue
         file = memory.file(path)
         for item in file.items_of(ItemKind.FACT) if file else ():

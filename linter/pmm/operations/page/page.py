@@ -99,7 +99,7 @@ def _page(editor: Editor, to_share: bool) -> Iterator[str]:
 
 def _personal_files(memory: Memory) -> set[str]:
     """The diary, drafts, CLAUDE.local.md, and other files that git ignores and that aren't ours."""
-    diary = {path for path, kind in memory.kinds.items() if kind is FileKind.DIARY}
+    diary = set(memory.paths(FileKind.DIARY))
     others = (path for path in memory.kinds if not path.lower().startswith("memory/"))
     diary.update(path for path in memory.kinds if path.lower().endswith(".local.md"))
     diary.update(draft.path for draft in memory.drafts())
