@@ -51,7 +51,7 @@ SEVERAL = [
     "### The kiln cracks @ in winter\n\n**Problem:** @\n\n**Fix:** warm @\n\n## More",
 ]
 FORM = ["## Studio", "Glazes\n------", "<!-- a remark -->", "***"]
-STRUCK = ["- ~~Use @ for all~~"]
+STRUCK = ["- ~~Use @ for all~~", "- [x] ~~Order @~~ (ended in May)"]
 DECISIONS = [
     "## 2026-01-05 | Use @\n\nWhy: @",
     "## 2026-01-06 | Use @\n\nWhy: cheap\n\n### Also considered\n\n@",

@@ -121,7 +121,7 @@ def test_nothing_unlabelled_comes_from_a_replaced_item(project, seed):
     )
     project.ok("forget", lesson), project.ok("remember", "Use paper", "--replaces", decision)
     project.append(DECIDED, messy.filled("\n" + "\n\n".join(ENDED_DECISIONS)))
-    project.append("memory/sales/terms.md", messy.filled(f"\n{STRUCK[0]}\n"))
+    project.append("memory/sales/terms.md", messy.filled("\n".join(["", *STRUCK])))
     for word in sorted(words(project.all_text())):
         assert all(hit["retired"] for hit in found(project, word))
         assert word not in recalled(project, word)

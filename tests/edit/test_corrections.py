@@ -19,6 +19,16 @@ RETIRED = f"{ARCHIVE}/retired-{TODAY:%Y-%m}.md"
             "10 MB",
             "A is 50 MB. B is cold.\nC is new.",
         ),
+        ("A: 5 zzgl. Gas. Bis 31. März. C.", "Bis Mai", "Bis 31", "A: 5 zzgl. Gas. Bis Mai. C."),
+        ("A is 1. B is 2. C is 3.", "A is 4. B is 2.", "A is 1", "A is 4. B is 2. C is 3."),
+        ("- [x] Renew by March", "Renew by May", "March", "- [x] Renew by May (DAY)"),
+        ("A | B\n-|-\nx | 1", "x | 2", "x | 1", "A | B\n-|-\n| x | 2 |"),
+        (
+            "|A|B|C|\n|-|-|-|\n|x|e|1|\n|x|u|2|",
+            "|x||3|",
+            "u|2",
+            "|A|B|C|\n|-|-|-|\n|x|e|1|\n| x | u | 3 |",
+        ),
         ("Ask Dr. Who first. Then go.", "Ask nobody", "Who", "Ask nobody. Then go."),
         ("価格は九百円。支払いは月末。", "価格は千円", "九百円", "価格は千円。支払いは月末。"),
         ("- Globex: 900\n  - Net 30", "Globex: 950", "900", "- Globex: 950 (DAY)\n  - Net 30"),
@@ -44,6 +54,15 @@ def test_the_new_text_takes_the_place_of_what_was_named(project, before, new, wo
         ("- Globex: 900\n  - Net 30", "900", "- Globex:\n  - Net 30\n"),
         ("- We rent the old barn\n  - The van is red", "barn", "- The van is red\n"),
         ("- Initech\n  - Rate: 700", "Initech", ""),
+        (
+            "- Wayne gets 10%. Stark gets 5%. (2026-01-01)",
+            "Stark",
+            "- Wayne gets 10%. (2026-01-01)\n",
+        ),
+        ("> Vandelay wants PDF. Kramer wants paper.", "Vandelay", "> Kramer wants paper.\n"),
+        ("- Globex: 900 a day. Net 30.", "900", "- Globex: Net 30.\n"),
+        ("- Globex: 900 a day. Net 30.", "Globex", ""),
+        ("Use gas. It is hot. Sell mugs.", "gas", "Sell mugs.\n"),
         ("- Never do these:\n  - Mail it", "Never", ""),
         ("- Keep\n- Never run\n`make wipe` as root", "Never run", "- Keep\n"),
         ("- [Cache](https://a.example): it is Redis", "Redis", ""),
@@ -60,6 +79,8 @@ def test_what_forget_leaves(project, before, words, after):
     "old",
     [
         "- Hooli: 650 a day, net 45, no weekend work",
+        "- Hooli pays net 45 and travel is billed at cost",
+        "- Hooli: net 45 (minimum five days)",
         "- Hooli pays net 45. The contact is in Leeds.",
         "| Client | Rate | Terms |\n|---|---|---|\n| Hooli | 650 a day | net 45 |",
         "- Hooli, net 45:\n  1. Export the hours\n  2. Post it",
@@ -165,3 +186,61 @@ def test_a_lesson_that_moves_out_of_a_full_memory_keeps_its_heading(project):
     project.write("MEMORY.md", "## Windows only\n- Use py (2020-01-01)\n" + "- a\n- b\n- c\n- d\n")
     project.ok("remember", "Sieve")
     assert "## Windows only\n\n- Use py" in project.read("memory/topics/older-lessons.md")
+
+
+def test_one_line_of_a_decision_is_corrected_without_the_others(project):
+    name = "memory/sales/decisions.md"
+    project.write(name, "## 2026-04-01 | Pricing\n- Globex pays 900\n- Initech pays 500\n").commit()
+    project.ok("remember", "Globex pays 950", "--replaces", "pays 900")
+    assert project.read(name).endswith(f"- Globex pays 950 ({TODAY})\n- Initech pays 500\n")
+    assert project.rules() == []
+
+
+def test_one_step_in_the_state_is_corrected_without_the_others(make):
+    project = make("layout=two-file")
+    project.ok("remember", "Release\n1. Tag it\n2. Upload to Artifactory")
+    project.ok("remember", "Upload to Nexus", "--replaces", "Artifactory")
+    assert "  1. Tag it\n  2. Upload to Nexus" in project.read("current-state.md")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[2026-01-01] Use gas. It is hot, by Vulcan.\n[2026-02-01] Sell mugs.",
+        "## Decision\n* Use gas\n## Rationale\n* Vulcan is hot\n## Decision\n* Sell mugs",
+        "### Forno\n- **Scelta:** use gas\n- **Perché:** Vulcan\n### Sell mugs",
+    ],
+)
+def test_a_decision_ends_with_its_reasons_in_any_form(project, text):
+    project.write("memory/sales/decisions.md", f"{text}\n").ok("forget", "use gas")
+    assert "No longer true" in project.ok("search", "Vulcan")
+    assert "No longer true" not in project.ok("search", "mugs")
+
+
+def test_lessons_that_fill_in_one_form_are_whole_in_any_language(project):
+    form = "### {0}\n- 증상: {0}alpha\n- 해결: {0}omega\n"
+    project.write("memory/sales/lessons.md", form.format("kiln") + form.format("glaze"))
+    project.ok("forget", "kilnalpha")
+    assert project.read("memory/sales/lessons.md") == form.format("glaze")
+
+
+def test_a_notes_description_is_pointed_out_when_its_body_changes(project):
+    project.write(
+        "memory/a.md", "---\ndescription: Test on Oak\n---\nUse a real Oak.\n\nAsk first.\n"
+    )
+    assert "described as: Test on Oak" in project.ok(
+        "remember", "Use Elm", "--replaces", "real Oak"
+    )
+
+
+@pytest.mark.parametrize("now", ["Port open. Deploys need no approval", "Production runs Debian"])
+def test_what_is_true_gets_no_label(project, now):
+    project.write(
+        TERMS, "- Deploys need approval\n## Staging\n- Runs Debian\n## Production\n- Runs Debian\n"
+    )
+    project.close(now=now)
+    project.ok("remember", "Deploys need no approval", "--replaces", "need approval")
+    project.ok(
+        "remember", "Runs Arch", "--in=sales/terms", "--section=Staging", "--replaces=Debian"
+    )
+    assert "No longer" not in project.ok("wake")

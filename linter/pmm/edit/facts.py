@@ -1,6 +1,7 @@
 """Finds the workspace's file that a fact is for, and adds the fact as a line or as a row."""
 
 import re
+from collections.abc import Sequence
 
 from pmm.edit.archiving import archive_retired
 from pmm.edit.editor import Editor, append, editable, free_text, refuse_open_fence
@@ -192,23 +193,30 @@ def save_row(editor: Editor, path: str, section: str, given: dict[str, str]) -> 
         row = format_row(cells.get(column, "") for column in columns)
         editor.splice(document, Splice(table.end + 1, 0, [row]))
         return f"Added a row to {path}"
-    old = rows[0].fitted(len(columns)) + [""] * (len(columns) - len(rows[0].cells))
-    new = [
-        old[0],
-        *(cells.get(column, cell) for column, cell in zip(columns[1:], old[1:], strict=True)),
-    ]
+    item = editor.as_file(document).item_at(rows[0].line).part_at(rows[0].line)
+    by_column = {key_of(column): text for column, text in given.items()}
+    return update_row(editor, item, [by_column.get(column) for column in columns])
+
+
+def update_row(editor: Editor, row: Item, cells: Sequence[str | None]) -> str:
+    """Its first cell stays, and so does each for which `cells` has None."""
+    document, as_cell = editable(editor, row.path), free_text(editor, row.path).inline
+    old = [text for _, text in row.blocks[0].cells]
+    old += [""] * (len(cells) - len(old))
+    new = list(old)
+    for index, text in enumerate(cells[1:], 1):
+        if text is not None:
+            new[index] = as_cell(text)
     if new == old:
-        return f"{path} has that row already"
+        return f"{row.path} has that row already"
     replaced = [
         f"'{was}' is now '{now}'" for was, now in zip(old, new, strict=True) if was and was != now
     ]
     if replaced:
-        item = editor.as_file(document).item_at(rows[0].line)
-        item = item.part_at(rows[0].line)
-        archive_retired(editor, item, item.standing_alone, format_row(new))
-    editor.splice(document, Splice(rows[0].line, 1, [format_row(new)]))
+        archive_retired(editor, row, row.standing_alone, format_row(new))
+    editor.splice(document, Splice(row.line, 1, [format_row(new)]))
     # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
-    return "; ".join([f"Updated the row for {old[0]} in {path}", *replaced])
+    return "; ".join([f"Updated the row for {old[0]} in {row.path}", *replaced])
 
 
 def is_named(row: list[str], name: str) -> bool:

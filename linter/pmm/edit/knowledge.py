@@ -6,9 +6,10 @@ from typing import NamedTuple
 from pmm.edit import facts, lessons
 from pmm.edit.decisions import file_decision
 from pmm.edit.editor import Editor, editable_layout_file, stays_out_of_git
+from pmm.edit.extent import Named
 from pmm.edit.facts import fact_file, workspace_folder
 from pmm.edit.handoff import add_key_decision
-from pmm.edit.naming import Named, Request, find_one, is_the_text, standing_copies
+from pmm.edit.naming import Request, find_one, is_the_text, standing_copies
 from pmm.edit.retiring import has_a_place_for, retire
 from pmm.errors import RefusedError
 from pmm.memory.formats.free_text import as_item, one_line
@@ -66,22 +67,26 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
     old = _replaced(editor, new, path, together)
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
-    cells = _cells(editor, new, path)
     # A row is updated where it stands, so that its other cells stay.
-    old = [each for each in old if not _is_that_row(each, path, cells)]
+    if len(old) == 1 and (typed := _new_cells_of(old[0], new, path)):
+        yield facts.update_row(editor, old[0].item, [cell or None for cell in typed])
+        return
+    if new.replaces and not old and not path and len(split_row(new.text)) > 1:
+        return  # as it has been already
+    cells = _cells(editor, new, path)
     places = _places_to_take(editor, new, path, old)
     in_place = dict.fromkeys(places.values(), new.whole)
     yield from retire(editor, old, _public_name(editor, new, path, old), in_place)
     yield from (f"Added a {editor.contents_of(home).value} to {home}" for home in places)
     if cells:
         yield facts.save_row(editor, path, new.heading, cells)
-    elif new.kind is ItemKind.DECISION:
+    elif new.kind is ItemKind.DECISION and not places:
         yield f"Added a decision to {_save_decision(editor, new, old)}"
     elif new.kind is ItemKind.LESSON:
         for home in _homes_of_the_lesson(editor, new, bool(places)):
             if home not in places:
                 yield lessons.add_lesson(editor, home, new.whole)
-    elif not places:
+    elif new.kind is ItemKind.FACT and not places:
         yield facts.add_fact(editor, path, new.heading, new.whole)
     if not new.replaces and new.kind is not ItemKind.DECISION:
         yield from _if_it_was_retired(editor, new, path)
@@ -110,10 +115,18 @@ def _cells(editor: Editor, new: NewItem, path: str) -> dict[str, str]:
     return new.row or facts.typed_row(editor, path, new.heading, new.text)
 
 
-def _is_that_row(old: Named, path: str, cells: dict[str, str]) -> bool:
+def _new_cells_of(old: Named, new: NewItem, path: str) -> list[str]:
+    """The new row's cells in the order of the old one's, if the two start alike."""
     if old.item.path != path or old.item.form is not BlockKind.ROW:
-        return False
-    return any(facts.is_named(split_row(old.written), cell) for cell in cells.values())
+        return []
+    columns = [key_of(name) for name, _ in old.item.blocks[0].cells]
+    cells = split_row(new.text)
+    if new.row:
+        given = {key_of(name): text for name, text in new.row.items()}
+        cells = [given.pop(column, "") for column in columns] + list(given.values())
+    if not 1 < len(cells) <= len(columns) or "\n" in new.text.strip():
+        return []
+    return cells if facts.is_named(split_row(old.written), cells[0]) else []
 
 
 def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -> dict[str, Named]:
@@ -127,10 +140,10 @@ def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -
             section = facts.heading_named(item.file.document, new.heading)
             is_in_section = section and section.line < item.line <= section.end
             fits = item.path == path and (not new.heading or bool(is_in_section))
-        else:
-            # A lesson that is learned anew loads at start again.
-            stays_older = item.path == OLDER_LESSONS and not each.span and not item.parent
-            fits = new.kind is item.kind is ItemKind.LESSON and not stays_older
+        elif each.is_a_part:
+            fits = new.is_any_kind or new.kind is item.kind is ItemKind.LESSON
+        else:  # an older lesson that is learned anew loads at start again
+            fits = new.kind is item.kind is ItemKind.LESSON and item.path != OLDER_LESSONS
         if fits:
             places.setdefault(item.path, each)
     return places
@@ -138,7 +151,7 @@ def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -
 
 def _stands_beside(new: NewItem, old: Named) -> bool:
     """A hint's command names a line that has just been saved, which needs no second copy."""
-    if old.span or old.item.parent:
+    if old.is_a_part:
         return False
     neighbours = (item for item in old.item.file.items if item.context == old.item.context)
     return any(is_the_text(Named(item), new.whole) and not item.ending for item in neighbours)

@@ -1,66 +1,26 @@
-"""Finds what some words name, for `replaces` and `forget`: one item, or no more of it than that."""
+"""Finds the one thing that some words name, for `replaces` and `forget`, or says why not."""
 
 import heapq
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from pmm.edit.extent import Named, holds, narrowed, says_more, without_marks, word_starts
 from pmm.errors import RefusedError
-from pmm.memory.excerpts import excerpt, masked, shown_whole
+from pmm.memory.excerpts import excerpt, masked
 from pmm.memory.formats.layout import HISTORY
-from pmm.memory.formats.lessons import split_day, split_reason
-from pmm.memory.formats.reading import statement
-from pmm.memory.formats.sections import is_an_aspect
+from pmm.memory.formats.lessons import split_reason
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, route_documents
-from pmm.text.blocks import BlockKind, leads_in, sentences, without_bullet
 from pmm.text.compare import bare, has_words, same_letters, same_words, words_of
-from pmm.text.dates import find_date
 from pmm.text.document import Document
 from pmm.wording import shorten
 
 _NAMED = 4
+_SAMPLE = 12  # letters, which a file must have to be worth reading
 _ONLY_ONE = "Give words that only one of them has"
 _FILES_READ = 40
-_WORDS_IN_A_LABEL = 3
-_DAY_OF_SAVING = r"(?m) \(\d{4}-\d\d-\d\d\)$"
-_BETWEEN_CLAUSES = r"[,;] |[，；、]| \| | · "
-# A clause that starts so only gives the reason for another, or says when that holds.
-_DEPENDENT_CLAUSE = r"""(?ix) \W* (?:
-    because | since | so | as | which | but | not | or | then | else | otherwise | why | e\.g | i\.e
-    | if | when | whenever | unless | before | after | until | while | for | on | in | at | with
-) \b"""
-
-
-class Named(NamedTuple):
-    """An item or one of its parts, or only the `span` of it that is a sentence or its own line."""
-
-    item: Item
-    span: range | None = None
-
-    @property
-    def written(self) -> str:
-        if not self.span:
-            return self.item.written
-        return self.item.written[self.span.start : self.span.stop]
-
-    @property
-    def text(self) -> str:
-        if not self.span:
-            return self.item.text
-        return split_day(" ".join(without_bullet(self.written).split()))[0]
-
-    @property
-    def title(self) -> str:
-        return split_reason(self.text)[0]
-
-    @property
-    def place(self) -> str:
-        above = 0
-        if self.span:
-            above = self.item.written.count("\n", 0, self.span.start)
-        return f"{self.item.path}:{self.item.line + above}"
 
 
 class Request(NamedTuple):
@@ -103,15 +63,14 @@ def find_one(memory: Memory, request: Request) -> list[Named]:
 
 
 def items_with(files: Iterable[File], words: str) -> Iterator[Item]:
-    """An item's date is not among its words, unless these hold a whole date."""
-    said = _without_marks(words)
+    said = without_marks(words)
     # A row is shown with the names of its columns, which its line lacks.
-    sample = bare(said.rpartition(": ")[2]).rstrip(".")
+    sample = bare(said.rpartition(": ")[2]).rstrip(".")[-_SAMPLE:]
     for file in files:
         if sample not in file.document.cached(_bare_text):
             continue
         for item in file.items:
-            if sample in bare(item.written) and not item.is_form and _has(item, words):
+            if sample in bare(item.written) and not item.is_form and holds(item, words):
                 yield item
 
 
@@ -119,93 +78,12 @@ def _bare_text(document: Document) -> str:
     return bare(document.text)
 
 
-def _without_marks(words: str) -> str:
-    return without_bullet(words.strip()) or words
-
-
-def _has(item: Item, words: str) -> bool:
-    if find_date(words) and has_words(item.written, words):
-        return True
-    text = re.sub(_DAY_OF_SAVING, "", item.text)
-    if item.ending and item.ending.successor:
-        text = text.rpartition(item.ending.successor)[0] or text
-    return has_words(text, _without_marks(words)) or _is_all_of(item, words)
-
-
-def _is_all_of(item: Item, words: str) -> bool:
-    """Whether the words are the whole item, in any of the ways that it is shown."""
-    wanted = bare(_without_marks(words)).rstrip(".")
-    forms = (item.text, without_bullet(item.written), without_bullet(shown_whole(item)))
-    return any(bare(form).rstrip(".") == wanted for form in forms)
-
-
 def _can_be_retired(item: Item) -> bool:
     return item.kind in KNOWLEDGE and not item.ending
 
 
 def _named_in(items: Iterable[Item], request: Request) -> list[Named]:
-    return [named for item in items for named in _narrowed(item, request)]
-
-
-def _narrowed(item: Item, request: Request) -> list[Named]:
-    """The least of an item that holds the words and means something by itself."""
-    words, whole = _without_marks(request.words), [Named(item)]
-    is_a_new_list = "\n" in request.successor and item.form is BlockKind.BULLET
-    if item.kind is ItemKind.DECISION or is_a_new_list or _is_all_of(item, request.words):
-        return whole
-    own = item.blocks[0].text
-    if not has_words(re.sub(_DAY_OF_SAVING, "", own), words) and not _spans_the_date(own, words):
-        holders = [part for part in item.parts if _has(part, request.words)]
-        if holders and not any(map(_explains_its_parent, holders)):
-            return _named_in(holders, request)
-        return whole
-    if item.form is BlockKind.PARAGRAPH and len(item.blocks) == 1:
-        return _sentences_with(item, words) or whole
-    if item.form is BlockKind.BULLET and _parts_can_stay(item, request.successor):
-        return [Named(item, range(len(own)))]
-    return whole
-
-
-def _spans_the_date(text: str, words: str) -> bool:
-    return bool(find_date(words)) and has_words(text, words)
-
-
-def _sentences_with(paragraph: Item, words: str) -> list[Named]:
-    """Each shortest run of sentences that has the words. None if that is all of them."""
-    spans, text = sentences(paragraph.written), paragraph.written
-    found = [span for span in spans if has_words(text[span.start : span.stop], words)]
-    if not found:
-        start = max(s.start for s in spans if s is spans[0] or has_words(text[s.start :], words))
-        stop = min(
-            s.stop for s in spans if s is spans[-1] or has_words(text[start : s.stop], words)
-        )
-        found = [range(start, stop)]
-    if found == [range(spans[0].start, spans[-1].stop)]:
-        return []
-    return [Named(paragraph, span) for span in found]
-
-
-def _explains_its_parent(part: Item) -> bool:
-    """True of a reason, a heading or a code block, which is nothing by itself."""
-    if part.kind is ItemKind.OTHER or is_an_aspect(part.written):
-        return True
-    in_a_list = part.parent is not None and part.parent.form is BlockKind.BULLET
-    return part.form is BlockKind.CODE or (in_a_list and part.form is BlockKind.PARAGRAPH)
-
-
-def _own_statements(item: Item) -> list[Item]:
-    """The parts that may be true whatever becomes of the line above them. Steps are not."""
-    parts = (part for part in item.parts if not _explains_its_parent(part))
-    return [part for part in parts if not part.written.lstrip()[0].isdigit()]
-
-
-def _parts_can_stay(parent: Item, successor: str) -> bool:
-    if not _own_statements(parent):
-        return False
-    if leads_in(parent.title):
-        return leads_in(successor)
-    only_names_them = ":" not in parent.title and len(parent.title.split()) <= _WORDS_IN_A_LABEL
-    return bool(successor) or not only_names_them
+    return [named for item in items for named in narrowed(item, request.words, request.successor)]
 
 
 def _is_new(named: Named, request: Request) -> bool:
@@ -215,11 +93,16 @@ def _is_new(named: Named, request: Request) -> bool:
 def is_the_text(named: Named, text: str) -> bool:
     """Letter for letter, since a correction may be one of case. A reason counts if one is given."""
     (title, why), steps = split_reason(text), text.partition("\n")[2]
-    if not text or not same_letters(named.title.rstrip(".。"), title.rstrip(".。")):
+    if not text or not same_letters(_plain(named.title), _plain(title)):
         return bool(steps) and same_letters(named.text, text)
     if why and not has_words(named.text, why):
         return False
     return not steps or same_letters(named.text.partition("\n")[2].partition("\nWhy: ")[0], steps)
+
+
+def _plain(title: str) -> str:
+    """Without the box and the full stop that a new text takes over from the old one."""
+    return re.sub(r"^\[[ xX]\] |[.。]$", "", title)
 
 
 def _has_successor(found: list[Named], request: Request) -> bool:
@@ -233,7 +116,9 @@ def _has_left(past: list[Item], successor: str) -> bool:
 
 def _replaced_by(past: list[Item], successor: str) -> list[Item]:
     title = split_reason(successor)[0]
-    return [old for old in past if old.ending and same_words(old.ending.successor, title)]
+    return [
+        old for old in past if old.ending and same_words(old.ending.successor.strip("|"), title)
+    ]
 
 
 def _already_done(memory: Memory, request: Request, past: list[Item]) -> list[Item]:
@@ -325,19 +210,7 @@ def _not_ours(named: Named) -> str:
 
 
 def _refuse_to_drop_the_rest(old: Named, request: Request) -> None:
-    """What the new text doesn't speak of would be called untrue along with what it corrects."""
-    new = request.successor
-    if not new or _is_all_of(old.item, request.words):
-        return
-    if "\n" in new and not _own_statements(old.item):  # a process, written out anew
-        return
-    said = old.text
-    if old.item.kind is ItemKind.DECISION:  # all else, in a row too, is its date or its reason
-        said = next((cell for cell in old.title.split(" | ") if has_words(cell, request.words)), "")
-    clauses = _clauses(said)
-    if len(clauses) <= len(_clauses(new)):
-        return
-    if not all(_is_covered(clause, request) for clause in clauses):
+    if request.successor and says_more(old, request.words, request.successor):
         raise RefusedError(
             f"{old.place} says more than the new text covers, so nothing was written:\n"
             f"{shorten(masked(old.item).standing_alone, 2_000)}\n"
@@ -345,30 +218,9 @@ def _refuse_to_drop_the_rest(old: Named, request: Request) -> None:
         )
 
 
-def _clauses(text: str) -> list[str]:
-    found = []
-    for line in text.split("\n"):
-        line = statement(line)
-        for span in sentences(line):
-            found += re.split(_BETWEEN_CLAUSES, line[span.start : span.stop])
-    said = (clause for clause in found if re.search(r"[^\W_]", clause))
-    return [clause for clause in said if not re.match(_DEPENDENT_CLAUSE, clause)]
-
-
-def _is_covered(clause: str, request: Request) -> bool:
-    if has_words(clause, request.words) or has_words(request.words, clause):
-        return True
-    starts = _word_starts(clause)
-    return 2 * len(starts & _word_starts(f"{request.successor} {request.words}")) > len(starts)
-
-
-def _word_starts(text: str) -> set[str]:
-    return {word[:5] for word in words_of(text).split() if len(word) > 2}
-
-
 def files_about(memory: Memory, text: str) -> list[File]:
     """The files with most of the text's words, since parsing thousands would take seconds."""
-    starts, routed = _word_starts(text), set(route_documents(memory, all_routes(memory)))
+    starts, routed = word_starts(text), set(route_documents(memory, all_routes(memory)))
 
     def relevance(file: File) -> tuple[bool, int]:
         is_central = file.document in routed or file.holds is not ItemKind.FACT
@@ -388,11 +240,11 @@ def _why_none(memory: Memory, words: str, holders: list[Item]) -> str:
     elsewhere = [item for item in holders if not item.ending and item.kind not in KNOWLEDGE]
     if elsewhere:
         item = min(elsewhere, key=lambda item: item.file.kind in HISTORY)
-        part = next((part for part in item.parts if _has(part, words)), item)
+        part = next((part for part in item.parts if holds(part, words)), item)
         return f"no lesson, fact or decision has {_quoted(words)}, but {_not_ours(Named(part))}"
-    wanted = _word_starts(words)
+    wanted = word_starts(words)
     live = (item for file in files_about(memory, words) for item in current_items(file))
-    scores = {item: len(wanted & _word_starts(item.text)) for item in live}
+    scores = {item: len(wanted & word_starts(item.text)) for item in live}
     nearest = heapq.nlargest(_NAMED - 1, filter(scores.get, scores), key=scores.__getitem__)
     advice = "Copy a few words of the one you mean"
     return _listed(f"no live item has {_quoted(words)}", advice, list(map(Named, nearest)))

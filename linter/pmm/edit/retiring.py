@@ -7,23 +7,22 @@ from collections.abc import Iterator
 from pmm.edit.archiving import archive_retired
 from pmm.edit.decisions import supersede
 from pmm.edit.editor import Editor, editable, free_text
+from pmm.edit.extent import SUBJECT, Named
 from pmm.edit.facts import as_bullet
-from pmm.edit.naming import Named
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.layout import HISTORY
+from pmm.memory.formats.lessons import split_day
 from pmm.memory.items import Item, ItemKind
 from pmm.text.blocks import BULLET, BlockKind
 from pmm.text.document import Document, Splice
 from pmm.wording import count, shorten
 
-_LABEL = (
-    r"[ \t]*\S+[ \t]+[*_]{0,2}[^:：\n]{1,40}[:：][*_]{0,2}(?=\s)"  # `- Globex:` of a longer line
-)
+_CHECKBOX = r"\[[ xX]\] "
 _STOPS = ".!?。！？"
 
 
-def stays_and_is_marked(item: Item) -> bool:
-    return item.kind is ItemKind.DECISION and not item.file.is_state
+def stays_and_is_marked(old: Named) -> bool:
+    return old.item.kind is ItemKind.DECISION and not old.is_a_part and not old.item.file.is_state
 
 
 def has_a_place_for(old: Named, text: str) -> bool:
@@ -32,7 +31,7 @@ def has_a_place_for(old: Named, text: str) -> bool:
         return False
     if _is_a_sentence(old) and "\n" in text:
         return False
-    return not stays_and_is_marked(old.item)
+    return not stays_and_is_marked(old)
 
 
 def retire(
@@ -48,7 +47,7 @@ def retire(
     for named in sorted(old, key=lambda named: -named.item.line):
         item = named.item
         said = shorten(named.title if named.span else masked(item).title, 100)
-        if stays_and_is_marked(item):
+        if stays_and_is_marked(named):
             supersede(editor, item, successor or "nothing; it was withdrawn")
             yield f"Marked as superseded in {item.path}: {said}"
             continue
@@ -61,12 +60,22 @@ def retire(
         new = (in_place or {}).get(named, "")
         editor.splice(document, _splice(document, item, _what_stays(editor, named, new)))
         yield f"Retired from {item.path} to the archive: {said}"
-        if named.span and item.parts:
-            yield f"Kept the {count(len(item.parts), 'line')} below it"
+        yield from _what_else(named)
+
+
+def _what_else(old: Named) -> Iterator[str]:
+    """Says what became of the text around it, where that isn't obvious."""
+    parts, top = old.item.parts, old.item.file.item_at(old.item.line)
+    if parts and not old.item.is_section:
+        done = "Kept" if old.span else "With it went"
+        yield f"{done} the {count(len(parts), 'line')} below it"
+    if old.is_a_part and top.form is BlockKind.FRONT_MATTER:
+        said = shorten(masked(top).title, 200)
+        yield f"{top.path} is still described as: {said}. If that is untrue too, edit it there"
 
 
 def _is_a_sentence(named: Named) -> bool:
-    return named.span is not None and named.item.form is BlockKind.PARAGRAPH
+    return named.span is not None and not named.is_own_line
 
 
 def _splice(document: Document, item: Item, text: str) -> Splice:
@@ -90,7 +99,7 @@ def _what_stays(editor: Editor, old: Named, new: str) -> str:
     if not rest:
         return ""
     # Without its subject, `Pays net 30` would say nothing.
-    if label := re.match(_LABEL, old.written):
+    if label := re.match(SUBJECT, old.written):
         return label[0] + rest
     return textwrap.indent(textwrap.dedent(rest.strip("\n")), _indent(item.written))
 
@@ -98,9 +107,9 @@ def _what_stays(editor: Editor, old: Named, new: str) -> str:
 def _with_sentence(paragraph: str, span: range, new: str) -> str:
     before, after = paragraph[: span.start], paragraph[span.stop :]
     if not new:
-        if after:
-            return before + after.lstrip()
-        return before.rstrip()
+        if not split_day(after)[0].strip():
+            return before.rstrip("\n> ") + after
+        return before + after.lstrip("\n> \t")
     stop = paragraph[span.stop - 1]
     if stop in _STOPS and new[-1] not in _STOPS:
         new += stop
@@ -113,6 +122,8 @@ def _marked_like(old: Item, bullet: str) -> str:
     if not marker:
         return textwrap.indent(bullet, _indent(old.written))
     first, line_break, rest = bullet.removeprefix("- ").partition("\n")
+    if (box := re.match(_CHECKBOX, old.written[marker.end() :])) and not re.match(_CHECKBOX, first):
+        first = box[0] + first
     hanging = textwrap.indent(textwrap.dedent(rest), re.sub(r"\S", " ", marker[0]))
     return f"{marker[0]}{first}{line_break}{hanging}"
 

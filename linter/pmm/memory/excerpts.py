@@ -38,7 +38,7 @@ def shown_whole(item: Item) -> str:
 
 
 def excerpt(item: Item, starts: Iterable[str], width: int) -> str:
-    """Of one that is too long, the opening and the first place that has one of the word `starts`.
+    """Of one that is too long, the opening and a place with the first of `starts` that it has.
 
     The opening always stays, since a "Never" there holds for all that follows.
     """
@@ -46,7 +46,7 @@ def excerpt(item: Item, starts: Iterable[str], width: int) -> str:
     if len(text) <= width:
         return text
     places = (text.lower().find(start) for start in starts)
-    found = min((place for place in places if place >= 0), default=0)
+    found = next((place for place in places if place >= 0), 0)
     if found < width * 2 // 3:
         return shorten(text, width)
     opening = shorten(text, width // 3)

@@ -66,8 +66,8 @@ class State(Enum):
 # What each kind of file is there to hold, and which of its sections are one item each.
 _CONTENTS: dict[FileKind, tuple[ItemKind, Callable[[Document], list[range]]]] = {
     FileKind.LESSONS: (ItemKind.LESSON, sections.lessons),
-    FileKind.NOTE: (ItemKind.FACT, sections.lessons),
-    FileKind.OLD_NOTE: (ItemKind.FACT, sections.lessons),
+    FileKind.NOTE: (ItemKind.FACT, sections.notes),
+    FileKind.OLD_NOTE: (ItemKind.FACT, sections.notes),
     FileKind.DECISIONS: (ItemKind.DECISION, sections.decisions),
     FileKind.RETIRED: (ItemKind.FACT, sections.retired_items),
     FileKind.THREADS: (ItemKind.THREAD, sections.threads_under_headings),
@@ -192,7 +192,8 @@ class File:
             if is_below and head.kind is BlockKind.BULLET:
                 return ItemKind.DECISION
             return ItemKind.HANDOFF
-        if self.holds is ItemKind.DECISION and head.kind not in (BlockKind.BULLET, BlockKind.ROW):
+        is_prose = head.kind not in (BlockKind.BULLET, BlockKind.ROW)
+        if self.holds is ItemKind.DECISION and is_prose and not reading.leading_date(head.text):
             return ItemKind.FACT
         if self.holds is ItemKind.THREAD and head.lines.start in self.threads:
             return ItemKind.THREAD
@@ -245,8 +246,8 @@ class Item:
 
     @cached_property
     def in_one_line(self) -> str:
-        """As it is written. Of a retired item, only what it said."""
-        if self._is_a_retired_record:
+        """As it is written. Of a retired item or a note, only what it says."""
+        if self._is_a_retired_record or self.form is BlockKind.FRONT_MATTER:
             text = self.text
         else:
             text = self.written
@@ -303,7 +304,10 @@ class Item:
             return reading.read_as_handoff(text)
         if self.kind is ItemKind.SESSION and not self.parent:  # of which there may be thousands
             return reading.read_entry(self.written)
-        return reading.read_item(self.file.document, self.blocks)
+        said = reading.read_item(self.file.document, self.blocks)
+        if self.kind is ItemKind.DECISION and not self.parent:
+            return reading.as_a_decision(said)
+        return said
 
     def retold(self, said: Reading) -> "Item":
         """The same item, where only its neighbours or its kind of file tell its title and day."""
@@ -388,7 +392,9 @@ class Item:
     @property
     def day(self) -> date | None:
         """The day to show beside it. Failing any other, one that it mentions."""
-        return self.saved or read_date(self.file.document.line(self.line))
+        return self.saved or read_date(
+            self.file.document.line(self.line).partition("Superseded")[0]
+        )
 
     @cached_property
     def ending(self) -> Ending | None:
@@ -429,10 +435,10 @@ class Item:
 
 
 def _is_struck_out(title: str) -> bool:
-    """Whether no word stands outside the strokes, but for a decision's ID."""
+    """Whether no word stands outside the strokes, but for an ID, a date, a box or an aside."""
     if "~~" not in title:
         return False
-    rest = re.sub(r"~~.*?~~|^\W*[A-Z]{0,4}-?\d+", "", title)
+    rest = re.sub(r"~~.*?~~|^\W*[A-Z]{0,4}-?\d[\d-]*|^\[.\]|(?<=~~) ?\([^()]*\)", "", title)
     return not re.search(r"[^\W_]", re.sub(r"\d{4}-\d\d-\d\d", "", rest))
 
 

@@ -14,7 +14,7 @@ from pmm.memory.formats.reading import statement
 from pmm.memory.history import archived_documents
 from pmm.memory.items import KNOWLEDGE, RECORDS, File, Item, ItemKind, State
 from pmm.memory.memory import Memory
-from pmm.text.compare import words_of
+from pmm.text.compare import has_words, words_of
 from pmm.text.dates import read_date
 from pmm.text.document import Document
 from pmm.wording import shorten
@@ -148,16 +148,22 @@ class Replaced:
         shared = Counter(old for term in said for old in self._by_stem.get(term.stem, ()))
         likeliest = sorted(shared, key=lambda old: (shared[old], _day_of_ending(old)), reverse=True)
         for old in likeliest[:_CONSIDERED]:
-            if not _was_written_since(item, old) and _repeats(said, old) and not self._is_back(old):
+            if _was_written_since(item, old) or not _repeats(said, old):
+                continue
+            if not self._may_mean_what_holds(item, old):
                 yield old
 
-    def _is_back(self, old: Item) -> bool:
-        """Whether it has become true again."""
+    def _may_mean_what_holds(self, item: Item, old: Item) -> bool:
+        """The same words may have become true again, or be true under another heading."""
+        successor = old.ending.successor if old.ending else ""
+        if has_words(item.written, successor) and not has_words(item.written, old.title):
+            return True
         home = self._memory.file(old.home)
         if not home or old.title not in home.document.text:
             return False
-        twins = (item for item in home.items if item.title == old.title and not item.ending)
-        return any(twin.context == old.context for twin in twins)
+        twins = [twin for twin in home.items if twin.title == old.title and not twin.ending]
+        names_its_heading = any(has_words(item.written, heading) for heading in old.context)
+        return any(twin.context == old.context or not names_its_heading for twin in twins)
 
 
 @lru_cache(maxsize=4096)

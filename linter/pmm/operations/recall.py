@@ -1,6 +1,7 @@
 """Recall: a few lines from memory, added to a prompt or to a file that has been read."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -19,8 +20,9 @@ from pmm.system.cache import short_hash
 from pmm.system.notes import Note
 from pmm.system.recall_sources import note_sources
 from pmm.system.tree import Tree
+from pmm.text.blocks import without_bullet
 from pmm.text.request import request_terms
-from pmm.text.words import Term, literal_terms
+from pmm.text.words import Term, literal_terms, starts_of
 from pmm.wording import shorten
 
 OPENING = "From project memory:"
@@ -109,10 +111,10 @@ def _thread_line(thread: Thread) -> _Line:
 
 def _item_lines(items: list[Item], terms: Sequence[Term]) -> Iterator[_Line]:
     for item in items:
-        text = excerpt(item, (term.start for term in terms), _WIDTH)
-        text = text.lstrip("-*# ").replace(":**", ":")
+        text = excerpt(item, starts_of(terms), _WIDTH)
+        text = re.sub(r"\*\*([^*]+:)\*\*", r"\1", without_bullet(text).lstrip("# "))
         text = text.replace(f" ({item.day})", "", 1).removeprefix(f"{item.day} | ")
-        if title := " › ".join(item.context).removeprefix(str(item.day)).strip(" |—"):
+        if title := " › ".join(item.context).removeprefix(str(item.day)).strip(" |—:"):
             text = f"[{shorten(title, 100)}] {text}"
         yield _Line(statement_keys(item.in_one_line), _line(item.path, item.line, item.day, text))
 

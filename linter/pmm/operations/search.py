@@ -8,7 +8,7 @@ from pmm.memory.recall import search as finder
 from pmm.memory.recall.search import Hit
 from pmm.memory.replaced import label
 from pmm.operations.call import Call, Result, result_of
-from pmm.text.words import Term
+from pmm.text.words import Term, starts_of
 from pmm.wording import count, shorten, some_of
 
 _EXCERPT = 300
@@ -36,12 +36,14 @@ def search(call: Call, words: str, limit: int = 10) -> Result:
 
 def _row(hit: Hit, terms: list[Term]) -> Row:
     item = hit.item
-    day = item.day or (item.ending and item.ending.day)
+    day = item.day
+    if item.ending and item.path != item.home:  # in the archive, which has the day that it came
+        day = day or item.ending.day
     return Row(
         item.path,
         hit.line,
         str(day) if day else None,
-        excerpt(item, (term.start for term in terms), _EXCERPT),
+        excerpt(item, starts_of(terms), _EXCERPT),
         shorten(" › ".join(item.context), 100) or None,
         shorten(label(masked(hit.replaced)), _EXCERPT) if hit.replaced else None,
         [f"{copy.item.path}:{copy.line}" for copy in hit.copies],
@@ -58,7 +60,7 @@ def _text(rows: list[Row], total: int) -> str:
 
 def _block(row: Row) -> str:
     place = f"{row.path}:{row.line} ({row.date or 'undated'})"
-    title = (row.heading or "").removeprefix(row.date or "").strip(" |—")
+    title = (row.heading or "").removeprefix(row.date or "").strip(" |—:")
     lines = [f"{place} {title}".rstrip(), row.text]
     if row.retired:
         lines.append(f"No longer true: {row.retired}")

@@ -13,6 +13,7 @@ from pmm.text.tables import read_tables
 BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0]+|$)")
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
 _OPENING_FENCE = r"([\s>*+\d.)-]*)(`{3,}|~{3,})"
+_DATED_LINE = r"[\[*]*\d{4}-\d\d-\d\d"
 _DEEPEST = 20  # whoever walks a list's parts recurses
 
 _GAP_AFTER_A_STOP = r"""(?x)
@@ -20,9 +21,12 @@ _GAP_AFTER_A_STOP = r"""(?x)
     | (?<=[。！？]) \s*
     | \n \s*
     """
-_ABBREVIATION = (
-    r"(?i)(?:\b(?:[a-z]|mrs?|ms|dr|prof|st|nr|no|vs|etc|inc|ltd|co|approx|ca|bzw|ggf)|\.\.)\.$"
-)
+_ABBREVIATION = r"""(?ix)
+    (?: \b (?: [a-z] | mrs? | ms | dr | prof | sra? | mme | st | str | nr | no | tel | vs | etc
+             | usw | inc | ltd | co | approx | ca | evtl | inkl | zzgl | bzw | ggf )
+      | \.\. ) \.$
+"""
+_DAY_AND_MONTH = r"\b\d\d?\.\s(?:Jan|Feb|M[äa]r|Apr|Ma[iy]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])"
 _LABEL = r"[*_]{0,2}[^\W\d][^:：\n.,]{0,30}[*_]{0,2}[:：]"
 _GOES_ON = (
     r"(?i)(?:[,:;(–—-]|\b(?:an?|the|to|of|in|on|at|by|for|from|with|through|and|or|never|not))\s*$"
@@ -120,12 +124,14 @@ def _text_at(document: Document, first: int, stop: int) -> _Known:
     if _RULE.match(line):
         return _Known(BlockKind.RULE, first)
     last = first
-    while last + 1 < stop and last + 1 not in known and _runs_on(document.line(last + 1)):
+    while last + 1 < stop and last + 1 not in known and _runs_on(line, document.line(last + 1)):
         last += 1
     return _Known(BlockKind.BULLET if BULLET.match(line) else BlockKind.PARAGRAPH, last)
 
 
-def _runs_on(line: str) -> bool:
+def _runs_on(opening: str, line: str) -> bool:
+    if re.match(_DATED_LINE, line) and re.match(_DATED_LINE, opening):  # a list without bullets
+        return False
     if not line.strip() or line.startswith("@") or _RULE.match(line):
         return False
     # A year that ends a wrapped sentence starts no list.
@@ -215,6 +221,8 @@ def _ends_a_sentence(text: str, start: int, gap: re.Match[str]) -> bool:
     if "\n" in gap[0] and re.match(_LABEL, after) and not re.search(_GOES_ON, before[-20:]):
         return True
     if after.lstrip("*_> ")[:1].islower() or re.search(_ABBREVIATION, before[-20:]):
+        return False
+    if re.search(_DAY_AND_MONTH, text[max(0, gap.start() - 4) : gap.end() + 3]):
         return False
     if before.rstrip('*_"”’) ').endswith(tuple(".!?。！？")):
         return True

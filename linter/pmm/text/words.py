@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import cache
 from importlib import import_module
@@ -64,11 +64,6 @@ class Term(NamedTuple):
     def stem(self) -> str:
         return self.stems[0]
 
-    @property
-    def start(self) -> str:
-        """How most of its forms start."""
-        return self.stem.rstrip("i") or self.word
-
     def beginnings(self) -> set[str]:
         """Texts to scan for. Every word that counts for this term holds one of them."""
         if not self.word.isalpha() or self.kind is WordKind.PAIR:
@@ -103,6 +98,11 @@ class Term(NamedTuple):
         if len(self.word) > 2 and self.word in word:
             return PART
         return 0
+
+
+def starts_of(some_terms: Sequence[Term]) -> list[str]:
+    """What to look for in a text: each word as it was typed, and then how its other forms start."""
+    return [term.word for term in some_terms] + [term.stem.rstrip("i") for term in some_terms]
 
 
 def total_weight(some_terms: Iterable[Term]) -> float:

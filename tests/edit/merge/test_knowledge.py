@@ -168,7 +168,7 @@ def test_a_side_that_went_on_from_the_same_replacement_wins(known):
 def test_both_forget_one_fact_and_each_adds_another(known):
     def swap(text):
         return lambda p: (
-            p.ok("forget", "Globex: 900"),
+            p.ok("forget", "Globex:"),
             p.ok("remember", text, "--in", "sales/terms.md"),
         )
 

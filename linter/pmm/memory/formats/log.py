@@ -67,7 +67,7 @@ def title_of(heading: str) -> str:
     if not found or not found.day:
         return heading
     before = heading[: found.start].rstrip(" |—–-:[(*")
-    after = re.sub(r"^[\])*]*[ |—–:-]*", "", heading[found.end :])
+    after = re.sub(r"^[\])*]*[\s|—–:-]*", "", heading[found.end :])
     return " — ".join(filter(None, [before, after]))
 
 

@@ -12,10 +12,10 @@ from pmm.memory.formats.handoff import NOTHING_YET, read_handoff
 from pmm.memory.formats.layout import BEGIN, END, GROWING_LOG, ROLLING_LOG
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.formats.log import NOTHING, quick_ref_table, title_of
-from pmm.memory.formats.sections import description
+from pmm.memory.formats.sections import description, label_of
 from pmm.text.blocks import Block, BlockKind, lines_of, read_blocks, without_bullet
 from pmm.text.compare import key_of
-from pmm.text.dates import find_date, read_date
+from pmm.text.dates import FoundDate, find_date, read_date
 from pmm.text.document import Document
 
 _LABELS = "|".join([*ROLLING_LOG.fields, *GROWING_LOG.fields, *SECTIONS, "Replaced by"])
@@ -61,12 +61,34 @@ def read_item(document: Document, blocks: Sequence[Block]) -> Reading:
 
 def _read_text(own: str, body: str) -> Reading:
     """We put the date on the first line. In text that was wrapped by hand, it ends the last."""
+    if label := re.search(r"\n\s*Superseded\b", own):  # which `forget` puts directly below it
+        own, body = own[: label.start()], f"{own[label.start() + 1 :]}\n{body}".rstrip()
     first, _, rest = own.partition("\n")
     first, day = split_day(first)
     if day:
         return Reading(first.strip(), textwrap.dedent(f"{rest}\n{body}").strip("\n"), day)
     first, day = split_day(" ".join(line.strip() for line in own.split("\n")))
     return Reading(first, textwrap.dedent(body), day)
+
+
+def as_a_decision(said: Reading) -> Reading:
+    """People also give its date in front of it or in a field, and its title below "Decision"."""
+    first, body, day, _ = said
+    if first.casefold().strip(": ") == "decision" and body:
+        first, _, body = without_bullet(body).partition("\n")
+    if " | " not in first and (found := leading_date(first)):
+        first, day = title_of(first), day or found.day
+    field = body.partition("\n")[0]
+    if not day and label_of(field) and len(field) <= _LONGEST_EMPTY_FIELD:
+        day = read_date(field)
+    return Reading(first, body.strip("\n"), day)
+
+
+def leading_date(text: str) -> FoundDate | None:
+    found = find_date(text[:40])
+    if found and not re.search(r"[^\W_]", text[: found.start]):
+        return found
+    return None
 
 
 def heading_text(heading: str) -> str:

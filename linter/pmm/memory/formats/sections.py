@@ -13,7 +13,8 @@ from pmm.memory.formats.decisions import RETIRED_HEADING
 from pmm.memory.formats.ids import read_thread_id
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.formats.log import read_entries, title_of
-from pmm.text.blocks import BlockKind, read_blocks, without_bullet
+from pmm.text.blocks import Block, BlockKind, read_blocks, without_bullet
+from pmm.text.compare import words_of
 from pmm.text.dates import find_date
 from pmm.text.document import Document, Heading
 
@@ -22,9 +23,11 @@ _ASPECTS = r"""
     why | reasons? | rationale | because | how\ to\ apply | context | status | decision
     | consequences | alternatives | options | also\ considered | problem | symptoms? | mistake
     | (?:root\ )? cause | fix | solution | lesson | rule | prevention | what\ happened
+    | implementation(?:\ details)? | implications
 """
 _LABELLED_ASPECT = rf"(?ix) [*_]* (?:{_ASPECTS}) [*_]* [:：]"
 _ASPECT_HEADING = rf"(?ix) \W* (?:{_ASPECTS}) (?:\ considered)? \W* $"
+_LABEL = r"[*_]*([^\W\d_]+(?: [^\W\d_]+)?)[*_]*[:：](?!/)"
 _DECISION_ID = r"(?i)\W*(?:(?:D|ADR|DEC|DR|DL|decision)[-\s#]*\d|\d+[.:)]\s)"
 _DATED_BULLET = r"[-*+] \W*\d{4}-\d\d-\d\d"
 _DESCRIPTION = r"(?m)^description:[ \t]*(?:[>|]-?\s+)?(.+(?:\n[ \t]+.+)*)"
@@ -57,19 +60,43 @@ def threads_under_headings(document: Document) -> list[range]:
 
 
 def decisions(document: Document) -> list[range]:
-    found = []
+    found: list[range] = []
+    opening = None  # a heading that only says "Decision", whose other aspects follow at its level
     for heading, inner in _with_subheadings(document):
-        if _is_a_decision(document, heading, inner):
+        if found and heading.line < found[-1].stop:
+            continue
+        if words_of(heading.title) == "decision":
+            opening = heading
+            found.append(_section(document, heading))
+        elif opening and heading.level == opening.level and _heads_an_aspect(heading.title):
+            found[-1] = range(found[-1].start, _section(document, heading).stop)
+        elif _is_a_decision(document, heading, inner):
             lines = _section(document, heading)
             # Someone has gone on below it in another style.
             other = next((n for n in lines if re.match(_DATED_BULLET, document.line(n))), None)
             if other:
                 lines = range(lines.start, document.last_filled_line(lines.start, other - 1) + 1)
             found.append(lines)
-    return _outermost(found)
+            opening = None
+    return found
 
 
 def lessons(document: Document) -> list[range]:
+    """As in any note, and the sections that fill in one and the same form."""
+    forms: dict[tuple[str, ...], list[range]] = {}
+    for heading, inner in _with_subheadings(document):
+        lines = _section(document, heading)
+        if heading.level > 1 and not inner and len(lines) <= _LONGEST_ITEM:
+            body = read_blocks(document, lines)[1:]
+            if _is_a_form(body):
+                forms.setdefault(tuple(label_of(block.text) for block in body[:2]), []).append(
+                    lines
+                )
+    filled_in = [lines for alike in forms.values() if len(alike) > 1 for lines in alike]
+    return _outermost(sorted([*notes(document), *filled_in], key=lambda s: (s.start, -s.stop)))
+
+
+def notes(document: Document) -> list[range]:
     """A short note that its front matter sums up, or else the sections that tell of one thing."""
     is_short = len(document.lines) <= _LONGEST_ITEM
     if is_short and description(document.text[: document.front_matter_end]):
@@ -89,6 +116,12 @@ def description(front_matter: str) -> str:
     if not found:
         return ""
     return " ".join(found[1].split()).strip("\"'")
+
+
+def label_of(text: str) -> str:
+    """The word or two before the colon of a field such as `- **Cause:** …`."""
+    found = re.match(_LABEL, without_bullet(text).lstrip())
+    return found[1].casefold() if found else ""
 
 
 def is_an_aspect(text: str) -> bool:
@@ -116,7 +149,15 @@ def _is_a_decision(document: Document, heading: Heading, inner: Sequence[Heading
     if not body:
         return len(heading.title.split()) > 1
     is_a_list = body[0].kind in (BlockKind.BULLET, BlockKind.TABLE_HEAD, BlockKind.COMMENT)
-    return not is_a_list or is_an_aspect(body[0].text) or body[0].text.startswith("- **Date")
+    return (
+        not is_a_list or is_an_aspect(body[0].text) or (_is_a_form(body) and "**" in body[0].text)
+    )
+
+
+def _is_a_form(body: Sequence[Block]) -> bool:
+    """Whether it starts with labelled fields, in whatever language."""
+    fields = [block for block in body if not block.depth]
+    return len(fields) > 1 and all(label_of(block.text) for block in fields[:2])
 
 
 def _is_named(title: str) -> bool:
