@@ -231,11 +231,6 @@ def files_about(memory: Memory, text: str) -> list[File]:
     return heapq.nlargest(_FILES_READ, memory.knowledge_files(), key=relevance)
 
 
-def current_items(file: File) -> list[Item]:
-    """Its lessons, facts and decisions that hold."""
-    return list(filter(_can_be_retired, file.items))
-
-
 def _why_none(memory: Memory, words: str, holders: list[Item]) -> str:
     elsewhere = [item for item in holders if not item.ending and item.kind not in KNOWLEDGE]
     if elsewhere:
@@ -243,8 +238,8 @@ def _why_none(memory: Memory, words: str, holders: list[Item]) -> str:
         part = next((part for part in item.parts if holds(part, words)), item)
         return f"no lesson, fact or decision has {_quoted(words)}, but {_not_ours(Named(part))}"
     wanted = word_starts(words)
-    live = (item for file in files_about(memory, words) for item in current_items(file))
-    scores = {item: len(wanted & word_starts(item.text)) for item in live}
+    items = (item for file in files_about(memory, words) for item in file.items)
+    scores = {item: len(wanted & word_starts(item.text)) for item in filter(_can_be_retired, items)}
     nearest = heapq.nlargest(_NAMED - 1, filter(scores.get, scores), key=scores.__getitem__)
     advice = "Copy a few words of the one you mean"
     return _listed(f"no live item has {_quoted(words)}", advice, list(map(Named, nearest)))

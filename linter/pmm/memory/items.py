@@ -411,7 +411,7 @@ class Item:
             ours = re.match(_TITLE_THAT_WE_WROTE, self.file.document.line(self.line))
             if ending := read_supersession(self.written, ours.end() if ours else 0):
                 return ending
-        if _is_struck_out(self.title):
+        if "~~" in self.written and _is_struck_out(self.title):
             return Ending()
         if any(re.match(_HEADS_WHAT_HAS_ENDED, heading) for heading in self.headings):
             return Ending()

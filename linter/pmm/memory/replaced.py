@@ -81,7 +81,7 @@ class Replaced:
                 yield memory.as_file(document)
 
     def _may_have_one(self, decisions: Document) -> bool:
-        text = decisions.text.lower()
+        text = re.sub(r"<!--.*?-->", "", decisions.text.lower())  # the starter's has the word
         marks = re.finditer(_MAY_HAVE_ENDED, text)
         lines = (text[mark.end() : mark.end() + 30].partition("\n")[0] for mark in marks)
         return any(self._is_recent(read_date(line)) for line in lines)

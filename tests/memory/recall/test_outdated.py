@@ -2,7 +2,7 @@
 
 import pytest
 
-from pmm.edit.naming import current_items
+from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import open_memory
 from pmm.memory.recall.outdated import may_be_outdated
 
@@ -26,5 +26,5 @@ def test_only_lines_about_the_same_thing_are_listed(project, new, lines):
     project.append("MEMORY.md", "- Deploy on Fridays (2020-01-01)\n")
     project.append("memory/sales/decisions.md", "\n## 2020-01-01 | Freight goes by rail\n\nWhy: x")
     loaded = open_memory(str(project.path))
-    known = [each for file in loaded.knowledge_files() for each in current_items(file)]
+    known = [each for file in loaded.knowledge_files() for each in file.items_of(*KNOWLEDGE)]
     assert [found.text.split("\n")[0] for found in may_be_outdated(new, known)] == lines

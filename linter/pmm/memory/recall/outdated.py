@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from math import sqrt
 
 from pmm.memory.formats.reading import statement
-from pmm.memory.items import Item
+from pmm.memory.items import File, Item
 from pmm.text.compare import key_of
 from pmm.text.ranking import Corpus, Ranking
 from pmm.text.words import Term, WordKind, lower_plain, terms, total_weight
@@ -36,17 +37,19 @@ _AMOUNTS = (
 
 
 def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Item]) -> list[Item]:
-    """Usually none. A candidate that is itself one of the new texts is passed over."""
+    """Usually none. One that has ended, or is itself one of the new texts, is passed over."""
     said = [_opening(text) for text in new_texts]
     if not said:
         return []
-    corpus = Corpus(" ".join(item.text[:_LONGEST].split()) for item in candidates)
+    corpus = Corpus(" ".join(item.written[:_LONGEST].split()) for item in candidates)
     new_keys = set(map(key_of, said))
     found: list[int] = []
     for text in said:
         rough = Ranking(corpus, terms(text)).rough_scores()
         likeness = {}
-        for row in sorted(rough, key=lambda row: (rough[row], row))[-_CONSIDERED - len(said) :]:
+        likeliest = sorted(rough, key=lambda row: (rough[row], row), reverse=True)
+        live = (row for row in likeliest if not candidates[row].ending)
+        for row in reversed(list(islice(live, _CONSIDERED + len(said)))):
             old = _opening(candidates[row].text)
             if key_of(old) not in new_keys:
                 likeness[row] = _likeness(text, old)
@@ -54,6 +57,12 @@ def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Item]) -> lis
         enough = max(_ALIKE, _OF_THE_BEST * max(likeness.values(), default=0))
         found += [row for row in best if likeness[row] >= enough]
     return [candidates[row] for row in dict.fromkeys(found)]
+
+
+def shares_a_word(file: File, text: str) -> bool:
+    """In any form. Far quicker than reading the file's items."""
+    folded = lower_plain(file.document.text)
+    return any(start in folded for term in terms(_opening(text)) for start in term.beginnings())
 
 
 def _opening(text: str) -> str:

@@ -6,9 +6,9 @@ from datetime import date
 
 from pmm import COMMAND
 from pmm.edit.knowledge import NewItem
-from pmm.edit.naming import current_items, files_about, items_with
+from pmm.edit.naming import files_about, items_with
 from pmm.memory.excerpts import masked
-from pmm.memory.items import Item, ItemKind
+from pmm.memory.items import KNOWLEDGE, Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.system.tree import Tree
@@ -37,15 +37,26 @@ def hints(
 def _outdated(memory: Memory, news: list[NewItem], remembered: Sequence[str]) -> Iterator[str]:
     if not news:
         return
-    from pmm.memory.recall.outdated import may_be_outdated
+    from pmm.memory.recall.outdated import may_be_outdated, shares_a_word
 
-    files = dict.fromkeys(file for new in news for file in files_about(memory, new.title))
-    live = (
-        item for file in files if file.path in memory.named_files for item in current_items(file)
+    files = dict.fromkeys(
+        file
+        for new in news
+        for file in files_about(memory, new.title)
+        if shares_a_word(file, new.title)
     )
+    known = [
+        item
+        for file in files
+        if file.path in memory.named_files
+        for item in file.items_of(*KNOWLEDGE)
+    ]
     # A session knows what it has saved itself, and its wrap-up often says that in other words.
     own = [NewItem(ItemKind.FACT, text) for text in remembered]
-    older = [item for item in live if not _is_just_saved(item, news + own)]
+    today = str(date.today())
+    recent = (item for item in known if today in item.written or _is_row(item))  # rows have no date
+    just_saved = {item for item in recent if any(_is_itself(item, new) for new in news + own)}
+    older = [item for item in known if item not in just_saved]
     found: dict[str, tuple[Item, NewItem]] = {}
     for new in news:
         # A new row is about something else than the rows beside it, or it would have updated one.
@@ -64,11 +75,6 @@ def _outdated(memory: Memory, news: list[NewItem], remembered: Sequence[str]) ->
 
 def _is_row(item: Item) -> bool:
     return item.kind is ItemKind.FACT and item.form is BlockKind.ROW
-
-
-def _is_just_saved(item: Item, news: list[NewItem]) -> bool:
-    may_be = item.saved == date.today() or _is_row(item)  # only a table's rows have no date
-    return may_be and any(_is_itself(item, new) for new in news)
 
 
 def _is_itself(item: Item, new: NewItem) -> bool:
