@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -169,3 +170,71 @@ def test_a_text_is_found_however_a_cell_has_spelled_it(text):
 )
 def test_other_spellings(text, written, erased):
     assert Erasure(text).applied_to(written) == erased
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "erased"),
+    [
+        ("O'Neil", "O’Neil's, O'Neill", "[removed]'s, O'Neill"),
+        ("Jo–Ann", "Jo-Ann, Jo-Anne", "[removed], Jo-Anne"),
+        ("ann@b.test", "OT-001 (Ask ann b.test)", "OT-001 (Ask [removed])"),  # as 0.2.0 logged it
+        ("@bob", "@bob has a bobsled, bob", "[removed] has a bobsled, bob"),
+    ],
+)
+def test_marks_that_get_swapped(text, written, erased):
+    assert Erasure(text).applied_to(written) == erased
+
+
+@pytest.mark.parametrize("title", ["Ask ann@b.test (or [Bo] <bo>)", "a) one, OT-001 b(", "a ` b"])
+def test_the_log_has_a_threads_title_word_for_word_or_not_at_all(project, title):
+    project.close(open_threads=[title, "Second"])
+    listed = project.read(LOG).partition("**Open threads created:** ")[2].partition("\n")[0]
+    first = f"OT-001 ({title})" if title.startswith("Ask") else "OT-001"
+    assert listed == f"{first}, OT-002 (Second)" and project.rules() == []
+
+
+def test_a_worktrees_draft_does_not_bring_it_back(project, tmp_path):
+    project.commit().git("worktree", "add", tmp_path / "tree")
+    tree = Folder(tmp_path / "tree").write(DRAFT, TEXT)
+    tree.close()
+    assert "in other worktrees" in project.ok("erase", TEXT, "--yes")
+    tree.close("Again")
+    assert holders(tmp_path) == []
+
+
+def test_copies_from_before_a_move_lose_it_but_not_a_neighbours(generated, empty):
+    moved, neighbour = (generated(empty.path / name) for name in ("app", "other"))
+    empty.commit()
+    for project in (moved, neighbour):
+        project.close(diary={"context": TEXT})
+    Folder(moved.path.rename(empty.path / "svc")).ok("erase", TEXT, "--yes")
+    assert holders(empty.path / ".git/pmm/in-app") == []
+    assert holders(empty.path / ".git/pmm/in-other") != []
+
+
+def test_claude_codes_own_memory_loses_it_or_is_named(project, tmp_path, monkeypatch):
+    own = Folder(tmp_path / "own").write("MEMORY.md", f"- {TEXT} pays late\n")
+    project.write(".claude/settings.local.json", json.dumps({"autoMemoryDirectory": str(own.path)}))
+    with monkeypatch.context() as sandbox:
+        sandbox.setattr(os, "access", lambda path, mode: Path(path) != own.path)
+        assert "can't be written from here" in project.refused("erase", TEXT, "--yes")
+    assert "1 file in Claude Code's own memory" in project.ok("erase", TEXT, "--yes")
+    assert own.read("MEMORY.md") == "- [removed] pays late\n"
+
+
+def test_without_git_other_files_and_other_encodings_are_named(project):
+    project.write("people.csv", "Müller,1").write(DRAFT, "Müller".encode("cp1252"))
+    output = project.refused("erase", "Müller", "--yes")
+    assert "isn't memory: people.csv" in output and f"{DRAFT} is not UTF-8" in output
+
+
+def test_a_merge_carries_it_over_though_longer_words_and_other_files_hold_it(project):
+    project.write("docs/team.md", "Anna\n").close(lessons=["See Annapolis", "Anna likes paper"])
+    project.commit().git("checkout", "-b", "other")
+    project.ok("remember", "Ring ANNA before noon")
+    project.commit().git("checkout", "main")
+    project.ok("erase", "Anna", "--yes")
+    project.commit().git("merge", "other", check=False)
+    project.ok("resolve")
+    lessons = project.read("MEMORY.md")
+    assert "Ring [removed] before" in lessons and "See Annapolis" in lessons

@@ -6,6 +6,8 @@ from datetime import date
 
 import pytest
 
+from pmm.front.agents.claude import Event
+from pmm.front.hook import answer
 from pmm.system.lock import locked
 from support import PMM, TOKEN, run
 
@@ -176,3 +178,56 @@ def test_a_handoff_that_another_session_wrote_by_hand_is_unseen(project):
     hook(project, "SessionStart", "first")
     edit(project, "NOW.md", "Written by hand", session="second")
     assert "Written by hand" in project.close(session="first")
+
+
+def in_process(project, name, session="s1", **payload):
+    event = Event({"hook_event_name": name, "session_id": session, **payload})
+    event.root = str(project.path)
+    return answer(event)
+
+
+def transcript(folder, *said):
+    records = ({"message": {"role": role, "content": text}} for role, text in said)
+    (folder / "t.jsonl").write_text("\n".join(map(json.dumps, records)))
+    return str(folder / "t.jsonl")
+
+
+@pytest.mark.parametrize("source", ["running", "resume", "startup"])
+def test_only_a_session_begun_since_an_erasure_has_its_words_saved(project, tmp_path, source):
+    in_process(project, "SessionStart", source="startup")
+    project.ok("erase", "Marlowe", "--yes")
+    if source != "running":
+        in_process(project, "SessionEnd"), in_process(project, "SessionStart", source=source)
+    in_process(project, "SessionStart", source="compact")
+    in_process(project, "PostCompact", compact_summary="Summed up Marlowe")
+    for _ in range(3):
+        in_process(project, "UserPromptSubmit", prompt="Asking about Marlowe")
+    path = transcript(tmp_path, ("assistant", "Replied on Marlowe"))
+    in_process(project, "SessionEnd", transcript_path=path)
+    for words in ("Summed up", "Asking about", "Replied on"):
+        assert (f"{words} Marlowe" in project.all_text()) == (source == "startup")
+    assert "without a wrap-up" in project.ok("wake")
+
+
+@pytest.mark.parametrize("seen_by_hooks", [True, False])
+def test_what_the_client_adds_to_a_prompt_is_not_a_request(project, tmp_path, seen_by_hooks):
+    project.ok("remember", "Globex invoices go through Coupa", "--in", "sales/terms.md")
+    editor = "<ide_opened_file>Globex invoices</ide_opened_file>\n<ide_selection>x</ide_selection>"
+    prompts = ["<task-notification>Globex invoices</task-notification> Read the output"]
+    prompts += [f"{editor}\nfix <b> number {number}" for number in range(3)]
+    for prompt in prompts if seen_by_hooks else ():
+        assert in_process(project, "UserPromptSubmit", prompt=prompt) == ""
+    path = transcript(tmp_path, *(("user", prompt) for prompt in prompts))
+    in_process(project, "SessionEnd", transcript_path=path)
+    assert 'It began with: "fix <b> number 0"' in project.ok("wake")
+    assert "Globex" not in project.read(f"{DIARY}1.md")
+
+
+@pytest.mark.parametrize("lines_read", [5, 9])
+def test_a_read_that_was_cut_short_holds_nothing_back(project, lines_read):
+    project.ok("remember", "Globex invoices go through Coupa", "--in", "sales/terms.md")
+    read = {"tool_name": "Read", "tool_input": {"file_path": "memory/sales/terms.md"}}
+    response = {"file": {"numLines": lines_read, "totalLines": 9}}
+    in_process(project, "PostToolUse", tool_response=response, **read)
+    recalled = in_process(project, "UserPromptSubmit", prompt="send the Globex invoices")
+    assert ("Coupa" in recalled) == (lines_read < 9)

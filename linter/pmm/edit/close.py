@@ -18,6 +18,7 @@ from pmm.edit.thread_rows import threads_file
 from pmm.errors import RefusedError
 from pmm.memory.formats.answers import check_text
 from pmm.memory.formats.free_text import one_line
+from pmm.memory.formats.ids import ASIDE
 from pmm.memory.formats.layout import ARCHIVE, FileKind, LogForm
 from pmm.memory.formats.lessons import with_reason
 from pmm.memory.formats.log import format_entry
@@ -168,9 +169,15 @@ def _keep_threads(
 
 
 def _listed(threads: list[Thread]) -> str:
-    """Each title is only a reminder here, so it is cut down to words that can't be misread."""
-    titles = {t.id: shorten(" ".join(re.findall(r"[^\s()\[\]`<@]+", t.title)), 60) for t in threads}
-    return ", ".join(f"{name} ({title})" if title else name for name, title in titles.items())
+    return ", ".join(dict.fromkeys(map(_with_title, threads)))
+
+
+def _with_title(thread: Thread) -> str:
+    """The title is only a reminder. It is left out if it would run on, and never respelled."""
+    aside = f"({shorten(thread.title, 60)})"
+    if thread.title and re.fullmatch(ASIDE, aside) and not aside.count("`") % 2:
+        return f"{thread.id} {aside}"
+    return thread.id
 
 
 def _keep_knowledge(editor: Editor, wrap_up: Data) -> Iterator[str]:

@@ -4,7 +4,10 @@ It works on the files as they lie on disk, in one save. A copy that kept the tex
 moment, could be taken for the last saved state and bring it back.
 """
 
+import contextlib
 import html
+import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,10 +17,12 @@ from pmm.edit.editor import open_editor
 from pmm.errors import RefusedError
 from pmm.lint.engine import errors
 from pmm.lint.rules.budgets import size_budget
+from pmm.memory.auto_memory import auto_memory_folder
 from pmm.memory.formats.layout import DIARY, DRAFTS, SESSIONS
 from pmm.memory.memory import Memory, open_memory
 from pmm.memory.sync_copies import sync_copies
 from pmm.system.cache import project_cache
+from pmm.system.clone import repository_top
 from pmm.system.lock import locked
 from pmm.system.store import Write, write_all, write_for
 from pmm.system.tree import Tree, UnreadableError
@@ -50,11 +55,12 @@ class Plan(NamedTuple):
     inside_words: list[str]  # the files in which it stays, as part of a longer word
     in_names: list[str]
     unreadable: list[str]  # each with its cause
+    read_only: list[str]  # outside the project, where a sandbox lets nothing be written
 
 
 def plan_erasure(root: str, erasure: Erasure) -> Plan:
     """What erasing would change. It is refused if that would break a memory file's form."""
-    plan = Plan([], set(), [], [], [])
+    plan = Plan([], set(), [], [], [], [])
     for place in _places(open_memory(root)):
         for path in sorted(set(place.paths)):
             _search(place, path, erasure, plan)
@@ -78,11 +84,39 @@ def _places(memory: Memory) -> Iterator[Place]:
     for folder in (SESSIONS, DIARY, DRAFTS, INBOX):
         paths += tree.walk(tree.in_disk_case(folder))
     yield Place(tree, [path for path in paths if tree.exists(path)])
-    if memory.state.is_linked and private.home:
-        yield Place(private.home, private.files_in(private.home), "in the main checkout")
-    for folder in (memory.state.folder, project_cache(root)):  # 0.1.0 kept notes in the cache
+    # What git doesn't carry between checkouts, pmm does: their copies would come back.
+    for top in memory.git.other_checkouts():
+        other = Tree(os.path.join(top, memory.git.subfolder))
+        paths = private.files_in(other)
+        for folder in (DRAFTS, INBOX):
+            paths += other.walk(other.in_disk_case(folder))
+        if private.home and other.root == private.home.root:
+            yield Place(other, paths, "in the main checkout")
+        else:
+            yield Place(other, paths, "in other worktrees")
+    # This is loaded in every session, and `init --auto-memory` copies from it.
+    claudes = Tree(auto_memory_folder(memory.tree, memory.git))
+    if not os.path.join(claudes.root, "").startswith(os.path.join(root, "")):
+        notes = [path for path in claudes.walk("") if path.lower().endswith(".md")]
+        yield Place(claudes, notes, "in Claude Code's own memory of this project")
+    # 0.1.0 kept notes in the cache.
+    for folder in (memory.state.folder, *memory.state.left_behind(), project_cache(root)):
         own = Tree(folder)
         yield Place(own, list(own.walk("")), _OWN)
+
+
+def unseen_by_git(root: str, erasure: Erasure) -> Iterator[str]:
+    """The files that hold the text where git can't say so: beside the memory, or with no git."""
+    tree = Tree(root)
+    for folder in ("memory", "planning") if repository_top(root) else ("",):
+        for path in tree.walk(tree.in_disk_case(folder), _is_own_work):
+            with contextlib.suppress(UnreadableError):
+                if erasure.matches(tree.read_bytes(path).decode(errors="replace")):
+                    yield path
+
+
+def _is_own_work(folder: str) -> bool:
+    return "/." not in f"/{folder}" and not folder.endswith(("node_modules", "venv"))
 
 
 def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
@@ -96,7 +130,12 @@ def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
         plan.unreadable.append(f"{path} {error}")
         return
     text = data.decode(errors="surrogateescape")  # so that a file in another encoding stays whole
-    if place.label == _OWN and path.endswith(".html"):
+    if not erasure.is_ascii and re.search("[\udc80-\udcff]", text):
+        plan.unreadable.append(f"{path} is not UTF-8 text, and may spell it otherwise")
+    if place.label and not os.access(place.tree.root, os.W_OK):
+        if erasure.matches(text):
+            plan.read_only.append(place.tree.on_disk(path))
+    elif place.label == _OWN and path.endswith(".html"):
         # Markup may break the text up in the page that `view` wrote, and it can write another.
         if plan.holders or erasure.matches(html.unescape(text)):
             place.tree.change(path, None)

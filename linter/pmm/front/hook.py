@@ -64,10 +64,14 @@ def _perform(name: str, event: Event, **arguments: object) -> str:
 def _session_start(event: Event, notes: SessionNotes) -> str:
     if not event.is_resumed:
         notes.forget_context()
+        if not event.follows_compaction:
+            notes.note_fresh_start()
     return _perform("start_session", event)
 
 
 def _prompt(event: Event, notes: SessionNotes) -> str:
+    if not event.prompt:
+        return ""
     from pmm.text.request import request_terms
     from pmm.wording import shorten
 
@@ -76,7 +80,10 @@ def _prompt(event: Event, notes: SessionNotes) -> str:
             return ""
         return _perform("recall_for_prompt", event, prompt=event.prompt)
     finally:
-        notes.requests.add(shorten(" ".join(event.prompt[:2000].split()), 300))
+        if notes.may_know_erased_text:
+            notes.requests.add("(not kept, after an erasure)")
+        else:
+            notes.requests.add(shorten(" ".join(event.prompt[:2000].split()), 300))
 
 
 def _tool_use(event: Event, notes: SessionNotes) -> str:

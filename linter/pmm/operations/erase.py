@@ -1,6 +1,5 @@
 """`erase`, and where git or a file that isn't memory still holds the text afterwards."""
 
-import os
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from pmm.edit import erase as erasing
 from pmm.errors import CannotRunError, PmmError, RefusedError
 from pmm.operations.call import Call, Result
 from pmm.system.git import Git
+from pmm.system.notes import TERMINAL, SessionNotes
 from pmm.text.erasure import REMOVED, Erasure
 from pmm.wording import count, some_of
 
@@ -34,7 +34,7 @@ def find_traces(git: Git, forms: Collection[str]) -> Traces:
         is_pushed,
         bool(_files_holding(git, forms, "--cached")),
         _files_holding(git, forms, "--untracked"),
-        [top for top in _other_checkouts(git) if _files_holding(Git(top), forms, "--untracked")],
+        [top for top in git.other_checkouts() if _files_holding(Git(top), forms, "--untracked")],
     )
 
 
@@ -52,12 +52,6 @@ def _files_holding(git: Git, forms: Collection[str], where: str) -> list[str]:
     # Git searches line by line, so a text of several is known by its longest.
     lines = "".join(max(form.splitlines(), key=len) + "\n" for form in forms)
     return git.paths("grep", where, "-l", "-i", "-F", "-f", "-", stdin=lines)
-
-
-def _other_checkouts(git: Git) -> list[str]:
-    listed = git.text("worktree", "list", "--porcelain").splitlines()
-    tops = (line.removeprefix("worktree ") for line in listed if line.startswith("worktree "))
-    return [top for top in tops if os.path.isdir(top) and not os.path.samefile(top, git.top or top)]
 
 
 def erase(call: Call, text: str, agrees: Callable[[str], bool]) -> Result:
@@ -84,8 +78,9 @@ def _erase(root: str, text: str, erasure: Erasure, agrees: Callable[[str], bool]
             raise RefusedError("nothing was erased. To go ahead without being asked, add --yes")
         plan = erasing.erase(root, erasure)
         done = f"Erased it from {count(len(plan.holders), 'file')}."
+    SessionNotes(root, TERMINAL).note_erasure()
     said = "\n".join([done, *_what_is_left(root, text, plan, erasure)])
-    return Result(said, has_failed=bool(plan.unreadable))
+    return Result(said, has_failed=bool(plan.unreadable or plan.read_only))
 
 
 def _where(plan: erasing.Plan, erasure: Erasure) -> Iterator[str]:
@@ -103,15 +98,19 @@ def _what_is_left(root: str, text: str, plan: erasing.Plan, erasure: Erasure) ->
         return erasure.hidden_in(some_of(paths))
 
     yield from (f"Not searched: {named([cause])}." for cause in plan.unreadable)
+    if plan.read_only:
+        yield f"It stays in what can't be written from here: {named(plan.read_only)}."
     if plan.inside_words:
         yield f"It stays inside longer words, in {named(plan.inside_words)}."
     if plan.in_names:
         yield f"It stays in the name of {named(plan.in_names)}."
     git = Git(root)
+    traces = find_traces(git, {text, *plan.forms})
+    if others := {*traces.other_files, *erasing.unseen_by_git(root, erasure)} - {
+        *plan.inside_words
+    }:
+        yield f"It stays in what isn't memory: {named(sorted(others))}."
     if git.top:
-        traces = find_traces(git, {text, *plan.forms})
-        if others := [path for path in traces.other_files if path not in plan.inside_words]:
-            yield f"It stays in what isn't memory: {named(others)}."
         if traces.other_checkouts:
             yield f"Run this in the other checkouts that hold it: {named(traces.other_checkouts)}."
         yield from _in_history(traces)

@@ -45,6 +45,10 @@ def save_summary(call: Call, summary: str) -> Result:
     sections = _sections(summary)
     if not any(sections.values()):
         return Result("")
+    if call.notes.may_know_erased_text:
+        return Result(
+            "No diary was saved, as the summary may hold erased text. A wrap-up saves one."
+        )
     return Result(f"Diary saved: {_save_to_diary(call.root, sections)}")
 
 
@@ -69,6 +73,8 @@ def _inside(tag: str, text: str) -> str:
 def end_session(call: Call, requests: Sequence[str], last_reply: str, used_shell: bool) -> Result:
     """The arguments come from the transcript. Its `requests` stand in where no hook saw any."""
     memory, notes = _load(call.root), call.notes
+    if notes.may_know_erased_text:
+        requests, last_reply = [], ""
     asked = notes.requests.read()
     if not asked and WRAPPED_UP not in notes.started.read():
         asked = list(requests)

@@ -26,6 +26,7 @@ class Clone:
     """A repository's main checkout and its linked worktrees, seen from the project at `root`."""
 
     def __init__(self, root: str, top: str) -> None:
+        self.top = top
         inside = os.path.relpath(root, top).replace(os.sep, "/")
         self.subfolder = "" if inside == "." else inside
         pointer = _first_line(f"{top}/.git").removeprefix("gitdir: ")

@@ -94,6 +94,12 @@ class Git:
             found = self.paths("check-ignore", "--stdin", stdin=names)
         return {asked[name] for name in found if name in asked}
 
+    def other_checkouts(self) -> list[str]:
+        """The top folders of the clone's other worktrees."""
+        listed = os.fsdecode(self.run("worktree", "list", "--porcelain") or b"").splitlines()
+        tops = (line.removeprefix("worktree ") for line in listed if line.startswith("worktree "))
+        return [t for t in tops if os.path.isdir(t) and not os.path.samefile(t, self.top or t)]
+
     def submodules(self, folders: Collection[str]) -> tuple[str, ...]:
         """The submodules in these folders, each with a closing slash."""
         listed = self.paths("ls-files", "--stage", "--", *(f":(literal){f}" for f in folders))

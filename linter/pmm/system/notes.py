@@ -70,6 +70,21 @@ class SessionNotes:
         # These are all sessions': the handoff last written, and where recall has to look.
         self.last_written = Note(state, "seen", "")
         self.sources = Note(state, "recall-sources", root)  # worktrees share their notes
+        # There once anything has been erased: the sessions that have begun afresh since.
+        self._since_erasure = Note(state, "erased", "")
+
+    def note_erasure(self) -> None:
+        self._since_erasure.write([""])
+
+    def note_fresh_start(self) -> None:
+        if self._since_erasure.read():
+            self._since_erasure.add(self.session)
+
+    @property
+    def may_know_erased_text(self) -> bool:
+        """Nothing is kept by which to know that text again, so none of its words can be saved."""
+        fresh = self._since_erasure.read()
+        return bool(fresh) and self.session not in fresh
 
     def forget_context(self) -> None:
         """After a compaction, what was said is gone from the context, and may be said again."""

@@ -6,6 +6,7 @@ leaves alone. A project without git has it at its root.
 
 import os
 
+from pmm import CONFIG
 from pmm.system.clone import find_clone
 from pmm.system.ownership import make_folders
 
@@ -26,6 +27,18 @@ class State:
     @property
     def is_linked(self) -> bool:
         return bool(self.clone and self.clone.is_linked)
+
+    def left_behind(self) -> list[str]:
+        """The folders of projects in this clone that are gone, as this one is after a move."""
+        if not self.clone:
+            return []
+        parent, top = os.path.dirname(self.folder), self.clone.top
+        found = []
+        for name in os.listdir(parent) if os.path.isdir(parent) else ():
+            subfolder = name.partition("-")[2].replace("%2F", "/").replace("%25", "%")
+            if not os.path.exists(os.path.join(top, subfolder, CONFIG)):
+                found.append(os.path.join(parent, name))
+        return found
 
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)

@@ -11,6 +11,8 @@ _ADDED_BACKTICKS = (
 )
 _ANY_SPACING = r"[\s`>]{1,200}"  # lines get joined, indented and quoted
 _ESCAPED = '|>"_*'
+_ALIKE = ("'’‘ʼ", '"“”„', "-‐‑–")  # keyboards and editors swap these unasked
+_DROPPED = r"[()\[\]<@]"  # from the titles of threads, in logs that 0.2.0 wrote
 _SHORTEST_STUMP = 8  # this much of the text, cut off by `…`, is taken for it
 
 
@@ -19,13 +21,17 @@ class Erasure:
 
     def __init__(self, text: str) -> None:
         text = text.replace("`", "").strip()
+        self.is_ascii = text.isascii()
         forms = [normalize("NFC", text), normalize("NFD", text), quote(text, errors="replace")]
         self._anywhere = "|".join(map(_pattern_for, dict.fromkeys(forms)))
         # A name or a number may be part of a longer one by chance: `Ann` is in `annual`.
-        is_word = text.replace(" ", "").isalpha() and text.lower() != text.upper()
+        letters = re.sub(f"[ {_ALIKE[0]}{_ALIKE[2]}]", "", text)
         pattern = self._anywhere
-        if is_word or text.isdigit():
-            pattern = rf"(?<![^\W_])(?:{pattern})(?![^\W_])"
+        if (letters.isalpha() and text.lower() != text.upper()) or text.isdigit():
+            pattern = _as_a_word(pattern)
+        words = re.sub(_DROPPED, " ", text).split()
+        if words[1:] and words != text.split():
+            pattern += "|" + _as_a_word(_pattern_for(" ".join(words)))
         self._pattern = re.compile(pattern, re.IGNORECASE)
 
     def matches(self, text: str) -> list[re.Match[str]]:
@@ -55,12 +61,17 @@ class Erasure:
         return re.sub(self._anywhere, REMOVED, message, flags=re.IGNORECASE)
 
 
+def _as_a_word(pattern: str) -> str:
+    return rf"(?<![^\W_])(?:{pattern})(?![^\W_])"
+
+
 def _pattern_for(text: str) -> str:
     parts: list[str] = []
     for word in text.split():
         for index, character in enumerate(word):
-            part = re.escape(character)
-            if character in _ESCAPED:
+            alike = next((group for group in _ALIKE if character in group), character)
+            part = f"[{re.escape(alike)}]"
+            if alike[0] in _ESCAPED:
                 part = rf"\\?{part}"
             if parts:
                 part = (_ADDED_BACKTICKS if index else _ANY_SPACING) + part

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable
 
 from pmm.edit.editor import Editor
+from pmm.edit.merge.inputs import is_memory
 from pmm.edit.merge.lines import merge_lines
 from pmm.edit.merge.paused import PausedMerge
 from pmm.edit.merge.sides import Clash, Files, Sides, versions
 from pmm.memory.erased import erased_between, without
 from pmm.memory.formats.log import last_updated
 from pmm.memory.items import ItemKind
+from pmm.memory.memory import documents_at
 from pmm.text.document import Document, Splice
+from pmm.text.erasure import Erasure
 
 # Finds the lines of a file that are merged record by record.
 RecordLines = Callable[[Document], Iterable[int]]
@@ -61,15 +64,23 @@ def _write(editor: Editor, model: Document, lines: list[str]) -> None:
         editor.splice(model, Splice(1, len(model.lines), lines))
 
 
-def erased_by_either(paused: PausedMerge, changed: list[str]) -> list[str]:
+def erased_by_either(editor: Editor, paused: PausedMerge, changed: list[str]) -> list[str]:
     """What a side has replaced by `[removed]` everywhere. A word that it still uses is no such."""
     files, commits = paused.files(changed), paused.commits
     return [
         text
         for side, commit in ((files.ours, commits.ours), (files.theirs, commits.theirs))
         for text in erased_between(files.base, side)
-        if not paused.has_text(commit, text)
+        if not _is_in_use(editor, paused, commit, text)
     ]
+
+
+def _is_in_use(editor: Editor, paused: PausedMerge, commit: str, text: str) -> bool:
+    """Whether `erase` would still find it on that side."""
+    paths = [path for path in paused.markdown_with(commit, text) if is_memory(editor, path)]
+    return any(
+        Erasure(text).matches(d.raw) for d in documents_at(paused.git, commit, paths).values()
+    )
 
 
 def erase_from_sides(files: Sides[Files], texts: list[str]) -> None:

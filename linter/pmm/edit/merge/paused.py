@@ -54,13 +54,11 @@ class PausedMerge(NamedTuple):
             paths.update(self.git.paths("diff", *options, side, self.commits.base, "--"))
         return paths
 
-    def has_text(self, commit: str, text: str) -> bool:
-        """Whether any of a side's Markdown holds this text."""
-        if commit == _INDEX:
-            side = ["--cached", "-e", text]
-        else:
-            side = ["-e", text, commit]
-        return self.git.run("grep", "--quiet", "--fixed-strings", *side, "--", "*.md") is not None
+    def markdown_with(self, commit: str, text: str) -> list[str]:
+        """A side's Markdown that holds this text in any case, also inside a longer word."""
+        side = "--cached" if commit == _INDEX else commit
+        found = self.git.paths("grep", "-l", "-i", "-F", "-e", text, side, "--", "*.md")
+        return [path.removeprefix(f"{commit}:") for path in found]
 
     def files(self, paths: Iterable[str]) -> Sides[Files]:
         """Each side's version: from the index's stages where git stopped, else from the commits."""

@@ -70,7 +70,7 @@ def _settle(editor: Editor) -> Resolution:
         return Resolution(sorted(conflicts | marked), sorted(others))
 
     inputs = gather(editor, paused)
-    erased = erased_by_either(paused, inputs.changed)
+    erased = erased_by_either(editor, paused, inputs.changed)
     erase_from_sides(inputs.files, erased)
     numbering = number_threads(paused, inputs)
     unchanged_mentions = renumber_other_files(editor, paused, inputs, numbering)

@@ -2,8 +2,21 @@
 
 import json
 import os
+import re
 
 from pmm.system.notes import TERMINAL
+
+# What the client, or an editor, puts before the user's words.
+_CONTEXT = r"(?s)\A(?:\s*<(ide_\w+|system-reminder)>.*?</\1>)+"
+
+
+def users_words(prompt: str) -> str:
+    """Nothing where the client itself speaks, as when a background task has ended."""
+    if prompt.lstrip().startswith("<"):
+        prompt = re.sub(_CONTEXT, "", prompt)
+    if prompt.lstrip().startswith(("<task-notification>", "[Request interrupted by user")):
+        return ""
+    return prompt.strip()
 
 
 def current_session() -> str:
@@ -17,7 +30,7 @@ class Event:
         self._payload = payload
         self.name = self._text("hook_event_name")
         self.session = self._text("session_id") or TERMINAL
-        self.prompt = self._text("prompt")
+        self.prompt = users_words(self._text("prompt"))
         self.summary = self._text("compact_summary")
         self.transcript_path = self._text("transcript_path")
         self.follows_compaction = self._text("source") == "compact"
@@ -26,7 +39,6 @@ class Event:
         self.is_a_read = self._text("tool_name") == "Read"
         given = payload.get("tool_input")
         self._tool_input = given if isinstance(given, dict) else {}
-        self.reads_whole_file = self.is_a_read and not self._tool_input.keys() & {"offset", "limit"}
         # `cwd` follows Claude into a worktree, where CLAUDE_PROJECT_DIR stays behind.
         self.folders = [self._text("cwd") or ".", os.environ.get("CLAUDE_PROJECT_DIR") or "."]
         self.root = ""  # the project that it concerns, once that has been found
@@ -36,6 +48,15 @@ class Event:
         if not isinstance(value, str):
             return ""
         return value
+
+    @property
+    def reads_whole_file(self) -> bool:
+        """The client cuts a long file short even where no limit was given."""
+        response = self._payload.get("tool_response")
+        file = isinstance(response, dict) and response.get("file")
+        if isinstance(file, dict) and file.get("numLines") != file.get("totalLines"):
+            return False
+        return self.is_a_read and not self._tool_input.keys() & {"offset", "limit"}
 
     @property
     def file(self) -> str | None:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from pmm.front.agents.claude import users_words
+
 _SHELLS = ("Bash", "PowerShell", "Agent", "Task")  # a subagent may have used one
 _OUR_COMMAND = re.compile(r"(?:python3 )?\.pmm/run\b")
 
@@ -20,7 +22,7 @@ def read_transcript(path: str) -> Transcript:
     requests: list[str] = []
     last_reply, used_shell = "", False
     for role, block in _blocks(path):
-        text = str(block.get("text", "")).strip()
+        text = users_words(str(block.get("text", "")))
         if block.get("type") == "tool_use" and block.get("name") in _SHELLS:
             given = block.get("input")
             if isinstance(given, dict):

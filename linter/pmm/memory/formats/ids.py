@@ -9,6 +9,7 @@ _NUMBER = r"(\d{1,15})"
 _DECORATION = r"[\s*_`~\[]*"
 _LOOSE_ID = rf"{THREAD_PREFIX}[-‑– _]?{_NUMBER}(?!\w)"
 _LEADING_ID = re.compile(rf"{_DECORATION}({_LOOSE_ID})", re.IGNORECASE)
+ASIDE = r"\((?:[^()]|\([^()]*\))*\)"  # in brackets, which may hold others
 _LISTED_ID = rf"(?i)(?:^|[,;&]|\band\b)[\s*_\[]*{THREAD_PREFIX}-{_NUMBER}\b"
 
 
@@ -47,7 +48,7 @@ def read_typed_id(typed: str) -> int | None:
 
 def listed_ids(text: str) -> list[int]:
     """The threads in a list such as `OT-001 (title), OT-002`, less those mentioned in passing."""
-    without_asides = re.sub(r"\([^()]*\)", "", text)
+    without_asides = re.sub(ASIDE, "", text)
     return [int(number) for number in re.findall(_LISTED_ID, without_asides)]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
-from pmm.memory.formats.ids import find_mentions, listed_ids
+from pmm.memory.formats.ids import ASIDE, find_mentions, listed_ids
 from pmm.memory.formats.layout import FileKind, LogForm
 from pmm.memory.formats.threads import ThreadTable, read_threads, thread_tables
 from pmm.text.dates import FoundDate, find_date
@@ -51,10 +51,8 @@ class Entry(NamedTuple):
     def listed_threads(self, label: str) -> list[tuple[int, str]]:
         """The same as `thread_numbers`, each with the title that follows it in brackets."""
         field = self.field(label) or ""
-        titles = {
-            m.number: re.match(r" \(([^()]*)\)", field[m.end :]) for m in find_mentions(field)
-        }
-        return [(n, title[1] if (title := titles.get(n)) else "") for n in listed_ids(field)]
+        titles = {m.number: re.match(f" {ASIDE}", field[m.end :]) for m in find_mentions(field)}
+        return [(n, title[0][2:-1] if (title := titles.get(n)) else "") for n in listed_ids(field)]
 
     def thread_numbers(self, label: str) -> list[int]:
         """The threads that a field lists, leaving out those that it mentions in passing."""
