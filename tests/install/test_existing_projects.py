@@ -114,6 +114,7 @@ def test_it_says_what_the_hosts_ignore_rules_hide(empty):
 
 @pytest.mark.parametrize(("tracked", "sharing"), [("a.py", "private"), ("NOW.md", "shared")])
 def test_with_a_remote_it_defaults_to_private(empty, tracked, sharing):
+    empty.write("CLAUDE.md", "Be brief\n")
     empty.write(tracked, "x").write(".gitignore", "*.log").commit().git(
         "remote", "add", "origin", "../elsewhere"
     )

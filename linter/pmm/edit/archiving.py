@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
-from pmm.edit.editor import Editor, append, editable, keep_as_private, stays_out_of_git
+from pmm.edit.editor import Editor, append, editable, keep_as_private
 from pmm.memory.formats.archive import (
     FILE_SIZE,
     ArchivedHandoff,
@@ -47,9 +47,9 @@ def _file_with_room(editor: Editor, kind: FileKind, day: date, source: str = "")
         paths.append(editor.tree.in_disk_case(f"{folder}/{file_name(kind, day, len(paths) + 1)}"))
     *existing, path = paths
     # What git ignores and what it commits never share a file.
-    if stays_out_of_git(editor, source) or editor.tree.existing_path(f"{folder}/.gitignore"):
-        hidden = stays_out_of_git(editor, source) or stays_out_of_git(editor, path)
-        existing = [each for each in existing if stays_out_of_git(editor, each) == hidden]
+    if not editor.is_shared(source) or editor.tree.existing_path(f"{folder}/.gitignore"):
+        shared = editor.is_shared(source) and editor.is_shared(path)
+        existing = [each for each in existing if editor.is_shared(each) == shared]
     latest = None
     if existing:
         latest = editor.document(existing[-1])

@@ -112,14 +112,10 @@ def free_text(memory: Memory, path: str) -> FreeText:
     return FreeText(path, memory.tree.exists, highest)
 
 
-def stays_out_of_git(memory: Memory, path: str) -> bool:
-    return memory.is_private(path) or memory.is_ignored(path)
-
-
 def keep_as_private(editor: Editor, source: str, target: str) -> None:
     """Text is about to move, and must be no easier to read in its new place, in git or on disk."""
     editor.tree.note_source(target, source)
-    if not stays_out_of_git(editor, source) or stays_out_of_git(editor, target):
+    if editor.is_shared(source) or not editor.is_shared(target):
         return
     if editor.git.paths("ls-files", "--", f":(literal){target}"):
         raise RefusedError(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pmm.edit.archiving import archive_retired
 from pmm.edit.editor import Editor, append, editable, free_text, refuse_open_fence
 from pmm.errors import RefusedError, suggestion
+from pmm.memory.excerpts import masked
 from pmm.memory.formats.answers import slugify
 from pmm.memory.formats.layout import DECISIONS, WORKSPACE_INDEX
 from pmm.memory.formats.lessons import format_lesson
@@ -209,8 +210,11 @@ def update_row(editor: Editor, row: Item, cells: Sequence[str | None]) -> str:
             new[index] = as_cell(text)
     if new == old:
         return f"{row.path} has that row already"
+    shown = [text for _, text in masked(row).blocks[0].cells]
     replaced = [
-        f"'{was}' is now '{now}'" for was, now in zip(old, new, strict=True) if was and was != now
+        f"'{said}' is now '{now}'"
+        for was, said, now in zip(old, shown, new, strict=False)
+        if was and was != now
     ]
     if replaced:
         archive_retired(editor, row, row.standing_alone, format_row(new))

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.decisions import file_decision
-from pmm.edit.editor import Editor, editable_layout_file, free_text
+from pmm.edit.editor import Editor, editable_layout_file, free_text, keep_as_private
 from pmm.edit.facts import as_bullet
 from pmm.errors import RefusedError
 from pmm.memory.budgets import budget_for
@@ -103,6 +103,7 @@ def _move_oldest_decisions(editor: Editor) -> int:
         if not decisions:
             break
         oldest = decisions[0]
+        keep_as_private(editor, state.path, editor.tree.in_disk_case(GENERAL_DECISIONS))
         file_decision(editor, GENERAL_DECISIONS, oldest.text, "", oldest.saved or editor.today)
         pointer = []
         if _EARLIER not in state.lines:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pmm.edit import facts, lessons
 from pmm.edit.decisions import file_decision
-from pmm.edit.editor import Editor, editable_layout_file, stays_out_of_git
+from pmm.edit.editor import Editor, editable_layout_file
 from pmm.edit.extent import Named
 from pmm.edit.facts import fact_file, workspace_folder
 from pmm.edit.handoff import add_key_decision
@@ -158,10 +158,13 @@ def _stands_beside(new: NewItem, old: Named) -> bool:
 
 
 def _public_name(memory: Memory, new: NewItem, path: str, old: list[Named]) -> str:
-    """What the old item's record calls the new one. Text that git ignores must not get in there."""
-    is_hidden = path and old and stays_out_of_git(memory, path)
-    if is_hidden and not all(stays_out_of_git(memory, each.item.path) for each in old):
-        return f"a fact in {path}"
+    """What the old item's record calls the new one. Private text must not get in there."""
+    if new.kind is ItemKind.DECISION:
+        path = decision_file(memory, new, old)
+    elif new.kind is ItemKind.LESSON:
+        path = memory.layout_files[FileKind.LESSONS]
+    if any(memory.is_shared(each.item.path) for each in old) and not memory.is_shared(path):
+        return f"a {new.kind.value} in {path}"
     return new.title
 
 
@@ -177,13 +180,17 @@ def _homes_of_the_lesson(editor: Editor, new: NewItem, has_a_place: bool) -> lis
 def _save_decision(editor: Editor, new: NewItem, old: list[Named]) -> str:
     if editor.layout.state_has_sections:
         return add_key_decision(editor, new.whole)
-    beside_the_old = [each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS]
-    folder = workspace_folder(editor, new.workspace)
-    if folder:
-        path = f"{folder}/{DECISIONS}"
-    else:
-        path = next(iter(beside_the_old), GENERAL_DECISIONS)
+    path = decision_file(editor, new, old)
     return file_decision(editor, path, as_item(new.text), one_line(new.why), editor.today)
+
+
+def decision_file(memory: Memory, new: NewItem, old: Sequence[Named] = ()) -> str:
+    if memory.layout.state_has_sections:
+        return memory.layout_files[FileKind.HANDOFF]
+    if folder := workspace_folder(memory, new.workspace):
+        return memory.tree.in_disk_case(f"{folder}/{DECISIONS}")
+    beside_the_old = (each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS)
+    return next(beside_the_old, memory.tree.in_disk_case(GENERAL_DECISIONS))
 
 
 def _if_it_was_retired(memory: Memory, new: NewItem, path: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pmm.edit.editor import Editor, open_editor
+from pmm.edit.secrets import keep_secrets_out
 from pmm.edit.worktree_copies import take_in_worktree_copies
 from pmm.errors import RefusedError
 from pmm.lint.engine import errors
@@ -59,6 +60,7 @@ def _attempt(
         _keep_what_was_overwritten(editor)
     value = change(editor)
     if guarded:
+        keep_secrets_out(editor)
         _refuse_new_errors(editor)
     write_all(_writes(editor))
     clear_leftovers(root)

@@ -17,6 +17,7 @@ from pmm.install.orders import orders_to_write
 from pmm.install.owned import update_owned
 from pmm.install.template import as_spelled_here, render
 from pmm.lint.engine import Finding
+from pmm.lint.links import linked_files
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import LAYOUTS, FileKind, Layout
 from pmm.memory.memory import Memory
@@ -69,7 +70,8 @@ def _is_memory(found: Memory, document: Document, ours: str) -> bool:
     title = ""
     if document.headings:
         title = document.headings[0].title
-    if has_our_name and not _ABOUT_COMPUTER_MEMORY.search(title):
+    is_usual = has_our_name and not _ABOUT_COMPUTER_MEMORY.search(title)
+    if is_usual and not _may_be_for_visitors(found, document):
         return True
     # It could be anything, so it needs to be known as memory.
     if not document.text.strip() or read_handoff(document.text).written:
@@ -81,6 +83,17 @@ def _is_memory(found: Memory, document: Document, ours: str) -> bool:
         for instructions in found.documents(FileKind.INSTRUCTIONS)
         for order in instructions.cached(orders_to_write)
     )
+
+
+def _may_be_for_visitors(found: Memory, document: Document) -> bool:
+    """A handoff is replaced whole, so its name alone is not enough."""
+    if found.kinds.get(document.path) is not FileKind.HANDOFF:
+        return False
+    others = [each for each in found.documents(*FileKind) if each is not document]
+    if any(document.path in each.text for each in others):
+        return False
+    readme = found.document(_their_own(found.tree, "README.md") or "README.md")
+    return not others or bool(readme and document.path in linked_files(readme))
 
 
 def _is_page(document: Document) -> bool:

@@ -2,21 +2,28 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Iterable
 
 from pmm import COMMAND, CONFIG
 from pmm.edit.editor import Editor, editable
 from pmm.install.manifest import Outcome
 from pmm.lint.engine import Finding, errors
+from pmm.lint.rules.safety import secret, secret_mark
 from pmm.memory.formats.layout import SESSIONS, TOPICS, FileKind
+from pmm.memory.formats.toml_input import parse_toml
 from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.text.document import Splice
+from pmm.text.secrets.scan import find_secrets
 from pmm.wording import all_of
 
 _ABOUT_OUR_SET_UP = ("missing-file", "missing-section")
 _STRICTER_NOW = ("broken-import", "elided-content", "size-budget")  # than in 0.1.0
 _COMMENT = "# Broken before pmm checked it. Remove each line once its file is mended."
+_ABOUT_SECRETS = (
+    "# Secrets from before pmm checked for them. These only warn; any other is an error."
+)
 
 
 def current_errors(memory: Memory) -> list[Finding]:
@@ -27,14 +34,19 @@ def current_errors(memory: Memory) -> list[Finding]:
 def record_as_warnings(editor: Editor, findings: Iterable[Finding]) -> list[Finding]:
     """Lowers each finding's rule to a warning for its file. Returns those that it lowered."""
     by_path: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if not _user_chose_severity(editor, finding):
-            by_path.setdefault(finding.path, []).append(finding)
-    config = editable(editor, CONFIG)
     lowered: list[Finding] = []
+    for finding in findings:
+        if _user_chose_severity(editor, finding):
+            continue
+        if finding.rule == secret.name:
+            lowered.append(finding)
+        else:
+            by_path.setdefault(finding.path, []).append(finding)
+    _record_secrets(editor, {finding.path for finding in lowered})
+    config = editable(editor, CONFIG)
     splices, new_tables = [], []
     for path, found in by_path.items():
-        header = f"[per-path.{json.dumps(path, ensure_ascii=False)}]"
+        header = _header(path)
         lines = [f'{rule} = "warning"' for rule in rules_of(found)]
         if header in config.lines:
             splices.append(Splice(config.lines.index(header) + 2, 0, lines))
@@ -48,6 +60,51 @@ def record_as_warnings(editor: Editor, findings: Iterable[Finding]) -> list[Find
         splices.append(config.paragraph_after(len(config.lines), block))
     editor.splice(config, *splices)
     return lowered
+
+
+def _record_secrets(editor: Editor, paths: set[str]) -> None:
+    """Each by itself, since a later one in the same file must still be an error."""
+    marks = [
+        secret_mark(document, found)
+        for document in editor.documents_in(paths)
+        for found in find_secrets(document.text)
+    ]
+    if not marks:
+        return
+    config = editable(editor, CONFIG)
+    recorded = parse_toml(config.text).get("inherited", {}).get("secrets", [])
+    kept = [mark for mark in recorded if mark.rpartition("#")[0] not in paths]
+    table = f"[inherited]\nsecrets = {json.dumps(kept + marks, ensure_ascii=False)}"
+    if ours := re.search(r"(?m)^\[inherited\]\nsecrets = \[.*\]$", config.text):
+        editor.splice(config, Splice(config.line_at(ours.start()), 2, [table]))
+    elif "inherited" not in parse_toml(config.text):  # TOML allows no second one
+        block = f"{_ABOUT_SECRETS}\n{table}"
+        editor.splice(config, config.paragraph_after(len(config.lines), block))
+
+
+def narrow_secret_warnings(editor: Editor) -> Outcome:
+    """Earlier releases lowered `secret` for a whole file, and so for every later secret in it."""
+    config = editable(editor, CONFIG)
+    if _COMMENT not in config.lines:
+        return {}
+    ours = range(config.lines.index(_COMMENT) + 1, len(config.lines) + 1)
+    paths, splices, path = set(), [], None
+    for number in ours:
+        line = config.line(number)
+        if line.startswith("["):
+            path = next((p for p in editor.config.per_path if _header(p) == line), None)
+        elif path and line == f'{secret.name} = "warning"':
+            paths.add(path)
+            splices.append(Splice(number, 1))
+    if not paths:
+        return {}
+    editor.splice(config, *splices)
+    _record_secrets(editor, paths)
+    return {CONFIG: f"updated, so that a new secret in {all_of(sorted(paths))} is an error"}
+
+
+def _header(path: str) -> str:
+    return f"[per-path.{json.dumps(path, ensure_ascii=False)}]"
 
 
 def rules_of(findings: Iterable[Finding]) -> list[str]:

@@ -22,6 +22,7 @@ from pmm.text.document import Document, Splice
 from pmm.text.links import seen_from
 from pmm.wording import all_of
 
+_ABOVE_OUR_RULES = "# Session notes stay on this computer"
 _PROTOCOL_TITLES = {
     "Startup Protocol": "start.?up protocol",
     "Capture Protocol": "capture protocol",
@@ -204,3 +205,19 @@ def _extend_gitignore(editor: Editor, ours: str) -> str:
     if not theirs.text:
         return "created"
     return "extended"
+
+
+def stop_ignoring_sessions(editor: Editor) -> Outcome:
+    """Takes our rules out of .gitignore once `sharing` is no longer private."""
+    rules = editor.document(".gitignore")
+    if editor.config.private or not rules:
+        return {}
+    comments = [n for n, line in enumerate(rules.lines, 1) if line.startswith(_ABOVE_OUR_RULES)]
+    if not comments:
+        return {}
+    ours = {f"/{path}".lower() for path in editor.layout.private_paths}
+    end = comments[0] + 1
+    while rules.line(end).lower() in ours:
+        end += 1
+    editor.splice(rules, Splice(comments[0], end - comments[0]))
+    return {".gitignore": "updated: git now sees the session files, earlier ones too"}

@@ -4,16 +4,16 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from pmm import CONFIG, __version__
+from pmm import CONFIG, INBOX, __version__
 from pmm.edit.editor import Editor, open_editor
 from pmm.errors import CannotRunError, RefusedError
-from pmm.install.inherited import keep_green
-from pmm.install.instructions import add_switched_on, remove_pointer
+from pmm.install.inherited import keep_green, narrow_secret_warnings
+from pmm.install.instructions import add_switched_on, remove_pointer, stop_ignoring_sessions
 from pmm.install.manifest import MANIFEST, Outcome
 from pmm.install.owned import read_manifest, update_owned
 from pmm.install.questions import Questions
 from pmm.install.template import as_spelled_here, render
-from pmm.memory.safekeeping import back_up
+from pmm.memory.safekeeping import back_up, set_aside_same_names
 from pmm.system.lock import locked
 from pmm.system.store import save_tree
 
@@ -31,7 +31,8 @@ def upgrade(root: str) -> Outcome:
         outcome = {path: what for path, what in switched_on.items() if what != "kept"}
         if ".gitignore" in outcome:
             outcome[".gitignore"] += ", but what git tracks already needs `git rm --cached`"
-        outcome |= update_owned(editor, generated)
+        outcome |= stop_ignoring_sessions(editor)
+        outcome |= update_owned(editor, generated) | narrow_secret_warnings(editor)
         if _numbers(version) < _numbers(__version__):
             outcome |= keep_green(editor)
         return outcome
@@ -41,6 +42,8 @@ def uninstall(root: str) -> Outcome:
     with _maintaining(root) as editor:
         if not editor.tree.exists(MANIFEST):
             raise RefusedError(f"there is no {MANIFEST}, so nothing here is known to be pmm's")
+        if any(editor.tree.walk(INBOX)):  # a refused wrap-up, whose ignore rule is about to go
+            editor.write(f"{INBOX}/.gitignore", "*\n")
         return update_owned(editor, {}) | remove_pointer(editor)
 
 
@@ -52,6 +55,7 @@ def _maintaining(root: str) -> Iterator[Editor]:
             raise CannotRunError(
                 f"there is no {CONFIG} in {root}; `pmm init .` sets the project up"
             )
+        set_aside_same_names(editor.private)
         yield editor
         # The manifest comes last: until it changes, the command can be run again.
         paths = sorted(editor.tree.changes, key=lambda path: path == MANIFEST)

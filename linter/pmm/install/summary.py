@@ -278,7 +278,7 @@ def _what_git_commits(adoption: Adoption) -> Iterator[str]:
         if not path.startswith(("../", ".pmm/", *private)) and not path.endswith(".gitignore")
     ]
     meant_for_git.append(".pmm")  # inside it, its own rules overrule the user's
-    if ignored := sorted({path.partition("/")[0] for path in git.ignored(meant_for_git)}):
+    if ignored := _outermost(git.ignored(meant_for_git), meant_for_git):
         left_out.append(f"what your own ignore rules cover in {all_of(ignored)}")
     said = "What git will commit: all of it"
     if left_out:
@@ -286,6 +286,17 @@ def _what_git_commits(adoption: Adoption) -> Iterator[str]:
     if tracked:
         said += f". It already tracks {some_of(tracked)}: `git rm --cached` makes that private"
     yield f"{said}."
+
+
+def _outermost(ignored: set[str], paths: list[str]) -> list[str]:
+    """Each ignored path's first folder, or a workspace where the rest of memory/ is shared."""
+    is_memory_shared = any(path.startswith("memory/") for path in set(paths) - ignored)
+    return sorted(
+        {
+            "/".join(p.split("/")[: 1 + (is_memory_shared and p.startswith("memory/"))])
+            for p in ignored
+        }
+    )
 
 
 def indented(title: str, text: str) -> str:

@@ -43,6 +43,7 @@ class Config:
         self.per_path: dict[str, dict[str, str]] = data.get("per-path", {})
         self.recall: bool = data.get("recall", True)
         self.secret_patterns: list[str] = data.get("secrets", {}).get("patterns", [])
+        self.inherited_secrets: list[str] = data.get("inherited", {}).get("secrets", [])
         self.series: list[Data] = data.get("series", [])
 
 

@@ -15,6 +15,7 @@ from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
 from pmm.memory.private import PrivateMemory
 from pmm.system.git import Git
+from pmm.system.gitignore import ignored_among
 from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
 from pmm.text.document import Document, Reading
 from pmm.wording import some_of
@@ -119,7 +120,7 @@ class Memory:
         if document not in self._files:
             path = document.path
             kind = self.kind_of(path) or FileKind.PLAN  # a draft, or no memory at all
-            is_private = kind is FileKind.DIARY or self.is_private(path) or _is_a_draft(path)
+            is_private = self._is_private_by_name(path)
             self._files[document] = File(document, kind, is_private, self._is_state(path))
         return self._files[document]
 
@@ -211,13 +212,41 @@ class Memory:
                 f"Private files have gone missing, as after `git clean` or a switch of branches: "
                 f"{some_of(vanished, 3)}. `{COMMAND} restore` brings them back, if the user agrees."
             )
+        waiting = self.private.waiting
+        if self.tree.links_outside(DIARY) and waiting.listing(DIARY):
+            lines.append(
+                f"{DIARY} is a link out of the project, which pmm never writes through, so "
+                f"entries are waiting in {waiting.on_disk(DIARY)}."
+            )
+        if self.config.private and self.git.top and not self.state.clone:
+            lines.append(
+                "This worktree can't reach its main checkout, which has the handoff, the log and "
+                "the threads. If that was moved, run `git worktree repair` there."
+            )
         return lines
 
+    def is_shared(self, path: str) -> bool:
+        """The one rule of privacy: text from any other file goes nowhere that this is true of."""
+        if self._is_private_by_name(path) or self.is_ignored(path):
+            return False
+        is_only_imported = path not in self.named_files and path in self.imports.reached
+        return not is_only_imported or path in self.cached(_imported_for_everyone)
+
+    def _is_private_by_name(self, path: str) -> bool:
+        lower = f"/{path.lower()}"
+        is_personal = f"/{DIARY}/" in lower or lower.endswith(".local.md")
+        return is_personal or lower.startswith(f"/{DRAFTS}/") or self.is_private(path)
+
+    def ignored_files(self) -> list[str]:
+        """The memory that only an ignore rule keeps out of git."""
+        return [path for path in self.cached(_meant_for_git) if self.is_ignored(path)]
+
     def is_ignored(self, path: str) -> bool:
-        """Whether git leaves the file out, or would if it existed."""
+        """Whether git leaves the file out, or would if there were the file and a repository."""
         if path not in self._ignored:
-            asked = {path, *self.layout_files.values()} - self._ignored.keys()
-            found = self.git.ignored(asked)
+            asked = {path, *self.layout_files.values(), *self.cached(_meant_for_git)}
+            asked -= self._ignored.keys()
+            found = ignored_among(self.tree, asked)
             self._ignored |= {each: each in found for each in asked}
         return self._ignored[path]
 
@@ -258,8 +287,20 @@ def _paths_by_kind(memory: Memory) -> dict[FileKind, list[str]]:
     return paths
 
 
-def _is_a_draft(path: str) -> bool:
-    return path.lower().startswith(f"{DRAFTS}/")
+def _meant_for_git(memory: Memory) -> list[str]:
+    paths = memory.paths(*set(FileKind) - {FileKind.DIARY})
+    return [path for path in paths if not memory.is_private(path)]
+
+
+def _imported_for_everyone(memory: Memory) -> Collection[str]:
+    """What CLAUDE.local.md alone imports is as personal as that file."""
+
+    def if_shared(path: str) -> Document | None:
+        if memory._is_private_by_name(path) or memory.is_ignored(path):
+            return None
+        return memory.document(path)
+
+    return follow_imports(memory.tree, memory.paths(FileKind.INSTRUCTIONS), if_shared).reached
 
 
 def documents_at(git: Git, revision: str, paths: Sequence[str]) -> dict[str, Document]:

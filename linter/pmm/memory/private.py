@@ -6,9 +6,12 @@ places for each:
 - `saved/` is a copy, out of reach of `git clean` and of a switch of branches.
 - `waiting/` is a newer version from a linked worktree, which a sandbox keeps from writing to the
   main checkout. It counts as the file, and the next writer that can delivers it.
+
+`ignored/` has copies of the other memory that git ignores, such as plan drafts.
 """
 
 import os
+import posixpath
 from functools import cached_property, partial
 
 from pmm import CONFIG
@@ -19,9 +22,10 @@ from pmm.system.git import Git
 from pmm.system.state import State
 from pmm.system.tree import Tree, UnreadableError
 
-# The diary's names at the last save. Git ignores this list too, so it goes when git takes them all,
-# and stays when a person deletes one.
+# The diary's names at the last save, and after a slash each other ignored file. Git ignores this
+# list too, so it goes when git takes them all, and stays when a person deletes one.
 DIARY_LIST = f"{DIARY}/.entries"
+WAS_SHARED = "was-shared"  # marks a clone that has had its session files from git
 
 
 class PrivateMemory:
@@ -36,6 +40,7 @@ class PrivateMemory:
         self._prefixes = tuple(place.lower().rstrip("/") + "/" for place in self.places)
         self.saved = Tree(self.state.path("saved"))
         self.waiting = Tree(self.state.path("waiting"))
+        self.ignored = Tree(self.state.path("ignored"))
         self.read_at_home: dict[str, bytes] = {}
 
     def covers(self, path: str) -> bool:
@@ -116,24 +121,52 @@ class PrivateMemory:
         return Git(self.state.root).run("merge-file", "-p", "--union", *sides) or at_home + waiting
 
     @cached_property
-    def _absent(self) -> list[str]:
-        home = self.home
-        return [path for path in self.files_in(self.saved) if home and not home.existing_path(path)]
+    def taken_by_git(self) -> dict[str, bytes]:
+        """The session files that a commit has deleted here, by making them private."""
+        home, layout = self.home, self._config.layout
+        if not self._config.private or not home or self.state.is_linked:
+            return {}
+        if not os.path.exists(self.state.path(WAS_SHARED)):
+            return {}
+        own = (path for path in layout.files.values() if self.covers(path))
+        if not (gone := [f":(icase){path}" for path in own if not home.existing_path(path)]):
+            return {}
+        git = Git(self.state.root)
+        commit = git.text("rev-list", "-1", "HEAD", "--", *gone)
+        paths = git.paths("ls-tree", "-r", "--name-only", f"{commit}^")
+        lost = [path for path in paths if self.covers(path) and not home.existing_path(path)]
+        return git.files_at(f"{commit}^", lost)
 
     @cached_property
-    def deleted_on_purpose(self) -> set[str]:
+    def _absent(self) -> dict[str, Tree]:
+        """Each file that isn't in its place, and the folder that has its copy."""
+        home, copies = self.home, dict.fromkeys(self.files_in(self.saved), self.saved)
+        if not self.state.is_linked:
+            copies = dict.fromkeys(self.ignored.walk(""), self.ignored) | copies
+        return {p: tree for p, tree in copies.items() if home and not home.existing_path(p)}
+
+    def copy_of(self, path: str) -> bytes:
+        """Of a file that has vanished."""
+        if path in self.taken_by_git:
+            return self.taken_by_git[path]
+        return self._absent[path].read_bytes(path)
+
+    @cached_property
+    def listed(self) -> set[str]:
+        """The lower-case paths that were here at the last save, unless git has cleaned since."""
         try:
             names = ""
             if self.home:
                 names = self.home.read(self.home.in_disk_case(DIARY_LIST))
         except UnreadableError:
             return set()
-        listed = {f"{DIARY}/{name}".lower() for name in names.splitlines()}
-        return {path for path in self._absent if path.lower() in listed}
+        return {posixpath.join(DIARY, name).lstrip("/").lower() for name in names.splitlines()}
+
+    @cached_property
+    def deleted_on_purpose(self) -> dict[str, Tree]:
+        return {path: tree for path, tree in self._absent.items() if path.lower() in self.listed}
 
     @cached_property
     def vanished(self) -> list[str]:
         """The files of which only the copy is left."""
-        if not self._absent:
-            return []
-        return sorted(set(self._absent) - self.deleted_on_purpose)
+        return sorted((self._absent.keys() - self.deleted_on_purpose) | self.taken_by_git.keys())

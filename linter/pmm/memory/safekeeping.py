@@ -6,12 +6,14 @@ import re
 import shutil
 from collections.abc import Iterator
 
+from pmm import INBOX
 from pmm.errors import RefusedError
+from pmm.memory.discovery import is_always_listed
 from pmm.memory.formats.layout import ARCHIVE, DIARY, DRAFTS
 from pmm.memory.memory import Memory
-from pmm.memory.private import DIARY_LIST, PrivateMemory
+from pmm.memory.private import DIARY_LIST, WAS_SHARED, PrivateMemory
 from pmm.system import files
-from pmm.system.gitignore import pattern_for, with_block
+from pmm.system.gitignore import ignored_among, pattern_for, with_block
 from pmm.system.ownership import make_folders, take_owner
 from pmm.system.state import WITHOUT_GIT
 from pmm.system.store import Write, write_all, write_for
@@ -46,17 +48,14 @@ def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write
     last: list[Write] = []
     for path in paths:
         if private.waiting.exists(path):
-            source = private.waiting
+            data, sources = private.read(path), [private.waiting.on_disk(path)]
         else:
-            source = private.saved
-        if source is private.waiting:
-            data = private.read(path)
-        else:
-            data = source.read_bytes(path)
+            data = private.copy_of(path)
+            sources = [copies.on_disk(path) for copies in (private.saved, private.ignored)]
         home.change(path, data)
-        sources = [source.on_disk(path)]
         first.append(write_for(home, home.in_disk_case(path))._replace(sources=sources))
-        last += _in_state(private, private.saved, path, data, sources)
+        if private.covers(path):
+            last += _in_state(private, private.saved, path, data, sources)
         last += _in_state(private, private.waiting, path, None, [])
     return first + last
 
@@ -66,11 +65,12 @@ def deliver(private: PrivateMemory) -> list[str]:
     waiting = []
     if private.state.clone:
         waiting = private.files_in(private.waiting)
-    if not waiting or not private.home:
+    if not waiting or not (home := private.home):
         return []
-    paths = [path for path in waiting if path not in private.vanished]
+    # Nothing is written through a link out of the project, so such a file goes on waiting.
+    paths = [p for p in waiting if p not in private.vanished and not home.links_outside(p)]
     try:
-        write_all(_to_home(private, private.home, paths))
+        write_all(_to_home(private, home, paths))
     except (RefusedError, UnreadableError):
         if not private.state.is_linked:
             raise
@@ -80,17 +80,31 @@ def deliver(private: PrivateMemory) -> list[str]:
 
 def restore(private: PrivateMemory) -> list[str]:
     """Brings back the files that have vanished, and returns them. The caller holds the lock."""
-    if private.home:
-        write_all(_to_home(private, private.home, private.vanished))
+    if home := private.home:
+        write_all([*_ignore_again(private, home), *_to_home(private, home, private.vanished)])
     return private.vanished
+
+
+def _ignore_again(private: PrivateMemory, home: Tree) -> list[Write]:
+    """`git clean` may have taken a file's ignore rule along with it."""
+    paths = {path for path in private.vanished if not private.covers(path)}
+    for path in sorted(paths - ignored_among(home, paths)):
+        folder, slash, name = path.rpartition("/")
+        rules, old = f"{folder}{slash}.gitignore", b""
+        if home.exists(rules):
+            old = home.read_bytes(rules).rstrip(b"\n") + b"\n"
+        home.change(rules, old + os.fsencode(f"{pattern_for(name)}\n"))
+    return [write_for(home, rules) for rules in home.changes]
 
 
 def discard(private: PrivateMemory) -> list[str]:
     """Deletes the copies of the files that have vanished. The caller holds the lock."""
-    places = (private.waiting, private.saved)
+    places = (private.waiting, private.saved, private.ignored)
     write_all(
         [w for p in private.vanished for t in places for w in _in_state(private, t, p, None, [])]
     )
+    if private.taken_by_git:
+        os.unlink(private.state.path(WAS_SHARED))
     return private.vanished
 
 
@@ -107,6 +121,19 @@ def back_up(memory: Memory) -> None:
         _refresh_copies(memory, private)
     with contextlib.suppress(OSError):
         _copy_drafts(memory, private)
+    with contextlib.suppress(OSError):
+        _note_sharing(memory, private)
+
+
+def _note_sharing(memory: Memory, private: PrivateMemory) -> None:
+    if not private.state.clone or private.state.is_linked:
+        return
+    mark = private.state.path(WAS_SHARED)
+    if not memory.config.private and not os.path.exists(mark):
+        private.state.make()
+        write_all([Write(WAS_SHARED, private.state.folder, mark, b"", None)])
+    elif memory.config.private and os.path.exists(mark) and not private.taken_by_git:
+        os.unlink(mark)
 
 
 def _exclude(memory: Memory, private: PrivateMemory) -> None:
@@ -114,7 +141,7 @@ def _exclude(memory: Memory, private: PrivateMemory) -> None:
     clone, tree = private.state.clone, memory.tree
     if not clone:
         return
-    places = list(private.places)
+    places = [*private.places, f"{INBOX}/"]
     if memory.layout.has_plans:
         places.append(f"{DRAFTS}/")
     patterns = []
@@ -137,8 +164,8 @@ def _refresh_copies(memory: Memory, private: PrivateMemory) -> None:
     home, state = private.home, private.state
     if not home:
         return
-    for path in private.deleted_on_purpose:
-        os.unlink(private.saved.on_disk(path))
+    for path, copies in private.deleted_on_purpose.items():
+        os.unlink(copies.on_disk(path))
     paths = []
     if not state.is_linked:
         paths = memory.untracked_records()
@@ -151,7 +178,23 @@ def _refresh_copies(memory: Memory, private: PrivateMemory) -> None:
     for path in memory.last_saved().keys() - set(paths) - set(private.vanished):
         if not private.covers(path):  # it has moved, or git has it now
             os.unlink(private.saved.on_disk(path))
-    _list_diary(private, home, paths)
+    others = [path for path in private.ignored.walk("") if path.lower() in private.listed]
+    if state.clone and not state.is_linked:
+        others = _copy_ignored(memory, private, home)
+    _list_copied(home, paths, others)
+
+
+def _copy_ignored(memory: Memory, private: PrivateMemory, home: Tree) -> list[str]:
+    """Keeps copies of the drafts and of memory that the user's rules ignore. Returns the paths."""
+    drafts = (p for p in home.walk(home.in_disk_case(DRAFTS)) if p.lower().endswith(".md"))
+    ours = (p for p in memory.ignored_files() if is_always_listed(p) and not private.covers(p))
+    paths = [p for p in {*drafts, *ours} if home.exists(p) and not home.is_link(p)]
+    for path in list(private.ignored.walk("")):
+        if path not in paths and home.exists(path):  # git has it now
+            os.unlink(private.ignored.on_disk(path))
+    for path in paths:
+        _copy(private, home.on_disk(path), private.ignored.on_disk(path))
+    return paths
 
 
 def _was_cleaned(private: PrivateMemory, home: Tree) -> bool:
@@ -159,7 +202,7 @@ def _was_cleaned(private: PrivateMemory, home: Tree) -> bool:
     had_a_list = any(private.saved.walk(private.saved.in_disk_case(DIARY)))
     if had_a_list:
         return not home.existing_path(DIARY_LIST)
-    return bool(private.vanished)
+    return any(map(private.covers, private.vanished))
 
 
 def set_aside_same_names(private: PrivateMemory) -> bool:
@@ -168,18 +211,23 @@ def set_aside_same_names(private: PrivateMemory) -> bool:
     Returns whether there was one. The caller holds the lock.
     """
     home, found = private.home, False
-    if not home or not private.state.clone or not _was_cleaned(private, home):
+    if not home or not private.state.clone:
         return False
-    for path in private.files_in(private.saved):
-        copy = private.saved.on_disk(path)
+    suspects = {
+        p: private.ignored for p in private.ignored.walk("") if p.lower() not in private.listed
+    }
+    if _was_cleaned(private, home):
+        suspects |= dict.fromkeys(private.files_in(private.saved), private.saved)
+    for path, copies in suspects.items():
+        copy = copies.on_disk(path)
         old, new = files.content(copy) or b"", files.content(home.on_disk(path))
         if new is None or old in new or private.waiting.exists(path):
             continue
         folder, _, name = path.rpartition("/")
-        if folder.lower() != DIARY:
+        if copies is private.saved and folder.lower() != DIARY:
             folder = f"{ARCHIVE}/earlier"
         stem, ending = os.path.splitext(name)
-        aside = private.saved.on_disk(f"{folder}/{stem}-{os.stat(copy).st_mtime_ns}{ending}")
+        aside = copies.on_disk(f"{folder}/{stem}-{os.stat(copy).st_mtime_ns}{ending}")
         make_folders(os.path.dirname(aside))
         os.replace(copy, aside)
         found = True
@@ -214,8 +262,9 @@ def _copy(private: PrivateMemory, source: str, copy: str) -> None:
     files.put(staged, copy, files.content(staged))
 
 
-def _list_diary(private: PrivateMemory, home: Tree, paths: list[str]) -> None:
+def _list_copied(home: Tree, paths: list[str], others: list[str]) -> None:
     names = sorted(p[len(DIARY) + 1 :] for p in paths if re.match(f"(?i){DIARY}/", p))
+    names += sorted(f"/{path}" for path in others)
     target = home.on_disk(home.in_disk_case(DIARY_LIST))
     listed, found = "".join(f"{name}\n" for name in names).encode(), files.content(target)
     if listed != (found or b""):

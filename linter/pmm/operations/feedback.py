@@ -26,8 +26,8 @@ def _feedback(call: Call, path: str) -> str:
         paths = {p for p in memory.layout_files.values() if memory.tree.target(p) == path} | {path}
         if memory.layout_files.get(FileKind.HANDOFF) in paths:
             note_wrap_up(memory, call.notes, by_hand=True)
-        if memory.state.is_linked and (is_draft or memory.private.covers(path)):
-            return _save_from_worktree(call.root, path, is_draft)
+        if is_draft or (memory.state.is_linked and memory.private.covers(path)):
+            return _keep_safe(call.root, path, is_draft)
         found = _findings(memory, paths)
     except CannotRunError as error:
         if path != CONFIG:
@@ -54,7 +54,7 @@ def _findings(memory: Memory, paths: set[str]) -> list[Finding]:
     return [finding for finding in dict.fromkeys(found) if finding.path in paths]
 
 
-def _save_from_worktree(root: str, path: str, is_draft: bool) -> str:
+def _keep_safe(root: str, path: str, is_draft: bool) -> str:
     """A draft is only copied, which Claude needn't know."""
     from pmm.operations.unattended import catch_up
 

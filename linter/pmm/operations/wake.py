@@ -1,5 +1,6 @@
 """Wakes a session: the briefing, with the notices that depend on what earlier sessions did."""
 
+import os
 from collections.abc import Iterator
 
 from pmm.memory.formats.layout import DIARY
@@ -22,11 +23,13 @@ def wake(call: Call, task: str = "") -> Result:
 def start_session(call: Call) -> Result:
     """The same for a hook, after the client has loaded what the instructions import."""
     memory, notes = open_memory(call.root, others=False), call.notes
+    # A new clone lacks the ignore rules that hold on every branch.
+    is_new = memory.state.clone and not os.path.isdir(memory.state.folder)
     if not notes.started.read():  # a compaction starts the same session again
         notes.started.write([call.session])
     # The briefing comes first, since the imports were read before anything could be delivered.
     text = _briefing(memory, notes, hook=True)
-    if memory.private.files_in(memory.private.waiting):
+    if is_new or memory.private.files_in(memory.private.waiting):
         from pmm.operations.unattended import catch_up
 
         catch_up(call.root)

@@ -7,8 +7,11 @@ from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.layout import DIARY
 from pmm.memory.memory import Memory
 from pmm.memory.sync_copies import sync_copies
+from pmm.system.cache import short_hash
 from pmm.text.damage import conflict_lines, hidden_runs, omission_lines
+from pmm.text.document import Document
 from pmm.text.secrets.scan import find_secrets
+from pmm.text.secrets.signs import Secret
 
 
 @focused_rule(ERROR)
@@ -17,7 +20,7 @@ def secret(memory: Memory, focus: Focus) -> Iterator[Problem]:
 
     Memory is committed, and sent to the model in every session. Providers' tokens, labelled
     values, passwords in URLs and `[secrets] patterns` are matched. Commit hashes, variables and
-    placeholders pass. The value is never printed.
+    placeholders pass. The value is never printed. One that `init` found is a warning.
 
     Example: a GitHub token pasted into a log entry.
 
@@ -25,9 +28,18 @@ def secret(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """
     how = f"revoke it; then `{COMMAND} erase` takes it out of every copy"
     for document in memory.documents_in(focus):
-        for kind, start, _ in find_secrets(document.text):
-            line = document.line_at(start)
-            yield Problem(document.path, line, f"this holds a secret: {kind}", how)
+        inherited = list(memory.config.inherited_secrets)
+        for found in find_secrets(document.text):
+            mark, message = secret_mark(document, found), f"this holds a secret: {found.kind}"
+            if is_old := mark in inherited:
+                inherited.remove(mark)  # a second copy is a new one
+            line = document.line_at(found.start)
+            yield Problem(document.path, line, message, how, advisory=is_old)
+
+
+def secret_mark(document: Document, found: Secret) -> str:
+    """Tells one secret from the next. It is too short to guess the secret from."""
+    return f"{document.path}#{short_hash(document.text[found.start : found.end])[:4]}"
 
 
 @focused_rule(ERROR)

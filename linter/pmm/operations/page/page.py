@@ -19,6 +19,12 @@ from pmm.text.secrets.scan import mask
 _OWN_NAME = "memory.html"
 _ENDINGS = (".html", ".htm")
 
+_SECTIONS_OF = {
+    FileKind.HANDOFF: ("now",),
+    FileKind.THREADS: ("due", "threads"),
+    FileKind.LOG: ("sessions",),
+}
+
 _FOOTER = (
     "This page is a snapshot. To correct something, tell Claude, or edit the file that is named "
     "under it; then ask for the page again."
@@ -68,18 +74,18 @@ def view(call: Call, output: Path | None = None) -> Result:
     save_page(place, _page(editor, to_share=bool(output)), private=not output)
     said = [f"Wrote {place}"]
     if output:
-        said.append("It has no diary entries. Look through the rest before you share it.")
+        said.append("It has only what git would share: no diary entry or other private file.")
     return result_of(editor, *said, data=str(place))
 
 
 def _page(editor: Editor, to_share: bool) -> Iterator[str]:
     """Hides text by an unsaved edit, so `project` must not be saved afterwards."""
-    if to_share:
-        personal = _personal_files(editor)
+    personal, upkeep = set[str](), []
+    if to_share:  # without findings, which quote other files and earlier versions
+        paths = (*editor.kinds, *editor.layout_files.values(), *(d.path for d in editor.drafts()))
+        personal = {path for path in paths if not editor.is_shared(path)}
     else:
-        personal = set()
-    findings = [finding for finding in check(editor) if finding.path not in personal]
-    budgets = health.budgets(editor)
+        upkeep = [health.budgets(editor), health.findings(check(editor))]
     _hide(editor, personal)
     first = [
         present.handoff(editor),
@@ -91,19 +97,14 @@ def _page(editor: Editor, to_share: bool) -> Iterator[str]:
     ]
     last = [knowledge.retired(editor), timeline.diary_entries(editor)]
     rest = notes.Rest(editor, first + last, present.handoff_path(editor))
-    sections = [*first, rest.workspaces(), rest.others(), *last, budgets, health.findings(findings)]
+    sections = [*first, rest.workspaces(), rest.others(), *last, *upkeep]
+    hidden = [kind for kind, path in editor.layout_files.items() if path in personal]
+    # Such a section would say that nothing is open, or show a handoff from before `init`.
+    left_out = {key for kind in hidden for key in _SECTIONS_OF.get(kind, ())}
+    sections = [section for section in sections if section.key not in left_out]
     name = editor.config.answers.get("project_name") or os.path.basename(editor.tree.root)
     subtitle = f"What Claude remembers\nas of {spell(editor.today)}"
     return framed(mask(name), subtitle, sections, _FOOTER)
-
-
-def _personal_files(memory: Memory) -> set[str]:
-    """The diary, drafts, CLAUDE.local.md, and other files that git ignores and that aren't ours."""
-    diary = set(memory.paths(FileKind.DIARY))
-    others = (path for path in memory.kinds if not path.lower().startswith("memory/"))
-    diary.update(path for path in memory.kinds if path.lower().endswith(".local.md"))
-    diary.update(draft.path for draft in memory.drafts())
-    return diary | memory.git.ignored(set(others) - set(memory.layout_files.values()))
 
 
 def _hide(editor: Editor, personal: set[str]) -> None:

@@ -1,0 +1,39 @@
+"""No save puts a secret anywhere. Text is judged as it will stand in its file."""
+
+from collections import Counter
+
+from pmm.edit.editor import Editor
+from pmm.errors import RefusedError
+from pmm.text.secrets.scan import MASK, find_secrets
+
+
+def keep_secrets_out(editor: Editor) -> None:
+    """Masks those that move, and refuses those that are new, however mildly `lint` takes them."""
+    tree = editor.tree
+    paths = [path for path, data in tree.changes.items() if data and path.lower().endswith(".md")]
+    before = {path: _saved(editor, path) for path in paths}
+    after = {path: tree.read_bytes(path).decode(errors="replace") for path in paths}
+    old = {path: _values(before[path]) for path in paths}
+    # Only its old place, such as a column, may have shown what it is.
+    moving = {v for p in paths for v in old[p] if after[p].count(v) < before[p].count(v)}
+    for path, text in after.items():
+        for value in sorted(moving, key=len, reverse=True):
+            if text.count(value) > before[path].count(value):
+                text = text.replace(value, MASK)
+                editor.write(path, text)
+        if new := _values(text) - old[path]:
+            kind = next(k for k, start, end in find_secrets(text) if text[start:end] in new)
+            raise RefusedError(
+                f"in {path} this would be a secret ({kind}): say where it is kept instead. "
+                "Nothing was written"
+            )
+
+
+def _saved(editor: Editor, path: str) -> str:
+    if not editor.tree.was_saved(path):
+        return ""
+    return editor.tree.saved_bytes(path).decode(errors="replace")
+
+
+def _values(text: str) -> Counter[str]:
+    return Counter(text[start:end] for _, start, end in find_secrets(text))

@@ -1,0 +1,187 @@
+"""No secret is saved, private text stays private, and what git doesn't keep has a copy."""
+
+import shutil
+
+import pytest
+
+from pmm.operations.call import Call
+from pmm.operations.table import perform
+from support import THREADS, Folder, active, closed
+
+OLD, NEW = "Kq7vX2" + "mLp9Rt4Zw", "Hd3nB8" + "sYe6Wc1Uj"  # made up
+TERMS = "memory/sales/terms.md"
+DRAFT = "planning/drafts/plan.md"
+LOGINS = f"\n## Logins\n\n| Site | Password |\n|---|---|\n| Shop | {OLD} |\n"
+
+
+def staged(project):
+    project.git("init")
+    project.git("add", "-A")
+    return project.git("grep", "--cached", "-hI", "").stdout
+
+
+def shared_page(project):
+    project.ok("view", "--no-open", "--output", "../copy.html")
+    return project.read("../copy.html")
+
+
+@pytest.mark.parametrize("site", ["Bank", "Shop"])
+@pytest.mark.parametrize("severity", ["error", "warning"])
+def test_a_cell_is_judged_under_its_column(project, site, severity):
+    project.append(TERMS, LOGINS).append("pmm.toml", f'secret = "{severity}"\n')
+    said = project.refused("remember", f"| {site} | {NEW} |", "--in", "sales/terms.md")
+    assert "secret" in said and NEW not in said
+
+
+def test_a_replaced_password_is_neither_printed_nor_archived(project):
+    project.append(TERMS, LOGINS)
+    said = project.ok("remember", "| Shop | in the vault |", "--in", "sales/terms.md")
+    assert "[secret]" in said and OLD not in said + project.all_text()
+
+
+def test_a_secret_that_only_its_neighbours_give_away_is_masked_as_it_moves(project):
+    project.replace("pmm.toml", "# closed_threads = 20", "closed_threads = 1")
+    project.add_active(active("OT-002"))
+    project.replace(THREADS, "| Resolution |\n|---|", "| Resolution | Password |\n|---|---|")
+    project.append(THREADS, closed("OT-001").replace("Done", f"Done | {OLD}"))
+    assert "Moved 1" in project.close(close_threads=[{"id": "OT-002", "resolution": "Done"}])
+    assert OLD not in project.all_text() and "| Done | [secret] |" in project.all_text()
+
+
+def severities(project):
+    return [found["severity"] for found in project.findings() if found["rule"] == "secret"]
+
+
+def test_only_the_secrets_that_init_found_are_warnings(empty):
+    empty.write("MEMORY.md", f"- Password: {OLD}\n").ok("init", ".")
+    assert severities(empty) == ["warning"] and OLD not in empty.read("pmm.toml")
+    assert severities(empty.append("MEMORY.md", f"- Password: {OLD}\n")) == ["warning", "error"]
+    assert severities(empty.write("MEMORY.md", f"- Password: {NEW}\n")) == ["error"]
+
+
+def test_upgrade_narrows_a_warning_for_a_whole_file(make):
+    project = make(bundle=True).append("MEMORY.md", f"- Password: {OLD}\n")
+    comment = "# Broken before pmm checked it. Remove each line once its file is mended."
+    project.append("pmm.toml", f'{comment}\n[per-path."MEMORY.md"]\nsecret = "warning"\n')
+    project.ok("upgrade")
+    assert severities(project.append("MEMORY.md", f"- Password: {NEW}\n")) == ["warning", "error"]
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_private_text_reaches_neither_git_nor_the_shared_page(make, git):
+    project = make("sharing=private")
+    if git:
+        project.commit()
+    project.append(".gitignore", "mine.md\n")
+    project.write("memory/sales/mine.md", "- Our floor is numbat\n- Our ceiling is numbat2\n")
+    project.write("CLAUDE.local.md", "@pay.md\n").write("pay.md", "- My pay is bilby\n")
+    project.ok("remember", "Hosting is with Initech")
+    project.ok("forget", "Our floor")
+    decision = {"text": "Drop Initech, over the quokka", "replaces": "with Initech"}
+    project.close("Quokka", "Ask quokka", decisions=[decision], open_threads=["The quokka"])
+    page = shared_page(project).lower()
+    assert "hosting is with initech" in page and "nothing is open" not in page
+    assert "bilby" not in page
+    for word in ("quokka", "numbat"):
+        assert word not in page + staged(project).lower() and word in project.all_text()
+
+
+def test_decisions_that_leave_an_ignored_state_stay_out_of_git(make):
+    project = make("layout=two-file").write(".gitignore", "current-state.md\nsession-log.md\n")
+    project.replace("pmm.toml", "# state_lines = 60", "state_lines = 20")
+    assert "Made room" in project.close(decisions=[f"Quokka number {n}" for n in range(20)])
+    assert "Quokka" not in staged(project)
+
+
+@pytest.mark.parametrize("then", ["uninstall", "an older branch"])
+def test_a_wrap_up_in_the_inbox_is_never_staged(make, tmp_path, then):
+    project = make(bundle=True)
+    if then != "uninstall":
+        project.commit().git("clone", ".", "../clone")
+        project = Folder(tmp_path / "clone")
+        perform("start_session", Call(str(project.path), "s"))
+    project.write(".pmm/inbox/s.toml", "quokka")
+    if then == "uninstall":
+        project.ok("uninstall")
+    else:
+        project.git("switch", "--orphan", "old")
+    assert "quokka" not in staged(project.write("a", "a"))
+
+
+@pytest.mark.parametrize(
+    ("rules", "rule", "path"),
+    [
+        (".gitignore", "[Ss]ales/", TERMS),
+        (".gitignore", "", DRAFT),
+        ("memory/topics/.gitignore", "*", "memory/topics/mine.md"),
+    ],
+)
+def test_whatever_git_ignores_outlives_git_clean(project, rules, rule, path):
+    project.write(rules, rule).write(path, "- Quokka\n").commit().close()
+    project.commit().git("clean", "-fdx")
+    assert "gone missing" in project.ok("wake")
+    project.close("Meanwhile")
+    project.ok("restore")
+    assert project.read(path) == "- Quokka\n" and "Quokka" not in staged(project)
+    assert "gone missing" not in project.remove(path).ok("wake")
+
+
+def test_a_draft_of_the_same_name_does_not_replace_the_copy(project):
+    call = Call(str(project.commit().path), "s")
+    for text in ("Quokka", "Numbat"):
+        project.git("clean", "-fdx")
+        project.write(DRAFT, text)
+        perform("check_edit", call, path=DRAFT)
+    project.ok("restore")
+    assert "Quokka" in project.all_text() and project.read(DRAFT) == "Numbat"
+
+
+@pytest.mark.parametrize("option", [[], ["--discard"]])
+def test_a_pull_that_makes_the_sessions_private_is_noticed(project, option):
+    project.commit().close(now="Quokka", open_threads=["First"])
+    project.commit().replace("pmm.toml", '"shared"', '"private"')
+    project.git("rm", "-r", "NOW.md", "memory/sessions", "memory/project-profile.md")
+    assert "gone missing" in project.commit().ok("wake")
+    assert "restore" in project.refused("thread", "add", "Next")
+    project.ok("restore", *option)
+    assert ("OT-002" in project.ok("thread", "add", "Next")) == (not option)
+    assert "gone missing" not in project.ok("wake")
+
+
+def test_sharing_again_takes_our_ignore_rules_out(make):
+    project = make("sharing=private", bundle=True).append(".gitignore", "/mine\n").commit()
+    project.close(now="Quokka")
+    assert ".gitignore" in project.replace("pmm.toml", '= "private"', '= "shared"').ok("upgrade")
+    assert "Quokka" in staged(project) and project.read(".gitignore") == "/mine\n"
+
+
+def test_a_diary_outside_the_project_stops_no_other_save(project, tmp_path):
+    shutil.move(project.commit().path / "memory/diary", tmp_path / "synced")
+    try:
+        (project.path / "memory/diary").symlink_to(tmp_path / "synced")
+    except OSError:
+        pytest.skip("no symlinks here")
+    perform("save_summary", Call(str(project.path), "s"), summary="Quokka")
+    project.ok("remember", "A lesson")
+    assert "waiting" in project.ok("wake")
+    (project.path / "memory/diary").unlink()
+    project.ok("remember", "Another lesson")
+    assert "Quokka" in project.all_text()
+
+
+def test_a_worktree_says_when_its_clone_is_gone(make, tmp_path):
+    main = make("sharing=private").commit()
+    main.git("worktree", "add", "../tree")
+    assert "worktree repair" not in Folder(tmp_path / "tree").ok("wake")
+    main.path.rename(tmp_path / "moved")
+    assert "worktree repair" in Folder(tmp_path / "tree").ok("wake")
+
+
+@pytest.mark.parametrize(
+    "others", [{}, {"CLAUDE.md": "Be brief\n", "README.md": "See [our news](NOW.md)\n"}]
+)
+def test_a_page_for_visitors_is_not_taken_as_the_handoff(empty, others):
+    for path, text in others.items():
+        empty.write(path, text)
+    assert "@NOW.md" in empty.write("NOW.md", "# News\n").refused("init", ".")
+    empty.write("CLAUDE.md", "Read NOW.md first\n").ok("init", ".")
