@@ -87,7 +87,9 @@ def score_recall(tuning: bool) -> Tally:
             event.root = str(root)
             return hook.answer(event)
 
-        for _, memory, prompt in half(requests["planted"], tuning):
+        for place, memory, prompt in half(requests["planted"], tuning):
+            if place not in ("lesson", "decision"):  # the past is for `search`
+                continue
             lines = answer(prompt).splitlines()
             tally.check("recalled", any(memory in line for line in lines), (prompt, lines))
             tally.add("other lines", sum(memory not in line for line in lines))

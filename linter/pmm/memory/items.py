@@ -15,6 +15,7 @@ from functools import cached_property
 
 from pmm.memory.formats import reading, sections
 from pmm.memory.formats.archive import is_a_rewording
+from pmm.memory.formats.cues import without_cues
 from pmm.memory.formats.decisions import RETIRED_HEADING, Ending, read_source, read_supersession
 from pmm.memory.formats.handoff import decisions_section, read_handoff
 from pmm.memory.formats.layout import HISTORY, FileKind
@@ -250,7 +251,7 @@ class Item:
         if self._is_a_retired_record or self.form is BlockKind.FRONT_MATTER:
             text = self.text
         else:
-            text = self.written
+            text = without_cues(self.written)
         return " ".join(filter(None, map(str.strip, text.split("\n"))))
 
     @property

@@ -94,11 +94,6 @@ class Replaced:
                 by_stem[term.stem].append(item)
         return by_stem
 
-    def about(self, names: "Sequence[Term]") -> list[Item]:
-        """Those that hold one of the words, the latest first."""
-        found = dict.fromkeys(old for term in names for old in self._by_stem.get(term.stem, ()))
-        return sorted(found, key=_day_of_ending, reverse=True)
-
     def why_untrue(self, item: Item) -> Item | None:
         """The item itself if it has ended, or else one that has and that it only repeats."""
         if item.ending:

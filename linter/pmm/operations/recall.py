@@ -1,34 +1,31 @@
 """Recall: a few lines from memory, added to a prompt or to a file that has been read."""
 
 import posixpath
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
 from pmm import CONFIG
-from pmm.memory.excerpts import excerpt
+from pmm.memory.excerpts import gist
 from pmm.memory.formats.layout import DIARY, HISTORY, SESSIONS, FileKind
 from pmm.memory.formats.reading import statement_keys
 from pmm.memory.formats.threads import Thread
-from pmm.memory.items import Item
 from pmm.memory.memory import Memory
 from pmm.memory.recall.for_file import items_naming, source_paths
 from pmm.memory.recall.for_prompt import not_in_context, open_thread_for, recall
+from pmm.memory.recall.nearby import Found
 from pmm.operations.call import Call, Result
 from pmm.system.cache import short_hash
 from pmm.system.notes import Note
 from pmm.system.recall_sources import note_sources
 from pmm.system.tree import Tree
-from pmm.text.blocks import without_bullet
 from pmm.text.request import request_terms
-from pmm.text.words import Term, literal_terms, starts_of
 from pmm.wording import shorten
 
 OPENING = "From project memory:"
-AT_A_TIME, BETWEEN_COMPACTIONS = 600, 4_000  # characters
+AT_A_TIME, BETWEEN_COMPACTIONS = 1_400, 6_000  # characters
 _MOST_LINES = 3
-_WIDTH = 280
+_WIDTH = 320
 
 
 class _Line(NamedTuple):
@@ -39,11 +36,11 @@ class _Line(NamedTuple):
 def recall_for_prompt(call: Call, prompt: str) -> Result:
     if not (memory := _open(call)):
         return Result("")
-    wanted = request_terms(prompt)
     thread = open_thread_for(memory, prompt)
-    items = recall(memory, wanted, call.notes.files_read.read())
+    found = recall(memory, request_terms(prompt))
     lines = [_thread_line(thread)] if thread else []
-    return _tell(call.notes.recalled, [*lines, *_item_lines(items, wanted)])
+    lines += map(_item_line, not_in_context(memory, found, call.notes.files_read.read()))
+    return _tell(call.notes.recalled, lines)
 
 
 def recall_for_file(call: Call, file: str) -> Result:
@@ -51,12 +48,14 @@ def recall_for_file(call: Call, file: str) -> Result:
         return Result("")
     has_read = call.notes.files_read.read()
     items = not_in_context(memory, items_naming(memory, file), has_read)
-    return _tell(call.notes.recalled, _item_lines(items, literal_terms(posixpath.basename(file))))
+    return _tell(call.notes.recalled, map(_item_line, items))
 
 
 def _open(call: Call) -> Memory | None:
     """The project, unless it has no memory or wants no recall. Its sources are noted."""
-    memory = Memory(Tree(call.root), base=None)
+    tree = Tree(call.root)
+    tree.pass_over(DIARY)
+    memory = Memory(tree, base=None)
     if not memory.layout_files:
         return None
     if not memory.config.recall:
@@ -109,14 +108,12 @@ def _thread_line(thread: Thread) -> _Line:
     return _Line({thread.id or thread.title}, line)
 
 
-def _item_lines(items: list[Item], terms: Sequence[Term]) -> Iterator[_Line]:
-    for item in items:
-        text = excerpt(item, starts_of(terms), _WIDTH)
-        text = re.sub(r"\*\*([^*]+:)\*\*", r"\1", without_bullet(text).lstrip("# "))
-        text = text.replace(f" ({item.day})", "", 1).removeprefix(f"{item.day} | ")
-        if title := " › ".join(item.context).removeprefix(str(item.day)).strip(" |—:"):
-            text = f"[{shorten(title, 100)}] {text}"
-        yield _Line(statement_keys(item.in_one_line), _line(item.path, item.line, item.day, text))
+def _item_line(found: Found) -> _Line:
+    item, lines = found
+    text, is_whole = gist(item, _WIDTH)
+    if not is_whole:
+        text += f" (the rest is there, to line {lines[-1]})"
+    return _Line(statement_keys(item.in_one_line), _line(item.path, lines.start, item.day, text))
 
 
 def _tell(note: Note, lines: Iterable[_Line]) -> Result:

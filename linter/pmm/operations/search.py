@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pmm.memory.excerpts import excerpt, masked
+from pmm.memory.excerpts import excerpt, masked, standing_over
 from pmm.memory.memory import open_memory
 from pmm.memory.recall import search as finder
 from pmm.memory.recall.search import Hit
@@ -44,7 +44,7 @@ def _row(hit: Hit, terms: list[Term]) -> Row:
         hit.line,
         str(day) if day else None,
         excerpt(item, starts_of(terms), _EXCERPT),
-        shorten(" › ".join(item.context), 100) or None,
+        shorten(" › ".join(standing_over(item)), 100) or None,
         shorten(label(masked(hit.replaced)), _EXCERPT) if hit.replaced else None,
         [f"{copy.item.path}:{copy.line}" for copy in hit.copies],
     )

@@ -11,6 +11,7 @@ from pmm.text.tables import read_tables
 
 # What starts a list item. Pasted lists have a dot for a marker, or a no-break space after it.
 BULLET = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0]+|$)")
+CUES = r"<!--\s*[Ww]hen:([^<>]{0,2000})-->"
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
 _OPENING_FENCE = r"([\s>*+\d.)-]*)(`{3,}|~{3,})"
 _DATED_LINE = r"[\[*]*\d{4}-\d\d-\d\d"
@@ -76,9 +77,11 @@ def read_blocks(document: Document, lines: range | None = None) -> list[Block]:
             continue
         kind, last, cells = known.get(first) or _text_at(document, first, lines.stop)
         last, indent = min(last, lines[-1]), _indent(line)
+        text = document.between(first, last)
+        if open_bullets and blocks[-1].lines.stop == first and _gives_cues(kind, text):
+            indent = max(indent, open_bullets[0] + 2)  # they don't load only if unindented
         while open_bullets and (kind is BlockKind.HEADING or indent < open_bullets[-1] + 2):
             open_bullets.pop()
-        text = document.between(first, last)
         blocks.append(Block(kind, range(first, last + 1), text, len(open_bullets), cells))
         if kind is BlockKind.BULLET and len(open_bullets) < _DEEPEST:
             open_bullets.append(indent)
@@ -89,11 +92,21 @@ def grouped(blocks: Sequence[Block]) -> list[list[Block]]:
     """Each block with what hangs from it: a list item's contents, or a paragraph's code."""
     groups: list[list[Block]] = []
     for block in blocks:
-        if groups and _hangs_from(groups[-1][0], block):
+        if groups and (_hangs_from(groups[-1][0], block) or _are_its_cues(groups[-1], block)):
             groups[-1].append(block)
         else:
             groups.append([block])
     return groups
+
+
+def _gives_cues(kind: BlockKind, text: str) -> bool:
+    return kind is BlockKind.COMMENT and bool(re.fullmatch(CUES, text.strip()))
+
+
+def _are_its_cues(group: Sequence[Block], block: Block) -> bool:
+    is_text = group[0].kind in (BlockKind.PARAGRAPH, BlockKind.ROW, BlockKind.CODE)
+    is_next = group[-1].lines.stop == block.lines.start
+    return is_text and is_next and _gives_cues(block.kind, block.text)
 
 
 def _hangs_from(head: Block, block: Block) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from pmm.text.vocabulary import CALENDAR_WORDS
+from pmm.text.vocabulary import CALENDAR_WORDS, FILLER_PHRASES, FILLER_WORDS
 from pmm.text.words import Term, WordKind, terms
 
 _READ_AT_EACH_END = 1_500  # of a long prompt, whose request comes first or last
@@ -26,7 +26,13 @@ def own_words(request: str) -> str:
 
 def request_terms(request: str) -> list[Term]:
     """Its terms in order, less those that could be in any request."""
-    found = [term for term in terms(own_words(request)) if term.kind is not WordKind.GENERIC]
+    said = own_words(request)
+    if not said.isascii():
+        for phrase in sorted(FILLER_PHRASES, key=lambda phrase: (-len(phrase), phrase)):
+            said = said.replace(phrase, " ")
+    found = [
+        t for t in terms(said) if t.kind is not WordKind.GENERIC and t.word not in FILLER_WORDS
+    ]
     # Two things that fall in April have nothing more in common for that.
     found = [t._replace(kind=WordKind.EVERYDAY) if t.word in CALENDAR_WORDS else t for t in found]
     if len(found) > _MOST_TERMS:

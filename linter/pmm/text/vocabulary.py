@@ -42,6 +42,35 @@ still stuff sure take task tell thank thanks thing think thread time today tomor
 update use used using want way well went work write yeah yes yesterday
 """)
 
+# "OK, please carry on", "thanks" and "do it", as they are typed in a chat, in many languages.
+FILLER_WORDS = OTHER_STOP_WORDS | _words("""
+ah aha alright anyway awesome btw cheers cool dont didnt doesnt cant gonna haha hm hmm id idk im
+imo isnt ive kinda lets lol nah nope oh okey oops pls plz proceed tbh thats thx ty ur wanna whatever
+whats wont wow ya yea yep yup
+alles bitte danke dann genau gern gerne gut hallo ja jetzt klar los mach mache machen mal nein passt
+prima schon super vielen dank weiter weitermachen
+accord allez alors bien bon bonjour continuez continuons fais faites merci beaucoup non oui parfait
+plait salut suite te va vas voila
+adelante bueno claro continua continuar dale favor genial gracias hazlo hola listo muchas perfecto
+seguir si siga sigamos sigue vale vamos venga
+beleza bom certo continuamos faca isso obrigada obrigado ola otimo pode prossiga segue sim tudo
+avanti bene ciao fai favore grazie perfetto procedi prosegui pure vai
+alsjeblieft bedankt doe doorgaan ga goed graag maar nee verder
+dalej dobra dobrze dzieki dziekuje kontynuuj prosze tak devam evet lutfen tamam tesekkurler
+bra fortsatt tack takk kiitos jatka lanjut lanjutkan oke terima kasih tolong
+ага вперед готово да даваи даваите дальше делаи ладно нет ок окей отлично пожалуиста привет
+продолжаи продолжаем продолжим сделаи спасибо хорошо далі добре дякую продовжуи так
+ενταξει ευχαριστω ναι συνεχισε
+تمام حسنا شكرا نعم تابع استمر בסדר כן תודה תמשיך
+""")
+# The same where words don't stand apart.
+FILLER_PHRASES = _words("""
+好的 继续 繼續 下一步 谢谢 謝謝 可以 没问题 沒問題 开始吧 你好 是的 明白 麻烦 请
+お願いします お願い ありがとうございます ありがとう 続けて 進めて ください 了解 はい 大丈夫 次へ
+감사합니다 고마워 계속해 계속 진행해 좋아요 좋아 주세요 다음 알겠어 धन्यवाद ठीक जारी रखें आगे बढ़ो
+ขอบคุณ ทำต่อ โอเค ครับ ค่ะ
+""")
+
 # Words so usual in work and in software that two texts may share one by chance.
 EVERYDAY_WORDS = _words("""
 able above accept access account across act action active actual address adjust admin advice affect

@@ -72,7 +72,8 @@ class Term(NamedTuple):
         found = {(stem[:-1] if stem[2:].endswith(("i", "e")) else stem)[:4] for stem in self.stems}
         if not self.is_english and len(self.word) > 6:
             found.add(self.word[-5:-1])  # the last part of a compound
-        return found | {self.word[:4]}
+        found.add(self.word[:4])
+        return {one for one in found if not any(other in one for other in found - {one})}
 
     def weight(self, word: str) -> float:
         """How much `word` counts for this term, from 0 to 1."""

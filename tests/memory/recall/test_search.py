@@ -84,7 +84,7 @@ def test_each_word_of_a_text_is_found_in_it_on_its_own_line(text):
     corpus = Corpus(["above", text])
     assert lower_plain(text).count("\n") == text.count("\n")
     for term in terms(text):
-        assert any(term.word in corpus.lines[row] for row in corpus.find(term)), term
+        assert any(term.word in corpus.line(row) for row in corpus.find(term)), term
 
 
 def test_an_answer_in_the_archive(project):

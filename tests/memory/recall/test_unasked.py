@@ -66,10 +66,89 @@ def test_a_file_that_claude_has_read_is_not_repeated(project):
     assert "Redis" in ask(project, "Redis?", session="s2")
 
 
-def test_a_decision_comes_with_its_reason_and_an_entry_with_its_title(project):
+def test_a_decision_comes_with_its_reason(project):
     project.append(DECISIONS, "\n## 2020-01-01 | No Klarna\n\nWhy: the fees\n")
-    assert ask(project, "Add Klarna").endswith("(2020-01-01) No Klarna Why: the fees")
-    assert ask(past(project, "Dropped Etsy"), "Try Etsy").endswith("[Work] Worked on: Dropped Etsy")
+    assert ask(project, "Add Klarna").endswith("(2020-01-01) No Klarna. Why: the fees")
+
+
+def test_the_past_is_left_to_search_where_it_follows_what_is_so_now(project):
+    past(project, "Globex, Globex and Globex")
+    project.write("memory/diary/2020-01-05-session-1.md", "## Work Done\n\nGlobex\n")
+    project.write(f"{ARCHIVE}/handoffs-2020-03.md", "## Handoff replaced 2020-03-09\n\nGlobex\n")
+    assert ask(project, "Bill Globex") == ""
+    project.write("memory/sales/terms.md", "## Globex\n\n- Pays late\n\n## Other\n\n- Pays well\n")
+    found = project.ok("search", "Globex")
+    assert found.startswith("memory/sales/terms.md:3") and "Pays well" not in found
+    assert all(place in found for place in ("log-2020", "diary", "handoffs-2020"))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "yea sure",
+        "хорошо, давай дальше",
+        "bitte weiter machen",
+        "sigue adelante",
+        "continue s'il te plaît",
+        "好的，继续下一步",
+    ],
+)
+def test_filler_draws_nothing(project, prompt):
+    assert ask(project.write(OLDER, f"- {prompt}: Redis\n"), prompt) == ""
+    assert "Redis" in ask(project, f"{prompt} Redis")
+
+
+PADDING = "and the rest of this goes on at some length " * 12
+
+
+@pytest.mark.parametrize(
+    "long_file", ["", "".join(f"- Shelf {n}\n" for n in range(1_600))], ids=len
+)
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        (f"- Never do this with Flyway {PADDING}: clean\n", "Never do this"),
+        (f"- Run Flyway clean {PADDING}, but never on the ledger\n", "never on the ledger"),
+        (f"- Flyway is quick. It is so {PADDING}. Do not use it.\n", "quick. … Do not use it."),
+        (f"## Flyway ate a table\n\nProblem: {PADDING}\n\n**Fix**: Pin it.\n", "Fix: Pin it."),
+        ("These failed:\n\nLIST- Flyway\n", "[These failed] Flyway"),
+        ("## Rejected\n\n### Tools\n\nLIST- Flyway\n", "[Rejected › Tools] Flyway"),
+        ("- **Rule**: call `flyway(**a, **b)`\n", ") Rule: call `flyway(**a, **b)`"),
+    ],
+    ids=range(7),
+)
+def test_what_is_shown_keeps_its_meaning(project, text, kept, long_file):
+    text = text.replace("LIST", long_file) if "LIST" in text else f"{long_file}\n{text}"
+    said = ask(project.write("memory/topics/tools.md", text), "Try Flyway")
+    line = next(n for n, words in enumerate(text.split("\n"), 1) if "flyway" in words.lower())
+    assert kept in said and f"tools.md:{line} " in said
+    assert ("the rest is there" in said) == (PADDING in text)
+
+
+def test_a_retired_section_is_passed_over(project):
+    assert ask(project.write(OLDER, f"## Retired\n\n{REDIS}"), "Redis?") == ""
+
+
+def test_a_name_in_camel_case_is_found_by_its_words(project):
+    project.write(OLDER, "- `getInvoiceTotal` rounds too soon\n- A subtotal is reinvoiced\n")
+    assert ask(project, "the invoice total is off").endswith("rounds too soon")
+    assert project.ok("search", "invoice total").startswith(f"{OLDER}:1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Rate: 900\n{}\n- Other\n",
+        "- Rate: 900 {}\n",
+        "Rate: 900\n{}\n",
+        "## Us {}\n\n- Rate: 900\n",
+    ],
+)
+def test_cue_words_call_for_an_item_and_are_not_shown(project, text):
+    assert ask(project.write(OLDER, text.format("")), "what do we charge?") == ""
+    project.write(OLDER, text.format("<!-- when: charge, price -->"))
+    said = ask(project, "what do we charge?")
+    assert said.endswith("Rate: 900") and "charge" not in said
 
 
 def test_an_open_thread_is_named_once(project):
@@ -78,30 +157,11 @@ def test_an_open_thread_is_named_once(project):
     assert ask(project, "more on the Globex proposal") == ""
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "echo"),
-    [
-        ("Globex: 900 a day", "Globex: 1,050 a day", "Quoted Globex 900 a day"),
-        ("Globex does not need a PO", "Globex rejects invoices without a PO", "Globex needs no PO"),
-        ("Globex takes cheques", "", "Learned that Globex takes cheques"),
-    ],
-)
-def test_nothing_retired_is_volunteered_nor_what_repeats_it(project, old, new, echo):
-    assert echo in ask(past(project, echo), "Bill Globex", session="before")
-    successor = f"\nReplaced by: {new}\n" if new else ""
-    retired = f"## Retired 2020-03-01 from MEMORY.md\n\n- {old} (2020-01-01)\n{successor}"
-    project.write(f"{ARCHIVE}/retired-2020-03.md", retired)
-    project.write("memory/diary/2020-01-05-session-1.md", f"## Work Done\n\n{echo}\n")
-    project.write(f"{ARCHIVE}/handoffs-2020-03.md", f"## Handoff replaced 2020-03-09\n\n{echo}\n")
+def test_nothing_retired_is_volunteered(project):
+    project.ok("remember", "Globex takes cheques", "--in", "sales/terms.md")
+    assert "cheques" in ask(project, "Bill Globex", session="before")
+    project.ok("forget", "takes cheques")
     assert ask(project, "Bill Globex") == ""
-    assert "car park" in ask(past(project, "Globex has a car park", "2020-02-01"), "Bill Globex")
-
-
-def test_an_entry_that_tells_of_the_change_is_current(project):
-    retired = "- Globex: 900 a day\n\nReplaced by: Globex: 1,050 a day\n"
-    project.write(f"{ARCHIVE}/retired-2020-03.md", f"## Retired 2020-03-01 from a.md\n\n{retired}")
-    past(project, "Raised Globex from 900 to 1,050 a day", "2020-03-01")
-    assert "Raised Globex" in ask(project, "Bill Globex")
 
 
 def test_a_superseded_decision_is_not_volunteered(project):
@@ -117,15 +177,15 @@ def test_a_word_of_a_replaced_decision_brings_its_successor_alone(project):
     for number in range(3):
         project.close(f"Other work {number}")
     [line] = ask(project, "Make a Typeform").splitlines()
-    assert line.endswith("Use Tally Why: x")
+    assert line.endswith("Use Tally. Why: x")
 
 
 def test_the_allowance(project):
     names = [f"zeta{number}" for number in range(60)]
     project.write(OLDER, "".join(f"- {name} {'is slow ' * 25}\n" for name in names))
     said = [ask(project, " ".join(names[at : at + 3])) for at in range(0, 60, 3)]
-    assert 400 < max(map(len, said)) <= 600
-    assert 3_500 < sum(map(len, said)) <= 4_000
+    assert 600 < max(map(len, said)) <= 1_400
+    assert 5_500 < sum(map(len, said)) <= 6_000
 
 
 def test_a_huge_prompt_is_read_at_both_ends_and_secrets_are_masked(project):

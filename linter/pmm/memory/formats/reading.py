@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from pmm.memory.formats.cues import without_cues
 from pmm.memory.formats.decisions import Ending, split_successor
 from pmm.memory.formats.diary import EMPTY_SECTION, SECTIONS
 from pmm.memory.formats.handoff import NOTHING_YET, read_handoff
@@ -43,12 +44,14 @@ class Reading(NamedTuple):
 
 def read_item(document: Document, blocks: Sequence[Block]) -> Reading:
     head, lines = blocks[0], lines_of(blocks)
-    body = document.between(head.lines.stop, lines[-1])
+    body = without_cues(document.between(head.lines.stop, lines[-1]))
+    if "<!--" in head.text:
+        head = head._replace(text=without_cues(head.text))
     if head.kind is BlockKind.HEADING:
         heading = heading_text(head.text)
         return Reading(title_of(heading), body.strip(), read_date(heading))
     if head.kind is BlockKind.ROW:
-        cells = [text for _, text in head.cells]
+        cells = [without_cues(text) for _, text in head.cells]
         short = (cell for cell in reversed(cells) if len(cell) <= _LONGEST_CELL_OF_A_DATE)
         return Reading(" | ".join(cells), "", next(filter(None, map(read_date, short)), None))
     if head.kind is BlockKind.FRONT_MATTER:

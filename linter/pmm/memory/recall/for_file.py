@@ -4,8 +4,9 @@ import re
 from datetime import date
 
 from pmm.memory.formats.layout import TOPICS
-from pmm.memory.items import KNOWLEDGE, Item, ItemKind
+from pmm.memory.items import KNOWLEDGE, ItemKind
 from pmm.memory.memory import Memory
+from pmm.memory.recall.nearby import Found, item_near
 from pmm.memory.startup import loaded_at_start
 from pmm.text.words import lower_plain
 
@@ -32,7 +33,7 @@ def _is_a_workspaces_facts(memory: Memory, path: str) -> bool:
     return in_a_workspace and memory.contents_of(path) is ItemKind.FACT
 
 
-def items_naming(memory: Memory, file: str) -> list[Item]:
+def items_naming(memory: Memory, file: str) -> list[Found]:
     """Those that still hold, newest first."""
     wanted, found = lower_plain(file), []
     name = wanted.rpartition("/")[2]
@@ -41,9 +42,10 @@ def items_naming(memory: Memory, file: str) -> list[Item]:
         lines = enumerate(lower_plain(source.document.text).split("\n"), 1)
         for number, line in [pair for pair in lines if name in pair[1]][-_MOST_IN_A_FILE:]:
             if _names(line, wanted):
-                found.append(source.item_at(number))
-    current = [i for i in dict.fromkeys(reversed(found)) if i.kind in KNOWLEDGE and not i.ending]
-    return sorted(current, key=lambda item: item.day or date.min, reverse=True)
+                found.append(item_near(source, number))
+    latest = dict.fromkeys(reversed(found))
+    current = [each for each in latest if each.item.kind in KNOWLEDGE and not each.item.ending]
+    return sorted(current, key=lambda each: each.item.day or date.min, reverse=True)
 
 
 def _names(line: str, file: str) -> bool:

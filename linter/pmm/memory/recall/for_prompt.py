@@ -1,50 +1,52 @@
-"""What memory has to say about a prompt or a file without being asked. Usually it is nothing."""
+"""What memory has to say about a prompt without being asked. Usually it is nothing.
+
+A scan finds the lines that share words with the prompt. The items that hold them are then scored
+whole, on one scale for every project, so that a fixed mark can say when to speak.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from datetime import date
+from heapq import nlargest
 from itertools import pairwise
-from math import sqrt
+from math import log
 from typing import NamedTuple
 
+from pmm.memory.formats.cues import read_cues, without_cues
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.reading import statement, statement_keys
+from pmm.memory.formats.sections import description
 from pmm.memory.formats.threads import Thread, read_threads
-from pmm.memory.history import briefed_sessions
-from pmm.memory.items import KNOWLEDGE, Item, ItemKind
+from pmm.memory.items import KNOWLEDGE, Item
 from pmm.memory.memory import Memory
 from pmm.memory.recall.matching import matching_threads
-from pmm.memory.replaced import Replaced
+from pmm.memory.recall.nearby import Found, item_near, text_of
 from pmm.memory.startup import loaded_at_start
-from pmm.text.document import Document
-from pmm.text.ranking import Corpus, Ranking
-from pmm.text.words import SAME, Term, WordKind, lower_plain, terms, total_weight
+from pmm.text.blocks import BlockKind, headings_above
+from pmm.text.ranking import Corpus, count_in
+from pmm.text.request import request_terms
+from pmm.text.words import RELATED, Term, WordKind, lower_plain, split_words, stem
 
-# A line comes back if the words that it shares with the prompt weigh this much: one telling word,
-# three ordinary ones, or two that stand side by side in both.
-_ENOUGH = 0.95
-_FOR_A_PHRASE = 0.3
-_LONG_PROMPT, _ENOUGH_IF_LONG = 25, 1.35  # in so many terms, one is bound to turn up somewhere
-# A word that is on more lines than this says less and less.
-_RARE_IN_KNOWLEDGE, _RARE_IN_THE_PAST = 10, 25
-_OF_THE_BEST = 0.7
-_CONSIDERED = 20
-_KNOWLEDGE = (FileKind.LESSONS, FileKind.DECISIONS, FileKind.NOTE, FileKind.HANDOFF)
-_PAST = (
-    FileKind.LOG,
-    FileKind.THREADS,
-    FileKind.DIARY,
-    FileKind.OLD_LOG,
-    FileKind.OLD_THREADS,
-    FileKind.OLD_HANDOFFS,
-    FileKind.OLD_NOTE,
-)
+_ENOUGH = 0.78
+_OF_THE_BEST = 0.75
+_CONSIDERED = 60  # lines
+# How many mentions in an item of the usual length a word is worth in each place.
+_IN_THE_TITLE, _IN_THE_CONTEXT, _IN_THE_CUES = 2, 1, 8
+_USUAL_LENGTH, _LENGTH_MATTERS = 300, 0.9
+_FOR_A_PHRASE, _MOST_PHRASES = 0.1, 2
+# In a longer prompt, some word is bound to turn up somewhere.
+_SHORT_PROMPT, _USUAL_PROMPT, _PROMPT_MATTERS = 3, 6, 0.3
+_SMALL_MEMORY = 1_000  # lines; in fewer, any word would seem common
+_WORTH = {WordKind.EVERYDAY: 0.55, WordKind.NUMBER: 0.3, WordKind.PAIR: 0.4, WordKind.FOREIGN: 0.7}
+_TITLE = 100  # characters of an item that has no heading and no bold opening
+_PUT_ASIDE = r"""(?ix)
+      \W* (?: retired | super[sc]eded | archived? | obsolete ) (?:\ [^\W\d]+)? \W* (?:\(.*)? $
+    | \W* (?:\w+\ )? template \W* $
+"""
 
 
-class _Candidate(NamedTuple):
-    strength: float
-    item: Item
-    shared: set[Term]
+class _Fit(NamedTuple):
+    score: float
+    shared: set[str]  # stems
 
 
 def open_thread_for(memory: Memory, prompt: str) -> Thread | None:
@@ -55,123 +57,158 @@ def open_thread_for(memory: Memory, prompt: str) -> Thread | None:
     return next(iter(matching_threads(prompt, threads)), None)
 
 
-def recall(memory: Memory, wanted: Sequence[Term], has_read: Collection[str]) -> list[Item]:
-    """What is known about a prompt's terms, best first, and then what happened with the others."""
-    known = _candidates(memory, list(memory.documents(*_KNOWLEDGE)), wanted, _RARE_IN_KNOWLEDGE)
-    past = _candidates(memory, list(memory.documents(*_PAST)), wanted, _RARE_IN_THE_PAST)
-    strong = _OF_THE_BEST * max((candidate.strength for candidate in known + past), default=0)
-    # First one line for each subject, then more lessons and decisions about the same. Where one
-    # of those speaks of a word, the story behind it would only be noise.
-    first: list[Item] = []
-    covered: set[Term] = set()
-    for strength, item, shared in known + past:
-        is_news = any(term.kind is WordKind.TELLING for term in shared - covered)
-        if is_news or (strength >= strong and not shared & covered):
-            first.append(item)
-            covered |= shared
-    more = [c.item for c in known if c.strength >= strong and c.item not in first]
-    names = [term for term in wanted if term.kind is WordKind.TELLING and term not in covered]
-    found = [*_successors(memory, names), *_processes(memory, wanted), *first, *more]
-    return not_in_context(memory, list(dict.fromkeys(found)), has_read)
+def recall(memory: Memory, wanted: Sequence[Term]) -> list[Found]:
+    """The lessons, facts and decisions that a prompt is surely about, best first."""
+    paths = [*memory.paths(FileKind.RETIRED), *memory.paths_holding(*KNOWLEDGE)]
+    corpus = Corpus(text_of(memory, path) for path in paths)
+    rows = corpus.find_all(wanted, unless_common=True)
+    size = max(_SMALL_MEMORY, corpus.size)
+    rarity = {t: log(size / (len(rows[t]) + 0.5)) / log(size / 1.5) for t in rows if rows[t]}
+    rough: dict[int, float] = {}
+    for term in rarity:
+        for row, weight in rows[term].items():
+            rough[row] = rough.get(row, 0) + rarity[term] * _WORTH.get(term.kind, 1) * weight
+    fits: dict[Found, _Fit] = {}
+    for row in nlargest(_CONSIDERED, rough, key=lambda row: (rough[row], row)):
+        index, line = corpus.place(row)
+        found = _knowledge_at(memory, paths[index], line)
+        if found and found not in fits:
+            fits[found] = _fit(found.item, wanted, rarity)
+    return _best(memory, fits)
 
 
-def _processes(memory: Memory, wanted: Sequence[Term]) -> Iterator[Item]:
-    """The processes that a prompt names, in however ordinary a word: no route loads them."""
-    stems = {term.stem for term in wanted}
-    for path in memory.paths(FileKind.NOTE):
-        if not path.lower().endswith("/processes.md"):
+def _knowledge_at(memory: Memory, path: str, line: int) -> Found | None:
+    """For the words of a heading or of front matter, the first item below it."""
+    file = memory.file(path)
+    if not file or not file.document.line(line):
+        return None
+    found = item_near(file, line)
+    if found.item.form in (BlockKind.HEADING, BlockKind.FRONT_MATTER):
+        for below in range(found.lines.stop, found.lines.stop + 5):
+            if found.item.kind not in KNOWLEDGE:
+                found = item_near(file, min(below, len(file.document.lines)))
+    item = found.item
+    if item.kind not in KNOWLEDGE or any(re.match(_PUT_ASIDE, title) for title in item.headings):
+        return None
+    return found
+
+
+def _best(memory: Memory, fits: dict[Found, _Fit]) -> list[Found]:
+    """Each subject gets one before any gets two.
+
+    In place of what has ended comes what replaced it: "Use Tally", when asked for Typeform.
+    """
+    first, more, covered, enough = [], [], set[str](), _ENOUGH
+    for found, fit in sorted(fits.items(), key=lambda pair: -pair[1].score):
+        if fit.score < _ENOUGH:
+            break
+        ending = found.item.ending
+        current = _holder_of(memory, statement(ending.successor)) if ending else found
+        if not current:
             continue
-        file = memory.file(path)
-        for item in file.items_of(ItemKind.FACT) if file else ():
-            name = re.split(r"(?i)[:(]|\b(?:process|steps)\b", item.title)[0]
-            words = {term.stem for term in terms(name) if term.kind is not WordKind.GENERIC}
-            if words and words <= stems and not item.ending:
-                yield item
+        if covered.isdisjoint(fit.shared):
+            first.append(current)
+        elif fit.score >= enough:
+            more.append(current)
+        covered |= fit.shared
+        enough = max(enough, _OF_THE_BEST * fit.score)
+    return list(dict.fromkeys(first + more))
 
 
-def _successors(memory: Memory, names: list[Term]) -> Iterator[Item]:
-    """What holds now, where only retired text has a word: "Use Tally", when asked for Typeform."""
-    endings = (old.ending for old in memory.cached(Replaced).about(names)[:2])
-    successors = (statement(ending.successor) for ending in endings if ending)
-    for successor in filter(None, successors):
-        for file in memory.knowledge_files():
-            if successor in file.document.text:
-                holders = (item for item in file.items_of(*KNOWLEDGE) if successor in item.written)
-                yield from (item for item in holders if not item.ending)
+def _holder_of(memory: Memory, successor: str) -> Found | None:
+    for path in memory.paths_holding(*KNOWLEDGE) if successor else ():
+        if successor not in (text := text_of(memory, path)):
+            continue
+        for number, line in enumerate(text.split("\n"), 1):
+            found = successor in line and _knowledge_at(memory, path, number)
+            if found and not found.item.ending:
+                return found
+    return None
 
 
-def not_in_context(memory: Memory, items: list[Item], has_read: Collection[str]) -> list[Item]:
-    """Less what Claude has: files that load at start or that it has read, and the briefing."""
-    if not items:
+def _fit(item: Item, wanted: Sequence[Term], rarity: dict[Term, float]) -> _Fit:
+    body, cues = without_cues(item.written), _cues(item)
+    if item.ending:  # less the record of its end
+        body = item.text
+    title, context, cued = _title(item), " ".join(_context(item)), ", ".join(cues)
+    length = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * len(body) / _USUAL_LENGTH
+    called = _in_a_whole_cue(cues, wanted)
+    score, shared = 0.0, set()
+    for term in rarity:
+        mentions = (
+            count_in(body, term) / length
+            + _IN_THE_TITLE * min(1, count_in(title, term))
+            + _IN_THE_CONTEXT * min(1, count_in(context, term))
+            + _IN_THE_CUES * min(1, count_in(cued, term))
+        )
+        worth = 1 if term.stem in called else _WORTH.get(term.kind, 1)
+        score += rarity[term] * worth * mentions / (mentions + 1)
+        if mentions >= RELATED:
+            shared.add(term.stem)
+    score /= (max(_SHORT_PROMPT, len(wanted)) / _USUAL_PROMPT) ** _PROMPT_MATTERS
+    pairs = {pair for pair in pairwise(term.stem for term in wanted) if shared.issuperset(pair)}
+    if pairs and score > _ENOUGH / 2:
+        pairs.intersection_update(pairwise(_stems(f"{cued} {body[:3000]}", shared)))
+        score *= 1 + _FOR_A_PHRASE * min(_MOST_PHRASES, len(pairs))
+    return _Fit(score, shared)
+
+
+def _stems(text: str, wanted: Collection[str]) -> Iterator[str]:
+    """Only of the words that may be wanted, since stemming is slow."""
+    starts = {each[:2] for each in wanted}
+    words = (word for word, _ in split_words(text) if len(word) > 2 or word in wanted)
+    return (stem(word) if word[:2] in starts else word for word in words)
+
+
+def _in_a_whole_cue(cues: list[str], wanted: Sequence[Term]) -> set[str]:
+    """However ordinary these words are, someone has said that they call for the item."""
+    stems = {term.stem for term in wanted}
+    phrases = ({term.stem for term in request_terms(cue)} for cue in cues)
+    return {word for phrase in phrases if phrase <= stems for word in phrase}
+
+
+def _cues(item: Item) -> list[str]:
+    """Its own, and those of its headings and its front matter. A process's name is one too."""
+    document = item.file.document
+    cues = []
+    if document.holds("<!--"):
+        above = [document.line(heading.line) for heading in headings_above(document, item.line)]
+        texts = [item.written, document.text[: document.front_matter_end], *above]
+        cues = read_cues("\n".join(texts))
+    if item.path.lower().endswith("/processes.md"):
+        cues.append(re.split(r"(?i)[:(]|\b(?:process|steps)\b", item.title)[0])
+    return cues
+
+
+def _title(item: Item) -> str:
+    if item.is_section:
+        return item.title
+    marked = re.match(r".{0,30}?\*\*.+?\*\*|\[.+?\]", item.title)
+    return marked[0] if marked else item.title[:_TITLE]
+
+
+def _context(item: Item) -> Iterator[str]:
+    yield from item.context
+    document = item.file.document
+    if document.front_matter_end:
+        yield item.path.rpartition("/")[2]
+        if item.line > 1:
+            yield description(document.text[: document.front_matter_end])
+
+
+def not_in_context(memory: Memory, found: list[Found], has_read: Collection[str]) -> list[Found]:
+    """Less what Claude has: the files that load at start, and those that it has read."""
+    if not found:
         return []
-    read = (document for path in has_read if (document := memory.document(path)))
-    texts = [document.text for document in [*memory.cached(loaded_at_start), *read]]
-    texts += (session.written for session in briefed_sessions(memory))
-    context = Corpus(texts)
-    return [item for item in items if not _is_in(context, item)]
+    documents = [*memory.cached(loaded_at_start), *filter(None, map(memory.document, has_read))]
+    lines = lower_plain("\n".join(document.text for document in documents)).split("\n")
+    return [each for each in found if not _is_in(lines, each.item)]
 
 
-def _is_in(context: Corpus, item: Item) -> bool:
+def _is_in(context: list[str], item: Item) -> bool:
     """Whether a line of the context says the same, or is the first line of the same item."""
     whole = lower_plain(item.in_one_line)
     start = statement(whole)[:12]
     keys = statement_keys(whole)
-    lines = (line for line in context.lines if start in line)
+    lines = (without_cues(line) for line in context if start in line)
     return any(whole.startswith(line.strip()) or keys <= statement_keys(line) for line in lines)
-
-
-def _candidates(
-    memory: Memory, documents: list[Document], wanted: Sequence[Term], rare: int
-) -> list[_Candidate]:
-    """The current lines that share enough with the prompt, best first and then newest first."""
-    corpus = Corpus(document.text for document in documents)
-    ranking = Ranking(corpus, [term for term in wanted if not corpus.is_everywhere(term)])
-    weights = {
-        term: total_weight([term]) * min(1, sqrt(rare / sum(rows.values())))
-        for term, rows in ranking.found.items()
-        if rows
-    }
-    if len(wanted) > _LONG_PROMPT:
-        enough = _ENOUGH_IF_LONG
-    else:
-        enough = _ENOUGH
-    rough = ranking.rough_scores(weights)
-    found = []
-    rows = set(sorted(rough, key=lambda row: (rough[row], row))[-_CONSIDERED:])
-    rows.update(row for term in weights if weights[term] >= enough for row in ranking.found[term])
-    for row in sorted(rows):
-        shared = ranking.shared(row)
-        strength = sum(weights[term] * _firmness(term, weight) for term, weight in shared.items())
-        is_near = strength + _FOR_A_PHRASE >= enough
-        if is_near and _shares_a_phrase(wanted, shared, corpus.lines[row]):
-            strength += _FOR_A_PHRASE
-        if strength >= enough:
-            index, line = corpus.place(row)
-            item = memory.as_file(documents[index]).statement_at(line)
-            if _may_be_told(item) and not memory.cached(Replaced).why_untrue(item):
-                found.append(_Candidate(strength, item, set(shared)))
-    return sorted(found, key=lambda c: (round(c.strength, 2), c.item.day or date.min))[::-1]
-
-
-def _firmness(term: Term, weight: float) -> float:
-    """Postgres is as good as PostgreSQL, but an ordinary word has to be the same word."""
-    if term.kind is WordKind.TELLING and len(term.word) > 4:
-        return SAME
-    return weight
-
-
-def _shares_a_phrase(wanted: Sequence[Term], shared: Collection[Term], line: str) -> bool:
-    pairs = {(a.stem, b.stem) for a, b in pairwise(wanted) if a in shared and b in shared}
-    if not pairs:
-        return False
-    said = (term.stem for term in terms(line[:1000]))
-    return not pairs.isdisjoint(pairwise(said))
-
-
-def _may_be_told(item: Item) -> bool:
-    """Not the form, not a bare title, and not an open thread, which has its own way of matching."""
-    if item.kind is ItemKind.OTHER:
-        return item.parent is not None and item.parent.kind is ItemKind.SESSION and not item.is_form
-    if re.match(r"\W*(?:Open threads created|Files created):", item.written):
-        return False
-    return not (item.thread and item.thread.is_open)

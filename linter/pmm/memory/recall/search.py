@@ -7,17 +7,18 @@ from datetime import timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
+from pmm.errors import CannotRunError
 from pmm.memory.formats.archive import age_order
 from pmm.memory.formats.layout import ARCHIVED, HISTORY, FileKind
 from pmm.memory.formats.reading import statement, statement_keys
-from pmm.memory.items import Item, ItemKind
+from pmm.memory.items import KNOWLEDGE, Item, ItemKind, State
 from pmm.memory.memory import Memory
+from pmm.memory.recall.nearby import text_of
 from pmm.memory.replaced import Replaced
-from pmm.text.blocks import BlockKind
+from pmm.text.blocks import BlockKind, headings_above
 from pmm.text.dates import read_date
-from pmm.text.document import Document
 from pmm.text.periods import Period, find_period
-from pmm.text.ranking import Corpus, Ranking
+from pmm.text.ranking import Corpus, Ranking, count_in
 from pmm.text.words import PART, Term, WordKind, literal_terms, terms
 
 # What the lines around it lend to a line, nearest first, and what its heading lends.
@@ -30,7 +31,8 @@ _IF_AN_OLD_HANDOFF = 0.55  # it only ever held until the next one
 _WRITTEN_UP_WITHIN = timedelta(7)
 _SCORED, _READ = 120, 10  # how many lines get a closer look, and how many are then read in place
 _SHORT = 4  # words
-_MOST_COPIES = 8
+_BELOW_A_HEADING = 12  # lines
+_MOST_COPIES, _MOST_ROWS = 8, 20_000
 _MOST_TERMS = 60
 
 
@@ -40,6 +42,7 @@ class _Source(IntEnum):
     FORM = 0
     LABEL = 1  # of a field that the user has filled
     USER = 2
+    CURRENT = 3  # a lesson, fact or decision that holds, and is about all that was asked
 
 
 class Hit(NamedTuple):
@@ -56,7 +59,7 @@ class Results(NamedTuple):
     terms: list[Term]
 
 
-def _documents(memory: Memory) -> list[Document]:
+def _paths(memory: Memory) -> list[str]:
     """The past first and oldest first, so that a later row wins a tie."""
 
     def precedence(path: str) -> tuple[int, str]:
@@ -69,12 +72,11 @@ def _documents(memory: Memory) -> list[Document]:
             return 1, ""
         return 2, ""
 
-    paths = sorted([*memory.kinds, *(draft.path for draft in memory.drafts())], key=precedence)
-    return list(filter(None, map(memory.document, paths)))
+    return sorted([*memory.kinds, *(draft.path for draft in memory.drafts())], key=precedence)
 
 
 def _corpus(memory: Memory) -> Corpus:
-    return Corpus(document.text for document in memory.cached(_documents))
+    return Corpus(text_of(memory, path) for path in memory.cached(_paths))
 
 
 def search(
@@ -88,7 +90,7 @@ def search(
 class _Search:
     def __init__(self, memory: Memory, query: str) -> None:
         self.memory = memory
-        self.documents, self.corpus = memory.cached(_documents), memory.cached(_corpus)
+        self.paths, self.corpus = memory.cached(_paths), memory.cached(_corpus)
         self.period: Period | None = None
         self.subject = self.terms = terms(query)[:_MOST_TERMS] or literal_terms(query)[:_MOST_TERMS]
         if found := find_period(query, memory.today):
@@ -105,14 +107,47 @@ class _Search:
             rough = self._favour_period(rough)
         rows = self._best(rough, _SCORED + 3 * limit)
         beside = {other for row in rows[: 3 * limit] for other in self._around(row)}
-        scores = self._scores({*rows, *(beside & rough.keys())})
-        hits = self._hits({row: scores[row] for row in self._best(scores, _READ + 3 * limit)})
+        current = self._current(rows, limit)
+        scores = self._scores({*rows, *current, *(beside & rough.keys())})
+        best = [*self._best(scores, _READ + 3 * limit), *current]
+        hits = self._hits({row: scores[row] for row in best})
         return Results(hits[:limit], max(len(rough), len(hits)), self.terms)
+
+    def _current(self, rows: list[int], limit: int) -> list[int]:
+        """Rows of live files that have all of a name, or that stand below a heading that has."""
+        found: list[int] = []
+        for row in rows if self._is_a_name else ():
+            index = self.corpus.place(row)[0]
+            path = self.paths[index]
+            is_live = self.memory.kind_of(path) not in HISTORY
+            if not is_live or self.memory.contents_of(path) not in KNOWLEDGE:
+                continue
+            if len(found) < 2 * limit and len(self.ranking.shared(row)) == len(self.terms):
+                found.append(row)
+                if self.corpus.line(row).startswith("#"):
+                    stop = min(self.corpus.rows_of(index).stop, row + _BELOW_A_HEADING)
+                    below = self._filled(range(row + 1, stop))
+                    found += (other for other in below if self._is_current(self._item(other)[0]))
+        return found
+
+    @property
+    def _is_a_name(self) -> bool:
+        return not self.period and 0 < len(self.terms) < _SHORT
+
+    def _is_current(self, item: Item) -> bool:
+        if not self._is_a_name or item.kind not in KNOWLEDGE or item.state is not State.CURRENT:
+            return False
+        above = (heading.title for heading in headings_above(item.file.document, item.line))
+        text = " ".join([item.written, *above])
+        return all(count_in(text, term) for term in self.terms)
 
     def _item(self, row: int) -> tuple[Item, int]:
         """The item that holds a row, and the row's line."""
         index, line = self.corpus.place(row)
-        return self.memory.as_file(self.documents[index]).statement_at(line), line
+        file = self.memory.file(self.paths[index])
+        if not file or not file.items:
+            raise CannotRunError(f"{self.paths[index]} changed during the search; try again")
+        return file.statement_at(line), line
 
     def _fit(self, row: int) -> float:
         """1 for a line from the period, and less for one from the week after."""
@@ -130,9 +165,9 @@ class _Search:
     def _favour_period(self, rough: dict[int, float]) -> dict[int, float]:
         assert self.period
         if all(term.kind is WordKind.GENERIC for term in self.subject):  # "what did I do in May?"
-            lines = self.corpus.lines
-            dated = [row for row, line in enumerate(lines) if self.period.holds(read_date(line))]
-            entries = [row for row in dated if lines[row].startswith("#")]
+            line = self.corpus.line
+            dated = [row for row in self.corpus.rows if self.period.holds(read_date(line(row)))]
+            entries = [row for row in dated if line(row).startswith("#")]
             rough = dict.fromkeys(entries or dated, 0.0) | rough
         best = max(rough.values(), default=0) or 1
         return {row: score + best * self._fit(row) for row, score in rough.items()}
@@ -140,13 +175,14 @@ class _Search:
     def _best(self, scores: dict[int, float], number: int) -> list[int]:
         """The best rows. A line that stands in every entry mustn't crowd out the others."""
         seen: Counter[str] = Counter()
-        queue, rows = [(-score, -row) for row, score in scores.items()], list[int]()
-        heapq.heapify(queue)
-        while queue and len(rows) < number:
-            row = -heapq.heappop(queue)[1]
-            seen[self.corpus.lines[row]] += 1
-            if seen[self.corpus.lines[row]] <= _MOST_COPIES:
+        rows: list[int] = []
+        likeliest = heapq.nlargest(_MOST_ROWS + number, zip(scores.values(), scores, strict=True))
+        for _, row in likeliest:
+            seen[self.corpus.line(row)] += 1
+            if seen[self.corpus.line(row)] <= _MOST_COPIES:
                 rows.append(row)
+            if len(rows) == number:
+                break
         return rows
 
     def _scores(self, rows: set[int]) -> dict[int, float]:
@@ -161,18 +197,18 @@ class _Search:
 
     def _around(self, row: int) -> dict[int, float]:
         """The rows of its section that lend a row their words, each with its share."""
-        lines, index = self.corpus.lines, self.corpus.place(row)[0]
-        rows, path = self.corpus.rows_of(index), self.documents[index].path
+        line, index = self.corpus.line, self.corpus.place(row)[0]
+        rows, path = self.corpus.rows_of(index), self.paths[index]
         above = self._filled(range(row - 1, max(rows.start - 1, row - _LONGEST_SECTION), -1))
         below = self._filled(range(row + 1, min(rows.stop, row + 5)))
-        if lines[row].startswith("#"):
+        if line(row).startswith("#"):
             above = []
-        heading = {other: _FROM_HEADING for other in above[-1:] if lines[other].startswith("#")}
+        heading = {other: _FROM_HEADING for other in above[-1:] if line(other).startswith("#")}
         # One lesson has nothing to do with the next, nor has one row of a table.
         is_list = self.memory.contents_of(path) is ItemKind.LESSON or "lessons" in path.lower()
-        if is_list or lines[row].startswith("|"):
+        if is_list or line(row).startswith("|"):
             return heading
-        below = [other for other in below if not lines[other].startswith("#")]
+        below = [other for other in below if not line(other).startswith("#")]
         shares = [*zip(above, _FROM_ABOVE, strict=False), *zip(below, _FROM_BELOW, strict=False)]
         return dict(shares) | heading
 
@@ -180,7 +216,7 @@ class _Search:
         """Those of `rows` that aren't blank, up to and including the first heading."""
         filled = []
         for row in rows:
-            if line := self.corpus.lines[row]:
+            if line := self.corpus.line(row):
                 filled.append(row)
                 if line[0] == "#":
                     break
@@ -204,6 +240,8 @@ class _Search:
     def _source(self, row: int, item: Item) -> _Source:
         if item.is_form:
             return _Source.FORM
+        if self._is_current(item):
+            return _Source.CURRENT
         _, is_field, value = item.in_one_line.partition(":**")
         if not is_field or not item.in_one_line.startswith("- **") or self.period:
             return _Source.USER
