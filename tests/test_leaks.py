@@ -1,12 +1,13 @@
 """No secret is saved, private text stays private, and what git doesn't keep has a copy."""
 
+import json
 import shutil
 
 import pytest
 
 from pmm.operations.call import Call
 from pmm.operations.table import perform
-from support import THREADS, Folder, active, closed
+from support import PMM, THREADS, Folder, active, closed, run
 
 OLD, NEW = "Kq7vX2" + "mLp9Rt4Zw", "Hd3nB8" + "sYe6Wc1Uj"  # made up
 TERMS = "memory/sales/terms.md"
@@ -185,3 +186,30 @@ def test_a_page_for_visitors_is_not_taken_as_the_handoff(empty, others):
         empty.write(path, text)
     assert "@NOW.md" in empty.write("NOW.md", "# News\n").refused("init", ".")
     empty.write("CLAUDE.md", "Read NOW.md first\n").ok("init", ".")
+
+
+def test_a_column_is_known_past_short_rows_and_escaped_bars(project):
+    rows = f"| a \\| b | Password |\n|---|---|\n| Short\n| c \\| d | {OLD} |\n"
+    assert severities(project.append(TERMS, f"\n{rows}")) == ["error"]
+
+
+def test_ignored_threads_stay_out_of_a_shared_log(project):
+    project.write(".gitignore", f"{THREADS}\n")
+    project.close(open_threads=[{"thread": "Quokka", "priority": "high"}])
+    assert "Quokka" not in staged(project) and project.rules() == []
+
+
+def test_the_rules_hold_where_git_refuses(project):
+    project.write(".gitignore", "terms.md\n").append(TERMS, "\n- Quokka\n").commit()
+    assert "Quokka" not in shared_page(project.write(".git/config", "[damaged"))
+
+
+def test_own_patterns_hold_for_a_prompt_that_recalls_nothing(project):
+    project.replace("pmm.toml", "# patterns = ['ACME-[0-9]{12}']", "patterns = ['#[0-9]']")
+    event = {
+        "hook_event_name": "UserPromptSubmit",
+        "session_id": "s",
+        "prompt": "https://a.test/#7",
+    }
+    run(*PMM, "hook", cwd=project.path, input=json.dumps(event))
+    assert Call(str(project.path), "s").notes.requests.read() == ["https://a.test/[secret]"]

@@ -10,7 +10,7 @@ from typing import Any
 from pmm.edit.diary import add_diary_entry
 from pmm.edit.editor import Editor, editable_layout_file, free_text, holds
 from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
-from pmm.edit.knowledge import NewItem, save_item
+from pmm.edit.knowledge import NewItem, decision_file, save_item
 from pmm.edit.lessons import room_made
 from pmm.edit.log_file import add_entry, log_file, tidy_log, tidy_threads
 from pmm.edit.thread_actions import close_thread, edit_thread, open_thread
@@ -25,7 +25,7 @@ from pmm.memory.formats.log import format_entry
 from pmm.memory.formats.threads import Thread
 from pmm.memory.formats.toml_input import Data, InvalidInputError, validate
 from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, fields_for, schema
-from pmm.memory.history import archived_documents, session_number
+from pmm.memory.history import archived_documents, log_may_quote, session_number
 from pmm.memory.items import ItemKind
 from pmm.memory.memory import Memory
 from pmm.system.cache import short_hash
@@ -108,7 +108,7 @@ def close_session(editor: Editor, wrap_up: Data, unseen: bool = False) -> list[s
     fingerprint = short_hash(f"{editor.today} {json.dumps(wrap_up, sort_keys=True)}")[:12]
     repeated = is_recorded(editor, fingerprint)
 
-    said = _in_one_line_each(wrap_up)
+    said = _in_one_line_each(editor, wrap_up)
     done = list(_keep_threads(editor, wrap_up, said, repeated))
     if not repeated:  # all of this is saved before the handoff, and may have been replaced since
         done += _keep_knowledge(editor, wrap_up)
@@ -135,13 +135,17 @@ def _open_files(editor: Editor) -> None:
         editable_layout_file(editor, FileKind.PROFILE)
 
 
-def _in_one_line_each(wrap_up: Data) -> dict[str, str]:
+def _in_one_line_each(memory: Memory, wrap_up: Data) -> dict[str, str]:
     """What the log says for each field."""
     said = {key: text for key, text in wrap_up.items() if isinstance(text, str) and text.strip()}
     for key, items in wrap_up.items():
         if isinstance(items, list) and all(isinstance(item, str) for item in items):
             said[key] = ", ".join(items)
-    return {"worked_on": wrap_up["title"], **said, "decisions": "; ".join(_decisions(wrap_up))}
+    decisions = []
+    for keys, text in zip(wrap_up.get("decisions", ()), _decisions(wrap_up), strict=True):
+        path = decision_file(memory, NewItem(ItemKind.DECISION, **keys))
+        decisions.append(text if log_may_quote(memory, path) else f"one in {path}")
+    return {"worked_on": wrap_up["title"], **said, "decisions": "; ".join(decisions)}
 
 
 def _decisions(wrap_up: Data) -> list[str]:
@@ -165,10 +169,12 @@ def _keep_threads(
     yield from (f"Closed {thread.id}: {thread.title}" for thread in closed)
     if editor.layout.has_threads and (archived := tidy_threads(editor)):
         yield f"Moved {count(archived, 'closed thread')} to {ARCHIVE}/"
-    said.update(open_threads=_listed(opened), close_threads=_listed(closed))
+    said.update(open_threads=_listed(editor, opened), close_threads=_listed(editor, closed))
 
 
-def _listed(threads: list[Thread]) -> str:
+def _listed(memory: Memory, threads: list[Thread]) -> str:
+    if threads and not log_may_quote(memory, memory.layout_files[FileKind.THREADS]):
+        return ", ".join(dict.fromkeys(thread.id for thread in threads))
     return ", ".join(dict.fromkeys(map(_with_title, threads)))
 
 

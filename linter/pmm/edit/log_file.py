@@ -23,7 +23,7 @@ from pmm.memory.formats.threads import (
     quick_reference,
     read_threads,
 )
-from pmm.memory.history import archived_documents
+from pmm.memory.history import archived_documents, log_may_quote
 from pmm.memory.series import all_threads, thread_documents
 from pmm.text.document import Document, Splice
 from pmm.text.erasure import REMOVED
@@ -86,7 +86,7 @@ def order_log(editor: Editor) -> None:
 def refresh_quick_ref(editor: Editor) -> None:
     log = editable_layout_file(editor, FileKind.LOG)
     threads, section = editor.layout_document(FileKind.THREADS), quick_ref_section(log)
-    if not threads or not section:
+    if not threads or not section or not log_may_quote(editor, threads.path):
         return
     everything = threads.cached(read_threads)
     found = quick_ref_table(log)

@@ -73,17 +73,31 @@ def _prompt(event: Event, notes: SessionNotes) -> str:
     if not event.prompt:
         return ""
     from pmm.text.request import request_terms
+    from pmm.text.secrets.scan import mask
     from pmm.wording import shorten
 
     try:
         if not request_terms(event.prompt):
+            _use_own_patterns(event.root)
             return ""
         return _perform("recall_for_prompt", event, prompt=event.prompt)
     finally:
         if notes.may_know_erased_text:
             notes.requests.add("(not kept, after an erasure)")
         else:
-            notes.requests.add(shorten(" ".join(event.prompt[:2000].split()), 300))
+            # Masked while it has its lines: a table on one line has no columns.
+            notes.requests.add(shorten(" ".join(mask(event.prompt[:2000]).split()), 300))
+
+
+def _use_own_patterns(root: str) -> None:
+    """Few projects have any, and the others needn't wait for their settings to be parsed."""
+    with open(f"{root}/{CONFIG}", "rb") as file:
+        has_any = any(b"patterns" in line.partition(b"#")[0] for line in file)
+    if has_any:
+        from pmm.memory.config import load_config
+        from pmm.system.tree import Tree
+
+        load_config(Tree(root))
 
 
 def _tool_use(event: Event, notes: SessionNotes) -> str:

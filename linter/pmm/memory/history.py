@@ -139,3 +139,8 @@ def _handed_off(memory: Memory) -> list[Item]:
             sessions.append(session)
         earlier_replaced = read_date(handoff.file.document.line(handoff.line))
     return sorted(sessions, key=lambda session: session.saved or date.max)
+
+
+def log_may_quote(memory: Memory, path: str) -> bool:
+    log = memory.layout_files.get(FileKind.LOG)
+    return not log or not memory.is_shared(log) or memory.is_shared(path)

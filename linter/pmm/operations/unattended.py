@@ -88,7 +88,7 @@ def end_session(call: Call, requests: Sequence[str], last_reply: str, used_shell
 
 
 def _write_up(notes: SessionNotes, requests: list[str], files: list[str], last_reply: str) -> None:
-    said = [shorten(one_line(request[:5000]), 300) for request in requests]
+    said = [_gist(request, 300) for request in requests]
     if (extra := len(said) - _MOST_REQUESTS) > 0:
         half = _MOST_REQUESTS // 2
         said = [*said[:half], f"({extra:,} more left out)", *said[-half:]]
@@ -99,7 +99,7 @@ def _write_up(notes: SessionNotes, requests: list[str], files: list[str], last_r
     sections = {
         "task_summary": "\n".join([NO_WRAP_UP, *(f"- Asked: {request}" for request in said)]),
         "work_done": "\n".join(done),
-        "context": f"Last reply: {shorten(one_line(last_reply[:9000]), 800)}" if last_reply else "",
+        "context": f"Last reply: {_gist(last_reply, 800)}" if last_reply else "",
     }
     notice = f"A session ended at {time.strftime('%Y-%m-%d %H:%M')} without a wrap-up."
     if files:
@@ -110,6 +110,11 @@ def _write_up(notes: SessionNotes, requests: list[str], files: list[str], last_r
         notice += f" More: {_save_to_diary(notes.root, sections)}"
     finally:
         notes.forgotten.add(f"{notes.session}\t{one_line(notice)}")
+
+
+def _gist(text: str, limit: int) -> str:
+    """Masked while it has its lines: a table on one line has no columns."""
+    return shorten(one_line(mask(text[:9000])), limit)
 
 
 def _changed_files(memory: Memory, notes: SessionNotes, used_shell: bool) -> list[str]:

@@ -86,13 +86,18 @@ class Git:
         return os.fsdecode(output).split("\0")[:-1]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
+        return self.ignored_if_known(paths) or set()
+
+    def ignored_if_known(self, paths: Iterable[str]) -> set[str] | None:
+        """None where git is missing, has no repository, or refuses."""
         # A rule such as `build/` can't tell that a missing path is a folder, so ask about a child.
         asked = {f"./{p}" if os.path.splitext(p)[1] else f"./{p}/x": p for p in paths}
-        names = "".join(f"{name}\0" for name in asked)
-        found = []
-        if asked:
-            found = self.paths("check-ignore", "--stdin", stdin=names)
-        return {asked[name] for name in found if name in asked}
+        if not asked:
+            return set()
+        result = self._call(["check-ignore", "-z", "--stdin"], "\0".join([*asked, ""]))
+        if not result or result.returncode > 1:  # 1 says that none is ignored
+            return None
+        return {asked[name] for name in os.fsdecode(result.stdout).split("\0") if name in asked}
 
     def other_checkouts(self) -> list[str]:
         """The top folders of the clone's other worktrees."""

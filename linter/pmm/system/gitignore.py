@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 
-from pmm.system.clone import find_clone
 from pmm.system.git import Git
 from pmm.system.tree import Tree, UnreadableError, leaves_project
 
@@ -15,9 +14,8 @@ def ignored_among(tree: Tree, paths: Collection[str]) -> set[str]:
     # Git refuses the whole question if one path lies behind a link.
     real = {path: tree.target(path) if tree.is_link(path) else path for path in paths}
     asked = {path for path in real.values() if not leaves_project(path)}
-    if find_clone(tree.root):
-        found = Git(tree.root).ignored(asked)
-    else:
+    found = Git(tree.root).ignored_if_known(asked)
+    if found is None:
         found = _by_the_rules(tree, asked)
     return {path for path in paths if real[path] in found}
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.log import latest_first, quick_ref_section, quick_ref_table
 from pmm.memory.formats.threads import quick_reference, read_threads
+from pmm.memory.history import log_may_quote
 from pmm.memory.memory import Memory
 from pmm.memory.series import logs_with_threads
 from pmm.text.document import Document
@@ -48,7 +49,9 @@ def stale_quick_ref(memory: Memory) -> Iterator[Problem]:
     Instead: run `lint --fix`, or copy the rows from Active Threads.
     """
     for log, threads in logs_with_threads(memory):
-        yield from _quick_ref_problems(log, threads)
+        problems = list(_quick_ref_problems(log, threads))
+        if problems and log_may_quote(memory, threads.path):
+            yield from problems
 
 
 def _quick_ref_problems(log: Document, threads: Document) -> Iterator[Problem]:

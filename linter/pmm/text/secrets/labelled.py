@@ -49,6 +49,7 @@ _NOT_SECRET = r"""(?ix) (?<![a-z]) (?: public | publishable | anon )
 """
 _WIDEST_ROW = 1000
 _RULE_BELOW = re.compile(rf".{{0,{_WIDEST_ROW}}}\n *\|[ :]*-[ :|-]*\r?(?!.)")
+_NEXT_ROW = re.compile(r"\n *(?!\|[ :]*--?[-:|])\|.*")
 _TASKS = ("forgot", "reset", "change")  # `ForgotPassword` heads no column of passwords
 
 
@@ -153,13 +154,14 @@ def _labelled_cells(text: str, label: re.Match[str]) -> Iterator[int]:
         return
     if before.rstrip().lower().endswith(_TASKS):
         return
-    column = before.count("|")
+    column = before.count("|") - before.count("\\|")
     if not (rule := _RULE_BELOW.match(text, label.end())):
         if column == 1:
             yield label.end()
         return
-    up_to_cell = re.compile(rf"\n *(?!\|[ :]*--?[-:|])(?:\|[^|\n]*){{{column - 1}}}\|(?=(.*))")
+    up_to_cell = re.compile(rf" *\|(?:(?:[^|\n]|(?<=\\)\|)*(?<!\\)\|){{{column - 1}}}")
     position = rule.end()
-    while row := up_to_cell.match(text, position):
-        yield row.end()
-        position = row.end(1)
+    while row := _NEXT_ROW.match(text, position):
+        if cell := up_to_cell.match(text, position + 1):  # a short row has none
+            yield cell.end()
+        position = row.end()
