@@ -4,6 +4,8 @@ Only `__file__` finds the package by every route: a path, a git URL, a zip, the 
 """
 
 import json
+import re
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -39,6 +41,12 @@ def _in_one_line(check: Callable[[Any], object]) -> Callable[[Any], str]:
     return checked
 
 
+def _yaml_text(text: str) -> str:
+    if re.fullmatch(r"\w[\w ./-]*", text):
+        return text
+    return json.dumps(text, ensure_ascii=False)
+
+
 def _starter(role: str, chosen: generation.Answers) -> str:
     window = int(chosen["session_window"])
     return starters.starter(
@@ -53,6 +61,7 @@ class Pmm(Extension):
             slug=answers.slugify,
             as_text=FreeText().inline,
             toml=lambda value: json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f"),
+            yaml_text=_yaml_text,
             check_text=_in_one_line(answers.check_text),
             check_slug=_in_one_line(answers.check_slug),
             check_routes=_in_one_line(generation.routes_of),
@@ -61,6 +70,7 @@ class Pmm(Extension):
         environment.globals["pmm"] = {
             "paths": [str(PACKAGE_HOME), str(TEMPLATE)],
             "command": COMMAND,
+            "shell_line": shlex.join,
             "format": FORMAT_VERSION,
             "presets": answers.PRESETS,
             "budgets": config.DEFAULT_BUDGETS,

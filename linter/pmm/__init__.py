@@ -8,6 +8,9 @@ FORMAT_VERSION = 1
 # The spelling that messages, skills and allow rules share. It works in sh and in PowerShell.
 COMMAND = ".pmm/run"
 
+# Set in the environment of a command that PowerShell has started.
+IN_POWERSHELL = "PMM_IN_POWERSHELL"
+
 # Where Claude may leave a wrap-up for `close` without asking. Git ignores it.
 INBOX = ".pmm/inbox"
 

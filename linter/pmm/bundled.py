@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from pmm import COMMAND
+from pmm import COMMAND, IN_POWERSHELL
 from pmm.__main__ import main, restart_in_utf8
 from pmm.launch.launcher import BY_HAND, INVENTORY, is_whole
 from pmm.launch.libraries import libraries_name, remember_python
@@ -19,6 +19,7 @@ def start(bundle: str) -> None:
         import json
 
         sys.argv[1:] = json.loads(from_powershell)
+        os.environ[IN_POWERSHELL] = "1"
     libraries = _find_libraries()
     if sys.argv[1:2] != ["hook"]:
         _run_command(libraries)

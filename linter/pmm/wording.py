@@ -31,3 +31,8 @@ def some_of(items: Sequence[str], limit: int = 5) -> str:
     if len(items) > limit:
         rest = f" and {len(items) - limit:,} more"
     return ", ".join(items[:limit]) + rest
+
+
+def as_saved(*texts: str) -> str:
+    """Shows texts that came through a shell, which may have changed them."""
+    return "\n".join(f"> {line}" for text in texts for line in mask(text).strip().splitlines())

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import sys
 import tempfile
@@ -62,7 +63,7 @@ def test_a_wrap_up_in_a_sandboxed_worktree_outlives_it(generated):
 def test_one_session_reaches_the_next_without_a_prompt(project):
     form = filled_in(example(FULL)).replace("Where we are.", "Halfway through Globex")
     form = form.replace("Short title", "Pricing table").partition("[[update_threads]]")[0]
-    replies = [call("Bash", command='.pmm/run wake "pricing"'), say("Awake")]
+    replies = [call("Bash", command=".pmm/run wake pricing"), say("Awake")]
     replies += [call("Skill", skill="close"), *wrapping_up(project.path, form), say("Saved")]
     first = run_session(project.path, ["/wake", "Let's wrap up"], replies)
     assert first.denials == []
@@ -157,3 +158,20 @@ def test_a_fresh_project_adds_little_to_the_first_request(tmp_path):
     texts = [text_of(r["system"]) + text_of(r["messages"]) for r in requests]
     print("added characters:", len(texts[1]) - len(texts[0]))
     assert "Capture Protocol" in texts[1] and len(texts[1]) - len(texts[0]) <= 2800
+
+
+def test_single_quotes_keep_a_fact_and_need_no_approval(project):
+    text = 'Bob\'s rate: $950 a day, `date` and "$(id)" too!'
+    replies = [call("Bash", command=f".pmm/run remember {shlex.quote(text)}")]
+    session = run_session(project.path, ["Note the rate"], replies)
+    assert "remember 'TEXT'" in new_text(session.requests[0]) and session.denials == []
+    assert text in project.read("MEMORY.md") and text in new_text(session.requests[1])
+
+
+def test_a_session_that_began_in_a_subfolder_can_close(project):
+    write, _ = wrapping_up(project.path, wrap_up("Kiln", "Next: fire it"))
+    replies = [write, call("Bash", command="../../.pmm/run close .pmm/inbox/a.toml")]
+    below = project.write("src/app/a.txt", "a").path / "src/app"
+    session = run_session(below, ["/close"], replies, trusted=[project.path])
+    assert "`../.pmm/run close" in new_text(session.requests[0]) and session.denials == []
+    assert "fire it" in project.read("NOW.md")

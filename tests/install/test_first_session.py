@@ -90,7 +90,7 @@ def test_in_the_sandbox_commands_run_from_the_read_only_cache(clone, wheels, tmp
 @needs("pwsh")
 def test_it_wraps_up_in_powershell(clone, wheels, tmp_path):
     # What the client does on Windows without Git Bash.
-    clone.remove(".pmm/run").replace(
+    clone.replace(
         ".claude/settings.json", '"type": "command"', '"type": "command", "shell": "powershell"'
     )
     env = computer(tmp_path, wheels) | {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}

@@ -68,6 +68,23 @@ def test_pip_is_still_told_where_to_fetch_from_and_the_cause_is_named(machine):
     assert "Connect this computer" in result.stderr and "by hand" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [("quiet = 1\ndefault-timeout = 0.25", "timeout=0.25"), ("[", "can't read its settings")],
+)
+def test_the_users_index_and_timeout_hold_or_nothing_is_fetched(machine, settings, said):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1]
+        url, file = f"http://127.0.0.1:{port}", machine.home / "pip.conf"
+        file.write_text(f"[global]\nindex-url = {url}/mine\n{settings}\n", encoding="utf-8")
+        unset = ("NO_INDEX", "INDEX_URL", "EXTRA_INDEX_URL", "TIMEOUT", "DEFAULT_TIMEOUT")
+        env = {f"PIP_{name}": "" for name in unset} | {"PIP_CONFIG_FILE": str(file)}
+        env |= {"https_proxy": url, "no_proxy": "127.0.0.1"}  # so that no request leaves
+        result = machine.pmm("wake", env=env, check=False)
+    assert result.returncode == 2 and said in result.stderr
+    assert ("/mine/" in result.stderr) == ("quiet" in settings)
+
+
 def test_a_failure_is_said_at_the_start_and_no_other_event_tries_again(machine):
     to_model, to_user = told(machine.offline().hook())
     assert "could not set itself up" in to_user and "by hand" in to_model

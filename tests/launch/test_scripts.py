@@ -110,11 +110,12 @@ def test_run_py_hands_over_from_an_old_python(bare):
 
 @needs_sh
 @pytest.mark.parametrize("shell", ["dash", "bash"])
-def test_a_missing_script_never_blocks_a_prompt(machine, shell):
+@pytest.mark.parametrize("missing", [".pmm/run", ".pmm/run.ps1"])
+def test_a_missing_script_never_blocks_a_prompt(machine, shell, missing):
     if not shutil.which(shell):
         pytest.skip(f"{shell} is not on the PATH")
     assert "Session 1" in told(sh_hook(machine, shell=shell))[0]
-    machine.project.remove(".pmm/run")
+    machine.project.remove(missing)
     result = sh_hook(machine, "UserPromptSubmit", shell, check=False)
     assert (result.returncode, result.stdout) == (0, "")
 
@@ -160,14 +161,14 @@ def test_an_ascii_locale_changes_nothing(machine):
 @pytest.fixture
 def powershell(machine):
     program = shutil.which("pwsh")
-    if not WINDOWS:  # there, PowerShell passes over a file that has no suffix
-        machine.project.remove(".pmm/run")
 
     def run(line, **options):
         flags = ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass"]
         line = line.replace(
             "${CLAUDE_PROJECT_DIR}", "${env:CLAUDE_PROJECT_DIR}"
         )  # as the client does
+        if not WINDOWS:  # there, a relative path to a file with no suffix leads on to the script
+            line = line.replace(".pmm/run ", ".pmm/run.ps1 ")
         return machine.run(program, *flags, "-Command", line, **options)
 
     return run
@@ -177,6 +178,7 @@ def powershell(machine):
 @needs("pwsh")
 def test_the_same_hook_line_works_in_powershell(bare, powershell):
     line = bare.hook_line("SessionStart")
+    (bare.project.path / ".pmm/run").chmod(0o644)  # Windows can't run it either
     assert "Python 3.10 or newer" in told(powershell(line, input=event()))[1]
     link(bare.home / "bin/python", bare.python)
     assert "Session 1" in told(powershell(line, input=event()))[0]

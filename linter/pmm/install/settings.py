@@ -8,7 +8,7 @@ from pmm import COMMAND, SETTINGS
 from pmm.edit.editor import Editor
 from pmm.errors import RefusedError
 from pmm.install.manifest import Entry, settings_entries
-from pmm.memory.formats.settings import settings_fault
+from pmm.memory.formats.settings import EDITED, settings_fault
 from pmm.memory.memory import Memory
 from pmm.text.document import Document, Splice
 
@@ -44,7 +44,7 @@ def _readable_settings(memory: Memory) -> Document:
     document = memory.document(SETTINGS)
     if document is None:
         raise RefusedError(f"{SETTINGS} {memory.unreadable[SETTINGS]}. Nothing was changed")
-    if fault := settings_fault(document.text):
+    if fault := settings_fault(document.text, EDITED):
         raise RefusedError(f"{SETTINGS}:{fault.line}: {fault.cause}. Nothing was changed")
     return document
 

@@ -15,6 +15,7 @@ from pmm.launch.libraries import base_python, pins
 _PIP_SOURCES = (
     *("index-url", "extra-index-url", "no-index", "find-links", "cache-dir", "no-cache-dir"),
     *("proxy", "cert", "client-cert", "trusted-host", "keyring-provider"),
+    *("timeout", "default-timeout", "retries"),
 )
 _UV_FOLDERS = ("~/.local/bin", "~/.cargo/bin", "/opt/homebrew/bin", "/usr/local/bin")
 _SECONDS_OF_SILENCE = "4"
@@ -38,14 +39,18 @@ def install(folder: Path, *others: str) -> None:
     wanted += [name + version for name, version in pins().items()]
     for python in dict.fromkeys([sys.executable, base_python()]):
         pip = [python, "-E", "-m", "pip"]
-        settings = _run([*pip, "config", "list"], dict(os.environ), folder)
+        aloud = os.environ | {"PIP_QUIET": "0", "PIP_VERBOSE": "0"}  # or it lists nothing
+        settings = _run([*pip, "config", "list"], aloud, folder)
         if settings.returncode == 0:
             command = [*pip, "install", "--no-input", "--no-compile", *wanted]
             return _check("pip", _run(command, _pip_environment(settings.stdout), folder))
+        if "configuration file" in (settings.stdout + settings.stderr).lower():
+            # Another installer would fetch from an index that the user may have ruled out.
+            raise SetUpError(f"pip can't read its settings ({_complaint(settings)}). Correct them")
     if uv := _find_uv():
         quickly = {"UV_HTTP_TIMEOUT": _SECONDS_OF_SILENCE, "UV_HTTP_RETRIES": "1"}
         command = [uv, "pip", "install", "--python", sys.executable, *wanted]
-        return _check("uv", _run(command, os.environ | quickly, folder))
+        return _check("uv", _run(command, quickly | os.environ, folder))
     raise SetUpError(
         f"{sys.executable} has no working pip ({_complaint(settings)}), and there is no uv. "
         "Install either (on Debian and Ubuntu: `sudo apt install python3-pip`)"
@@ -74,17 +79,19 @@ def copy_installed(folder: Path) -> None:
 def _pip_environment(settings: str) -> dict[str, str]:
     """The environment, with only the sources kept of what `pip config list` has printed."""
     environment = {k: v for k, v in os.environ.items() if not k.upper().startswith("PIP_")}
-    values = dict(line.split("=", 1) for line in settings.splitlines() if "=" in line)
-    for section in ("global", "install", ":env:"):  # a later one wins
-        for key in _PIP_SOURCES:
-            if value := ast.literal_eval(values.get(f"{section}.{key}", "''")):
-                environment[f"PIP_{key.upper().replace('-', '_')}"] = value
-    return environment | {
+    environment |= {
         "PIP_CONFIG_FILE": os.devnull,
         "PIP_DISABLE_PIP_VERSION_CHECK": "1",
         "PIP_RETRIES": "1",  # pip names the cause of a failed connection only as it retries
         "PIP_TIMEOUT": _SECONDS_OF_SILENCE,
     }
+    values = dict(line.split("=", 1) for line in settings.splitlines() if "=" in line)
+    for section in ("global", "install", ":env:"):  # a later one wins
+        for key in _PIP_SOURCES:
+            if value := ast.literal_eval(values.get(f"{section}.{key}", "''")):
+                name = key.removeprefix("default-").upper().replace("-", "_")
+                environment[f"PIP_{name}"] = value
+    return environment
 
 
 def _find_uv() -> str | None:

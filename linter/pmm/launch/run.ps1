@@ -1,6 +1,13 @@
 # Finds a Python 3.10 or newer, and runs the bundled pmm with it: `.pmm/run --help`.
 # `pmm upgrade` replaces this file. It keeps to the syntax of PowerShell 5.1.
 
+# Hooks name this file in sh too, which reads no further than the block that PowerShell skips.
+echo --% >/dev/null; : ' | Out-Null
+<#'
+. "$CLAUDE_PROJECT_DIR/.pmm/run"
+exit
+#>
+
 $first = "$($args[0])"
 if ($first -eq 'hook' -and $env:PMM_HOOKS -eq 'off') { exit 0 }
 

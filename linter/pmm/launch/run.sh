@@ -4,7 +4,7 @@
 
 case $0 in
   *run | *run.sh) program=$0.py ;;
-  # A hook reads this file with `.`, which both shells know, but which passes nothing on in dash.
+  # A hook reads this file with `.`, by way of run.ps1, and in dash that passes nothing on.
   *) program=$CLAUDE_PROJECT_DIR/.pmm/run.py; set -- hook ;;
 esac
 [ "$1 ${PMM_HOOKS-}" = "hook off" ] && exit 0

@@ -17,6 +17,7 @@ from pmm.operations.call import Call, Result, result_of
 from pmm.operations.session import has_unseen_handoff, note_wrap_up
 from pmm.operations.views.hints import hints
 from pmm.system.notes import TERMINAL
+from pmm.wording import as_saved
 
 
 def close(call: Call, wrap_up: Data) -> Result:
@@ -57,6 +58,8 @@ def remember(
         return new, done
 
     editor, (new, done) = save(call.root, change, partial(open_editor, others=bool(replaces)))
+    if done:
+        done.append(as_saved(text))
     if editor.tree.changes and not replaces:
         done.append(hints(call.root, [new]))
     if call.session != TERMINAL:  # which has no end, after which this could be forgotten

@@ -14,7 +14,7 @@ from pmm.memory.memory import open_memory
 from pmm.memory.series import all_threads
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.views.threads import deadlines, open_threads, thread_data, thread_line
-from pmm.wording import shorten
+from pmm.wording import as_saved, shorten
 
 
 def _saving(
@@ -32,6 +32,10 @@ def _cells(details: dict[str, str | None]) -> dict[str, str]:
     return {key: check_text(text) for key, text in details.items() if text is not None}
 
 
+def _echo(details: dict[str, str | None]) -> str:
+    return as_saved(*(details.get(key) or "" for key in ("context", "next_action", "resolution")))
+
+
 def add_thread(call: Call, **details: str | None) -> Result:
     """The details are the keys of a wrap-up's `open_threads`."""
     editor, added = _saving(
@@ -40,7 +44,7 @@ def add_thread(call: Call, **details: str | None) -> Result:
     done = "Open already as"
     if editor.tree.changes:
         done = "Opened"
-    return result_of(editor, f"{done} {added.id}: {added.title}")
+    return result_of(editor, f"{done} {added.id}: {added.title}", _echo(details))
 
 
 def close_thread(call: Call, thread_id: str, resolution: str) -> Result:
@@ -48,7 +52,7 @@ def close_thread(call: Call, thread_id: str, resolution: str) -> Result:
         call,
         lambda editor: thread_actions.close_thread(editor, thread_id, check_text(resolution)),
     )
-    return result_of(editor, f"Closed {closed.id}: {closed.title}")
+    return result_of(editor, f"Closed {closed.id}: {closed.title}", as_saved(resolution))
 
 
 def edit_thread(call: Call, thread_id: str, **details: str | None) -> Result:
@@ -57,7 +61,7 @@ def edit_thread(call: Call, thread_id: str, **details: str | None) -> Result:
     editor, edited = _saving(
         call, lambda editor: thread_actions.edit_thread(editor, thread_id, _cells(details))
     )
-    return result_of(editor, f"Updated {thread_line(edited)}")
+    return result_of(editor, f"Updated {thread_line(edited)}", _echo(details))
 
 
 def reopen_thread(call: Call, thread_id: str) -> Result:

@@ -2,19 +2,21 @@
 
 import contextlib
 import os
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
 from pmm import INBOX
 from pmm.errors import PmmError, RefusedError
-from pmm.front.cli.terminal import run
+from pmm.front.cli.terminal import run, say
 from pmm.memory.formats.layout import FULL
 from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml
 from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, example
 from pmm.memory.memory import open_memory
 from pmm.system.root import find_root
 from pmm.system.tree import SIZE_LIMIT, UnreadableError, decode
+from pmm.wording import as_saved
 
 
 class _WithExample(click.Command):
@@ -55,6 +57,14 @@ def _from_flags(flags: dict[str, Any]) -> Data:
     return data
 
 
+def _texts(given: Iterable[Any]) -> Iterator[str]:
+    for each in filter(None, given):
+        if isinstance(each, str):
+            yield each
+        else:
+            yield from _texts(each)
+
+
 def _in_inbox(file: str) -> str | None:
     """The full path of a file in the inbox, which is named from the project's root."""
     folder, _, name = file.replace("\\", "/").removeprefix("./").rpartition("/")
@@ -76,7 +86,8 @@ def _from_file(path: str) -> Data:
 @click.command(
     cls=_WithExample,
     params=[_option(field) for field in FIELDS if field.flag],
-    help=f"""Wrap up the session. Give it TOML in FILE, or on stdin with `-`, or use the flags.
+    help=f"""Wrap up the session. Give it TOML in FILE, or on stdin with `-`, or use the flags,
+    with each text in 'single quotes'.
 
     A FILE in {INBOX}/ needs no approval in Claude Code, and is deleted once it is saved.""",
 )
@@ -93,6 +104,8 @@ def close(file: str | None, **flags: Any) -> None:
     except (InvalidInputError, UnreadableError) as error:
         source = {None: "the flags", "-": "<stdin>"}.get(file, file)
         raise RefusedError(f"{source}: {error}. Nothing was written") from None
+    if not file:  # the shell may have changed them
+        say(as_saved(*_texts([given for key, given in flags.items() if key != "title"])))
     if in_inbox:
         with contextlib.suppress(OSError):  # some folders let nothing be deleted
             os.unlink(in_inbox)

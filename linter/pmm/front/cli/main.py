@@ -8,10 +8,11 @@ from typing import Any
 import click
 
 from pmm import __version__
-from pmm.errors import PmmError
+from pmm.errors import PmmError, RefusedError
 from pmm.front.cli.terminal import Command, can_ask, confirms, format_option, run, say
 from pmm.memory.formats.layout import PRIORITIES
-from pmm.system.tree import UnreadableError
+from pmm.system.tree import UnreadableError, decode
+from pmm.text.document import Document
 
 # For `--help`: the everyday commands first.
 _ORDER = (
@@ -54,6 +55,16 @@ class _Commands(click.Group):
 @click.version_option(__version__, message="pmm %(version)s")
 def cli() -> None:
     """A memory for Claude in plain Markdown. Commands work from any folder inside a project."""
+
+
+def _text(words: tuple[str, ...]) -> str:
+    """The arguments as one text. A dash stands for standard input."""
+    if words != ("-",):
+        return " ".join(words)
+    try:
+        return Document("", decode(sys.stdin.buffer.read())).text.strip()
+    except UnreadableError as error:
+        raise RefusedError(f"<stdin> {error}. Nothing was written") from None
 
 
 def _details(command: Command) -> Command:
@@ -101,23 +112,26 @@ def wake(task: tuple[str, ...]) -> None:
 def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> None:
     """Save one lesson now, or with --in one fact.
 
-    In a table, TEXT is a row: "| Globex | | 1,050 |". Empty cells stay as they are. A process
+    Put each text in single quotes, where $950 stays $950. Write an apostrophe as '\\'' in sh; in
+    PowerShell, double it. With - for TEXT, it is read from standard input.
+
+    In a table, TEXT is a row: '| Globex | | 1,050 |'. Empty cells stay as they are. A process
     is its name, then a line per step. A deadline is a thread: `thread add TITLE --due DATE`. A
     decision waits for `close`.
     """
-    run("remember", text=" ".join(words), file=file, section=section, replaces=replaces)
+    run("remember", text=_text(words), file=file, section=section, replaces=replaces)
 
 
 @cli.command()
 @click.argument("words", nargs=-1, required=True)
 def forget(words: tuple[str, ...]) -> None:
     """Retire the one lesson or fact that has these words. It goes to the archive."""
-    run("forget", words=" ".join(words))
+    run("forget", words=_text(words))
 
 
 @cli.group()
 def thread() -> None:
-    """Open, close and list threads. An ID may be typed as OT-007, ot-7 or 7."""
+    """Open, close and list threads. An ID is OT-007, ot-7 or 7. Put texts in 'single quotes'."""
 
 
 @thread.command("add")
@@ -125,7 +139,7 @@ def thread() -> None:
 @_details
 def add_thread(text: tuple[str, ...], **details: Any) -> None:
     """Open a thread."""
-    run("add_thread", thread=" ".join(text), **details)
+    run("add_thread", thread=_text(text), **details)
 
 
 @thread.command()
@@ -133,7 +147,7 @@ def add_thread(text: tuple[str, ...], **details: Any) -> None:
 @click.argument("resolution", nargs=-1, required=True)
 def close(thread_id: str, resolution: tuple[str, ...]) -> None:
     """Close a thread. Its context stays with it."""
-    run("close_thread", thread_id=thread_id, resolution=" ".join(resolution))
+    run("close_thread", thread_id=thread_id, resolution=_text(resolution))
 
 
 @thread.command()
@@ -232,7 +246,7 @@ def route() -> None:
 @click.argument("name")
 @click.argument("tasks", nargs=-1, required=True)
 def add_route(name: str, tasks: tuple[str, ...]) -> None:
-    """Add a row and its folder: route add legal "contracts, disputes -> templates.md"."""
+    """Add a row and its folder: route add legal 'contracts, disputes -> templates.md'."""
     run("add_route", name=name, tasks=" ".join(tasks))
 
 
@@ -304,10 +318,8 @@ def erase(words: tuple[str, ...], yes: bool) -> None:
     Leave TEXT out to type it unseen, or give - to read it from standard input. Both keep it out
     of your shell's history.
     """
-    text = " ".join(words)
-    if text == "-":
-        text = sys.stdin.read()
-    elif not text and can_ask():
+    text = _text(words)
+    if not words and can_ask():
         text = click.prompt("The text to erase", hide_input=True)
 
     def agrees(plan: str) -> bool:

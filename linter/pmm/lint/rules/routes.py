@@ -60,7 +60,7 @@ def unrouted_workspace(memory: Memory) -> Iterator[Problem]:
 
     Example: `memory/legal/CONTEXT.md` exists, and no row mentions it.
 
-    Instead: `route add legal "contracts"` adds the row and keeps the folder's files.
+    Instead: `route add legal 'contracts'` adds the row and keeps the folder's files.
     """
     if not memory.cached(startup_tables):
         return

@@ -1,7 +1,7 @@
 """Claude Code's settings.json: the values that the client insists on."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 _Keys = tuple[str, ...]
@@ -21,6 +21,12 @@ def _is_a_command(value: Any) -> bool:
     return is_typed and isinstance(value.get("command"), str)
 
 
+def _is_an_attribution(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(value.get(key, ""), str) for key in ("commit", "pr"))
+    return isinstance(value, bool)
+
+
 _TEXT = _Value("text", lambda value: isinstance(value, str))
 _SWITCH = _Value("true or false", lambda value: isinstance(value, bool))
 _NUMBER = _Value("a number", lambda value: type(value) in (int, float))
@@ -28,6 +34,7 @@ _DAYS = _Value("a whole number above 0", lambda v: _NUMBER.accepts(v) and v > 0 
 _LIST = _Value("a list", lambda value: isinstance(value, list))
 _OBJECT = _Value("an object", lambda value: isinstance(value, dict))
 _STATUS_LINE = _Value('an object with "type": "command" and a "command"', _is_a_command)
+_ATTRIBUTION = _Value('an object with texts for "commit" and "pr", or false', _is_an_attribution)
 _PLUGIN = _Value("true or false", lambda value: isinstance(value, bool | list))
 _MODE = _one_of("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
 
@@ -46,7 +53,7 @@ _SHAPE = {
     },
     "hooks": {_ANY_EVENT: [{"matcher": _TEXT, "hooks": [_HOOK]}]},
     "sandbox": {"enabled": _SWITCH, "excludedCommands": [_TEXT]},
-    "attribution": {"commit": _TEXT, "pr": _TEXT},
+    "attribution": _ATTRIBUTION,
     "enabledPlugins": {_ANY_KEY: _PLUGIN},
     "env": _OBJECT,
     "statusLine": _STATUS_LINE,
@@ -73,7 +80,14 @@ class Fault(NamedTuple):
     skipped: str = "the whole file"
 
 
-def settings_fault(text: str) -> Fault | None:
+# All that an edit of ours relies on. A newer client may well accept other values for the rest.
+EDITED = {
+    "permissions": {"allow": _LIST, "ask": _LIST},
+    "hooks": {_ANY_EVENT: _LIST},
+}
+
+
+def settings_fault(text: str, shape: Mapping[str, Any] = _SHAPE) -> Fault | None:
     """The first reason for which the client would skip the file, or a hook in it."""
     try:
         settings = json.loads(text) if text.strip() else {}
@@ -81,7 +95,7 @@ def settings_fault(text: str) -> Fault | None:
         return Fault(error.lineno, f"this is not valid JSON: {error.msg}")
     except (RecursionError, ValueError):
         return Fault(1, "this is not valid JSON: it is too deep or too large")
-    for keys, wanted in _wrong_values(settings, _SHAPE, ()):
+    for keys, wanted in _wrong_values(settings, shape, ()):
         if not keys:
             return Fault(1, f"the top level must be {wanted.description}")
         fault = Fault(_line_of(keys, text), f"`{'.'.join(keys)}` must be {wanted.description}")

@@ -1,10 +1,11 @@
 """After a save: what the new text may have outdated. The program points, and the model judges."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from pmm import COMMAND
+from pmm import COMMAND, IN_POWERSHELL
 from pmm.edit.knowledge import NewItem
 from pmm.edit.naming import files_about, items_with
 from pmm.memory.excerpts import masked
@@ -113,13 +114,13 @@ def _live_items_with(memory: Memory, words: str) -> list[Item]:
 
 
 def _quoted(text: str) -> str:
-    """One argument, for a POSIX shell and, unless it has both kinds of quote, for PowerShell."""
+    """One argument. Its single quotes keep it safe even after a price has been typed into it."""
     if text.startswith("-"):  # or it would be taken for an option
         text = f" {text}"
     if re.fullmatch(r"[\w./-]+", text):
         return text
-    if "'" in text and not re.search(r'["$`\\!]', text):
-        return f'"{text}"'
+    if os.environ.get(IN_POWERSHELL):  # where curly quotes count too
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
     return "'" + text.replace("'", "'\\''") + "'"
 
 
