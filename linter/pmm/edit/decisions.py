@@ -3,6 +3,7 @@
 from datetime import date
 
 from pmm.edit.editor import Editor, append, editable, free_text
+from pmm.memory.formats.cues import without_cues
 from pmm.memory.formats.decisions import format_decision, format_supersession
 from pmm.memory.formats.layout import DECISIONS
 from pmm.memory.formats.starters import workspace_starter
@@ -19,7 +20,7 @@ def file_decision(editor: Editor, path: str, text: str, why: str, day: date) -> 
     decided = []
     if block in document.text:
         decided = editor.as_file(document).items_of(ItemKind.DECISION)
-    if not any(item.written == block and not item.ending for item in decided):
+    if not any(without_cues(item.written) == block and not item.ending for item in decided):
         append(editor, document, block)
     return document.path
 

@@ -93,7 +93,8 @@ def foreign_format(document: Document, cause: str) -> RefusedError:
 def append(editor: Editor, document: Document, text: str, after: int | None = None) -> None:
     """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
     line = document.last_filled_line(0, len(document.lines) if after is None else after)
-    if text.startswith("- ") and document.line(line).startswith("- "):
+    has_cues = document.line(line).startswith("<!-- when:")
+    if text.startswith("- ") and document.line(line - has_cues).startswith("- "):
         editor.splice(document, Splice(line + 1, 0, [text]))
     else:
         editor.splice(document, document.paragraph_after(line, text))

@@ -110,14 +110,14 @@ def narrowed(item: Item, words: str, new: str) -> list[Named]:
         return [Named(item, range(len(own)))]
     # A lesson's sentences are one thought. A bullet's replacement is asked for whole.
     is_a_list_of_facts = item.form is BlockKind.BULLET and item.kind is ItemKind.FACT and not new
-    if len(item.blocks) == 1 and (item.form is BlockKind.PARAGRAPH or is_a_list_of_facts):
+    if not item.parts and (item.form is BlockKind.PARAGRAPH or is_a_list_of_facts):
         return _sentences_with(item, without_marks(words), new) or whole
     return whole
 
 
 def _sentences_with(item: Item, words: str, new: str) -> list[Named]:
     """Each shortest run of sentences that has the words. None if that is all of them."""
-    text, spans = item.written, _statements_in(item.written)
+    text, spans = item.written, _statements_in(item.blocks[0].text)
 
     def said(first: int, last: int) -> str:
         return text[spans[first].start : spans[last].stop]

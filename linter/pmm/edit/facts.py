@@ -8,6 +8,7 @@ from pmm.edit.editor import Editor, append, editable, free_text, refuse_open_fen
 from pmm.errors import RefusedError, suggestion
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.answers import slugify
+from pmm.memory.formats.cues import format_cues, read_cues, without_cues
 from pmm.memory.formats.layout import DECISIONS, WORKSPACE_INDEX
 from pmm.memory.formats.lessons import format_lesson
 from pmm.memory.formats.starters import workspace_starter
@@ -202,7 +203,7 @@ def save_row(editor: Editor, path: str, section: str, given: dict[str, str]) -> 
 def update_row(editor: Editor, row: Item, cells: Sequence[str | None]) -> str:
     """Its first cell stays, and so does each for which `cells` has None."""
     document, as_cell = editable(editor, row.path), free_text(editor, row.path).inline
-    old = [text for _, text in row.blocks[0].cells]
+    old = [without_cues(text) for _, text in row.blocks[0].cells]
     old += [""] * (len(cells) - len(old))
     new = list(old)
     for index, text in enumerate(cells[1:], 1):
@@ -218,6 +219,8 @@ def update_row(editor: Editor, row: Item, cells: Sequence[str | None]) -> str:
     ]
     if replaced:
         archive_retired(editor, row, row.standing_alone, format_row(new))
+    if cues := read_cues(row.written):
+        new[-1] += f" {format_cues(', '.join(cues))}"
     editor.splice(document, Splice(row.line, 1, [format_row(new)]))
     # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
     return "; ".join([f"Updated the row for {old[0]} in {row.path}", *replaced])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pmm.edit import facts, lessons
+from pmm.edit.cues import add_cues
 from pmm.edit.decisions import file_decision
 from pmm.edit.editor import Editor, editable_layout_file
 from pmm.edit.extent import Named
@@ -12,6 +13,7 @@ from pmm.edit.handoff import add_key_decision
 from pmm.edit.naming import Request, find_one, is_the_text, standing_copies
 from pmm.edit.retiring import has_a_place_for, retire
 from pmm.errors import RefusedError
+from pmm.memory.formats.cues import read_cues
 from pmm.memory.formats.free_text import as_item, one_line
 from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
 from pmm.memory.formats.lessons import split_reason, with_reason
@@ -36,6 +38,7 @@ class NewItem(NamedTuple):
     section: str = ""
     row: dict[str, str] | None = None
     is_any_kind: bool = False  # nobody has said which, so the correction of a fact is a fact
+    when: str = ""  # cue words
 
     @property
     def is_row(self) -> bool:
@@ -67,6 +70,24 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
     old = _replaced(editor, new, path, together)
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
+    inherited = ", ".join(cue for each in old for cue in read_cues(each.item.written))
+    before = dict(editor.tree.changes)
+    yield from _put(editor, new, path, old)
+    if words := new.when.strip() or inherited:
+        written = [p for p, data in editor.tree.changes.items() if data != before.get(p)]
+        live = [p for p in written if editor.kind_of(p) not in HISTORY]
+        cued = add_cues(editor, live or _homes_of_twins(editor, new, path), new.title, words)
+        yield from (f"Added cue words in {home}" for home in cued if not live)
+
+
+def _homes_of_twins(memory: Memory, new: NewItem, path: str) -> list[str]:
+    """Where it may stand already, so that saving it again only adds cue words."""
+    if new.kind is ItemKind.LESSON:
+        return [memory.layout_files[FileKind.LESSONS], OLDER_LESSONS]
+    return [path or decision_file(memory, new)]
+
+
+def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[str]:
     # A row is updated where it stands, so that its other cells stay.
     if len(old) == 1 and (typed := _new_cells_of(old[0], new, path)):
         yield facts.update_row(editor, old[0].item, [cell or None for cell in typed])

@@ -9,6 +9,7 @@ import sys
 
 from pmm import CONFIG, SETTINGS
 from pmm.front.agents.claude import Event, format_reply, read_event
+from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
 from pmm.system.recall_sources import may_be_named
 from pmm.system.root import find_root
@@ -26,7 +27,7 @@ def run_hook(notice: str = "") -> None:
         return
     try:
         event.root = _project_of(event)
-        _reply(event, answer(event), notice)
+        _reply(event, answer(event), event.shown or notice)
     except Exception as error:
         if event.name == "SessionStart" and not event.follows_compaction:  # said once
             message = f"Project memory is not loading by itself: {str(error) or repr(error)}"
@@ -58,7 +59,9 @@ def _perform(name: str, event: Event, **arguments: object) -> str:
     from pmm.operations.call import Call
     from pmm.operations.table import perform
 
-    return perform(name, Call(event.root, event.session), **arguments).text
+    result = perform(name, Call(event.root, event.session), **arguments)
+    event.shown = " ".join(filter(None, [event.shown, result.shown]))
+    return result.text
 
 
 def _session_start(event: Event, notes: SessionNotes) -> str:
@@ -77,10 +80,14 @@ def _prompt(event: Event, notes: SessionNotes) -> str:
     from pmm.wording import shorten
 
     try:
-        if not request_terms(event.prompt):
+        said = []
+        if Loaded(notes).changed():
+            said.append(_perform("recall_changes", event))
+        if request_terms(event.prompt):
+            said.append(_perform("recall_for_prompt", event, prompt=event.prompt))
+        else:
             _use_own_patterns(event.root)
-            return ""
-        return _perform("recall_for_prompt", event, prompt=event.prompt)
+        return "\n".join(filter(None, said))
     finally:
         if notes.may_know_erased_text:
             notes.requests.add("(not kept, after an erasure)")
@@ -108,6 +115,8 @@ def _tool_use(event: Event, notes: SessionNotes) -> str:
     notes.edited.add(path)
     if not path.lower().endswith(".md") and path not in (CONFIG, SETTINGS):
         return ""
+    if not event.is_from_subagent and path in (loaded := Loaded(notes)).lines:
+        loaded.catch_up([path])
     return _perform("check_edit", event, path=path)
 
 
@@ -117,6 +126,7 @@ def _read(event: Event, notes: SessionNotes, path: str) -> str:
         return ""
     if event.reads_whole_file and path.lower().endswith(".md"):
         notes.files_read.add(path)
+        Loaded(notes).add(path)
     if not may_be_named(notes.sources, path):
         return ""
     return _perform("recall_for_file", event, file=path)

@@ -22,11 +22,15 @@ _FORBIDS = r"""(?ix) \b (?:
 _LIMITS = r"(?i)\b(?:not|but|except|unless|only|instead|because|however)\b"
 _ADVISES = r"(?i)(?:rule|lesson|fix|solution|prevention|decision|how to apply)[:：]"
 _CLAUSE = 110
+_REACH = 60  # lines; outside a table, nothing further off shows that something is a secret
 _BOLD = r"(`+).+?\1|\*\*(?=\S)((?:`[^`]*`|[^`])+?)(?<=\S)\*\*"
 
 
 def masked(item: Item) -> Item:
     """The whole file is masked, since a secret may be known only by its column or its header."""
+    around = item.file.document.between(max(1, item.line - _REACH), item.lines[-1] + _REACH)
+    if item.form is not BlockKind.ROW and mask(around) == around:  # which spares a long file
+        return item
     document = item.file.document.cached(_masked)
     if document is item.file.document:
         return item

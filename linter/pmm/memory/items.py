@@ -81,7 +81,10 @@ _CONTENTS: dict[FileKind, tuple[ItemKind, Callable[[Document], list[range]]]] = 
 }
 _LINE_OF_AN_INDEX = r"For: |- (?:\[[^\]]*\]\([^():]*\)|`[^` ]*[./][^` ]*`)"
 _TITLE_THAT_WE_WROTE = r"## \d{4}-\d\d-\d\d \| .*|- .*\(\d{4}-\d\d-\d\d\)$"
-_HEADS_WHAT_HAS_ENDED = r"(?i)\W*(?:super[sc]eded|no longer true)(?: \w+)?\W*$"
+_HEADS_WHAT_HAS_ENDED = r"""(?ix) \W* (?:
+      (?: super[sc]eded | no\ longer\ true ) (?:\ \w+)?
+    | (?: retired | obsolete ) (?:\ (?: lessons | rules | facts | decisions | entries | \(.*\) ))?
+) \W* $"""
 
 
 def contents_of(path: str, kind: FileKind | None) -> ItemKind:
@@ -286,7 +289,8 @@ class Item:
     def parts(self) -> list["Item"]:
         if self.kind in RECORDS and not self.parent and not self.file.is_state:
             return items_from(self.file, self.blocks, self)
-        return items_from(self.file, self.blocks[1:], self)
+        below = [block for block in self.blocks[1:] if without_cues(block.text).strip()]
+        return items_from(self.file, below, self)
 
     def part_at(self, line: int) -> "Item":
         return next((part for part in self.parts if line in part.lines), self)

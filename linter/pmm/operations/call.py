@@ -27,6 +27,7 @@ class Result(NamedTuple):
     data: object = None  # the same for a program, where that is offered
     asides: Sequence[str] = ()  # no part of the answer, such as a file that couldn't be read
     has_failed: bool = False
+    shown: str = ""  # a line for the user, where the text goes only to the model
 
 
 def result_of(memory: "Memory", *lines: str, data: object = None) -> Result:

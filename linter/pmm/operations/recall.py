@@ -6,17 +6,20 @@ from datetime import date
 from typing import NamedTuple
 
 from pmm import CONFIG
-from pmm.memory.excerpts import gist
-from pmm.memory.formats.layout import DIARY, HISTORY, SESSIONS, FileKind
+from pmm.memory.excerpts import gist, masked
+from pmm.memory.formats.layout import ARCHIVE, DIARY, HISTORY, OLDER_LESSONS, SESSIONS, FileKind
 from pmm.memory.formats.reading import statement_keys
 from pmm.memory.formats.threads import Thread
+from pmm.memory.items import Item
 from pmm.memory.memory import Memory
+from pmm.memory.recall.changed import change_in, hashes_of
 from pmm.memory.recall.for_file import items_naming, source_paths
 from pmm.memory.recall.for_prompt import not_in_context, open_thread_for, recall
-from pmm.memory.recall.nearby import Found
+from pmm.memory.replaced import warning
 from pmm.operations.call import Call, Result
 from pmm.system.cache import short_hash
-from pmm.system.notes import Note
+from pmm.system.loaded import Loaded
+from pmm.system.notes import SessionNotes
 from pmm.system.recall_sources import note_sources
 from pmm.system.tree import Tree
 from pmm.text.request import request_terms
@@ -24,13 +27,15 @@ from pmm.wording import shorten
 
 OPENING = "From project memory:"
 AT_A_TIME, BETWEEN_COMPACTIONS = 1_400, 6_000  # characters
-_MOST_LINES = 3
+_MOST_LINES, _MOST_CHANGES = 3, 5
 _WIDTH = 320
 
 
 class _Line(NamedTuple):
     keys: set[str]  # equal for the copies of one fact
     text: str
+    name: str  # for the user
+    item: Item | None = None
 
 
 def recall_for_prompt(call: Call, prompt: str) -> Result:
@@ -40,7 +45,7 @@ def recall_for_prompt(call: Call, prompt: str) -> Result:
     found = recall(memory, request_terms(prompt))
     lines = [_thread_line(thread)] if thread else []
     lines += map(_item_line, not_in_context(memory, found, call.notes.files_read.read()))
-    return _tell(call.notes.recalled, lines)
+    return _tell(call.notes, lines)
 
 
 def recall_for_file(call: Call, file: str) -> Result:
@@ -48,13 +53,35 @@ def recall_for_file(call: Call, file: str) -> Result:
         return Result("")
     has_read = call.notes.files_read.read()
     items = not_in_context(memory, items_naming(memory, file), has_read)
-    return _tell(call.notes.recalled, map(_item_line, items))
+    return _tell(call.notes, map(_item_line, items))
+
+
+def recall_changes(call: Call) -> Result:
+    """Tells a session of the lines that it has loaded, and that others have since replaced."""
+    loaded, memory, said = Loaded(call.notes), _open(call), []
+    paths = loaded.changed()
+    changes = {path: change_in(memory, loaded, path) for path in paths if memory}
+    loaded.catch_up(paths)
+    for path, (ended, moved, is_rewritten, new) in changes.items():
+        if moved:
+            loaded.add(OLDER_LESSONS, moved)
+        opening = f"{OPENING} {path} has changed since it was loaded."
+        if len(ended) + is_rewritten * len(new) > _MOST_CHANGES or (is_rewritten and not new):
+            said.append(f"{opening} Some of it may no longer hold, so read it again before use.")
+            continue
+        said += (f"{opening} {shorten(warning(masked(old)), 600)}" for old in ended)
+        if is_rewritten:
+            said += (f"{opening} Line {item.line} is now: {gist(item, _WIDTH)[0]}" for item in new)
+    if not said:
+        return Result("")
+    return Result("\n".join(said), shown="Memory was changed elsewhere, and Claude has been told.")
 
 
 def _open(call: Call) -> Memory | None:
     """The project, unless it has no memory or wants no recall. Its sources are noted."""
     tree = Tree(call.root)
     tree.pass_over(DIARY)
+    tree.pass_over(ARCHIVE, but="retired")
     memory = Memory(tree, base=None)
     if not memory.layout_files:
         return None
@@ -105,19 +132,21 @@ def _thread_line(thread: Thread) -> _Line:
     if action := thread.cell("next action"):
         text += f". Next: {action}"
     line = _line(thread.path, thread.line, thread.opened, shorten(text, 200))
-    return _Line({thread.id or thread.title}, line)
+    return _Line({thread.id or thread.title}, line, f"{thread.id} {thread.title}")
 
 
-def _item_line(found: Found) -> _Line:
-    item, lines = found
+def _item_line(item: Item) -> _Line:
     text, is_whole = gist(item, _WIDTH)
     if not is_whole:
-        text += f" (the rest is there, to line {lines[-1]})"
-    return _Line(statement_keys(item.in_one_line), _line(item.path, lines.start, item.day, text))
+        text += f" (the rest is there, to line {item.lines[-1]})"
+    line = _line(item.path, item.line, item.day, text)
+    name = masked(item).title.replace("**", "").removeprefix(f"{item.day} | ")
+    return _Line(statement_keys(item.in_one_line), line, name, item)
 
 
-def _tell(note: Note, lines: Iterable[_Line]) -> Result:
+def _tell(notes: SessionNotes, lines: Iterable[_Line]) -> Result:
     """The first few lines that are new to the session and that there is room for."""
+    note = notes.recalled
     records = [record.split() for record in note.read() if record.strip()]
     given = {key for _, *keys in records for key in keys}
     spent = sum(int(length) for length, *_ in records if length.isdecimal())
@@ -128,7 +157,10 @@ def _tell(note: Note, lines: Iterable[_Line]) -> Result:
             continue
         note.add(" ".join([str(length), *keys]))
         given, room = given | keys, room - length
-        told.append(line.text)
+        told.append(line)
+        if line.item:
+            Loaded(notes).add(line.item.path, hashes_of([line.item]))
         if len(told) == _MOST_LINES:
             break
-    return Result("\n".join(told))
+    names = "; ".join(shorten(line.name, 50) for line in told)
+    return Result("\n".join(line.text for line in told), shown=names and f"Recalled: {names}")

@@ -1,5 +1,7 @@
 """`close`, `remember` and `forget`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from pmm.edit.close import close_session, new_items, read_wrap_up, replaces_anything
@@ -16,8 +18,18 @@ from pmm.memory.items import ItemKind
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.session import has_unseen_handoff, note_wrap_up
 from pmm.operations.views.hints import hints
+from pmm.system.loaded import Loaded
 from pmm.system.notes import TERMINAL
 from pmm.wording import as_saved
+
+
+@contextmanager
+def _own_changes(call: Call) -> Iterator[None]:
+    """A session needn't be told what it has replaced itself."""
+    loaded = Loaded(call.notes)
+    changed_by_others = loaded.changed()
+    yield
+    loaded.catch_up([path for path in loaded.changed() if path not in changed_by_others])
 
 
 def close(call: Call, wrap_up: Data) -> Result:
@@ -29,7 +41,8 @@ def close(call: Call, wrap_up: Data) -> Result:
         return checked, close_session(editor, checked, has_unseen_handoff(editor, notes))
 
     load = partial(open_editor, others=replaces_anything(wrap_up))
-    editor, (checked, done) = save(call.root, change, load)
+    with _own_changes(call):
+        editor, (checked, done) = save(call.root, change, load)
     note_wrap_up(editor, notes)
     if editor.tree.changes:
         contacts = checked.get("contacts", [])
@@ -38,13 +51,14 @@ def close(call: Call, wrap_up: Data) -> Result:
 
 
 def remember(
-    call: Call, text: str, file: str = "", section: str = "", replaces: str = ""
+    call: Call, text: str, file: str = "", section: str = "", replaces: str = "", when: str = ""
 ) -> Result:
     if section and not file:
         raise CannotRunError("--section needs --in FILE")
 
     def change(editor: Editor) -> tuple[NewItem, list[str]]:
         new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))
+        new = new._replace(when=check_text(when))
         if not file:
             # current-state.md has no lessons, and what it keeps is decisions.
             if editor.layout.has_lessons:
@@ -57,7 +71,8 @@ def remember(
             done += room_made(editor)
         return new, done
 
-    editor, (new, done) = save(call.root, change, partial(open_editor, others=bool(replaces)))
+    with _own_changes(call):
+        editor, (new, done) = save(call.root, change, partial(open_editor, others=bool(replaces)))
     if done:
         done.append(as_saved(text))
     if editor.tree.changes and not replaces:
@@ -71,5 +86,6 @@ def forget(call: Call, words: str) -> Result:
     def change(editor: Editor) -> list[str]:
         return list(retire(editor, find_one(editor, Request(words))))
 
-    editor, done = save(call.root, change)
+    with _own_changes(call):
+        editor, done = save(call.root, change)
     return result_of(editor, *done or ["That is retired already; nothing changed."])

@@ -35,6 +35,7 @@ OPERATIONS = {
     "start_session": "wake",
     "recall_for_prompt": "recall",
     "recall_for_file": "recall",
+    "recall_changes": "recall",
     "check_edit": "feedback",
     "ask_for_diary": "unattended",
     "save_summary": "unattended",

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from pmm.memory.formats.layout import DIARY
 from pmm.memory.history import session_number
+from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory, open_memory
-from pmm.memory.startup import unfilled_files
+from pmm.memory.startup import loaded_at_start, unfilled_files
 from pmm.operations.call import Call, Result
 from pmm.operations.session import forgotten_wrap_ups, note_waking
 from pmm.operations.views.briefing import briefing
+from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
 from pmm.wording import count
 
@@ -27,6 +29,10 @@ def start_session(call: Call) -> Result:
     is_new = memory.state.clone and not os.path.isdir(memory.state.folder)
     if not notes.started.read():  # a compaction starts the same session again
         notes.started.write([call.session])
+    loaded = Loaded(notes)
+    for document in memory.cached(loaded_at_start):
+        if document.path not in loaded.lines and memory.contents_of(document.path) in KNOWLEDGE:
+            loaded.add(document.path)
     # The briefing comes first, since the imports were read before anything could be delivered.
     text = _briefing(memory, notes, hook=True)
     if is_new or memory.private.files_in(memory.private.waiting):

@@ -61,6 +61,7 @@ class SessionNotes:
         # Since its last compaction: what recall has told it, and the Markdown that it has read.
         self.recalled = Note(state, "recalled", session)
         self.files_read = Note(state, "read", session)
+        self.loaded = Note(state, "loaded", session)  # hashes of the lines in its context
         # The handoff that it has seen, and the sessions without a wrap-up that it has heard of.
         self.seen = Note(state, "seen", session)
         self.told = Note(state, "told", session)
@@ -88,7 +89,7 @@ class SessionNotes:
 
     def forget_context(self) -> None:
         """After a compaction, what was said is gone from the context, and may be said again."""
-        for note in (self.recalled, self.files_read, self.sources):
+        for note in (self.recalled, self.files_read, self.loaded, self.sources):
             note.take()
 
     def clear(self) -> None:

@@ -73,9 +73,10 @@ class Tree:
             self._listings[folder] = found
         return self._listings[folder]
 
-    def pass_over(self, folder: str) -> None:
-        """From now on it seems empty: for a reader that has no use for its thousands of files."""
-        self._listings[folder] = {}
+    def pass_over(self, folder: str, but: str = "") -> None:
+        """From now on it seems to hold nothing `but` the names that start so. It may be huge."""
+        entries = self.listing(folder) if but else {}
+        self._listings[folder] = {n: e for n, e in entries.items() if n.lower().startswith(but)}
 
     def on_disk(self, path: str) -> str:
         """The full path, with each name in the form that the disk has."""

@@ -285,3 +285,41 @@ def test_a_thread_comes_with_its_deadline_and_is_dated_by_its_opening(project):
     )
     assert "due 2030-04-09" in ask(project, "When is the Globex audit?")
     assert "(2020-01-01)" in project.ok("search", "audit")
+
+
+def start(project):
+    answer(event(project, hook_event_name="SessionStart", source="startup"))
+
+
+def test_a_session_hears_once_of_what_another_has_replaced(project):
+    project.ok("remember", "Deploy with Capistrano", "--when", "ship")
+    project.ok("remember", "Initech: 700 a day", "--in", "sales/terms.md")
+    project.close("A", decisions=[{"text": "Use Typeform", "why": "cheap"}])
+    start(project), read(project, "memory/sales/terms.md")
+    assert "Typeform" in ask(project, "Typeform?")
+    project.ok("remember", "Something else")
+    assert ask(project, "go on") == ""
+    project.ok("remember", "Deploy with Kamal", "--replaces", "Capistrano")
+    project.replace("memory/sales/terms.md", "700", "800")
+    project.close("B", decisions=[{"text": "Use Tally", "why": "x", "replaces": "Use Typeform"}])
+    said = ask(project, "go on")
+    assert len(said.splitlines()) == 3
+    assert all(new in said for new in ("by: Deploy with Kamal", "Initech: 800", "by: Use Tally"))
+    assert ask(project, "go on") == ""
+
+
+def test_it_hears_nothing_of_its_own_changes_or_of_a_lesson_that_only_moved(project):
+    project.ok("remember", "Deploy with Capistrano"), project.ok("remember", "Tag first")
+    start(project)
+    project.ok("forget", "Capistrano", session="s1")
+    assert ask(project, "go on") == ""
+    project.close("Many", lessons=[f"Shelf {number}" for number in range(220)])
+    assert "Tag first" in project.read(OLDER) and ask(project, "go on") == ""
+    project.ok("forget", "Tag first")
+    assert '"Tag first" was retired' in ask(project, "go on")
+
+
+def test_the_user_is_shown_what_was_recalled(project):
+    asked = event(project.write(OLDER, REDIS), hook_event_name="UserPromptSubmit", prompt="Redis?")
+    answer(asked)
+    assert asked.shown == "Recalled: We removed Redis: evictions logged people out"

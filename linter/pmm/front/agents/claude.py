@@ -41,6 +41,7 @@ class Event:
         self._tool_input = given if isinstance(given, dict) else {}
         # `cwd` follows Claude into a worktree, where CLAUDE_PROJECT_DIR stays behind.
         self.folders = [self._text("cwd") or ".", os.environ.get("CLAUDE_PROJECT_DIR") or "."]
+        self.shown = ""  # a line about the answer, for the user
         self.root = ""  # the project that it concerns, once that has been found
 
     def _text(self, key: str) -> str:

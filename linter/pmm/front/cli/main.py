@@ -109,7 +109,13 @@ def wake(task: tuple[str, ...]) -> None:
 @click.option(
     "--replaces", metavar="WORDS", default="", help="Words from the line that is now untrue."
 )
-def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> None:
+@click.option(
+    "--when",
+    metavar="WORDS",
+    default="",
+    help="What one would say when it matters: 'charge, price'.",
+)
+def remember(words: tuple[str, ...], file: str, section: str, replaces: str, when: str) -> None:
     """Save one lesson now, or with --in one fact.
 
     Put each text in single quotes, where $950 stays $950. Write an apostrophe as '\\'' in sh; in
@@ -119,7 +125,7 @@ def remember(words: tuple[str, ...], file: str, section: str, replaces: str) -> 
     is its name, then a line per step. A deadline is a thread: `thread add TITLE --due DATE`. A
     decision waits for `close`.
     """
-    run("remember", text=_text(words), file=file, section=section, replaces=replaces)
+    run("remember", text=_text(words), file=file, section=section, replaces=replaces, when=when)
 
 
 @cli.command()

@@ -34,6 +34,7 @@ class Field(NamedTuple):
 
 
 _REPLACES = Field("replaces", "words from the old line", "if it makes one untrue", rare=True)
+_WHEN = Field("when", "cue, words")
 _WORKSPACE = Field(
     "workspace", "name", "from the routing table", applies=lambda layout: layout.has_workspaces
 )
@@ -110,6 +111,10 @@ FIELDS = (
         shape=Shape.TABLES,
         keys=(
             Field("text", "What failed, and what to do instead", required=True),
+            _WHEN._replace(
+                example="deploy, ship it",
+                remark="about five things one would say when it matters, in words the text lacks",
+            ),
             _REPLACES,
             *_unshown([Field("why"), _WORKSPACE]),
         ),
@@ -123,6 +128,7 @@ FIELDS = (
         keys=(
             Field("text", "What was decided", required=True),
             Field("why", "The reason"),
+            _WHEN,
             _WORKSPACE,
             _REPLACES,
         ),
@@ -139,6 +145,7 @@ FIELDS = (
             Field("file", "name/file.md", "under memory/", required=True),
             Field("section", "Heading", "if the file has headings"),
             Field("text", "One fact, or the steps of a process"),
+            _WHEN,
             _REPLACES,
             Field(
                 "row",

@@ -4,9 +4,9 @@ import re
 from datetime import date
 
 from pmm.memory.formats.layout import TOPICS
-from pmm.memory.items import KNOWLEDGE, ItemKind
+from pmm.memory.items import KNOWLEDGE, Item, ItemKind
 from pmm.memory.memory import Memory
-from pmm.memory.recall.nearby import Found, item_near
+from pmm.memory.recall.nearby import item_near
 from pmm.memory.startup import loaded_at_start
 from pmm.text.words import lower_plain
 
@@ -33,7 +33,7 @@ def _is_a_workspaces_facts(memory: Memory, path: str) -> bool:
     return in_a_workspace and memory.contents_of(path) is ItemKind.FACT
 
 
-def items_naming(memory: Memory, file: str) -> list[Found]:
+def items_naming(memory: Memory, file: str) -> list[Item]:
     """Those that still hold, newest first."""
     wanted, found = lower_plain(file), []
     name = wanted.rpartition("/")[2]
@@ -44,8 +44,8 @@ def items_naming(memory: Memory, file: str) -> list[Found]:
             if _names(line, wanted):
                 found.append(item_near(source, number))
     latest = dict.fromkeys(reversed(found))
-    current = [each for each in latest if each.item.kind in KNOWLEDGE and not each.item.ending]
-    return sorted(current, key=lambda each: each.item.day or date.min, reverse=True)
+    current = [each for each in latest if each.kind in KNOWLEDGE and not each.ending]
+    return sorted(current, key=lambda each: each.day or date.min, reverse=True)
 
 
 def _names(line: str, file: str) -> bool:

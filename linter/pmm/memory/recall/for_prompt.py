@@ -19,7 +19,7 @@ from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.items import KNOWLEDGE, Item
 from pmm.memory.memory import Memory
 from pmm.memory.recall.matching import matching_threads
-from pmm.memory.recall.nearby import Found, item_near, text_of
+from pmm.memory.recall.nearby import item_near, text_of
 from pmm.memory.startup import loaded_at_start
 from pmm.text.blocks import BlockKind, headings_above
 from pmm.text.ranking import Corpus, count_in
@@ -38,10 +38,6 @@ _SHORT_PROMPT, _USUAL_PROMPT, _PROMPT_MATTERS = 3, 6, 0.3
 _SMALL_MEMORY = 1_000  # lines; in fewer, any word would seem common
 _WORTH = {WordKind.EVERYDAY: 0.55, WordKind.NUMBER: 0.3, WordKind.PAIR: 0.4, WordKind.FOREIGN: 0.7}
 _TITLE = 100  # characters of an item that has no heading and no bold opening
-_PUT_ASIDE = r"""(?ix)
-      \W* (?: retired | super[sc]eded | archived? | obsolete ) (?:\ [^\W\d]+)? \W* (?:\(.*)? $
-    | \W* (?:\w+\ )? template \W* $
-"""
 
 
 class _Fit(NamedTuple):
@@ -57,7 +53,7 @@ def open_thread_for(memory: Memory, prompt: str) -> Thread | None:
     return next(iter(matching_threads(prompt, threads)), None)
 
 
-def recall(memory: Memory, wanted: Sequence[Term]) -> list[Found]:
+def recall(memory: Memory, wanted: Sequence[Term]) -> list[Item]:
     """The lessons, facts and decisions that a prompt is surely about, best first."""
     paths = [*memory.paths(FileKind.RETIRED), *memory.paths_holding(*KNOWLEDGE)]
     corpus = Corpus(text_of(memory, path) for path in paths)
@@ -68,32 +64,29 @@ def recall(memory: Memory, wanted: Sequence[Term]) -> list[Found]:
     for term in rarity:
         for row, weight in rows[term].items():
             rough[row] = rough.get(row, 0) + rarity[term] * _WORTH.get(term.kind, 1) * weight
-    fits: dict[Found, _Fit] = {}
+    fits: dict[Item, _Fit] = {}
     for row in nlargest(_CONSIDERED, rough, key=lambda row: (rough[row], row)):
         index, line = corpus.place(row)
         found = _knowledge_at(memory, paths[index], line)
         if found and found not in fits:
-            fits[found] = _fit(found.item, wanted, rarity)
+            fits[found] = _fit(found, wanted, rarity)
     return _best(memory, fits)
 
 
-def _knowledge_at(memory: Memory, path: str, line: int) -> Found | None:
+def _knowledge_at(memory: Memory, path: str, line: int) -> Item | None:
     """For the words of a heading or of front matter, the first item below it."""
     file = memory.file(path)
     if not file or not file.document.line(line):
         return None
-    found = item_near(file, line)
-    if found.item.form in (BlockKind.HEADING, BlockKind.FRONT_MATTER):
-        for below in range(found.lines.stop, found.lines.stop + 5):
-            if found.item.kind not in KNOWLEDGE:
-                found = item_near(file, min(below, len(file.document.lines)))
-    item = found.item
-    if item.kind not in KNOWLEDGE or any(re.match(_PUT_ASIDE, title) for title in item.headings):
-        return None
-    return found
+    item = item_near(file, line)
+    if item.form in (BlockKind.HEADING, BlockKind.FRONT_MATTER):
+        for below in range(item.lines.stop, min(item.lines.stop + 5, len(file.document.lines) + 1)):
+            if item.kind not in KNOWLEDGE:
+                item = item_near(file, below)
+    return item if item.kind in KNOWLEDGE else None
 
 
-def _best(memory: Memory, fits: dict[Found, _Fit]) -> list[Found]:
+def _best(memory: Memory, fits: dict[Item, _Fit]) -> list[Item]:
     """Each subject gets one before any gets two.
 
     In place of what has ended comes what replaced it: "Use Tally", when asked for Typeform.
@@ -102,7 +95,7 @@ def _best(memory: Memory, fits: dict[Found, _Fit]) -> list[Found]:
     for found, fit in sorted(fits.items(), key=lambda pair: -pair[1].score):
         if fit.score < _ENOUGH:
             break
-        ending = found.item.ending
+        ending = found.ending
         current = _holder_of(memory, statement(ending.successor)) if ending else found
         if not current:
             continue
@@ -115,13 +108,13 @@ def _best(memory: Memory, fits: dict[Found, _Fit]) -> list[Found]:
     return list(dict.fromkeys(first + more))
 
 
-def _holder_of(memory: Memory, successor: str) -> Found | None:
+def _holder_of(memory: Memory, successor: str) -> Item | None:
     for path in memory.paths_holding(*KNOWLEDGE) if successor else ():
         if successor not in (text := text_of(memory, path)):
             continue
         for number, line in enumerate(text.split("\n"), 1):
             found = successor in line and _knowledge_at(memory, path, number)
-            if found and not found.item.ending:
+            if found and not found.ending:
                 return found
     return None
 
@@ -196,13 +189,13 @@ def _context(item: Item) -> Iterator[str]:
             yield description(document.text[: document.front_matter_end])
 
 
-def not_in_context(memory: Memory, found: list[Found], has_read: Collection[str]) -> list[Found]:
+def not_in_context(memory: Memory, found: list[Item], has_read: Collection[str]) -> list[Item]:
     """Less what Claude has: the files that load at start, and those that it has read."""
     if not found:
         return []
     documents = [*memory.cached(loaded_at_start), *filter(None, map(memory.document, has_read))]
     lines = lower_plain("\n".join(document.text for document in documents)).split("\n")
-    return [each for each in found if not _is_in(lines, each.item)]
+    return [each for each in found if not _is_in(lines, each)]
 
 
 def _is_in(context: list[str], item: Item) -> bool:

@@ -2,21 +2,17 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
-from pmm.memory.items import File, Item
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.items import File, Item, ItemKind, items_from
 from pmm.memory.memory import Memory
 from pmm.system.tree import UnreadableError
-from pmm.text.blocks import headings_above
-from pmm.text.document import Document
+from pmm.text.blocks import BlockKind, grouped, headings_above, lines_of, read_blocks
+from pmm.text.document import Document, Heading
 
-_LONG_FILE, _STRETCH, _MARGIN = 1_500, 20, 60  # lines
-_GOES_ON = re.compile(r"\s|[-*+|<]|\d+[.)] |$")  # a line of a list or a table
-
-
-class Found(NamedTuple):
-    item: Item
-    lines: range  # in the whole file; the item's own may be those of an extract
+_LONG = 200  # lines; far more than any section that is one lesson or fact
+_OUR_DECISION = r"## \d{4}-\d\d-\d\d \| \w"
+_ENDS_A_LIST = re.compile(r"\n(?!- [^\s-]|  |\n|<!-- when:[^<>\n]*-->\n)")
 
 
 def text_of(memory: Memory, path: str) -> str:
@@ -28,26 +24,48 @@ def text_of(memory: Memory, path: str) -> str:
         return ""
 
 
-def item_near(file: File, line: int) -> Found:
-    if len(file.document.lines) <= _LONG_FILE:
-        item = file.item_at(line)
-        return Found(item, item.lines)
-    extract, numbers = _extract(file, line - line % _STRETCH)
-    item = extract.item_at(numbers.index(line) + 1)
-    return Found(item, range(numbers[item.line - 1], numbers[item.lines[-1] - 1] + 1))
-
-
-@lru_cache(maxsize=64)
-def _extract(file: File, start: int) -> tuple[File, list[int]]:
-    """A stretch below its headings and the opening of its list or table, and its line numbers."""
+def item_near(file: File, line: int) -> Item:
+    """What `File.item_at` gives. The two forms that wrap-ups pile up are read by themselves."""
     document = file.document
-    first, last = max(1, start - _MARGIN), min(len(document.lines), start + _STRETCH + _MARGIN)
-    while first > 1 and not document.prose_lines[first - 1].strip():  # never inside code
-        first -= 1
-    opening = first
-    while opening > 1 and _GOES_ON.match(document.lines[opening - 1]):
-        opening -= 1
-    headings = (heading.line for heading in headings_above(document, first))
-    numbers = sorted({*headings, *range(opening, min(first, opening + 4)), *range(first, last + 1)})
-    text = "".join(f"{document.line(number)}\n" for number in numbers)
-    return File(Document(file.path, text), file.kind, file.is_private, file.is_state), numbers
+    if len(document.lines) <= _LONG:
+        return file.item_at(line)
+    heading = (Heading(0, "", 0, len(document.lines)), *headings_above(document, line))[-1]
+    lines = None
+    if file.holds is ItemKind.DECISION:
+        lines = _decision_at(document, heading)
+    elif file.kind in (FileKind.LESSONS, FileKind.NOTE):
+        lines = _bullet_at(document, heading, line)
+    if not lines or file.is_state:
+        return file.item_at(line)
+    return _item_of(file, lines)
+
+
+@lru_cache(maxsize=256)
+def _item_of(file: File, lines: range) -> Item:
+    if file.holds is ItemKind.DECISION:
+        return Item(file, file.holds, lines)
+    return items_from(file, read_blocks(file.document, lines))[0]
+
+
+def _decision_at(document: Document, heading: Heading) -> range | None:
+    """None unless it has our heading, and only plain paragraphs below that."""
+    lines = range(heading.line, document.last_filled_line(heading.line, heading.end) + 1)
+    if not re.match(_OUR_DECISION, document.line(heading.line)):
+        return None
+    plain = (BlockKind.PARAGRAPH, BlockKind.COMMENT)
+    return lines if all(b.kind in plain for b in read_blocks(document, lines)[1:]) else None
+
+
+def _bullet_at(document: Document, heading: Heading, line: int) -> range | None:
+    """None unless a long, plain list starts right below its heading, and so has no lead-in."""
+    prose = document.prose_lines
+    opening = next((n for n in range(heading.line + 1, line + 1) if prose[n - 1].strip()), 0)
+    if heading.end - heading.line < _LONG or not document.line(opening).startswith("- "):
+        return None
+    first = next((n for n in range(line, opening, -1) if prose[n - 1].startswith("- ")), opening)
+    following = (n for n in range(line + 1, heading.end + 1) if prose[n - 1].startswith("- "))
+    stop = next(following, heading.end + 1)
+    if _ENDS_A_LIST.search(f"\n{document.between(opening, stop - 1)}\n  "):
+        return None
+    groups = grouped(read_blocks(document, range(first, stop)))
+    return lines_of(groups[0]) if len(groups) == 1 else None
