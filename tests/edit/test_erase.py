@@ -197,7 +197,7 @@ def test_a_worktrees_draft_does_not_bring_it_back(project, tmp_path):
     project.commit().git("worktree", "add", tmp_path / "tree")
     tree = Folder(tmp_path / "tree").write(DRAFT, TEXT)
     tree.close()
-    assert "in other worktrees" in project.ok("erase", TEXT, "--yes")
+    assert f"in another worktree, {tree.path}" in project.ok("erase", TEXT, "--yes")
     tree.close("Again")
     assert holders(tmp_path) == []
 
@@ -218,7 +218,8 @@ def test_claude_codes_own_memory_loses_it_or_is_named(project, tmp_path, monkeyp
     with monkeypatch.context() as sandbox:
         sandbox.setattr(os, "access", lambda path, mode: Path(path) != own.path)
         assert "can't be written from here" in project.refused("erase", TEXT, "--yes")
-    assert "1 file in Claude Code's own memory" in project.ok("erase", TEXT, "--yes")
+    assert f"1 file in Claude Code's own memory, {own.path}" in project.refused("erase", TEXT)
+    project.ok("erase", TEXT, "--yes")
     assert own.read("MEMORY.md") == "- [removed] pays late\n"
 
 

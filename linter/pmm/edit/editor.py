@@ -50,7 +50,8 @@ def editable(editor: Editor, path: str, blank: str | None = None) -> Document:
         editor.write(path, blank)
     document = editor.document(path)
     if document is None:
-        cause = editor.unreadable.get(path, f"is missing; bring it back with `git restore {path}`")
+        cause = str(editor.unreadable.get(path, ""))
+        cause = cause or f"is missing; bring it back with `{editor.git.way_back(path)}`"
         raise RefusedError(f"{path} {cause}. Nothing was written")
     if lines := conflict_lines(document):
         raise RefusedError(

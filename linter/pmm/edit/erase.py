@@ -24,6 +24,7 @@ from pmm.memory.sync_copies import sync_copies
 from pmm.system.cache import project_cache
 from pmm.system.clone import repository_top
 from pmm.system.lock import locked
+from pmm.system.state import SPARE
 from pmm.system.store import Write, write_all, write_for
 from pmm.system.tree import Tree, UnreadableError
 from pmm.text.document import Document
@@ -91,16 +92,23 @@ def _places(memory: Memory) -> Iterator[Place]:
         for folder in (DRAFTS, INBOX):
             paths += other.walk(other.in_disk_case(folder))
         if private.home and other.root == private.home.root:
-            yield Place(other, paths, "in the main checkout")
+            yield Place(other, paths, f"in the main checkout, {other.root}")
         else:
-            yield Place(other, paths, "in other worktrees")
+            yield Place(other, paths, f"in another worktree, {other.root}")
+        spare = Tree(os.path.join(other.root, SPARE))
+        yield Place(spare, list(spare.walk("")), _OWN)
     # This is loaded in every session, and `init --auto-memory` copies from it.
     claudes = Tree(auto_memory_folder(memory.tree, memory.git))
     if not os.path.join(claudes.root, "").startswith(os.path.join(root, "")):
         notes = [path for path in claudes.walk("") if path.lower().endswith(".md")]
-        yield Place(claudes, notes, "in Claude Code's own memory of this project")
+        yield Place(claudes, notes, f"in Claude Code's own memory, {claudes.root}")
     # 0.1.0 kept notes in the cache.
-    for folder in (memory.state.folder, *memory.state.left_behind(), project_cache(root)):
+    for folder in (
+        memory.state.folder,
+        memory.state.spare,
+        *memory.state.left_behind(),
+        project_cache(root),
+    ):
         own = Tree(folder)
         yield Place(own, list(own.walk("")), _OWN)
 

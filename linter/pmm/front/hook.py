@@ -36,7 +36,10 @@ def run_hook(notice: str = "") -> None:
 
 
 def answer(event: Event) -> str:
-    return _ANSWERS[event.name](event, SessionNotes(event.root, event.session))
+    notes = SessionNotes(event.root, event.session)
+    if notes.state.can_take_in_spare:
+        _perform("take_in_spare", event)
+    return _ANSWERS[event.name](event, notes)
 
 
 def _project_of(event: Event) -> str:

@@ -23,6 +23,7 @@ from pmm.memory.formats.layout import LAYOUTS, FileKind, Layout
 from pmm.memory.memory import Memory
 from pmm.memory.safekeeping import back_up
 from pmm.memory.startup import loaded_at_start
+from pmm.system.git import git_environment
 from pmm.system.lock import locked
 from pmm.system.store import save_tree
 from pmm.system.tree import Tree
@@ -149,7 +150,13 @@ def adopt(root: str, answers: Answers, dry_run: bool, start_git: bool = False) -
 
 
 def _start_git(root: str) -> str:
-    started = subprocess.run(["git", "init", "--quiet"], cwd=root, capture_output=True, check=False)
+    started = subprocess.run(
+        ["git", "init", "--quiet"],
+        cwd=root,
+        env=git_environment(),
+        capture_output=True,
+        check=False,
+    )
     if started.returncode:
         reason = started.stderr.decode(errors="replace").strip().partition("\n")[0]
         return f"The memory works without git, which couldn't start a repository: {reason}"

@@ -38,8 +38,12 @@ class PrivateMemory:
         if config.present:  # in any layout, a session that ends unsaved goes to the diary
             self.places = [*self.places, f"{DIARY}/"]
         self._prefixes = tuple(place.lower().rstrip("/") + "/" for place in self.places)
-        self.saved = Tree(self.state.path("saved"))
-        self.waiting = Tree(self.state.path("waiting"))
+        folder = self.state.folder
+        has_spare = self.state.is_read_only or os.path.isdir(f"{self.state.spare}/waiting")
+        if self.state.is_linked and has_spare and self.home:
+            folder = self.state.spare
+        self.saved = Tree(f"{folder}/saved")
+        self.waiting = Tree(f"{folder}/waiting")
         self.ignored = Tree(self.state.path("ignored"))
         self.read_at_home: dict[str, bytes] = {}
 

@@ -20,12 +20,10 @@ from pmm.system.store import Write, write_all, write_for
 from pmm.system.tree import Tree, UnreadableError
 
 
-def _in_state(
-    private: PrivateMemory, place: Tree, path: str, data: bytes | None, sources: list[str]
-) -> Iterator[Write]:
+def _in_state(place: Tree, path: str, data: bytes | None, sources: list[str]) -> Iterator[Write]:
     target = place.on_disk(path)
     if (found := files.content(target)) != data:
-        yield Write(path, private.state.folder, target, data, files.hash_of(found), sources)
+        yield Write(path, os.path.dirname(place.root), target, data, files.hash_of(found), sources)
 
 
 def writes_for(memory: Memory, path: str) -> Iterator[Write]:
@@ -37,9 +35,11 @@ def writes_for(memory: Memory, path: str) -> Iterator[Write]:
     if data is None:
         raise RefusedError(f"{path} is private, so it can only be removed in the main checkout")
     sources = [tree.real_path(path), *tree.sources_of(path)]
-    yield from _in_state(private, private.waiting, path, data, sources)
+    with contextlib.suppress(OSError):  # the write will name the cause
+        private.state.make_writable()
+    yield from _in_state(private.waiting, path, data, sources)
     if path in private.read_at_home:  # so that a later edit there can be told from this one
-        yield from _in_state(private, private.saved, path, private.read_at_home[path], sources)
+        yield from _in_state(private.saved, path, private.read_at_home[path], sources)
 
 
 def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write]:
@@ -55,8 +55,8 @@ def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write
         home.change(path, data)
         first.append(write_for(home, home.in_disk_case(path))._replace(sources=sources))
         if private.covers(path):
-            last += _in_state(private, private.saved, path, data, sources)
-        last += _in_state(private, private.waiting, path, None, [])
+            last += _in_state(private.saved, path, data, sources)
+        last += _in_state(private.waiting, path, None, [])
     return first + last
 
 
@@ -100,9 +100,7 @@ def _ignore_again(private: PrivateMemory, home: Tree) -> list[Write]:
 def discard(private: PrivateMemory) -> list[str]:
     """Deletes the copies of the files that have vanished. The caller holds the lock."""
     places = (private.waiting, private.saved, private.ignored)
-    write_all(
-        [w for p in private.vanished for t in places for w in _in_state(private, t, p, None, [])]
-    )
+    write_all([w for p in private.vanished for t in places for w in _in_state(t, p, None, [])])
     if private.taken_by_git:
         os.unlink(private.state.path(WAS_SHARED))
     return private.vanished

@@ -21,6 +21,7 @@ class Traces(NamedTuple):
     first_commit: str  # its short hash and its day, or nothing
     is_pushed: bool
     is_staged: bool
+    is_partial: bool
     other_files: list[str]  # in this checkout
     other_checkouts: list[str]
 
@@ -33,6 +34,7 @@ def find_traces(git: Git, forms: Collection[str]) -> Traces:
         commits[0] if commits else "",
         is_pushed,
         bool(_files_holding(git, forms, "--cached")),
+        bool(git.text("config", "--get-regexp", r"^remote\..*\.promisor$")),
         _files_holding(git, forms, "--untracked"),
         [top for top in git.other_checkouts() if _files_holding(Git(top), forms, "--untracked")],
     )
@@ -90,7 +92,7 @@ def _where(plan: erasing.Plan, erasure: Erasure) -> Iterator[str]:
             yield f"{erasure.hidden_in(path)}, {'lines' if lines[1:] else 'line'} {numbers}"
     labels = [holder.label for holder in plan.holders if holder.label]
     for label in dict.fromkeys(labels):
-        yield f"{count(labels.count(label), 'file')} {label}"
+        yield erasure.hidden_in(f"{count(labels.count(label), 'file')} {label}")
 
 
 def _what_is_left(root: str, text: str, plan: erasing.Plan, erasure: Erasure) -> Iterator[str]:
@@ -128,5 +130,7 @@ def _in_history(traces: Traces) -> Iterator[str]:
         yield "Only rewriting the history, with a tool such as git-filter-repo, takes it out."
     elif traces.is_staged:
         yield "No commit holds it, but it is staged: `git add` these files again before you commit."
+    elif traces.is_partial:
+        yield "This is a partial clone, so git's history may hold it."
     else:
         yield "Git's history of the memory doesn't hold it."

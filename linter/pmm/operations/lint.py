@@ -24,6 +24,7 @@ def lint(
 ) -> Result:
     memory, asides = Memory(Tree(call.root)), []
     if base is not None:
+        memory.git.may_fetch = True
         memory.base = merge_base(memory.git, base)
     if auto_memory and (fix or diff):
         raise CannotRunError("--auto-memory only checks; leave out --fix and --diff")

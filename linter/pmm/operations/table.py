@@ -40,6 +40,7 @@ OPERATIONS = {
     "ask_for_diary": "unattended",
     "save_summary": "unattended",
     "end_session": "unattended",
+    "take_in_spare": "unattended",
 }
 
 

@@ -6,6 +6,7 @@ A hook has only seconds before the client stops it, and no one tries again.
 import contextlib
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -20,7 +21,9 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.history import session_number
 from pmm.memory.memory import Memory
 from pmm.operations.call import Call, Result
+from pmm.system.lock import locked
 from pmm.system.notes import WRAPPED_UP, SessionNotes
+from pmm.system.tree import Tree
 from pmm.text.damage import HIDDEN_CHARACTERS
 from pmm.text.document import Document
 from pmm.text.secrets.scan import mask
@@ -165,6 +168,28 @@ def _save_to_diary(root: str, sections: Mapping[str, str]) -> str:
         return save(root, add, _load, patience=_PATIENCE)[1]
     except RefusedError:
         return leave_diary_entry(editor, session_number(editor), clean)
+
+
+def take_in_spare(call: Call) -> Result:
+    """What commands in a sandbox couldn't put into the state folder, or deliver."""
+    state = call.notes.state
+    spare = Tree(state.spare)
+    if os.path.islink(state.spare) or spare.is_link("notes"):
+        return Result("")
+    with contextlib.suppress(OSError, RefusedError), locked(call.root, _PATIENCE):
+        for path in spare.walk("notes"):
+            target = os.path.join(state.make(os.path.dirname(path)), os.path.basename(path))
+            if not spare.is_link(path):
+                shutil.copy2(spare.on_disk(path), target)  # a note's time counts too
+                if not os.path.getsize(target):  # it was taken
+                    os.unlink(target)
+        shutil.rmtree(spare.on_disk("notes"))
+    catch_up(call.root)
+    with contextlib.suppress(RefusedError), locked(call.root, _PATIENCE):
+        if not any(Tree(state.spare).walk("waiting")):
+            for name in ("waiting", "saved"):
+                shutil.rmtree(spare.on_disk(name), ignore_errors=True)
+    return Result("")
 
 
 def catch_up(root: str) -> list[str]:

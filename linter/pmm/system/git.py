@@ -10,6 +10,28 @@ from pmm.system.clone import repository_top
 if TYPE_CHECKING:
     from subprocess import CompletedProcess
 
+# Git's defaults, for each setting that would change what is read here.
+_SETTINGS = """
+    color.ui=never color.branch=never color.diff=never color.grep=never color.status=never
+    column.ui=never i18n.logOutputEncoding=UTF-8 submodule.recurse=false
+    diff.autoRefreshIndex=true diff.mnemonicPrefix=false diff.noprefix=false diff.relative=false
+    diff.renames=true diff.srcPrefix=a/ diff.dstPrefix=b/
+    grep.column=false grep.fullName=false grep.lineNumber=false
+    log.follow=false log.showRoot=true log.showSignature=false
+    status.branch=false status.showUntrackedFiles=normal
+"""
+# Git gives these to its own hooks, where they hold only at the top of one checkout.
+_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX")
+
+
+def git_environment() -> dict[str, str]:
+    """The user's, less what would point git elsewhere or change how it reads a path."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _LOCATIONS and not name.endswith("_PATHSPECS")
+    }
+
 
 class Git:
     """All paths are relative to `root`, which may be below the repository's top."""
@@ -17,6 +39,8 @@ class Git:
     def __init__(self, root: str) -> None:
         self.root = root
         self.top = repository_top(root)
+        # Whether a partial clone may download old versions. Only where the user has asked for them.
+        self.may_fetch = False
 
     @property
     def subfolder(self) -> str:
@@ -38,10 +62,15 @@ class Git:
             return None
         import subprocess
 
+        settings = (part for setting in _SETTINGS.split() for part in ("-c", setting))
+        environment = git_environment()
+        if not self.may_fetch:  # a git that doesn't know the first is stopped by the second
+            environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
         try:
             return subprocess.run(
-                ["git", "--no-optional-locks", *arguments],
+                ["git", "--no-optional-locks", *settings, *arguments],
                 cwd=self.root,
+                env=environment,
                 input=os.fsencode(stdin),
                 capture_output=True,
                 check=False,
@@ -99,6 +128,12 @@ class Git:
             return None
         return {asked[name] for name in os.fsdecode(result.stdout).split("\0") if name in asked}
 
+    def way_back(self, path: str) -> str:
+        """The command that brings back a missing file. A sparse checkout may be leaving it out."""
+        if self.text("ls-files", "-t", "--", f":(literal){path}").startswith("S"):
+            return f"git sparse-checkout add {path.partition('/')[0]}"
+        return f"git restore {path}"
+
     def other_checkouts(self) -> list[str]:
         """The top folders of the clone's other worktrees."""
         listed = os.fsdecode(self.run("worktree", "list", "--porcelain") or b"").splitlines()
@@ -124,13 +159,12 @@ class Git:
 
     def _blobs(self, names: list[str]) -> dict[str, bytes]:
         asked = "".join(f"{name}\n" for name in names)
-        output = None
-        if names:
-            output = self.run("cat-file", "--batch", stdin=asked)
-        if not output:
+        if not names or not (result := self._call(["cat-file", "--batch"], asked)):
             return {}
-        blobs, position = {}, 0
+        blobs, output, position = {}, result.stdout, 0
         for name in names:
+            if position >= len(output):  # git has stopped at a version that a partial clone lacks
+                break
             end = output.index(b"\n", position)
             *_, kind, size = output[position:end].split()
             position = end + 1

@@ -8,25 +8,31 @@ from pmm.system.state import State
 
 TERMINAL = "terminal"  # stands in for the session of a command that no client started
 WRAPPED_UP = "wrapped up"
+_FRESH_KEPT = 100  # an older session is taken to know the erased text, which is the safe side
 
 
 class Note:
     """One list of lines. Losing a note only costs a reminder, so nothing here fails."""
 
     def __init__(self, state: State, kind: str, owner: str) -> None:
-        self._state, self._kind = state, kind
-        self._folder = state.path("notes", kind)
-        self.path = os.path.join(self._folder, short_hash(owner))
+        self._state, self._kind, self._name = state, kind, short_hash(owner)
+
+    @property
+    def path(self) -> str:
+        return self._state.readable("notes", self._kind, self._name)
 
     def add(self, line: str) -> None:
         self.write([line], mode="a")
 
     def write(self, lines: list[str], mode: str = "w") -> None:
         try:
-            self._state.make("notes", self._kind)
-            with open(self.path, mode, encoding="utf-8", errors="replace") as file:
+            folder = self._state.make_writable("notes", self._kind)
+            path = os.path.join(folder, self._name)
+            if mode == "a" and path != self.path:  # the spare one starts as a copy
+                lines = self.read() + lines
+            with open(path, mode, encoding="utf-8", errors="replace") as file:
                 file.writelines(f"{line}\n" for line in lines)
-            take_owner(self.path, self._folder)
+            take_owner(path, folder)
         except OSError:
             pass
 
@@ -34,15 +40,19 @@ class Note:
         return _lines(self.path)
 
     def take(self) -> list[str]:
-        return _lines(self.path, remove=True)
+        if not self._state.is_read_only:
+            return _lines(self.path, remove=True)
+        if lines := self.read():
+            self.write([])
+        return lines
 
     def everyones(self) -> list[list[str]]:
         """The notes of this kind on all sessions."""
         try:
-            names = sorted(os.listdir(self._folder))
+            names = sorted(os.listdir(self._state.path("notes", self._kind)))
         except OSError:
             return []
-        return [_lines(os.path.join(self._folder, name)) for name in names]
+        return [_lines(self._state.readable("notes", self._kind, name)) for name in names]
 
 
 class SessionNotes:
@@ -50,7 +60,7 @@ class SessionNotes:
 
     def __init__(self, root: str, session: str) -> None:
         self.root, self.session = root, session
-        state = State(root)
+        self.state = state = State(root)
         # Its ID. The note is rewritten when it wraps up, so its time says when.
         self.started = Note(state, "started", session)
         # Since its last wrap-up: the files that it has edited, and what the user has asked.
@@ -78,8 +88,8 @@ class SessionNotes:
         self._since_erasure.write([""])
 
     def note_fresh_start(self) -> None:
-        if self._since_erasure.read():
-            self._since_erasure.add(self.session)
+        if fresh := self._since_erasure.read():
+            self._since_erasure.write([*fresh[-_FRESH_KEPT:], self.session])
 
     @property
     def may_know_erased_text(self) -> bool:

@@ -2,6 +2,9 @@
 
 It lies in the clone's `.git`, which every worktree shares, a sandbox may write to, and `git clean`
 leaves alone. A project without git has it at its root.
+
+Below a repository's top, a sandbox leaves `.git` read-only. What a command can't put there goes to
+a spare folder at the project's root, and the next hook, which isn't sandboxed, takes it in.
 """
 
 import os
@@ -11,6 +14,7 @@ from pmm.system.clone import find_clone
 from pmm.system.ownership import make_folders
 
 WITHOUT_GIT = ".pmm-local"
+SPARE = ".pmm-sandbox"
 
 
 class State:
@@ -23,6 +27,8 @@ class State:
             self.folder = os.path.join(
                 self.clone.git_folder, "pmm", f"in-{name}" if name else "top"
             )
+        self.spare = os.path.join(root, SPARE)
+        self.is_read_only = bool(self.clone and not os.access(self.clone.git_folder, os.W_OK))
 
     @property
     def is_linked(self) -> bool:
@@ -43,12 +49,37 @@ class State:
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)
 
+    def readable(self, *parts: str) -> str:
+        """The same, unless the spare folder has a newer file."""
+        spare = os.path.join(self.spare, *parts)
+        if self.is_read_only and os.path.exists(spare):
+            return spare
+        return self.path(*parts)
+
+    @property
+    def can_take_in_spare(self) -> bool:
+        has_any = any(os.path.isdir(f"{self.spare}/{name}") for name in ("notes", "waiting"))
+        return has_any and not self.is_read_only
+
     def make(self, *parts: str) -> str:
         """Creates a folder in here, and returns it."""
         folder = self.path(*parts)
         if make_folders(folder) and not self.clone:
-            # Git may come later, and Claude's searches heed `.ignore` without it.
-            for name in (".gitignore", ".ignore"):
-                with open(self.path(name), "w", encoding="utf-8") as file:
-                    file.write("*\n")
+            _hide(self.folder)  # git may come later
         return folder
+
+    def make_writable(self, *parts: str) -> str:
+        """The same, in the spare folder if need be."""
+        if not self.is_read_only:
+            return self.make(*parts)
+        folder = os.path.join(self.spare, *parts)
+        if make_folders(folder):
+            _hide(self.spare)
+        return folder
+
+
+def _hide(folder: str) -> None:
+    """Claude's searches heed `.ignore` even without git."""
+    for name in (".gitignore", ".ignore"):
+        with open(os.path.join(folder, name), "w", encoding="utf-8") as file:
+            file.write("*\n")

@@ -2,10 +2,11 @@
 
 import os
 import posixpath
+import stat
 from collections.abc import Callable, Iterator
 from unicodedata import normalize
 
-from pmm.system.state import WITHOUT_GIT
+from pmm.system.state import SPARE, WITHOUT_GIT
 
 SIZE_LIMIT = 10_000_000
 STAGING = ".pmm-staging"
@@ -33,6 +34,14 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UnreadableError(f"is not UTF-8 text (line {line})") from None
+
+
+def _is_a_device(path: str) -> bool:
+    """A sandbox puts /dev/null in a missing file's place, and lets nobody open it."""
+    try:
+        return stat.S_ISCHR(os.stat(path).st_mode)
+    except OSError:
+        return False
 
 
 def leaves_project(path: str) -> bool:
@@ -68,7 +77,7 @@ class Tree:
             names = "/" + "/".join(found)
             if not names.isascii() or "/._" in names:  # macOS leaves `._NAME` on foreign disks
                 found = {_composed(n): e for n, e in found.items() if not n.startswith("._")}
-            for name in (STAGING, WINDOWS_LOCK, WITHOUT_GIT):
+            for name in (STAGING, WINDOWS_LOCK, WITHOUT_GIT, SPARE):
                 found.pop(name, None)
             self._listings[folder] = found
         return self._listings[folder]
@@ -195,6 +204,8 @@ class Tree:
             finally:
                 os.close(descriptor)
         except OSError as error:
+            if _is_a_device(self.on_disk(path)):
+                return b""
             raise UnreadableError(f"can't be opened: {error.strerror}") from None
         self.as_read.setdefault(path, hash(data))
         return data

@@ -35,7 +35,9 @@ def missing_file(memory: Memory) -> Iterator[Problem]:
         return
     for path in sorted(memory.missing(memory.layout_files.values())):
         message = f"the {memory.layout.name} layout needs this file"
-        yield Problem(path, 1, message, f"bring it back with `git restore {path}`, or create it")
+        yield Problem(
+            path, 1, message, f"bring it back with `{memory.git.way_back(path)}`, or create it"
+        )
 
 
 @rule(ERROR, whole_file=True)

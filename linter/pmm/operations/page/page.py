@@ -33,7 +33,7 @@ _FOOTER = (
 
 def own_place(memory: Memory) -> Path:
     """A file that git never sees."""
-    place = Path(memory.state.make(), _OWN_NAME)
+    place = Path(memory.state.make_writable(), _OWN_NAME)
     if place.is_symlink():
         raise RefusedError(f"{place} is a link, so nothing was written; remove it")
     return place
