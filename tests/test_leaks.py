@@ -7,7 +7,7 @@ import pytest
 
 from pmm.operations.call import Call
 from pmm.operations.table import perform
-from support import PMM, THREADS, Folder, active, closed, run
+from support import ARCHIVE, PMM, THREADS, Folder, active, closed, run
 
 OLD, NEW = "Kq7vX2" + "mLp9Rt4Zw", "Hd3nB8" + "sYe6Wc1Uj"  # made up
 TERMS = "memory/sales/terms.md"
@@ -213,3 +213,15 @@ def test_own_patterns_hold_for_a_prompt_that_recalls_nothing(project):
     }
     run(*PMM, "hook", cwd=project.path, input=json.dumps(event))
     assert Call(str(project.path), "s").notes.requests.read() == ["https://a.test/[secret]"]
+
+
+def test_masking_a_moving_secret_spares_what_only_looks_like_it(project):
+    project.replace("pmm.toml", "# closed_threads = 20", "closed_threads = 1")
+    project.add_active(active("OT-003"))
+    archive, earlier = f"{ARCHIVE}/threads-2020-01.md", closed("OT-001", f"Order {OLD}")
+    head = "| ID | Thread | Opened | Closed | Resolution |\n|---|---|---|---|---|\n"
+    project.write(archive, f"# Closed Threads\n\n{head}{earlier}")
+    project.replace(THREADS, "| Resolution |\n|---|", "| Resolution | Password |\n|---|---|")
+    project.append(THREADS, closed("OT-002", f"Part {OLD}7").replace("Done", f"Done | {OLD}"))
+    project.close(close_threads=[{"id": "OT-003", "resolution": "Done"}])
+    assert all(text in project.read(archive) for text in (earlier, f"Part {OLD}7", "| [secret] |"))

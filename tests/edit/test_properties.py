@@ -205,7 +205,7 @@ class Walk:
     @step
     def try_to_save_secrets(self):
         for secret in (TOKEN, "GLX-123456"):
-            self.wrap_up(diary={"context": secret}, code=1)
+            assert "diary.context" in self.wrap_up(diary={"context": secret}, code=1)
         row = f"| {self.word()} | {self.password()} |"
         self.pmm("remember", row, "--in", "sales/terms.md", "--section", "Logins", code=1)
 
@@ -267,6 +267,7 @@ class Walk:
 
     @step
     def share_a_page(self):
+        self.typed_login()
         self.project.append(MINE, f"\n- {self.kept('private')}\n")
         self.wrap_up(self.kept(), self.kept("private" if self.is_private else "word"))
         self.pmm("view", "--no-open", "--output", "../page.html")
@@ -277,6 +278,11 @@ class Walk:
     def reinstall_over_a_refused_wrap_up(self):
         self.project.write(".pmm/inbox/a.toml", wrap_up(mistyped=self.word("private")))
         self.pmm("close", ".pmm/inbox/a.toml", code=1)
+        if self.has_git:  # a branch from before `init` has none of the .gitignore files
+            self.project.commit().git("switch", "--orphan", self.word())
+            found = self.project.git("ls-files", "-o", "--exclude-standard", ".pmm/inbox")
+            assert found.stdout == ""
+            self.project.git("switch", "main")
         self.pmm("uninstall")
         self.pmm("upgrade")
 

@@ -1,5 +1,6 @@
 """No save puts a secret anywhere. Text is judged as it will stand in its file."""
 
+import re
 from collections import Counter
 
 from pmm.edit.editor import Editor
@@ -17,16 +18,26 @@ def keep_secrets_out(editor: Editor) -> None:
     # Only its old place, such as a column, may have shown what it is.
     moving = {v for p in paths for v in old[p] if after[p].count(v) < before[p].count(v)}
     for path, text in after.items():
-        for value in sorted(moving, key=len, reverse=True):
-            if text.count(value) > before[path].count(value):
-                text = text.replace(value, MASK)
-                editor.write(path, text)
+        if any(value in text for value in moving):
+            text = _masked_where_new(text, before[path], moving)
+            editor.write(path, text)
         if new := _values(text) - old[path]:
             kind = next(k for k, start, end in find_secrets(text) if text[start:end] in new)
             raise RefusedError(
                 f"in {path} this would be a secret ({kind}): say where it is kept instead. "
                 "Nothing was written"
             )
+
+
+def _masked_where_new(text: str, before: str, values: set[str]) -> str:
+    """Whole values only, and only in lines that the file didn't have."""
+    longest_first = map(re.escape, sorted(values, key=len, reverse=True))
+    whole = re.compile(rf"(?<![^\W_])(?:{'|'.join(longest_first)})(?![^\W_])")
+    had = set(before.splitlines())
+    return "".join(
+        line if line.rstrip("\r\n") in had else whole.sub(MASK, line)
+        for line in text.splitlines(keepends=True)
+    )
 
 
 def _saved(editor: Editor, path: str) -> str:

@@ -1,15 +1,22 @@
 """A project's memory, as every rule and command reads it."""
 
 import contextlib
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import Any
 
-from pmm import COMMAND
+from pmm import COMMAND, CONFIG
 from pmm.errors import CannotRunError
 from pmm.memory.config import Config, load_config
-from pmm.memory.discovery import find_layout, find_listed_files, find_other_files, kind_of
+from pmm.memory.discovery import (
+    find_layout,
+    find_listed_files,
+    find_other_files,
+    is_always_listed,
+    kind_of,
+)
 from pmm.memory.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
@@ -238,16 +245,43 @@ class Memory:
         return is_personal or lower.startswith(f"/{DRAFTS}/") or self.is_private(path)
 
     def ignored_files(self) -> list[str]:
-        """The memory that only an ignore rule keeps out of git."""
-        return [path for path in self.cached(_meant_for_git) if self.is_ignored(path)]
+        """The memory that only an ignore rule keeps out of git, in the places always listed."""
+        paths = {*(self._ignored_on_disk or ()), *self.tree.changes} & self.kinds.keys()
+        return sorted(p for p in paths if self._is_meant_for_git(p) and self.is_ignored(p))
+
+    def _is_meant_for_git(self, path: str) -> bool:
+        return not path.lower().startswith(f"{DIARY}/") and not self.is_private(path)
+
+    @cached_property
+    def _ignored_on_disk(self) -> set[str] | None:
+        """One walk by git, which costs far less than a question about each file."""
+        names = (n for n in self.tree.listing("") if n in self.kinds or is_always_listed(f"{n}/"))
+        places = [*(f":(literal){name}" for name in names), f":(exclude){DIARY}", CONFIG]
+        found = self.git.run("ls-files", "-z", "-oi", "--exclude-standard", "--", *places)
+        if found is None:
+            return None
+        return set(os.fsdecode(found).split("\0"))
+
+    def _was_walked(self, path: str) -> bool:
+        """Git's walk finds no new file, and enters no link and no submodule."""
+        folder, _, name = path.rpartition("/")
+        if not self.tree.listing(folder).get(name) or self.tree.is_link(path):
+            return False
+        while folder and ".git" not in self.tree.listing(folder):
+            folder = folder.rpartition("/")[0]
+        is_listed = path in self.kinds and is_always_listed(path) and self._is_meant_for_git(path)
+        return not folder and is_listed and self._ignored_on_disk is not None
 
     def is_ignored(self, path: str) -> bool:
         """Whether git leaves the file out, or would if there were the file and a repository."""
+        if path not in self._ignored and self._was_walked(path):
+            return path in (self._ignored_on_disk or ())
         if path not in self._ignored:
-            asked = {path, *self.layout_files.values(), *self.cached(_meant_for_git)}
-            asked -= self._ignored.keys()
+            asked = {path}
+            if self.state.clone:  # for the questions that follow, each of which would start git
+                asked.update(p for p in self.kinds if not is_always_listed(p))
             found = ignored_among(self.tree, asked)
-            self._ignored |= {each: each in found for each in asked}
+            self._ignored = {each: each in found for each in asked} | self._ignored
         return self._ignored[path]
 
     def untracked_records(self) -> list[str]:
@@ -285,11 +319,6 @@ def _paths_by_kind(memory: Memory) -> dict[FileKind, list[str]]:
     for path, kind in memory.kinds.items():
         paths.setdefault(kind, []).append(path)
     return paths
-
-
-def _meant_for_git(memory: Memory) -> list[str]:
-    paths = memory.paths(*set(FileKind) - {FileKind.DIARY})
-    return [path for path in paths if not memory.is_private(path)]
 
 
 def _imported_for_everyone(memory: Memory) -> Collection[str]:

@@ -21,6 +21,7 @@ def ignored_among(tree: Tree, paths: Collection[str]) -> set[str]:
 
 
 def _by_the_rules(tree: Tree, paths: set[str]) -> set[str]:
+    """Not by pathspec: where rules are negated or nested, it shares files that git ignores."""
     rules: dict[str, list[tuple[re.Pattern[str], bool]]] = {}
 
     def is_ignored(path: str) -> bool:
