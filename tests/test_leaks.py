@@ -225,3 +225,11 @@ def test_masking_a_moving_secret_spares_what_only_looks_like_it(project):
     project.append(THREADS, closed("OT-002", f"Part {OLD}7").replace("Done", f"Done | {OLD}"))
     project.close(close_threads=[{"id": "OT-003", "resolution": "Done"}])
     assert all(text in project.read(archive) for text in (earlier, f"Part {OLD}7", "| [secret] |"))
+
+
+def test_retired_private_text_is_not_staged_on_an_earlier_branch(project):
+    project.write(".gitignore", "mine.md\n").commit().git("branch", "earlier")
+    project.write("memory/sales/mine.md", "- Quokka\n").ok("forget", "Quokka")
+    project.commit().git("switch", "earlier")
+    project.close()
+    assert "Quokka" in project.all_text() and "Quokka" not in staged(project)

@@ -2,14 +2,13 @@
 
 import contextlib
 import os
-import re
 import shutil
 from collections.abc import Iterator
 
 from pmm import INBOX
 from pmm.errors import RefusedError
 from pmm.memory.discovery import is_always_listed
-from pmm.memory.formats.layout import ARCHIVE, DIARY, DRAFTS
+from pmm.memory.formats.layout import ARCHIVE, ARCHIVED, DIARY, DRAFTS
 from pmm.memory.memory import Memory
 from pmm.memory.private import DIARY_LIST, WAS_SHARED, PrivateMemory
 from pmm.system import files
@@ -151,6 +150,14 @@ def _exclude(memory: Memory, private: PrivateMemory) -> None:
         patterns += [f"{spelled}/*", f"!{spelled}/.gitignore"] if has_own_rules else [spelled]
     path = os.path.join(clone.git_folder, "info", "exclude")
     old = files.content(path)
+    # The archive's own ignore rules are committed, so an earlier branch lacks them too.
+    for hidden in (p for p in memory.ignored_files() if memory.kinds[p] in ARCHIVED):
+        folder, _, file = hidden.rpartition("/")
+        pattern = pattern_for(f"{clone.subfolder}/{hidden}".lstrip("/"))
+        rules = memory.document(f"{folder}/.gitignore")
+        is_ours = rules and pattern_for(file) in rules.lines
+        if is_ours or os.fsencode(pattern) in (old or b"").splitlines():
+            patterns.append(pattern)
     name = f"pmm: private files in /{clone.subfolder}"
     # A worktree may be on an older branch, so only the main checkout takes a rule out.
     new = os.fsencode(with_block(os.fsdecode(old or b""), name, patterns, keep=clone.is_linked))
@@ -261,7 +268,7 @@ def _copy(private: PrivateMemory, source: str, copy: str) -> None:
 
 
 def _list_copied(home: Tree, paths: list[str], others: list[str]) -> None:
-    names = sorted(p[len(DIARY) + 1 :] for p in paths if re.match(f"(?i){DIARY}/", p))
+    names = sorted(p[len(DIARY) + 1 :] for p in paths if p.lower().startswith(f"{DIARY}/"))
     names += sorted(f"/{path}" for path in others)
     target = home.on_disk(home.in_disk_case(DIARY_LIST))
     listed, found = "".join(f"{name}\n" for name in names).encode(), files.content(target)
