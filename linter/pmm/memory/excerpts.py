@@ -93,7 +93,7 @@ def _sentences_of(item: Item) -> list[str]:
         cells = _unbold(shown_whole(item)).split(_BETWEEN_CELLS)
         text = _BETWEEN_CELLS.join(c for c in cells if c.lower() != f"date: {item.day}")
         return [text[at.start : at.stop] for at in sentences(text)]
-    first = item.text.partition("\n")[0]
+    first = item.text.partition("\n")[0].removeprefix(f"[{item.day}] ")
     body = Document("", f"\n{item.body}").loaded_text
     # A label, a step or a paragraph starts a sentence, however the one before it ended.
     parts = re.split(r"\n\s*\n(?![^`]*\n\s*```\s*(?:\n|$))|\n(?=\*\*|\s*[-*] )", body)

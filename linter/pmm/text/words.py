@@ -121,7 +121,8 @@ def lower_plain(text: str) -> str:
         return _fold_fully(text)
     data = data.lower()
     for character in others:
-        data = data.replace(character.encode(), _fold_fully(character).encode())
+        if (folded := _fold_fully(character)) != character:
+            data = data.replace(character.encode(), folded.encode())
     return data.decode()
 
 

@@ -35,3 +35,4 @@ def test_a_lesson_pushed_out_300_lessons_ago_comes_back_with_the_same_mistake(ma
     assert "From project memory: memory/topics/older-lessons.md:" in proposal
     assert REDIS not in again
     assert TAX in after_reading
+    assert "Recalled:" not in proposal  # that line is for the user

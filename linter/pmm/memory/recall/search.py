@@ -1,10 +1,12 @@
 """The items that best answer a question. Lines are ranked, and then read in their place."""
 
 import heapq
+import re
 from bisect import bisect_right
 from collections import Counter
 from datetime import timedelta
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from pmm.errors import CannotRunError
@@ -170,7 +172,22 @@ class _Search:
             entries = [row for row in dated if line(row).startswith("#")]
             rough = dict.fromkeys(entries or dated, 0.0) | rough
         best = max(rough.values(), default=0) or 1
-        return {row: score + best * self._fit(row) for row, score in rough.items()}
+        # Reading a row's item takes its whole file, so only files that may fit are read.
+        may_fit = cache(self._may_fit)
+        for row in rough:
+            if may_fit(self.corpus.place(row)[0]):
+                rough[row] += best * self._fit(row)
+        return rough
+
+    def _may_fit(self, index: int) -> bool:
+        """Whether a file, or its name, has a year of the period."""
+        assert self.period
+        path, last = self.paths[index], self.period.last
+        text = f"{path} {text_of(self.memory, path)}"
+        years = map(int, re.findall(r"(?<!\d)\d{4}", text))
+        return any(
+            self.period.first.year <= year <= last.year + (last.month == 12) for year in years
+        )
 
     def _best(self, scores: dict[int, float], number: int) -> list[int]:
         """The best rows. A line that stands in every entry mustn't crowd out the others."""
