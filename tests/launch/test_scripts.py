@@ -197,3 +197,12 @@ def test_powershell_passes_on_text_and_exit_codes(machine, powershell):
     assert "Déjà 営業" in machine.project.read("NOW.md")
     for arguments in ("nonsense", "close --title Price --now 1,050"):
         assert powershell(f".pmm/run {arguments}; exit $LASTEXITCODE", check=False).returncode == 2
+
+
+@needs_sh
+def test_a_checkout_that_converts_line_endings_leaves_the_hook_working(machine):
+    project = machine.project.write(".gitattributes", "*.ps1 text eol=crlf\n").commit()
+    for name in (".pmm/run", ".pmm/run.ps1", "NOW.md"):
+        project.remove(name).git("-c", "core.autocrlf=true", "checkout", name)
+    assert "\r\n" in project.read("NOW.md") and "\r" not in project.read(".pmm/run.ps1")
+    assert "Session 1" in told(sh_hook(machine))[0]
