@@ -233,3 +233,9 @@ def test_retired_private_text_is_not_staged_on_an_earlier_branch(project):
     project.commit().git("switch", "earlier")
     project.close()
     assert "Quokka" in project.all_text() and "Quokka" not in staged(project)
+
+
+def test_a_refused_wrap_up_is_not_staged_though_nothing_was_ever_saved(project):
+    project.commit().write(".pmm/inbox/s.toml", "quokka")
+    assert project.pmm("close", ".pmm/inbox/s.toml").exit_code == 1
+    assert "quokka" not in staged(project)

@@ -277,7 +277,7 @@ class Walk:
     @step
     def reinstall_over_a_refused_wrap_up(self):
         self.project.write(".pmm/inbox/a.toml", wrap_up(mistyped=self.word("private")))
-        self.pmm("close", ".pmm/inbox/a.toml", code=1)
+        self.add_thread()
         if self.has_git:  # a branch from before `init` has none of the .gitignore files
             self.project.commit().git("switch", "--orphan", self.word())
             found = self.project.git("ls-files", "-o", "--exclude-standard", ".pmm/inbox")
@@ -285,6 +285,7 @@ class Walk:
             self.project.git("switch", "main")
         self.pmm("uninstall")
         self.pmm("upgrade")
+        self.pmm("close", ".pmm/inbox/a.toml", code=1)
 
     # Erasure, and what brings text back.
 

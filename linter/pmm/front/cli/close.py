@@ -83,6 +83,14 @@ def _from_file(path: str) -> Data:
     return parse_toml(decode(data))
 
 
+def _keep_out_of_git(refused: str | None) -> None:
+    """This rule stays on every branch, even where nothing has been saved since `git init`."""
+    if refused:
+        rules = os.path.join(os.path.dirname(refused), ".gitignore")
+        with contextlib.suppress(OSError), open(rules, "xb") as file:
+            file.write(b"*\n")
+
+
 @click.command(
     cls=_WithExample,
     params=[_option(field) for field in FIELDS if field.flag],
@@ -103,7 +111,11 @@ def close(file: str | None, **flags: Any) -> None:
         run("close", wrap_up=wrap_up)
     except (InvalidInputError, UnreadableError) as error:
         source = {None: "the flags", "-": "<stdin>"}.get(file, file)
+        _keep_out_of_git(in_inbox)
         raise RefusedError(f"{source}: {error}. Nothing was written") from None
+    except PmmError:
+        _keep_out_of_git(in_inbox)
+        raise
     if not file:  # the shell may have changed them
         say(as_saved(*_texts([given for key, given in flags.items() if key != "title"])))
     if in_inbox:
