@@ -19,6 +19,7 @@ def test_a_lesson_pushed_out_300_lessons_ago_comes_back_with_the_same_mistake(ma
     for first in range(0, 500, 100):
         lessons = [f"Shelf {number} holds box {number * 7}" for number in range(first, first + 100)]
         project.close(f"Stocktaking from {first}", lessons=lessons)
+    project.ok("remember", "Tag first", "--when", "zebra"), project.ok("remember", "Sign last")
     older = project.read("memory/topics/older-lessons.md")
     assert older.partition(TAX)[2].count("- Shelf") >= 300
     run(sys.executable, ".pmm/run.py", "status", cwd=project.path)  # installs the libraries
@@ -31,6 +32,7 @@ def test_a_lesson_pushed_out_300_lessons_ago_comes_back_with_the_same_mistake(ma
 
     greeting, proposal, again, after_reading = map(harness.new_text, session.requests)
     assert REDIS not in greeting and TAX not in greeting
+    assert "Tag first" in greeting and "zebra" not in greeting  # cue words don't load
     assert prompts[1] in proposal and REDIS in proposal
     assert "From project memory: memory/topics/older-lessons.md:" in proposal
     assert REDIS not in again
