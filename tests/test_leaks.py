@@ -40,6 +40,13 @@ def test_a_replaced_password_is_neither_printed_nor_archived(project):
     assert "[secret]" in said and OLD not in said + project.all_text()
 
 
+def test_a_threads_password_column_is_masked_in_json(project):
+    project.replace(THREADS, "| Resolution |\n|---|", "| Resolution | Password |\n|---|---|")
+    project.append(THREADS, closed("OT-001").replace("Done", f"Done | {OLD}"))
+    listed = json.loads(project.ok("thread", "list", "--all", "--format", "json"))
+    assert listed["threads"][0]["password"] == "[secret]"
+
+
 def test_a_secret_that_only_its_neighbours_give_away_is_masked_as_it_moves(project):
     project.replace("pmm.toml", "# closed_threads = 20", "closed_threads = 1")
     project.add_active(active("OT-002"))

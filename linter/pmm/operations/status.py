@@ -156,5 +156,5 @@ def _data(memory: Memory) -> dict[str, Any]:
             "files": [load._asdict() for load in gauges.startup_loads(memory)],
         },
         "routes": [load._asdict() for load in gauges.route_loads(memory)],
-        "threads": [thread_data(thread) for thread in open_threads(memory)],
+        "threads": [thread_data(memory, thread) for thread in open_threads(memory)],
     }

@@ -99,4 +99,4 @@ def list_threads(call: Call, closed_too: bool = False, due: bool = False) -> Res
         closed = (thread for thread in all_threads(memory) if not thread.is_open)
         listed += sorted(closed, key=lambda thread: thread.number or 0)
     text = "\n".join(map(thread_line, listed)) or if_none
-    return result_of(memory, text, data={"threads": list(map(thread_data, listed))})
+    return result_of(memory, text, data={"threads": [thread_data(memory, each) for each in listed]})

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
+from pmm.memory.excerpts import masked
 from pmm.memory.formats.layout import PRIORITIES
 from pmm.memory.formats.threads import Thread
 from pmm.memory.memory import Memory
@@ -97,7 +98,9 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
     return shorten(f"{line} — {detail}" if detail else line, width)
 
 
-def thread_data(thread: Thread) -> dict[str, object]:
+def thread_data(memory: Memory, thread: Thread) -> dict[str, object]:
+    if file := memory.file(thread.path):  # only its column may show that a cell is a secret
+        thread = masked(file.item_at(thread.line)).thread or thread
     cells = {column.replace(" ", "_"): text for column, text in thread.cells.items()}
     place = {"path": thread.path, "line": thread.line}
     if not thread.is_open:
