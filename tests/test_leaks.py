@@ -7,6 +7,7 @@ import pytest
 
 from pmm.operations.call import Call
 from pmm.operations.table import perform
+from pmm.text.secrets.scan import mask
 from support import ARCHIVE, PMM, THREADS, Folder, active, closed, run
 
 OLD, NEW = "Kq7vX2" + "mLp9Rt4Zw", "Hd3nB8" + "sYe6Wc1Uj"  # made up
@@ -246,3 +247,46 @@ def test_a_refused_wrap_up_is_not_staged_though_nothing_was_ever_saved(project):
     project.commit().write(".pmm/inbox/s.toml", "quokka")
     assert project.pmm("close", ".pmm/inbox/s.toml").exit_code == 1
     assert "quokka" not in staged(project)
+
+
+def test_a_password_that_stays_in_its_row_is_not_copied_to_the_archive(project):
+    project.append(TERMS, f"\n| Site | User | Password |\n|---|---|---|\n| Shop | me | {OLD} |\n")
+    project.ok("remember", "| Shop | you | |", "--in", "sales/terms.md")
+    assert f"| Shop | you | {OLD} |" in project.read(TERMS)
+    assert project.all_text().count(OLD) == 1
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        "The password for the shop\n  portal is ",
+        "The password\n  for the portal is ",
+        "The password for the portal\n  is ",
+        "The password for the portal is\n  ",
+        "Router password:\n  - ",
+    ],
+)
+def test_a_wrapped_label_still_gives_a_password_away(label, newline):
+    assert OLD not in mask(f"- {label}{OLD}\n".replace("\n", newline))
+
+
+def test_the_name_of_an_ignored_note_stays_out_of_a_shared_index(project):
+    project.write(".gitignore", "memory/topics/hr/\n")
+    project.write("memory/topics/hr/dismissal.md", "# Plan\n\n- In March\n")
+    assert "dismissal" not in project.ok("lint", "--fix") + project.read("MEMORY.md")
+
+
+def test_private_cue_words_do_not_pass_to_a_shared_item(make):
+    project = make("sharing=private")
+    project.close(decisions=[{"text": "Change the accountant in March", "when": "dismissal"}])
+    project.ok("remember", "Books are reviewed in June", "--replaces", "accountant in March")
+    assert "reviewed in June" in staged(project) and "dismissal" not in staged(project)
+
+
+@pytest.mark.parametrize("written", ["**Acme** Holdings", "Acme **Holdings**", "*Acme* Holdings"])
+def test_a_partly_stressed_name_is_erased(project, written):
+    project.append("MEMORY.md", f"\n- {written} pays late\n")
+    project.ok("erase", "Acme Holdings", "--yes")
+    text = project.read("MEMORY.md")
+    assert "Acme" not in text and "pays late" in text and "**" not in text.split("\n- ")[-1]

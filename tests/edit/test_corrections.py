@@ -244,3 +244,15 @@ def test_what_is_true_gets_no_label(project, now):
         "remember", "Runs Arch", "--in=sales/terms", "--section=Staging", "--replaces=Debian"
     )
     assert "No longer" not in project.ok("wake")
+
+
+@pytest.mark.parametrize("path", ["MEMORY.md", "memory/sales/terms.md"])
+def test_a_new_item_never_joins_a_list_that_has_a_lead_in(project, path):
+    lists = (
+        "Ask first about:\n- Refunds\n\nNever do these:\n\n- Deploy on Friday\n- Skip a review\n"
+    )
+    project.write(path, f"# Notes\n\n{lists}")
+    place = ["--in", "sales/terms.md"] * (path != "MEMORY.md")
+    project.ok("remember", "Run the tests first", *place)
+    text = project.read(path)
+    assert text.startswith("# Notes\n\n- Run the tests first") and text.endswith(f"\n\n{lists}")

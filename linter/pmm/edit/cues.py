@@ -1,6 +1,5 @@
 """Gives an item that has just been saved its cue words."""
 
-from collections.abc import Iterable
 from itertools import chain
 
 from pmm.edit.editor import Editor, editable
@@ -13,19 +12,19 @@ from pmm.text.document import Splice
 from pmm.text.tables import format_row, split_row
 
 
-def add_cues(editor: Editor, paths: Iterable[str], title: str, words: str) -> list[str]:
-    """To the item of that title in each file, beside any that it has. Returns those changed."""
-    changed = []
-    for file in filter(None, map(editor.file, paths)):
-        latest = list(reversed(file.items_of(*KNOWLEDGE)))
-        # A step or a sentence has those of the item around it.
-        same = (item for item in latest if same_words(item.title, title))
-        holders = (item for item in latest if _holds(item, title))
-        item = next((item for item in chain(same, holders) if not item.ending), None)
-        if item and (text := _with_cues(item, words)) != item.written:
-            editor.splice(editable(editor, file.path), Splice(item.line, len(item.lines), [text]))
-            changed.append(file.path)
-    return changed
+def add_cues(editor: Editor, path: str, title: str, words: str) -> bool:
+    """To the item of that title, beside any that it has. Returns whether the file has changed."""
+    if not (file := editor.file(path)):
+        return False
+    latest = list(reversed(file.items_of(*KNOWLEDGE)))
+    # A step or a sentence has those of the item around it.
+    same = (item for item in latest if same_words(item.title, title))
+    holders = (item for item in latest if _holds(item, title))
+    item = next((item for item in chain(same, holders) if not item.ending), None)
+    if not item or (text := _with_cues(item, words)) == item.written:
+        return False
+    editor.splice(editable(editor, file.path), Splice(item.line, len(item.lines), [text]))
+    return True
 
 
 def _holds(item: Item, title: str) -> bool:

@@ -15,12 +15,14 @@ from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.items import Item, item_of
 from pmm.memory.memory import Memory
 from pmm.memory.startup import routed_workspaces, workspaces
+from pmm.text.blocks import BlockKind
 from pmm.text.compare import key_of, same_letters, same_words, words_of
 from pmm.text.document import Document, Heading, Splice
 from pmm.text.tables import Table, format_header, format_row, read_tables, split_row
 from pmm.wording import shorten
 
 # An index or instructions would change what Claude loads, and these commands run unasked.
+_MAY_LEAD_IN = r"(?m)[:：][*_ ]*$"
 _NOT_FOR_FACTS = (WORKSPACE_INDEX.lower(), DECISIONS, "claude.md", "claude.local.md", "agents.md")
 
 
@@ -109,7 +111,13 @@ def twins_of(memory: Memory, document: Document, written: str) -> list[Item]:
     if not all(word in text for word in key.split()):  # which spares reading a long file's items
         return []
     items = memory.as_file(document).items
-    return [item for item in items if item.key == key and not item.ending]
+    same = (item for item in items if item.key == key or _is_headed_by(item, key))
+    return [item for item in same if not item.ending]
+
+
+def _is_headed_by(item: Item, key: str) -> bool:
+    """Whether that is a bullet's own line, whatever stands below it."""
+    return item.form is BlockKind.BULLET and bool(item.parts) and key_of(item.title) == key
 
 
 def has_it_already(twin: Item, written: str, name: str) -> str:
@@ -152,7 +160,19 @@ def add_under(editor: Editor, document: Document, section: str, block: str) -> N
         return
     start = heading.line if heading else 0
     following = (h.line - 1 for h in document.headings if h.line > start and h.level > 1)
-    append(editor, document, block, next(following, None))
+    add_on_its_own(editor, document, block, next(following, None))
+
+
+def add_on_its_own(editor: Editor, document: Document, block: str, after: int | None) -> None:
+    """Above any list such as "Never do these:" at that place, whose meaning it would take on."""
+    line = document.last_filled_line(0, len(document.lines) if after is None else after)
+    if re.search(_MAY_LEAD_IN, document.text):  # which spares reading a long file's items
+        while line and (item := editor.as_file(document).item_at(line).part_at(line)).lead_in:
+            while item.lead_in:
+                above = document.last_filled_line(0, item.line - 1)
+                item = item.file.item_at(above).part_at(above)
+            line = document.last_filled_line(0, item.line - 1)
+    append(editor, document, block, line)
 
 
 def _tables(document: Document, section: str) -> list[Table]:

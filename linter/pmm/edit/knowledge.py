@@ -18,7 +18,7 @@ from pmm.memory.formats.free_text import as_item, one_line
 from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
 from pmm.memory.formats.lessons import split_reason, with_reason
 from pmm.memory.history import archived_documents
-from pmm.memory.items import ItemKind
+from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import label
 from pmm.text.blocks import BlockKind
@@ -70,14 +70,23 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
     old = _replaced(editor, new, path, together)
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
-    inherited = ", ".join(cue for each in old for cue in read_cues(each.item.written))
+    cued = [each.item for each in old if read_cues(each.item.written)]
     before = dict(editor.tree.changes)
     yield from _put(editor, new, path, old)
-    if words := new.when.strip() or inherited:
-        written = [p for p, data in editor.tree.changes.items() if data != before.get(p)]
-        live = [p for p in written if editor.kind_of(p) not in HISTORY]
-        cued = add_cues(editor, live or _homes_of_twins(editor, new, path), new.title, words)
-        yield from (f"Added cue words in {home}" for home in cued if not live)
+    if not new.when.strip() and not cued:
+        return
+    written = [p for p, data in editor.tree.changes.items() if data != before.get(p)]
+    live = [p for p in written if editor.kind_of(p) not in HISTORY]
+    for home in live or _homes_of_twins(editor, new, path):
+        words = new.when.strip() or _inherited_cues(editor, cued, home)
+        if add_cues(editor, home, new.title, words) and not live:
+            yield f"Added cue words in {home}"
+
+
+def _inherited_cues(memory: Memory, old: list[Item], home: str) -> str:
+    """Those of a private item pass only to another private one."""
+    sources = (item for item in old if memory.is_shared(item.path) or not memory.is_shared(home))
+    return ", ".join(cue for item in sources for cue in read_cues(item.written))
 
 
 def _homes_of_twins(memory: Memory, new: NewItem, path: str) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby, pairwise
 
 from pmm.edit.editor import Editor, append, editable, editable_layout_file, holds, keep_as_private
-from pmm.edit.facts import add_under, as_bullet, has_it_already, twins_of
+from pmm.edit.facts import add_on_its_own, add_under, as_bullet, has_it_already, twins_of
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.layout import OLDER_LESSONS, TOPICS, FileKind
 from pmm.memory.formats.starters import workspace_starter
@@ -39,7 +39,7 @@ def add_lesson(editor: Editor, path: str, text: str) -> str:
             return has_it_already(twins[0], item, "that lesson")
     section = document.section(_FOR_ANY_LESSON)
     if (section and section.level > 1) or all(h.level == 1 for h in document.headings):
-        append(editor, document, item, _end_of_own_text(document, section))
+        add_on_its_own(editor, document, item, _end_of_own_text(document, section))
     else:  # under whichever heading is last, it would say something else
         append(editor, document, f"## Lessons\n\n{item}")
     return f"Added a lesson to {document.path}"

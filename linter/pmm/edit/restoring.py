@@ -1,5 +1,7 @@
 """Puts back what `lost-entry` and `lost-lesson` find."""
 
+import re
+
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note, archive_retired, archive_texts
 from pmm.edit.editor import Editor, append, editable
@@ -13,6 +15,8 @@ from pmm.memory.formats.threads import Thread
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads
+from pmm.text.blocks import CUES
+from pmm.text.document import Splice
 
 
 def restore_losses(editor: Editor) -> None:
@@ -49,12 +53,22 @@ def _restore(editor: Editor, item: Item, clean: Cleaner) -> str:
         archive_texts(editor, FileKind.OLD_LOG, [(item.saved, text)])
     elif item.kind is ItemKind.LESSON:
         archive_retired(editor, item, text)
+        _remove_its_cues(editor, item)
     elif editor.config.private:  # the archive is then not in git, and decisions are
         append(editor, editable(editor, item.path, ""), text)
         return f"is back in {item.path}"
     else:
         archive_note(editor, text, item.path)
     return "is in the archive"
+
+
+def _remove_its_cues(editor: Editor, lost: Item) -> None:
+    """Left behind, they would pass to the item above."""
+    last, document = lost.written.rpartition("\n")[2], editor.document(lost.path)
+    if not document or not re.fullmatch(CUES, last) or lost.file.document.lines.count(last) > 1:
+        return
+    if last in document.lines:
+        editor.splice(editable(editor, lost.path), Splice(document.lines.index(last) + 1, 1))
 
 
 def _restore_thread(editor: Editor, thread: Thread) -> str:

@@ -17,9 +17,11 @@ def keep_secrets_out(editor: Editor) -> None:
     old = {path: _values(before[path]) for path in paths}
     # Only its old place, such as a column, may have shown what it is.
     moving = {v for p in paths for v in old[p] if after[p].count(v) < before[p].count(v)}
+    known = {value for path in paths for value in old[path]}
     for path, text in after.items():
-        if any(value in text for value in moving):
-            text = _masked_where_new(text, before[path], moving)
+        arriving = moving | (known - old[path].keys())  # a copy may go where the original stays
+        if any(value in text for value in arriving):
+            text = _masked_where_new(text, before[path], arriving)
             editor.write(path, text)
         if new := _values(text) - old[path]:
             kind = next(k for k, start, end in find_secrets(text) if text[start:end] in new)

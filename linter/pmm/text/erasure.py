@@ -9,7 +9,7 @@ REMOVED = "[removed]"  # what stands where text was erased on purpose
 _ADDED_BACKTICKS = (
     r"(?: ?`{1,9}(?: ?`{1,9})? ?)?"  # around what would have been a link or an import
 )
-_ANY_SPACING = r"[\s`>]{1,200}"  # lines get joined, indented and quoted
+_ANY_SPACING = r"[*_]{0,3}[\s`>]{1,200}[*_]{0,3}"  # words get wrapped, quoted and stressed
 _ESCAPED = '|>"_*'
 _ALIKE = ("'’‘ʼ", '"“”„', "-‐‑–")  # keyboards and editors swap these unasked
 _DROPPED = r"[()\[\]<@]"  # from the titles of threads, in logs that 0.2.0 wrote
@@ -45,9 +45,9 @@ class Erasure:
         pieces, position = [], 0
         for match in self.matches(text):
             before, position = text[position : match.start()], match.end()
-            ticks = re.findall("`+", match[0])
+            ticks = re.findall(r"`+|\*{2,}(?=\s)|(?<=\s)\*{2,}", match[0])
             unpaired = ticks[-1] if len(ticks) % 2 else ""
-            # A code span that the text ends or starts in goes with it, or else keeps its end.
+            # Code or bold that the text ends or starts in goes with it, or else keeps its end.
             if unpaired and text.startswith(unpaired, position):
                 position, unpaired = position + len(unpaired), ""
             elif unpaired and before.endswith(unpaired):

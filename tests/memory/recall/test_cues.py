@@ -58,3 +58,19 @@ def test_one_sentence_of_a_cued_item_can_be_retired(project):
     project.ok("forget", "Initech pays late")
     text = project.read(TERMS)
     assert "Globex pays 900" in text and "late" not in text and text.count("\n<!-- when: bill") == 1
+
+
+def test_a_bullet_with_steps_gains_cues_and_no_copy(project):
+    path = "memory/sales/terms.md"
+    project.write(path, "# Terms\n\nNever do these:\n\n- Ship unpaid\n  - unless it is a sample\n")
+    project.ok("remember", "Ship unpaid", "--in", "sales/terms.md", "--when", "send, post")
+    assert project.read(path).count("Ship unpaid") == 1 and "send, post" in project.read(path)
+
+
+def test_they_follow_a_lesson_that_was_deleted_by_hand(project):
+    project.ok("remember", "Use the blue forms")
+    project.ok("remember", "Deploy with Kamal", "--when", "go live")
+    lines = project.commit().read("MEMORY.md").splitlines(keepends=True)
+    project.write("MEMORY.md", "".join(line for line in lines if "Kamal" not in line))
+    project.ok("lint", "--fix")
+    assert "go live" not in project.read("MEMORY.md") and "go live" in project.all_text()

@@ -8,19 +8,22 @@ from pmm.text.secrets.signs import Secret
 
 Judge = Callable[[str], bool]
 
+_SPACE = r"(?: \  | \r?\n [ \t]{0,8} )"  # a sentence may be wrapped at any word
 _LABEL = re.compile(
-    r"""(?ix)
+    rf"""(?ix)
     (?P<word> pass (?: word | wd | wort | phrase | code | e )? | pwd | secret | token | key )
     (?: [_-] (?: base | prod | production | staging | dev | live | \d ) )?
-    [*_`"'\]\\]{0,4}                                                # what closes the label
-    (?: \ (?: for | of | to | on | at ) (?: \ [^\s:=|,;]{1,30} ){1,6}? (?= : | \ is\b | \ was\b )
-      | \ \( [^\n()]{1,30} \) \*{0,2} )?                            # whose it is
-    (?: [ ]{0,40} (?P<cell> \| )
-      | (?: [ \t]{0,20} (?P<sign> := | :- | => | [:=：] )
-          | \ (?P<verb> is | was | ist | est ) (?: \ now | \ still | \ set\ to )? :? \s
-            (?! (?-i: [a-z]{1,11} ) [.,]? \s )                      # a sentence that goes on
-          | \ (?: to\ | [-–—→]\ | ->\ )? (?= [^\s\d]{0,40} \d ) )   # the weakest of links
-        (?: [*_]{1,2} (?=\s) )? [ \t\xa0]{0,20} (?= \S{6} ) )
+    [*_`"'\]\\]{{0,4}}                                              # what closes the label
+    (?: {_SPACE} (?: for | of | to | on | at ) (?: {_SPACE} (?!-\ ) [^\s:=|,;]{{1,30}} ){{1,6}}?
+        (?= : | {_SPACE} (?: is | was ) \b )
+      | \ \( [^\n()]{{1,30}} \) \*{{0,2}} )?                        # whose it is
+    (?: [ ]{{0,40}} (?P<cell> \| )
+      | (?: : \*{{0,2}} \r?\n [ \t]{{0,8}} (?: [-*]\  )?           # on the line below
+          | [ \t]{{0,20}} (?P<sign> := | :- | => | [:=：] )
+          | {_SPACE} (?P<verb> is | was | ist | est ) (?: \ now | \ still | \ set\ to )? :? \r? \s
+            (?! [ \t]{{0,8}} (?-i: [a-z]{{1,11}} ) [.,]? \s )       # a sentence that goes on
+          | \ (?: to\ | [-–—→]\ | ->\ )? (?= [^\s\d]{{0,40}} \d ) ) # the weakest of links
+        (?: [*_]{{1,2}} (?=\s) )? [ \t\xa0]{{0,20}} (?= \S{{6}} ) )
     """
 )
 _LONGEST_JUDGED = 200
