@@ -40,6 +40,7 @@ def shell(project, commands):
 
 @needs_sh
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "console")])
+@pytest.mark.slow
 def test_each_command_runs_and_prints_what_is_shown(project, name):
     steps = [
         step.partition("\n") for step in re.split(r"(?m)^\$ ", "".join(blocks(name, "console")))[1:]

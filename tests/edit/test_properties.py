@@ -343,7 +343,7 @@ class Walk:
         self.pmm("restore")
 
 
-@pytest.mark.parametrize("seed", sweep(range(16), quick=2))
+@pytest.mark.parametrize("seed", sweep(range(16), quick=1))
 def test_no_mix_of_operations_leaks_or_loses_text(generated, tmp_path, seed):
     sharing, has_git = [("private", True), ("shared", False), ("shared", True), ("private", False)][
         seed % 4

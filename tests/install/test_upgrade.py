@@ -14,7 +14,7 @@ from pmm.install import maintain
 from pmm.install.bundle import bundle_files
 from pmm.install.manifest import BY_HAND, END, MANIFEST
 from pmm.install.template import render
-from support import REPOSITORY, Folder, run, wrap_up
+from support import REPOSITORY, Folder, run, sweep, wrap_up
 
 SETTINGS = ".claude/settings.json"
 WAKE = ".claude/skills/wake/SKILL.md"
@@ -130,7 +130,7 @@ OLD_COMMANDS_OF_THE_FULL_LAYOUT = [
 ]
 
 
-@pytest.mark.parametrize("layout", OLD_WRAP_UPS)
+@pytest.mark.parametrize("layout", sweep(OLD_WRAP_UPS, quick=1))
 def test_a_project_of_the_first_release_opens_whole(old_pmm, empty, layout):
     project = empty
     old_pmm(project, "init", ".", "--no-input", f"layout={layout}")

@@ -85,6 +85,7 @@ def test_the_users_index_and_timeout_hold_or_nothing_is_fetched(machine, setting
     assert ("/mine/" in result.stderr) == ("quiet" in settings)
 
 
+@pytest.mark.slow
 def test_a_failure_is_said_at_the_start_and_no_other_event_tries_again(machine):
     to_model, to_user = told(machine.offline().hook())
     assert "could not set itself up" in to_user and "by hand" in to_model
@@ -169,6 +170,7 @@ def test_damaged_libraries_mend_themselves(machine):
     assert "saved" in machine.pmm("close", "--title", "A", "--now", "B").stdout
 
 
+@pytest.mark.slow
 def test_first_runs_at_the_same_time_all_work(machine):
     for package in machine.with_libraries().cache.glob("pmm-*"):
         shutil.rmtree(package)

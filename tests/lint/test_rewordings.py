@@ -136,6 +136,7 @@ LESSONS = [
     [("- {}\n- Zebra crossing\n", 22, 22), ("- Zebra crossing\n- {}\n", 18, 24)],
     ids=["in place", "elsewhere"],
 )
+@pytest.mark.slow
 def test_the_published_figures_hold(project, layout, accepted, told_apart):
     def is_lost(new):
         project.write("MEMORY.md", layout.format(new))

@@ -13,6 +13,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = [
     pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH"),
     pytest.mark.xdist_group("browser"),
+    pytest.mark.slow,
 ]
 
 MARKUP = (

@@ -46,6 +46,7 @@ def filled(project):
     return project.write("MEMORY.md", "".join(f"- Lesson {n}.\n" for n in range(199)))
 
 
+@pytest.mark.slow
 def test_sixteen_processes_close_at_once(project):
     closing = [
         subprocess.Popen(

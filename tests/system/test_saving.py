@@ -192,6 +192,7 @@ def test_a_different_wrap_up_is_no_repeat(project):
 
 
 @pytest.mark.parametrize("seed", sweep(range(3), quick=1))
+@pytest.mark.slow
 def test_whatever_was_reported_saved_outlives_kills(make, tmp_path, seed):
     """Worktrees, caches, hand edits and kills, all at once."""
     chance, main = random.Random(seed), make("sharing=private", "session_window=2").commit()

@@ -279,7 +279,7 @@ class Team:
         return set(re.findall(r"w[0-9a-f]+z", self.project.all_text()))
 
 
-@pytest.mark.parametrize("seed", sweep(range(24), quick=3))
+@pytest.mark.parametrize("seed", sweep(range(24), quick=1))
 def test_random_teams_lose_nothing(make, seed):
     team = Team(make("session_window=3"), seed)
     work(team.project.commit(), team.word())
