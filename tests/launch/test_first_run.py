@@ -77,7 +77,8 @@ def test_the_users_index_and_timeout_hold_or_nothing_is_fetched(machine, setting
         port = silent.getsockname()[1]
         url, file = f"http://127.0.0.1:{port}", machine.home / "pip.conf"
         file.write_text(f"[global]\nindex-url = {url}/mine\n{settings}\n", encoding="utf-8")
-        unset = ("NO_INDEX", "INDEX_URL", "EXTRA_INDEX_URL", "TIMEOUT", "DEFAULT_TIMEOUT")
+        sources = ("NO_INDEX", "INDEX_URL", "EXTRA_INDEX_URL", "FIND_LINKS")
+        unset = (*sources, "TIMEOUT", "DEFAULT_TIMEOUT")
         env = {f"PIP_{name}": "" for name in unset} | {"PIP_CONFIG_FILE": str(file)}
         env |= {"https_proxy": url, "no_proxy": "127.0.0.1"}  # so that no request leaves
         result = machine.pmm("wake", env=env, check=False)
