@@ -290,3 +290,8 @@ def test_a_partly_stressed_name_is_erased(project, written):
     project.ok("erase", "Acme Holdings", "--yes")
     text = project.read("MEMORY.md")
     assert "Acme" not in text and "pays late" in text and "**" not in text.split("\n- ")[-1]
+
+
+def test_a_label_may_hold_a_dash_but_ends_with_its_bullet():
+    assert OLD not in mask(f"password for shop - portal: {OLD}")
+    assert OLD in mask(f"- Reset the password for staff\n- Build: {OLD}")

@@ -256,3 +256,10 @@ def test_a_new_item_never_joins_a_list_that_has_a_lead_in(project, path):
     project.ok("remember", "Run the tests first", *place)
     text = project.read(path)
     assert text.startswith("# Notes\n\n- Run the tests first") and text.endswith(f"\n\n{lists}")
+
+
+def test_nor_one_whose_last_item_has_lines_below_it(project):
+    led_in = "Never do these:\n\n- Deploy on Friday\n  - not even a small fix\n"
+    project.write("MEMORY.md", f"# Notes\n\n{led_in}")
+    project.ok("remember", "Run the tests first")
+    assert project.read("MEMORY.md").endswith(f"\n\n{led_in}")

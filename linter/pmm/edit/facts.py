@@ -12,7 +12,7 @@ from pmm.memory.formats.cues import format_cues, read_cues, without_cues
 from pmm.memory.formats.layout import DECISIONS, WORKSPACE_INDEX
 from pmm.memory.formats.lessons import format_lesson
 from pmm.memory.formats.starters import workspace_starter
-from pmm.memory.items import Item, item_of
+from pmm.memory.items import File, Item, item_of
 from pmm.memory.memory import Memory
 from pmm.memory.startup import routed_workspaces, workspaces
 from pmm.text.blocks import BlockKind
@@ -167,12 +167,20 @@ def add_on_its_own(editor: Editor, document: Document, block: str, after: int | 
     """Above any list such as "Never do these:" at that place, whose meaning it would take on."""
     line = document.last_filled_line(0, len(document.lines) if after is None else after)
     if re.search(_MAY_LEAD_IN, document.text):  # which spares reading a long file's items
-        while line and (item := editor.as_file(document).item_at(line).part_at(line)).lead_in:
+        file = editor.as_file(document)
+        while line and (item := _listed_at(file, line)).lead_in:
             while item.lead_in:
-                above = document.last_filled_line(0, item.line - 1)
-                item = item.file.item_at(above).part_at(above)
+                item = _listed_at(file, document.last_filled_line(0, item.line - 1))
             line = document.last_filled_line(0, item.line - 1)
     append(editor, document, block, line)
+
+
+def _listed_at(file: File, line: int) -> Item:
+    """The item at a line, or its part if it is a whole section."""
+    item = file.item_at(line)
+    if item.is_section:
+        return item.part_at(line)
+    return item
 
 
 def _tables(document: Document, section: str) -> list[Table]:

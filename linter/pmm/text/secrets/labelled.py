@@ -8,13 +8,14 @@ from pmm.text.secrets.signs import Secret
 
 Judge = Callable[[str], bool]
 
-_SPACE = r"(?: \  | \r?\n [ \t]{0,8} )"  # a sentence may be wrapped at any word
+# A sentence may be wrapped at any word, but doesn't run on into the next bullet.
+_SPACE = r"(?: \  | \r?\n [ \t]{0,8} (?!-\ ) )"
 _LABEL = re.compile(
     rf"""(?ix)
     (?P<word> pass (?: word | wd | wort | phrase | code | e )? | pwd | secret | token | key )
     (?: [_-] (?: base | prod | production | staging | dev | live | \d ) )?
     [*_`"'\]\\]{{0,4}}                                              # what closes the label
-    (?: {_SPACE} (?: for | of | to | on | at ) (?: {_SPACE} (?!-\ ) [^\s:=|,;]{{1,30}} ){{1,6}}?
+    (?: {_SPACE} (?: for | of | to | on | at ) (?: {_SPACE} [^\s:=|,;]{{1,30}} ){{1,6}}?
         (?= : | {_SPACE} (?: is | was ) \b )
       | \ \( [^\n()]{{1,30}} \) \*{{0,2}} )?                        # whose it is
     (?: [ ]{{0,40}} (?P<cell> \| )
