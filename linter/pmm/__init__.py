@@ -15,5 +15,7 @@ IN_POWERSHELL = "PMM_IN_POWERSHELL"
 INBOX = ".pmm/inbox"
 
 
+SIZE_LIMIT = 10_000_000  # bytes; no larger file is ever read as memory
+
 CONFIG = "pmm.toml"
 SETTINGS = ".claude/settings.json"

@@ -21,8 +21,8 @@ from pmm.text.document import Document, Heading, Splice
 from pmm.text.tables import Table, format_header, format_row, read_tables, split_row
 from pmm.wording import shorten
 
-# An index or instructions would change what Claude loads, and these commands run unasked.
 _MAY_LEAD_IN = r"(?m)[:：][*_ ]*$"
+# An index or instructions would change what Claude loads, and these commands run unasked.
 _NOT_FOR_FACTS = (WORKSPACE_INDEX.lower(), DECISIONS, "claude.md", "claude.local.md", "agents.md")
 
 

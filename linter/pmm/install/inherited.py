@@ -72,12 +72,13 @@ def _record_secrets(editor: Editor, paths: set[str]) -> None:
     if not marks:
         return
     config = editable(editor, CONFIG)
-    recorded = parse_toml(config.text).get("inherited", {}).get("secrets", [])
+    settings = parse_toml(config.text)
+    recorded = settings.get("inherited", {}).get("secrets", [])
     kept = [mark for mark in recorded if mark.rpartition("#")[0] not in paths]
     table = f"[inherited]\nsecrets = {json.dumps(kept + marks, ensure_ascii=False)}"
     if ours := re.search(r"(?m)^\[inherited\]\nsecrets = \[.*\]$", config.text):
         editor.splice(config, Splice(config.line_at(ours.start()), 2, [table]))
-    elif "inherited" not in parse_toml(config.text):  # TOML allows no second one
+    elif "inherited" not in settings:  # TOML allows no second one
         block = f"{_ABOUT_SECRETS}\n{table}"
         editor.splice(config, config.paragraph_after(len(config.lines), block))
 

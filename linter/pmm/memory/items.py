@@ -102,11 +102,9 @@ def contents_of(path: str, kind: FileKind | None) -> ItemKind:
 class File:
     """One version of a readable file. `is_state` marks the handoff that carries decisions too."""
 
-    def __init__(
-        self, document: Document, kind: FileKind, is_private: bool = False, is_state: bool = False
-    ) -> None:
+    def __init__(self, document: Document, kind: FileKind, is_state: bool = False) -> None:
         self.document, self.path, self.kind = document, document.path, kind
-        self.is_private, self.is_state = is_private, is_state
+        self.is_state = is_state
         self.holds = contents_of(self.path, kind)
 
     @cached_property
@@ -144,8 +142,7 @@ class File:
     @cached_property
     def day(self) -> date | None:
         """The day that its name gives, or a handoff's stamp."""
-        written = read_handoff(self.document.text).written
-        if written and self.kind is FileKind.HANDOFF:
+        if self.kind is FileKind.HANDOFF and (written := read_handoff(self.document.text).written):
             return written.date()
         return read_date(self.path)
 
@@ -234,7 +231,7 @@ class Item:
         lead_in: str = "",
     ) -> None:
         self.file, self.kind, self.lines, self.parent = file, kind, lines, parent
-        self.path, self.line, self.is_private = file.path, lines.start, file.is_private
+        self.path, self.line = file.path, lines.start
         self.lead_in = lead_in  # a line such as "Never do these:" above its list
 
     # How it is written.

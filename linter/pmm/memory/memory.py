@@ -127,8 +127,7 @@ class Memory:
         if document not in self._files:
             path = document.path
             kind = self.kind_of(path) or FileKind.PLAN  # a draft, or no memory at all
-            is_private = self._is_private_by_name(path)
-            self._files[document] = File(document, kind, is_private, self._is_state(path))
+            self._files[document] = File(document, kind, self._is_state(path))
         return self._files[document]
 
     def _is_state(self, path: str) -> bool:

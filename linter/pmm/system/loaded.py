@@ -3,10 +3,10 @@
 import os
 from zlib import crc32
 
+from pmm import SIZE_LIMIT
 from pmm.system.notes import SessionNotes
 
 _WHOLE, _PART = "whole", "part"
-_LARGEST = 10_000_000  # no larger file is ever read as memory
 
 
 def line_hash(line: str) -> str:
@@ -37,7 +37,7 @@ class Loaded:
             if not os.path.isfile(f"{self._root}/{path}"):
                 return b""
             with open(f"{self._root}/{path}", "rb") as file:
-                return file.read(_LARGEST)
+                return file.read(SIZE_LIMIT)
         except OSError:
             return b""
 

@@ -6,11 +6,11 @@ settings and instructions. All are read afresh each time, so no clock is trusted
 
 import os
 
+from pmm import SIZE_LIMIT
 from pmm.system.cache import short_hash
 from pmm.system.notes import Note
 
 _FILE, _END = "file", "end"
-_LARGEST = 10_000_000  # no larger file is ever read as memory
 
 
 def _fingerprint(path: str) -> str:
@@ -19,7 +19,7 @@ def _fingerprint(path: str) -> str:
         if not os.path.isfile(path):
             return short_hash("/".join(sorted(os.listdir(path))))
         with open(path, "rb") as file:
-            return short_hash(file.read(_LARGEST).hex())
+            return short_hash(file.read(SIZE_LIMIT).hex())
     except OSError:
         return "absent"
 
@@ -56,6 +56,6 @@ def _holds(path: str, wanted: bytes) -> bool:
         if not os.path.isfile(path):
             return False
         with open(path, "rb") as file:
-            return wanted in file.read(_LARGEST).lower()
+            return wanted in file.read(SIZE_LIMIT).lower()
     except OSError:
         return True

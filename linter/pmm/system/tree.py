@@ -6,9 +6,9 @@ import stat
 from collections.abc import Callable, Iterator
 from unicodedata import normalize
 
+from pmm import SIZE_LIMIT
 from pmm.system.state import SPARE, WITHOUT_GIT
 
-SIZE_LIMIT = 10_000_000
 STAGING = ".pmm-staging"
 WINDOWS_LOCK = ".pmm-lock"
 _DEPTH_LIMIT = 100  # no real path is deeper, and looking one up recurses

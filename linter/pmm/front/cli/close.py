@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from pmm import INBOX
+from pmm import INBOX, SIZE_LIMIT
 from pmm.errors import PmmError, RefusedError
 from pmm.front.cli.terminal import run, say
 from pmm.memory.formats.layout import FULL
@@ -15,7 +15,7 @@ from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml
 from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, example
 from pmm.memory.memory import open_memory
 from pmm.system.root import find_root
-from pmm.system.tree import SIZE_LIMIT, UnreadableError, decode
+from pmm.system.tree import UnreadableError, decode
 from pmm.wording import as_saved
 
 

@@ -47,10 +47,11 @@ def unindexed_files(memory: Memory) -> Iterator[tuple[str, Document]]:
         index = memory.document(index_path)
         if not index or _lists(index, path):
             continue
-        if not memory.is_shared(path) and memory.is_shared(index_path):
-            continue  # even its name is private
         # MEMORY.md has no room to list every topic, so a link from another topic counts.
-        if folder != TOPICS or path not in memory.cached(_linked_from_topics):
+        if folder == TOPICS and path in memory.cached(_linked_from_topics):
+            continue
+        # Even a private file's name stays out of a shared index. This asks git, so it comes last.
+        if memory.is_shared(path) or not memory.is_shared(index_path):
             yield path, index
 
 

@@ -56,7 +56,7 @@ def retired_items(archive: Document) -> list[range]:
 
 def threads_under_headings(document: Document) -> list[range]:
     named = [h for h in document.headings if read_thread_id(h.title) is not None]
-    return _outermost([_section(document, heading) for heading in named])
+    return _outermost([lines_under(document, heading) for heading in named])
 
 
 def decisions(document: Document) -> list[range]:
@@ -67,11 +67,11 @@ def decisions(document: Document) -> list[range]:
             continue
         if words_of(heading.title) == "decision":
             opening = heading
-            found.append(_section(document, heading))
+            found.append(lines_under(document, heading))
         elif opening and heading.level == opening.level and _heads_an_aspect(heading.title):
-            found[-1] = range(found[-1].start, _section(document, heading).stop)
+            found[-1] = range(found[-1].start, lines_under(document, heading).stop)
         elif _is_a_decision(document, heading, inner):
-            lines = _section(document, heading)
+            lines = lines_under(document, heading)
             # Someone has gone on below it in another style.
             other = next((n for n in lines if re.match(_DATED_BULLET, document.line(n))), None)
             if other:
@@ -85,7 +85,7 @@ def lessons(document: Document) -> list[range]:
     """As in any note, and the sections that fill in one and the same form."""
     forms: dict[tuple[str, ...], list[range]] = {}
     for heading, inner in _with_subheadings(document):
-        lines = _section(document, heading)
+        lines = lines_under(document, heading)
         if heading.level > 1 and not inner and len(lines) <= _LONGEST_ITEM:
             body = read_blocks(document, lines)[1:]
             if _is_a_form(body):
@@ -104,7 +104,7 @@ def notes(document: Document) -> list[range]:
         if all(map(_heads_an_aspect, titles)):
             return whole_file(document)
     found = [
-        _section(document, heading)
+        lines_under(document, heading)
         for heading, inner in _with_subheadings(document)
         if heading.level > 1 and _tells_of_one_thing(document, heading, inner)
     ]
@@ -145,7 +145,7 @@ def _is_a_decision(document: Document, heading: Heading, inner: Sequence[Heading
     if inner:
         return False
     # Under a bare date or a subject, each bullet or row is a decision of its own.
-    body = read_blocks(document, _section(document, heading))[1:]
+    body = read_blocks(document, lines_under(document, heading))[1:]
     if not body:
         return len(heading.title.split()) > 1
     is_a_list = body[0].kind in (BlockKind.BULLET, BlockKind.TABLE_HEAD, BlockKind.COMMENT)
@@ -166,7 +166,7 @@ def _is_named(title: str) -> bool:
 
 
 def _tells_of_one_thing(document: Document, heading: Heading, inner: Sequence[Heading]) -> bool:
-    lines = _section(document, heading)
+    lines = lines_under(document, heading)
     if len(lines) > _LONGEST_ITEM or _heads_an_aspect(heading.title):
         return False
     if inner:
@@ -197,7 +197,7 @@ def _with_subheadings(document: Document) -> Iterator[tuple[Heading, list[Headin
     yield from inner.items()
 
 
-def _section(document: Document, heading: Heading) -> range:
+def lines_under(document: Document, heading: Heading) -> range:
     return range(heading.line, document.last_filled_line(heading.line, heading.end) + 1)
 
 

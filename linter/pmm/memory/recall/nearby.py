@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.sections import lines_under
 from pmm.memory.items import File, Item, ItemKind, items_from
 from pmm.memory.memory import Memory
 from pmm.system.tree import UnreadableError
@@ -49,7 +50,7 @@ def _item_of(file: File, lines: range) -> Item:
 
 def _decision_at(document: Document, heading: Heading) -> range | None:
     """None unless it has our heading, and only plain paragraphs below that."""
-    lines = range(heading.line, document.last_filled_line(heading.line, heading.end) + 1)
+    lines = lines_under(document, heading)
     if not re.match(_OUR_DECISION, document.line(heading.line)):
         return None
     plain = (BlockKind.PARAGRAPH, BlockKind.COMMENT)

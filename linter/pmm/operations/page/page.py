@@ -79,7 +79,7 @@ def view(call: Call, output: Path | None = None) -> Result:
 
 
 def _page(editor: Editor, to_share: bool) -> Iterator[str]:
-    """Hides text by an unsaved edit, so `project` must not be saved afterwards."""
+    """Hides text by an unsaved edit, so `editor` must not be saved afterwards."""
     personal, upkeep = set[str](), []
     if to_share:  # without findings, which quote other files and earlier versions
         paths = (*editor.kinds, *editor.layout_files.values(), *(d.path for d in editor.drafts()))
