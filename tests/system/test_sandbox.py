@@ -47,4 +47,4 @@ def test_a_wrap_up_below_the_top_counts(generated, empty, tmp_path, in_a_worktre
     assert ("Meanwhile" in main.read("memory/sessions/session-log.md")) == in_a_worktree
     hook(project, "SessionEnd")
     assert "without a wrap-up" not in main.ok("wake")
-    assert not list(project.path.glob(".pmm-sandbox/*/"))
+    assert not [path for path in project.path.glob(".pmm-sandbox/*") if path.is_dir()]
