@@ -1,6 +1,6 @@
 """The editor, and how a file is opened in it: by refusing, where an edit could do harm."""
 
-from pmm import COMMAND
+from pmm.commands import how_to, in_short
 from pmm.errors import RefusedError
 from pmm.memory.formats.free_text import FreeText
 from pmm.memory.formats.layout import FileKind
@@ -55,8 +55,8 @@ def editable(editor: Editor, path: str, blank: str | None = None) -> Document:
         raise RefusedError(f"{path} {cause}. Nothing was written")
     if lines := conflict_lines(document):
         raise RefusedError(
-            f"{path}:{lines[0]} has conflict markers; run `{COMMAND} resolve` or settle them by "
-            "hand. Nothing was written"
+            f"{path}:{lines[0]} has conflict markers; run `{how_to('resolve')}` or settle them "
+            "by hand. Nothing was written"
         )
     return document
 
@@ -68,7 +68,8 @@ def editable_layout_file(editor: Editor, kind: FileKind) -> Document:
     if path in editor.private.vanished:
         raise RefusedError(
             f"{path} has gone missing, and pmm has a copy. With the user's consent, run "
-            f"`{COMMAND} restore`, or `restore --discard` to start afresh. Nothing was written"
+            f"`{how_to('restore')}`, or `{in_short('restore --discard')}` to start afresh. "
+            "Nothing was written"
         )
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
     may_start = kind not in (FileKind.LOG, FileKind.THREADS) or not editor.missing([path])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pmm.commands import in_short
 from pmm.edit import facts, lessons
 from pmm.edit.cues import add_cues
 from pmm.edit.decisions import file_decision
@@ -233,7 +234,7 @@ def _if_it_was_retired(memory: Memory, new: NewItem, path: str) -> Iterator[str]
         for old in reversed(memory.as_file(archive).items_of(new.kind)):
             if old.ending and path in ("", old.home) and same_words(old.title, new.title):
                 yield (
-                    f"But {label(old)}. If that still holds, `forget` what you have just saved; "
-                    "if not, `forget` what replaced it"
+                    f"But {label(old)}. If that still holds, `{in_short('forget')}` what you have "
+                    f"just saved; if not, `{in_short('forget')}` what replaced it"
                 )
                 return

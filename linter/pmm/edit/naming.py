@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from pmm.commands import in_short
 from pmm.edit.extent import Named, holds, narrowed, says_more, without_marks, word_starts
 from pmm.errors import RefusedError
 from pmm.memory.excerpts import excerpt, masked
@@ -201,7 +202,9 @@ def _refuse_what_is_not_ours(memory: Memory, named: Named) -> None:
 
 def _not_ours(named: Named) -> str:
     advice = {
-        ItemKind.THREAD: "It is a thread: use `thread edit` or `thread close`",
+        ItemKind.THREAD: (
+            f"It is a thread: use `{in_short('thread edit')}` or `{in_short('thread close')}`"
+        ),
         ItemKind.HANDOFF: "A handoff is replaced by the next wrap-up",
         ItemKind.SESSION: "It tells what happened then. If it is wrong, edit it there",
         ItemKind.DIARY: "It tells what happened then. If it is wrong, edit it there",
@@ -214,7 +217,8 @@ def _refuse_to_drop_the_rest(old: Named, request: Request) -> None:
         raise RefusedError(
             f"{old.place} says more than the new text covers, so nothing was written:\n"
             f"{shorten(masked(old.item).standing_alone, 2_000)}\n"
-            "Give the whole new line, with all that is still true. If none of it is, `forget` it"
+            "Give the whole new line, with all that is still true. "
+            f"If none of it is, `{in_short('forget')}` it"
         )
 
 

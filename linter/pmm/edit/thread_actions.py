@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from pmm import COMMAND
+from pmm.commands import how_to, in_short
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note
 from pmm.edit.editor import Editor, free_text
@@ -37,7 +37,7 @@ def next_number(editor: Editor, title: str = "") -> int:
         restore(editor, gone)
         editor.remarks.append(
             f"{gone.id} ({gone.title}) had gone missing. It is back, as closed; "
-            f"`thread reopen {gone.id}` makes it active."
+            f"`{in_short('thread reopen', id=str(gone.id))}` makes it active."
         )
         free += 1
     return free
@@ -145,8 +145,8 @@ def close_thread(editor: Editor, typed_id: str | int, resolution: str) -> Thread
         if _holds(thread.cell("resolution"), one_line(resolution)):
             return thread
         raise RefusedError(
-            f"{thread.id} is closed already; leave it out, or run `{COMMAND} thread reopen "
-            f"{thread.id}` first. Nothing was written"
+            f"{thread.id} is closed already; leave it out, or run "
+            f"`{how_to('thread reopen', id=str(thread.id))}` first. Nothing was written"
         )
     thread_rows.remove(editor, thread)
     columns = thread_rows.table_for(editor, is_open=False).columns

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pmm import COMMAND
+from pmm.commands import how_to
 from pmm.edit.archiving import archive_threads
 from pmm.edit.editor import Editor, editable, editable_layout_file, foreign_format
 from pmm.errors import RefusedError
@@ -112,7 +112,7 @@ def with_id(editor: Editor, typed: str | int) -> list[Thread]:
         else:
             name = thread_id(number)
         raise RefusedError(
-            f"there is no thread {name}; `{COMMAND} thread list` shows them. Nothing was written"
+            f"there is no thread {name}; `{how_to('thread list')}` shows them. Nothing was written"
         )
     return found
 
@@ -120,8 +120,8 @@ def with_id(editor: Editor, typed: str | int) -> list[Thread]:
 def only_one(rows: list[Thread]) -> Thread:
     if len({tuple(row.cells.items()) for row in rows}) > 1:
         raise RefusedError(
-            f"two threads share {rows[0].id}; run `{COMMAND} thread renumber {rows[0].id}` first. "
-            "Nothing was written"
+            f"two threads share {rows[0].id}; "
+            f"run `{how_to('thread renumber', id=str(rows[0].id))}` first. Nothing was written"
         )
     return rows[0]
 

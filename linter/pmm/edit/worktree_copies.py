@@ -1,5 +1,6 @@
 """Takes in private files that were written by hand in a linked worktree, which may soon be gone."""
 
+from pmm.commands import in_short
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.diary import free_name
 from pmm.edit.editor import Editor
@@ -46,7 +47,7 @@ def _take_in(editor: Editor, own: Document) -> None:
         editor.write(kept_in := free_name(editor, name), mask(own.raw))
         editor.remarks.append(
             f"This worktree had a {path} of its own, which is now {kept_in}. Whatever in it is "
-            "still open needs saving with `close` or `thread add`."
+            f"still open needs saving with `close` or `{in_short('thread add')}`."
         )
 
 

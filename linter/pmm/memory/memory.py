@@ -7,7 +7,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from pmm import COMMAND, CONFIG
+from pmm import CONFIG
+from pmm.commands import how_to
 from pmm.errors import CannotRunError
 from pmm.memory.config import Config, load_config
 from pmm.memory.discovery import (
@@ -216,7 +217,8 @@ class Memory:
         if vanished := self.private.vanished:
             lines.append(
                 f"Private files have gone missing, as after `git clean` or a switch of branches: "
-                f"{some_of(vanished, 3)}. `{COMMAND} restore` brings them back, if the user agrees."
+                f"{some_of(vanished, 3)}. `{how_to('restore')}` brings them back, "
+                "if the user agrees."
             )
         waiting = self.private.waiting
         if self.tree.links_outside(DIARY) and waiting.listing(DIARY):

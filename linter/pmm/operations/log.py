@@ -6,6 +6,7 @@ from typing import Any
 
 from click import style
 
+from pmm.commands import in_short
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.log import read_fields
 from pmm.memory.history import all_sessions
@@ -50,7 +51,7 @@ def _summary(sessions: list[Item], chosen: list[Item], selection: Selection) -> 
         if len(chosen) == len(sessions):
             return f"{count(len(sessions), 'session')} in all."
         shown = f"The last {len(chosen):,} of {count(len(sessions), 'session')}"
-        return f"{shown}. For a month: `log YYYY-MM`."
+        return f"{shown}. For a month: `{in_short('log', words='YYYY-MM')}`."
     first, last = selection.period
     if first == last:
         span = f"on {first}"

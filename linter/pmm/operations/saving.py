@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from pmm.commands import option
 from pmm.edit.close import close_session, new_items, read_wrap_up, replaces_anything
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.knowledge import NewItem, save_item
@@ -54,7 +55,7 @@ def remember(
     call: Call, text: str, file: str = "", section: str = "", replaces: str = "", when: str = ""
 ) -> Result:
     if section and not file:
-        raise CannotRunError("--section needs --in FILE")
+        raise CannotRunError(f"{option('section')} needs {option('file')} FILE")
 
     def change(editor: Editor) -> tuple[NewItem, list[str]]:
         new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))

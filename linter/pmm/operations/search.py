@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pmm.commands import option
 from pmm.memory.excerpts import excerpt, masked, standing_over
 from pmm.memory.memory import open_memory
 from pmm.memory.recall import search as finder
@@ -54,7 +55,7 @@ def _text(rows: list[Row], total: int) -> str:
     blocks = [_block(row) for row in rows]
     if total > sum(1 + len(row.also) for row in rows):
         matches = count(total, "line")
-        blocks.append(f"Showing the best {len(rows)} of {matches}; --limit shows more.")
+        blocks.append(f"Showing the best {len(rows)} of {matches}; {option('limit')} shows more.")
     return "\n".join(blocks) or "Nothing in memory matches."
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from click import style
 
+from pmm.commands import in_short
 from pmm.memory.history import session_number
 from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call, Result, result_of
@@ -37,9 +38,9 @@ def _text(memory: Memory) -> str:
     others = [f"  {thread_line(t, _WIDTH - 2)}" for t in threads if not deadline_of(t)]
     routes = gauges.route_loads(memory)
     sections = {
-        "Due": _first(_due_rows(due), "`thread list --due` shows them"),
+        "Due": _first(_due_rows(due), f"`{in_short('thread list --due')}` shows them"),
         count(len(others), "other open thread" if due else "open thread"): _first(
-            others, "`thread list` shows them"
+            others, f"`{in_short('thread list')}` shows them"
         ),
         "Budgets, and what loads at start": _file_rows(memory),
         "Added by each route": _first(_route_rows(routes), "`--format json` shows them"),

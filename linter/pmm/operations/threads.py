@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from pmm.commands import option
 from pmm.edit import thread_actions
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.log_file import tidy_threads
@@ -57,7 +58,7 @@ def close_thread(call: Call, thread_id: str, resolution: str) -> Result:
 
 def edit_thread(call: Call, thread_id: str, **details: str | None) -> Result:
     if all(text is None for text in details.values()):
-        raise CannotRunError("say what to change, such as --priority high")
+        raise CannotRunError(f"say what to change, such as {option('priority')} high")
     editor, edited = _saving(
         call, lambda editor: thread_actions.edit_thread(editor, thread_id, _cells(details))
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pmm.commands import in_short
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.log import latest_first, quick_ref_section, quick_ref_table
 from pmm.memory.formats.threads import quick_reference, read_threads
@@ -59,7 +60,7 @@ def _quick_ref_problems(log: Document, threads: Document) -> Iterator[Problem]:
         return
     table = quick_ref_table(log)
     wanted = {thread.number: thread for thread in quick_reference(threads.cached(read_threads))}
-    how = "run `lint --fix` to refresh it"
+    how = f"run `{in_short('lint --fix')}` to refresh it"
     for row in table.threads if table else ():
         thread = wanted.pop(row.number, None)
         if thread is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pmm.commands import in_short
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.budgets import Budget, budget_for, closed_window_of, log_window_of
 from pmm.memory.formats.layout import ARCHIVE, FileKind
@@ -107,7 +108,7 @@ def log_window(memory: Memory) -> Iterator[Problem]:
         window = log_window_of(memory, log)
         if window and len(entries := log.cached(read_entries)) > window:
             message = f"{len(entries):,} entries; the window is {window}"
-            how = f"move the oldest to {ARCHIVE}/, or run `lint --fix`"
+            how = f"move the oldest to {ARCHIVE}/, or run `{in_short('lint --fix')}`"
             yield Problem(log.path, entries[window].line, message, how)
 
 
@@ -126,7 +127,7 @@ def closed_window(memory: Memory) -> Iterator[Problem]:
         closed = sum(not thread.is_open for thread in document.cached(read_threads))
         if window and section and closed > window:
             message = f"{closed:,} closed threads; the window is {window}"
-            how = f"move the oldest to {ARCHIVE}/, or run `lint --fix`"
+            how = f"move the oldest to {ARCHIVE}/, or run `{in_short('lint --fix')}`"
             yield Problem(document.path, section.line, message, how)
 
 

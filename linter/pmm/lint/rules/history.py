@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pmm.commands import in_short
 from pmm.lint.losses import lost_entries, missing_lessons, name_of
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
@@ -58,7 +59,8 @@ def lost_entry(memory: Memory) -> Iterator[Problem]:
     Instead: run `lint --fix` to restore it. To erase it on purpose, write `[removed]` as its text.
     """
     for item in memory.cached(lost_entries):
-        how = "`lint --fix` restores it; to erase it, keep it with the text `[removed]`"
+        fix = in_short("lint --fix")
+        how = f"`{fix}` restores it; to erase it, keep it with the text `[removed]`"
         yield _loss(memory, item, how)
 
 
@@ -74,7 +76,7 @@ def lost_lesson(memory: Memory) -> Iterator[Problem]:
     Instead: put the line back. If it is no longer true, `lint --fix` puts it in the archive.
     """
     for item in memory.cached(lost_lessons):
-        how = "put it back; if it is no longer true, `lint --fix` archives it"
+        how = f"put it back; if it is no longer true, `{in_short('lint --fix')}` archives it"
         yield _loss(memory, item, how)
 
 

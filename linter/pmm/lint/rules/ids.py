@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pmm.commands import in_short
 from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.ids import THREAD_PREFIX, Mention, find_mentions, thread_id
 from pmm.memory.formats.layout import SESSIONS
@@ -176,7 +177,9 @@ def _misspelled_ids(document: Document, next_id: str) -> Iterator[Problem]:
             yield Problem(thread.path, thread.line, message, f"the next free ID is {next_id}")
         elif not written.lstrip("*_`~[").startswith(thread.id):
             message = f"'{written}' should be spelled {thread.id}"
-            yield Problem(thread.path, thread.line, message, "correct it, or run `lint --fix`")
+            yield Problem(
+                thread.path, thread.line, message, f"correct it, or run `{in_short('lint --fix')}`"
+            )
 
 
 def _unrecognised_table(document: Document) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pmm.commands import in_short
 from pmm.lint.links import linked_files
 from pmm.lint.rule import WARNING, Problem, rule
 from pmm.memory.formats.layout import ARCHIVED, TOPICS, FileKind
@@ -88,7 +89,7 @@ def unindexed_file(memory: Memory) -> Iterator[Problem]:
     Instead: add a line for it, or run `lint --fix`.
     """
     for path, index in unindexed_files(memory):
-        how = f"add a link to it in {index.path}, or run `lint --fix`"
+        how = f"add a link to it in {index.path}, or run `{in_short('lint --fix')}`"
         yield Problem(path, 1, f"{index.path} doesn't list this file", how)
 
 

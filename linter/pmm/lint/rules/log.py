@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pmm.commands import in_short
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats import diary
 from pmm.memory.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, FileKind
@@ -123,7 +124,9 @@ def stale_date(memory: Memory) -> Iterator[Problem]:
             yield Problem(document.path, line, stated.fault, "write YYYY-MM-DD")
         elif stated and stated.day and newest and stated.day < newest:
             message = f"this says {stated.day}, but the file goes up to {newest}"
-            yield Problem(document.path, line, message, "update the date, or run `lint --fix`")
+            yield Problem(
+                document.path, line, message, f"update the date, or run `{in_short('lint --fix')}`"
+            )
     if threads := memory.layout_document(FileKind.THREADS):
         yield from _unreadable_deadlines(threads)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pmm.commands import in_short
 from pmm.lint.links import Link, case_advice, dead_links, missing_targets
 from pmm.lint.past_or_present import says_it_is_generated, sentence_with, statement_at
 from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
@@ -142,5 +143,5 @@ def stale_path(memory: Memory) -> Iterator[Problem]:
             message = f"{stale.path} has moved to {stale.moved_to}"
             how = "correct it"
             if new_spelling(stale):
-                how = "correct it, or run `lint --fix`"
+                how = f"correct it, or run `{in_short('lint --fix')}`"
         yield Problem(stale.source, stale.line, message, how)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pmm import COMMAND
+from pmm.commands import how_to
 from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.layout import DIARY
 from pmm.memory.memory import Memory
@@ -26,7 +26,7 @@ def secret(memory: Memory, focus: Focus) -> Iterator[Problem]:
 
     Instead: revoke it, take it out with `erase`, and note where the new one is kept.
     """
-    how = f"revoke it; then `{COMMAND} erase` takes it out of every copy"
+    how = f"revoke it; then `{how_to('erase')}` takes it out of every copy"
     for document in memory.documents_in(focus):
         inherited = list(memory.config.inherited_secrets)
         for found in find_secrets(document.text):
@@ -54,7 +54,7 @@ def conflict_marker(memory: Memory, focus: Focus) -> Iterator[Problem]:
     """
     for document in memory.documents_in(focus):
         for line in conflict_lines(document):
-            how = f"run `{COMMAND} resolve`, or keep both sides by hand and remove the markers"
+            how = f"run `{how_to('resolve')}`, or keep both sides by hand and remove the markers"
             yield Problem(document.path, line, "a merge conflict was left here", how)
 
 

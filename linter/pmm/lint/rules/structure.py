@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pmm import SETTINGS
+from pmm.commands import in_short
 from pmm.lint.ignores import ignore_comments
 from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.layout import LOCAL_SETTINGS, FileKind
@@ -137,7 +138,12 @@ def table_problems(path: str, table: Table) -> Iterator[Problem]:
         if len(stranded) > 1:
             more = f" and the {len(stranded) - 1} after it"
         message = f"a blank line cuts this row{more} off from the table"
-        yield Problem(path, stranded[0].line, message, "remove the blank line, or run `lint --fix`")
+        yield Problem(
+            path,
+            stranded[0].line,
+            message,
+            f"remove the blank line, or run `{in_short('lint --fix')}`",
+        )
 
 
 @focused_rule(ERROR, whole_file=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import takewhile
 
-from pmm import COMMAND
+from pmm.commands import how_to, in_short
 from pmm.lint.engine import errors
 from pmm.lint.rules.safety import conflict_marker
 from pmm.memory.excerpts import masked
@@ -32,7 +32,6 @@ from pmm.wording import count, shorten, some_of
 
 LIMIT = 4_000
 _STALE_DAYS = 30
-_THREAD_LIST = f"`{COMMAND} thread list`"
 
 
 def briefing(
@@ -48,19 +47,22 @@ def briefing(
     entries = [_entry_text(entry, form.briefed_characters) for entry in latest]
     earlier = []
     if session > len(latest) + 1:
-        earlier.append(f"For anything earlier: `{COMMAND} search WORDS`, or `log YYYY-MM`")
+        search, log = how_to("search", words="WORDS"), in_short("log", words="YYYY-MM")
+        earlier.append(f"For anything earlier: `{search}`, or `{log}`")
     closing = [*_route(memory, task), *_commits(memory), *_stale(threads), *_lint(memory)]
     body = [
         *handoff_parts(memory, hook),
         *_in_a_worktree(memory, hook),
-        BriefingPart("Open threads:", _thread_lines(others, matching), _THREAD_LIST),
+        BriefingPart(
+            "Open threads:", _thread_lines(others, matching), f"`{how_to('thread list')}`"
+        ),
         BriefingPart(
             f"Latest entries in {memory.layout_files.get(FileKind.LOG)}:",
             entries,
-            f"`{COMMAND} log`",
+            f"`{how_to('log')}`",
         ),
-        BriefingPart("", _no_longer_true(memory, latest, threads), f"`{COMMAND} log`"),
-        BriefingPart("", earlier + closing, f"`{COMMAND} status` and `lint`"),
+        BriefingPart("", _no_longer_true(memory, latest, threads), f"`{how_to('log')}`"),
+        BriefingPart("", earlier + closing, f"`{how_to('status')}` and `{in_short('lint')}`"),
     ]
     title = f"Session {session}"
     if hook:
@@ -68,8 +70,8 @@ def briefing(
     # Made last, since only now is it known what couldn't be read.
     opening = [
         BriefingPart("", [title], ""),
-        BriefingPart("Due:", _thread_lines(near, matching), f"`{COMMAND} thread list --due`"),
-        BriefingPart("", [*memory.left_out(), *notices], f"`{COMMAND} lint`, and the diary"),
+        BriefingPart("Due:", _thread_lines(near, matching), f"`{how_to('thread list --due')}`"),
+        BriefingPart("", [*memory.left_out(), *notices], f"`{how_to('lint')}`, and the diary"),
     ]
     return fitted(opening + body, LIMIT - 1)
 
@@ -176,7 +178,7 @@ def _gone_files(memory: Memory, since: str) -> Iterator[str]:
         for stale in found.values()
     ]
     if said:
-        yield f"Memory still names {some_of(said, 3)}. `{COMMAND} lint --fix` follows a move."
+        yield f"Memory still names {some_of(said, 3)}. `{how_to('lint --fix')}` follows a move."
 
 
 def _stale(threads: list[Thread]) -> Iterator[str]:
@@ -195,5 +197,5 @@ def _lint(memory: Memory) -> Iterator[str]:
         places = list(dict.fromkeys(f"{f.rule} in {re.sub('.*/', '', f.path)}" for f in found))
         summary = shorten(some_of(places, 3), 160)
         if any(finding.rule == conflict_marker.name for finding in found):
-            yield f"A merge is unfinished, so the above may show both sides: `{COMMAND} resolve`"
-        yield f"Lint: {count(len(found), 'error')} ({summary}). `{COMMAND} lint` explains."
+            yield f"A merge is unfinished, so the above may show both sides: `{how_to('resolve')}`"
+        yield f"Lint: {count(len(found), 'error')} ({summary}). `{how_to('lint')}` explains."

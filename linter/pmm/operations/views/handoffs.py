@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pmm.commands import in_short
 from pmm.memory.formats.archive import ArchivedHandoff, read_handoffs
 from pmm.memory.formats.handoff import read_handoff, says_something
 from pmm.memory.formats.ids import find_mentions
@@ -34,7 +35,7 @@ def handoff_parts(memory: Memory, hook: bool) -> list[BriefingPart]:
         parts.append(_part(title, own, f"read {own.path}"))
         others.append(own)
     closed = list(_closed_since(memory, [handoff, *others] if handoff else others))
-    return [*parts, BriefingPart("", closed, "`thread list --all`")]
+    return [*parts, BriefingPart("", closed, f"`{in_short('thread list --all')}`")]
 
 
 def is_imported(memory: Memory, document: Document) -> bool:

@@ -1,11 +1,10 @@
 """After a save: what the new text may have outdated. The program points, and the model judges."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from pmm import COMMAND, IN_POWERSHELL
+from pmm.commands import how_to
 from pmm.edit.knowledge import NewItem
 from pmm.edit.naming import files_about, items_with
 from pmm.memory.excerpts import masked
@@ -71,7 +70,7 @@ def _outdated(memory: Memory, news: list[NewItem], remembered: Sequence[str]) ->
         yield f"- {old.path}:{old.line}: {shorten(masked(old).title, 200)}"
         yield f"  {_command(memory, old, new)}"
     if len(found) > _MOST:
-        yield f"({len(found) - _MOST} more left out: `{COMMAND} search` finds them)"
+        yield f"({len(found) - _MOST} more left out: `{how_to('search')}` finds them)"
 
 
 def _is_row(item: Item) -> bool:
@@ -86,15 +85,16 @@ def _is_itself(item: Item, new: NewItem) -> bool:
 
 
 def _command(memory: Memory, old: Item, new: NewItem) -> str:
-    place, folder = "", "/".join(old.path.split("/")[:2])
+    file, folder = "", "/".join(old.path.split("/")[:2])
     if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(memory):
-        place = f" --in {_quoted(old.path.partition('/')[2])}"
-    if _is_row(old):
-        row = _quoted(masked(old).written.strip())
-        place = place or f" --replaces {_quoted(masked(old).title)}"
-        return f"{COMMAND} remember {row}{place}  # correct the cells first"
-    words = _quoted(_naming(memory, old))
-    return f"{COMMAND} remember {_quoted(new.title)}{place} --replaces {words}"
+        file = old.path.partition("/")[2]
+    if not _is_row(old):
+        return how_to("remember", text=new.title, file=file, replaces=_naming(memory, old))
+    place = {"file": file}
+    if not file:
+        place = {"replaces": masked(old).title}
+    command = how_to("remember", text=masked(old).written.strip(), **place)
+    return f"{command}  # correct the cells first"
 
 
 def _naming(memory: Memory, old: Item) -> str:
@@ -113,17 +113,6 @@ def _live_items_with(memory: Memory, words: str) -> list[Item]:
     return [item for item in items_with(memory.knowledge_files(), words) if not item.ending]
 
 
-def _quoted(text: str) -> str:
-    """One argument. Its single quotes keep it safe even after a price has been typed into it."""
-    if text.startswith("-"):  # or it would be taken for an option
-        text = f" {text}"
-    if re.fullmatch(r"[\w./-]+", text):
-        return text
-    if os.environ.get(IN_POWERSHELL):  # where curly quotes count too
-        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
-    return "'" + text.replace("'", "'\\''") + "'"
-
-
 def _unknown_contacts(
     memory: Memory, news: list[NewItem], contacts: Sequence[str]
 ) -> Iterator[str]:
@@ -139,10 +128,10 @@ def _unknown_contacts(
         # Someone may as well be listed as a supplier, or in any other table of a workspace.
         if words_of(name) in ("", "none") or any(map(_is_row, _live_items_with(memory, name))):
             continue
-        row = _quoted(format_row([name, *[""] * (len(columns[path]) - 1)]))
+        row = format_row([name, *[""] * (len(columns[path]) - 1)])
         yield (
             f"{name} isn't in {path}. Add what you know ({', '.join(columns[path])}): "
-            f"{COMMAND} remember {row} --in {_quoted(path.partition('/')[2])}"
+            + how_to("remember", text=row, file=path.partition("/")[2])
         )
 
 
