@@ -95,7 +95,12 @@ def replaces_anything(data: Data) -> bool:
 
 
 def new_items(wrap_up: Data) -> list[NewItem]:
-    return [NewItem(kind, **keys) for key, kind in _KINDS.items() for keys in wrap_up.get(key, ())]
+    return [_new_item(kind, keys) for key, kind in _KINDS.items() for keys in wrap_up.get(key, ())]
+
+
+def _new_item(kind: ItemKind, keys: Data) -> NewItem:
+    others = {key: value for key, value in keys.items() if key not in ("from", "until")}
+    return NewItem(kind, **others).holding_for(keys.get("from", ""), keys.get("until", ""))
 
 
 def close_session(editor: Editor, wrap_up: Data, unseen: bool = False) -> list[str]:

@@ -9,6 +9,7 @@ from pmm.errors import RefusedError, suggestion
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.answers import slugify
 from pmm.memory.formats.cues import format_cues, read_cues, without_cues
+from pmm.memory.formats.holding import Holding, read_holding, with_holding, without_holding
 from pmm.memory.formats.layout import DECISIONS, WORKSPACE_INDEX
 from pmm.memory.formats.lessons import format_lesson
 from pmm.memory.formats.starters import workspace_starter
@@ -203,40 +204,63 @@ def typed_row(editor: Editor, path: str, section: str, text: str) -> dict[str, s
     return {column: cell for column, cell in zip(fitting[0], cells, strict=False) if cell}
 
 
-def save_row(editor: Editor, path: str, section: str, given: dict[str, str]) -> str:
+def save_row(
+    editor: Editor, path: str, section: str, given: dict[str, str], holding: Holding
+) -> str:
     """Finds the row by its first column, and changes only the cells that are given."""
+    document, as_cell = editable(editor, path), free_text(editor, path).inline
+    cells = {key_of(column): text for column, text in given.items()}
+    tables, columns = _tables(document, section), list(cells)
+    if tables:
+        table = _table_for(path, tables, {key: as_cell(text) for key, text in cells.items()})
+        columns = _columns(table)
+    if row := find_row(editor, path, section, given, holding):
+        return update_row(editor, row, [cells.get(column) for column in columns], holding)
+    name, *rest = (as_cell(cells.get(column, "")) for column in columns)
+    written = format_row([with_holding(name, holding), *rest])
+    if tables:
+        editor.splice(document, Splice(table.end + 1, 0, [written]))
+    else:
+        add_under(editor, document, section, f"{format_header(map(as_cell, given))}\n{written}")
+    return f"Added a row to {path}"
+
+
+def find_row(
+    editor: Editor, path: str, section: str, given: dict[str, str], holding: Holding
+) -> Item | None:
+    """Of those with the name, the one that holds on the day when the new cells start to."""
     document, as_cell = editable(editor, path), free_text(editor, path).inline
     cells = {key_of(column): as_cell(text) for column, text in given.items()}
     if not (tables := _tables(document, section)):
-        header = format_header(map(as_cell, given))
-        add_under(editor, document, section, f"{header}\n{format_row(cells.values())}")
-        return f"Added a row to {path}"
+        return None
     table = _table_for(path, tables, cells)
-    columns = _columns(table)
+    columns, day = _columns(table), max(editor.today, holding.start or editor.today)
     if twice := [column for column in cells if columns.count(column) > 1]:
         raise RefusedError(f"{path} has two columns headed '{twice[0]}'. Nothing was written")
-    rows = [row for row in table.rows if is_named(row.cells, cells[columns[0]])]
+    named = (row for row in table.rows if is_named(row.cells, cells[columns[0]]))
+    rows = [row for row in named if read_holding(row.cells[0]).covers(day)]
     if len(rows) > 1:
         lines = " and ".join(str(row.line) for row in rows)
         raise RefusedError(f"{path} has that row twice, on lines {lines}. Nothing was written")
     if not rows:
-        row = format_row(cells.get(column, "") for column in columns)
-        editor.splice(document, Splice(table.end + 1, 0, [row]))
-        return f"Added a row to {path}"
-    item = editor.as_file(document).item_at(rows[0].line).part_at(rows[0].line)
-    by_column = {key_of(column): text for column, text in given.items()}
-    return update_row(editor, item, [by_column.get(column) for column in columns])
+        return None
+    return editor.as_file(document).item_at(rows[0].line).part_at(rows[0].line)
 
 
-def update_row(editor: Editor, row: Item, cells: Sequence[str | None]) -> str:
+def with_cells(editor: Editor, row: Item, cells: Sequence[str | None]) -> list[str]:
     """Its first cell stays, and so does each for which `cells` has None."""
-    document, as_cell = editable(editor, row.path), free_text(editor, row.path).inline
-    old = [without_cues(text) for _, text in row.blocks[0].cells]
-    old += [""] * (len(cells) - len(old))
-    new = list(old)
+    new = [without_cues(text) for _, text in row.blocks[0].cells]
+    new += [""] * (len(cells) - len(new))
     for index, text in enumerate(cells[1:], 1):
         if text is not None:
-            new[index] = as_cell(text)
+            new[index] = free_text(editor, row.path).inline(text)
+    return new
+
+
+def update_row(editor: Editor, row: Item, cells: Sequence[str | None], holding: Holding) -> str:
+    document = editable(editor, row.path)
+    old, new = with_cells(editor, row, [None] * len(cells)), with_cells(editor, row, cells)
+    new[0] = with_holding(new[0], holding)
     if new == old:
         return f"{row.path} has that row already"
     shown = [text for _, text in masked(row).blocks[0].cells]
@@ -257,7 +281,8 @@ def update_row(editor: Editor, row: Item, cells: Sequence[str | None]) -> str:
 def is_named(row: list[str], name: str) -> bool:
     """A name may be a link, such as to a mail address."""
     link = r"\[([^\]]*)\]\([^()]*\)"
-    return same_words(re.sub(link, r"\1", row[0]), re.sub(link, r"\1", name))
+    one, other = (without_holding(re.sub(link, r"\1", text)) for text in (row[0], name))
+    return same_words(one, other)
 
 
 def _columns(table: Table) -> list[str]:

@@ -1,11 +1,13 @@
 """Saves a lesson, a fact or a decision, and retires what it replaces."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from pmm.commands import in_short
 from pmm.edit import facts, lessons
 from pmm.edit.cues import add_cues
+from pmm.edit.dated import hand_over
 from pmm.edit.decisions import file_decision
 from pmm.edit.editor import Editor, editable_layout_file
 from pmm.edit.extent import Named
@@ -13,9 +15,11 @@ from pmm.edit.facts import fact_file, workspace_folder
 from pmm.edit.handoff import add_key_decision
 from pmm.edit.naming import Request, find_one, is_the_text, standing_copies
 from pmm.edit.retiring import has_a_place_for, retire
+from pmm.edit.schedule import typed_day
 from pmm.errors import RefusedError
 from pmm.memory.formats.cues import read_cues
 from pmm.memory.formats.free_text import as_item, one_line
+from pmm.memory.formats.holding import Holding, with_holding
 from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
 from pmm.memory.formats.lessons import split_reason, with_reason
 from pmm.memory.history import archived_documents
@@ -24,7 +28,7 @@ from pmm.memory.memory import Memory
 from pmm.memory.replaced import label
 from pmm.text.blocks import BlockKind
 from pmm.text.compare import key_of, same_words
-from pmm.text.tables import split_row
+from pmm.text.tables import format_row, split_row
 
 
 class NewItem(NamedTuple):
@@ -40,6 +44,24 @@ class NewItem(NamedTuple):
     row: dict[str, str] | None = None
     is_any_kind: bool = False  # nobody has said which, so the correction of a fact is a fact
     when: str = ""  # cue words
+    holding: Holding = Holding()
+
+    def holding_for(self, start: str, until: str) -> "NewItem":
+        """With the days that were typed."""
+        holding = Holding(typed_day("from", start), typed_day("until", until))
+        first = max(date.today(), holding.start or date.min)
+        if holding.until and holding.until < first:
+            raise RefusedError(
+                f"until: {holding.until} is before {first}, so this would never hold. "
+                "Nothing was written"
+            )
+        return self._replace(holding=holding)
+
+    @property
+    def later_start(self) -> date | None:
+        if self.holding.start and self.holding.start > date.today():
+            return self.holding.start
+        return None
 
     @property
     def is_row(self) -> bool:
@@ -50,7 +72,10 @@ class NewItem(NamedTuple):
         """Its text with its reason."""
         if self.row:
             return " | ".join(self.row.values())
-        return with_reason(as_item(self.text), one_line(self.why))
+        text = as_item(self.text)
+        if not self.is_row:  # whose first cell says when it holds
+            text = with_holding(text, self.holding)
+        return with_reason(text, one_line(self.why))
 
     @property
     def title(self) -> str:
@@ -98,9 +123,12 @@ def _homes_of_twins(memory: Memory, new: NewItem, path: str) -> list[str]:
 
 
 def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[str]:
+    if new.later_start and (old := old or _row_that_holds(editor, new, path)):
+        yield from _put_for_later(editor, new, path, old, new.later_start)
+        return
     # A row is updated where it stands, so that its other cells stay.
     if len(old) == 1 and (typed := _new_cells_of(old[0], new, path)):
-        yield facts.update_row(editor, old[0].item, [cell or None for cell in typed])
+        yield facts.update_row(editor, old[0].item, [cell or None for cell in typed], new.holding)
         return
     if new.replaces and not old and not path and len(split_row(new.text)) > 1:
         return  # as it has been already
@@ -110,7 +138,7 @@ def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[
     yield from retire(editor, old, _public_name(editor, new, path, old), in_place)
     yield from (f"Added a {editor.contents_of(home).value} to {home}" for home in places)
     if cells:
-        yield facts.save_row(editor, path, new.heading, cells)
+        yield facts.save_row(editor, path, new.heading, cells, new.holding)
     elif new.kind is ItemKind.DECISION and not places:
         yield f"Added a decision to {_save_decision(editor, new, old)}"
     elif new.kind is ItemKind.LESSON:
@@ -121,6 +149,39 @@ def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[
         yield facts.add_fact(editor, path, new.heading, new.whole)
     if not new.replaces and new.kind is not ItemKind.DECISION:
         yield from _if_it_was_retired(editor, new, path)
+
+
+def _row_that_holds(editor: Editor, new: NewItem, path: str) -> list[Named]:
+    """The row that a new one of the same name will follow."""
+    if not (cells := _cells(editor, new, path)):
+        return []
+    row = facts.find_row(editor, path, new.heading, cells, new.holding)
+    if not row or row.holding.start == new.holding.start:
+        return []
+    return [Named(row)]
+
+
+def _put_for_later(
+    editor: Editor, new: NewItem, path: str, old: list[Named], start: date
+) -> Iterator[str]:
+    places = _places_to_take(editor, new, path, old)
+    places = {
+        home: each
+        for home, each in places.items()
+        if each.span or each.item.form is BlockKind.BULLET
+    }
+    successors = dict.fromkeys(places.values(), new.whole)
+    if len(old) == 1 and (typed := _new_cells_of(old[0], new, path)):
+        name, *cells = facts.with_cells(editor, old[0].item, [cell or None for cell in typed])
+        successors[old[0]] = format_row([with_holding(name, new.holding), *cells])
+    if new.is_row and not _row_that_holds(editor, new, path):
+        successors = {}  # the row of that day is there already
+    for each in sorted(old, key=lambda each: -each.item.line):
+        yield hand_over(editor, each, start, successors.get(each, ""))
+        if each in successors:
+            yield f"Added below it what holds from {start}"
+    if not successors and not any(_stands_beside(new, each) for each in old):
+        yield from _put(editor, new._replace(replaces=""), path, [])
 
 
 def _replaced(memory: Memory, new: NewItem, path: str, together: Sequence[NewItem]) -> list[Named]:
@@ -182,9 +243,12 @@ def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -
 
 def _stands_beside(new: NewItem, old: Named) -> bool:
     """A hint's command names a line that has just been saved, which needs no second copy."""
-    if old.is_a_part:
+    if old.is_a_part and not new.later_start:
         return False
-    neighbours = (item for item in old.item.file.items if item.context == old.item.context)
+    items = old.item.file.items
+    if old.item.parent:
+        items = old.item.parent.parts
+    neighbours = (item for item in items if item.context == old.item.context)
     return any(is_the_text(Named(item), new.whole) and not item.ending for item in neighbours)
 
 

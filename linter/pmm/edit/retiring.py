@@ -58,7 +58,7 @@ def retire(
             leaving = item.standing_alone
         archive_retired(editor, item, leaving, successor)
         new = (in_place or {}).get(named, "")
-        editor.splice(document, _splice(document, item, _what_stays(editor, named, new)))
+        editor.splice(document, _splice(document, item, what_stays(editor, named, new)))
         yield f"Retired from {item.path} to the archive: {said}"
         yield from _what_else(named)
 
@@ -86,7 +86,7 @@ def _splice(document: Document, item: Item, text: str) -> Splice:
     return Splice(item.line, len(item.lines) + is_set_apart)
 
 
-def _what_stays(editor: Editor, old: Named, new: str) -> str:
+def what_stays(editor: Editor, old: Named, new: str) -> str:
     """The item's lines as they will be, with the new text in the old one's place."""
     item = old.item
     if old.span and _is_a_sentence(old):
@@ -95,7 +95,7 @@ def _what_stays(editor: Editor, old: Named, new: str) -> str:
     if old.span:
         rest = item.written[old.span.stop :]
     if new:
-        return _marked_like(item, as_bullet(editor, item.path, new)) + rest
+        return marked_like(item, as_bullet(editor, item.path, new)) + rest
     if not rest:
         return ""
     # Without its subject, `Pays net 30` would say nothing.
@@ -116,7 +116,7 @@ def _with_sentence(paragraph: str, span: range, new: str) -> str:
     return before + new + after
 
 
-def _marked_like(old: Item, bullet: str) -> str:
+def marked_like(old: Item, bullet: str) -> str:
     """A step keeps its number, and any item its depth."""
     marker = BULLET.match(old.written)
     if not marker:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
+from pmm.edit.dated import archive_expired
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.secrets import keep_secrets_out
 from pmm.edit.worktree_copies import take_in_worktree_copies
@@ -60,6 +61,7 @@ def _attempt(
         _keep_what_was_overwritten(editor)
     value = change(editor)
     if guarded:
+        archive_expired(editor)
         keep_secrets_out(editor)
         _refuse_new_errors(editor)
     write_all(_writes(editor))

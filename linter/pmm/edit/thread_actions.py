@@ -7,6 +7,7 @@ from pmm.commands import how_to, in_short
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note
 from pmm.edit.editor import Editor, free_text
+from pmm.edit.schedule import doubts, next_occurrence, time_cell
 from pmm.edit.thread_rows import restore
 from pmm.errors import RefusedError
 from pmm.memory.erased import cleaned
@@ -14,12 +15,18 @@ from pmm.memory.formats.archive import format_rewording
 from pmm.memory.formats.free_text import one_line
 from pmm.memory.formats.ids import find_mentions, thread_id
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.threads import Thread, join_cells, labelled, read_threads, split_cell
+from pmm.memory.formats.threads import (
+    TIME_COLUMNS,
+    Thread,
+    join_cells,
+    labelled,
+    read_threads,
+    split_cell,
+)
 from pmm.memory.history import live_entries
 from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads, thread_series
 from pmm.text.compare import same_words, words_of
-from pmm.text.dates import find_date
 from pmm.text.document import Document
 from pmm.text.erasure import REMOVED
 
@@ -73,25 +80,12 @@ def _as_cells(editor: Editor, texts: dict[str, str]) -> dict[str, str]:
 def _by_column(editor: Editor, keys: dict[str, str]) -> dict[str, str]:
     """The keys of a wrap-up or a command as cells, in a table that has a column for each."""
     cells = _as_cells(editor, {key.replace("_", " "): text for key, text in keys.items()})
-    if "due" in cells:
-        cells["due"] = _deadline(keys["due"])
-    if cells.get("due"):
-        thread_rows.add_due_column(editor)
+    for column in TIME_COLUMNS:
+        if column in cells:
+            cells |= _as_cells(editor, {column: time_cell(column, keys[column])})
+        if cells.get(column):
+            thread_rows.add_column(editor, column)
     return cells
-
-
-def _deadline(typed: str) -> str:
-    if typed.strip().lower() in ("", "none"):
-        return ""
-    found = find_date(typed)
-    if found and found.day:
-        # A time of day, or any other words beside the date, stay with it.
-        return one_line(f"{typed[: found.start]}{found.day}{typed[found.end :]}")
-    if found:
-        fault = found.fault
-    else:
-        fault = f"'{typed}' is not a date"
-    raise RefusedError(f"due: {fault}; write it like {date.today()}. Nothing was written")
 
 
 def _is_the_same(thread: Thread, cells: dict[str, str]) -> bool:
@@ -126,10 +120,8 @@ def open_thread(editor: Editor, keys: dict[str, str], repeated: bool = False) ->
     namesakes = [thread for thread in threads if same_words(thread.title, cells["thread"])]
     if repeated and namesakes:
         return max(namesakes, key=lambda thread: thread.number or 0)
-    number = next_number(editor, cells["thread"])
-    given = {"id": thread_id(number), "opened": str(editor.today), "priority": "medium"}
-    thread = Thread(number, given | cells)
-    thread_rows.insert(editor, thread)
+    thread = _add(editor, cells)
+    editor.remarks += doubts(thread, editor.today)
     for other in namesakes:
         if other.is_open:
             editor.remarks.append(
@@ -137,6 +129,31 @@ def open_thread(editor: Editor, keys: dict[str, str], repeated: bool = False) ->
                 f"close {thread.id} and update {other.id}."
             )
     return thread
+
+
+def _add(editor: Editor, cells: dict[str, str]) -> Thread:
+    number = next_number(editor, cells["thread"])
+    thread = Thread(number, {"priority": "medium"} | cells).numbered(number)
+    thread = thread.changed({"opened": str(editor.today)})
+    thread_rows.insert(editor, thread)
+    return thread
+
+
+def _open_next(editor: Editor, closed: Thread) -> None:
+    """One that was reopened and is closed again has its next occurrence already."""
+    if not (cells := next_occurrence(closed, editor.today)):
+        return
+    later = (t for t in editor.cached(all_threads) if (t.number or 0) > (closed.number or 0))
+    if closed.reopened and any(same_words(t.title, closed.title) for t in later):
+        return
+    if cells.get("wait"):
+        thread_rows.add_column(editor, "wait")
+    thread = _add(editor, cells)
+    when = f"waits until {thread.wait}"
+    if thread.due:
+        when = f"is due {thread.cell('due')}"
+    stop = in_short("thread edit", id=thread.id, every="none")
+    editor.remarks.append(f"It repeats: {thread.id} {when}. `{stop}` makes that the last.")
 
 
 def close_thread(editor: Editor, typed_id: str | int, resolution: str) -> Thread:
@@ -153,6 +170,7 @@ def close_thread(editor: Editor, typed_id: str | int, resolution: str) -> Thread
     cells = {"closed": str(editor.today), "resolution": one_line(resolution)}
     closed = thread_rows.moved(thread, columns, cells, catch_all="resolution")
     thread_rows.insert(editor, closed)
+    _open_next(editor, thread)
     return _settled(editor, closed)
 
 
@@ -198,8 +216,11 @@ def edit_thread(editor: Editor, typed_id: str | int, keys: dict[str, str]) -> Th
     thread_rows.threads_file(editor)
     cells = _by_column(editor, keys)
     thread = thread_rows.only_one(thread_rows.with_id(editor, typed_id))
-    if cells.get("due") == "" and "due" not in thread.cells:
-        del cells["due"]
+    for column in TIME_COLUMNS:
+        if cells.get(column) == "" and column not in thread.cells:
+            del cells[column]
+    if "due" in cells:
+        editor.remarks += doubts(thread.changed(cells), editor.today)
     if absent := [column for column in cells if column not in thread.cells]:
         state = "open" if thread.is_open else "closed"
         raise RefusedError(f"{thread.id} is {state}, so it has no {absent[0]}. Nothing was written")

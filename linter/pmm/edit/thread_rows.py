@@ -13,7 +13,6 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import (
     ACTIVE_COLUMNS,
     CLOSED_COLUMNS,
-    DUE_COLUMN,
     Thread,
     ThreadTable,
     active_section,
@@ -169,13 +168,13 @@ def restore(editor: Editor, thread: Thread) -> None:
         archive_threads(editor, [thread])
 
 
-def add_due_column(editor: Editor) -> None:
-    """The active table gains its last column when a thread first has a deadline."""
+def add_column(editor: Editor, name: str) -> None:
+    """At the end of the active table, unless it is there."""
     found = table_for(editor, is_open=True)
     document = threads_file(editor)
-    if DUE_COLUMN.lower() in found.columns:
+    if name in found.columns:
         return
-    added = {found.table.line: f" {DUE_COLUMN} |", found.table.line + 1: "---|"}
+    added = {found.table.line: f" {name.title()} |", found.table.line + 1: "---|"}
     widened = []
     for number in found.table.lines:
         line = document.line(number).rstrip()

@@ -9,7 +9,7 @@ import textwrap
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from datetime import date
+from datetime import date, timedelta
 from enum import Enum
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from pmm.memory.formats.archive import is_a_rewording
 from pmm.memory.formats.cues import without_cues
 from pmm.memory.formats.decisions import RETIRED_HEADING, Ending, read_source, read_supersession
 from pmm.memory.formats.handoff import decisions_section, read_handoff
+from pmm.memory.formats.holding import Holding, read_holding, without_holding
 from pmm.memory.formats.layout import HISTORY, FileKind
 from pmm.memory.formats.lessons import split_reason
 from pmm.memory.formats.names import is_named_for_lessons, usual_kind
@@ -81,9 +82,11 @@ _CONTENTS: dict[FileKind, tuple[ItemKind, Callable[[Document], list[range]]]] = 
 }
 _LINE_OF_AN_INDEX = r"For: |- (?:\[[^\]]*\]\([^():]*\)|`[^` ]*[./][^` ]*`)"
 _TITLE_THAT_WE_WROTE = r"## \d{4}-\d\d-\d\d \| .*|- .*\(\d{4}-\d\d-\d\d\)$"
-_HEADS_WHAT_HAS_ENDED = r"""(?ix) \W* (?:
-      (?: super[sc]eded | no\ longer\ true ) (?:\ \w+)?
-    | (?: retired | obsolete ) (?:\ (?: lessons | rules | facts | decisions | entries | \(.*\) ))?
+_UNTRUE, _PUT_AWAY = r"super[sc]eded|no[ ]longer[ ]true", "retired|obsolete"
+MAY_HAVE_ENDED = rf"{_UNTRUE}|{_PUT_AWAY}|~~|\(holds\s"  # a cheap scan of lower-case text
+_HEADS_WHAT_HAS_ENDED = rf"""(?ix) \W* (?:
+      (?: {_UNTRUE} ) (?:\ \w+)?
+    | (?: {_PUT_AWAY} ) (?:\ (?: lessons | rules | facts | decisions | entries | \(.*\) ))?
 ) \W* $"""
 
 
@@ -417,7 +420,28 @@ class Item:
             return Ending()
         if any(re.match(_HEADS_WHAT_HAS_ENDED, heading) for heading in self.headings):
             return Ending()
-        return None
+        return self.expiry
+
+    @property
+    def holding(self) -> Holding:
+        return read_holding(self._reading.first)
+
+    @cached_property
+    def expiry(self) -> Ending | None:
+        """Its ending, once the last day that it gives itself has passed."""
+        if "(holds" not in self.written.lower():
+            return None
+        until = self.holding.until
+        if not until or until >= date.today():
+            return None
+        day = until + timedelta(1)
+        siblings = self.file.items
+        if self.parent:
+            siblings = self.parent.parts
+        below = next((item for item in siblings if item.line > self.line), None)
+        if below and below.holding.start == day:
+            return Ending(day, without_holding(below.title))
+        return Ending(day)
 
     @property
     def state(self) -> State:

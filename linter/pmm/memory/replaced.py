@@ -8,11 +8,12 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from pmm.memory.formats.archive import age_order
+from pmm.memory.formats.holding import without_holding
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.log import read_fields
 from pmm.memory.formats.reading import statement
 from pmm.memory.history import archived_documents
-from pmm.memory.items import KNOWLEDGE, RECORDS, File, Item, ItemKind, State
+from pmm.memory.items import KNOWLEDGE, MAY_HAVE_ENDED, RECORDS, File, Item, ItemKind, State
 from pmm.memory.memory import Memory
 from pmm.text.compare import has_words, words_of
 from pmm.text.dates import read_date
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 _SAME_FACT = 0.6  # the share of its weight that a repetition has in common with a fact
 _CONSIDERED = 5
-_MAY_HAVE_ENDED = r"super[sc]eded|~~|no longer true"
 
 
 def label(old: Item) -> str:
@@ -82,7 +82,7 @@ class Replaced:
 
     def _may_have_one(self, decisions: Document) -> bool:
         text = re.sub(r"<!--.*?-->", "", decisions.text.lower())  # the starter's has the word
-        marks = re.finditer(_MAY_HAVE_ENDED, text)
+        marks = re.finditer(MAY_HAVE_ENDED, text)
         lines = (text[mark.end() : mark.end() + 30].partition("\n")[0] for mark in marks)
         return any(self._is_recent(read_date(line)) for line in lines)
 
@@ -165,7 +165,7 @@ class Replaced:
 def _terms(text: str) -> "list[Term]":
     from pmm.text.words import terms
 
-    return terms(statement(text)[:1000])
+    return terms(without_holding(statement(text))[:1000])
 
 
 def _day_of_ending(old: Item) -> date:

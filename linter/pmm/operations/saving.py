@@ -52,14 +52,21 @@ def close(call: Call, wrap_up: Data) -> Result:
 
 
 def remember(
-    call: Call, text: str, file: str = "", section: str = "", replaces: str = "", when: str = ""
+    call: Call,
+    text: str,
+    file: str = "",
+    section: str = "",
+    replaces: str = "",
+    when: str = "",
+    start: str = "",
+    until: str = "",
 ) -> Result:
     if section and not file:
         raise CannotRunError(f"{option('section')} needs {option('file')} FILE")
 
     def change(editor: Editor) -> tuple[NewItem, list[str]]:
         new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))
-        new = new._replace(when=check_text(when))
+        new = new._replace(when=check_text(when)).holding_for(start, until)
         if not file:
             # current-state.md has no lessons, and what it keeps is decisions.
             if editor.layout.has_lessons:

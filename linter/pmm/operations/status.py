@@ -34,7 +34,7 @@ def status(call: Call) -> Result:
 
 def _text(memory: Memory) -> str:
     threads = open_threads(memory)
-    due = deadlines(threads)
+    due = deadlines(memory)
     others = [f"  {thread_line(t, _WIDTH - 2)}" for t in threads if not deadline_of(t)]
     routes = gauges.route_loads(memory)
     sections = {

@@ -94,7 +94,7 @@ def list_threads(call: Call, closed_too: bool = False, due: bool = False) -> Res
         raise RefusedError(f"{path} {memory.unreadable[path]}")
     listed, if_none = open_threads(memory), "No open threads."
     if due:
-        listed = [deadline.thread for deadline in deadlines(listed)]
+        listed = [deadline.thread for deadline in deadlines(memory)]
         if_none = "No open threads with a deadline."
     elif closed_too:
         closed = (thread for thread in all_threads(memory) if not thread.is_open)

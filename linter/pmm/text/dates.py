@@ -1,6 +1,7 @@
 """Reads dates as people spell them."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -12,9 +13,10 @@ _MONTH = (
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 _YEAR_FIRST = re.compile(r"(?<!\d)(?P<y>\d{4})[-/.年‑–](?P<m>\d\d?)[-/.月‑–](?P<d>\d\d?)(?!\d)日?")
 _GAP = r"[^\S\n]{1,3}"  # pasted dates have no-break and doubled spaces
+_TO_DAY = r"(?P<last>[-–]\d\d?(?:st|nd|rd|th)?)?"  # of a range, such as 3-5 March
 _OTHER_SPELLINGS = (
-    rf"(?i)\b{_MONTH}{_GAP}{_DAY}(?:[-–]\d\d?)?,?{_GAP}(?P<y>\d{{4}})\b",
-    rf"(?i)\b{_DAY}\.?(?:{_GAP}|-)(?:of{_GAP})?{_MONTH},?(?:{_GAP}|-)(?P<y>\d{{4}})\b",
+    rf"(?i)\b{_MONTH}{_GAP}{_DAY}{_TO_DAY},?{_GAP}(?P<y>\d{{4}})\b",
+    rf"(?i)\b{_DAY}\.?{_TO_DAY}(?:{_GAP}|-)(?:of{_GAP})?{_MONTH},?(?:{_GAP}|-)(?P<y>\d{{4}})\b",
     r"(?<![\d.])(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})\b",
 )
 _EITHER_ORDER = r"\b(\d\d?)[/-](\d\d?)[/-](\d{4})\b"
@@ -28,6 +30,7 @@ class FoundDate(NamedTuple):
     end: int
     fault: str = ""  # why there is no day
     is_ambiguous: bool = False  # it could be day first or month first
+    is_range: bool = False  # and the day is its first
 
 
 def find_date(text: str) -> FoundDate | None:
@@ -57,7 +60,8 @@ def _month_number(written: str) -> int:
 
 def _checked(match: re.Match[str], year: int, month: int, day: int) -> FoundDate:
     try:
-        return FoundDate(date(year, month, day), *match.span())
+        is_range = bool(match.groupdict().get("last"))
+        return FoundDate(date(year, month, day), *match.span(), is_range=is_range)
     except ValueError:
         return FoundDate(None, *match.span(), f"{match[0]} is not a day in the calendar")
 
@@ -67,3 +71,15 @@ def read_date(text: str) -> date | None:
     if not found:
         return None
     return found.day
+
+
+def find_dates(text: str) -> Iterator[FoundDate]:
+    """All of them, ISO dates first."""
+    while found := find_date(text):
+        yield found
+        text = text[: found.start] + "_" * (found.end - found.start) + text[found.end :]
+
+
+def looks_like_a_day(text: str) -> bool:
+    """Whether a day may be meant, as by `Thu 7 Jan`, `7/1` or `end of March`."""
+    return bool(re.search(rf"(?i)\b{_MONTH}(?!\w)|\d[-/.]\d", text))

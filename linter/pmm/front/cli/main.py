@@ -72,6 +72,10 @@ def _details(command: Command) -> Command:
     command = click.option("--next-action", "--next", help="The first step.")(command)
     command = click.option("--priority", type=priority, help="A new thread's is medium.")(command)
     command = click.option("--due", metavar="DATE", help="Its deadline, or `none`.")(command)
+    repeats = "It repeats: week, month, year, '3 months', or `none`."
+    command = click.option("--every", metavar="PERIOD", help=repeats)(command)
+    waits = "There is nothing to do before that day; or `none`."
+    command = click.option("--wait", metavar="DATE", help=waits)(command)
     return click.option("--context", help="What a newcomer would need to know.")(command)
 
 
@@ -115,7 +119,15 @@ def wake(task: tuple[str, ...]) -> None:
     default="",
     help="What one would say when it matters: 'charge, price'.",
 )
-def remember(words: tuple[str, ...], file: str, section: str, replaces: str, when: str) -> None:
+@click.option(
+    "--from",
+    "start",
+    metavar="DATE",
+    default="",
+    help="Its first day. The old line holds till then.",
+)
+@click.option("--until", metavar="DATE", default="", help="Its last day.")
+def remember(words: tuple[str, ...], **options: Any) -> None:
     """Save one lesson now, or with --in one fact.
 
     Put each text in single quotes, where $950 stays $950. Write an apostrophe as '\\'' in sh; in
@@ -125,7 +137,7 @@ def remember(words: tuple[str, ...], file: str, section: str, replaces: str, whe
     is its name, then a line per step. A deadline is a thread: `thread add TITLE --due DATE`. A
     decision waits for `close`.
     """
-    run("remember", text=_text(words), file=file, section=section, replaces=replaces, when=when)
+    run("remember", text=_text(words), **options)
 
 
 @cli.command()

@@ -9,12 +9,11 @@ from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats import diary
 from pmm.memory.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.memory.formats.log import Entry, history_section, last_updated, newest_day, read_entries
-from pmm.memory.formats.threads import read_threads
+from pmm.memory.formats.threads import NO_DEADLINE, read_threads
 from pmm.memory.memory import Memory
 from pmm.text.dates import find_date
 from pmm.text.document import Document
 
-_NO_DEADLINE = r"(?i)[\W_]*(?:none|no|n/?a|tb[acd]|removed)?[\W_]*"
 _NOT_AN_ENTRY = r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)"
 
 
@@ -134,7 +133,7 @@ def stale_date(memory: Memory) -> Iterator[Problem]:
 def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
     for thread in document.cached(read_threads):
         written = thread.cell("due")
-        if not thread.is_open or thread.due or re.fullmatch(_NO_DEADLINE, written):
+        if not thread.is_open or thread.due or re.fullmatch(NO_DEADLINE, written):
             continue
         found = find_date(written)
         if found:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from pmm.memory.formats.ids import leading_id, read_thread_id, thread_id
 from pmm.memory.formats.layout import PRIORITIES
 from pmm.text.blocks import BlockKind, read_blocks, without_bullet
-from pmm.text.dates import read_date
+from pmm.text.dates import find_dates, read_date
 from pmm.text.document import Document, Heading
 from pmm.text.tables import Row, Table, format_row, read_tables
 
 ACTIVE_COLUMNS = ("ID", "Thread", "Context", "Opened", "Priority", "Next Action")
 CLOSED_COLUMNS = ("ID", "Thread", "Opened", "Closed", "Resolution")
 QUICK_REF_COLUMNS = ("ID", "Thread", "Priority", "Next Action")
-DUE_COLUMN = "Due"  # the active table gains it when a thread first has a deadline
+TIME_COLUMNS = ("due", "every", "wait")  # the active table gains each when it is first needed
+NO_DEADLINE = r"(?i)[\W_]*(?:none|no|n/?a|tb[acd]|removed)?[\W_]*"
 
 _ACTIVE_TITLE = r"^\W*(?:active|open)\b(?!.*quick)"
 _CLOSED_TITLE = r"^\W*(?:recently )?(?:closed|resolved|done|completed|archived)\b"
@@ -29,6 +30,8 @@ _OTHER_NAMES = {
     "due by": "due",
     "due on": "due",
     "deadline": "due",
+    "repeats": "every",
+    "wait until": "wait",
 }
 
 
@@ -96,8 +99,18 @@ class Thread(NamedTuple):
 
     @property
     def due(self) -> date | None:
+        return next(iter(self.due_days), None)
+
+    @property
+    def due_days(self) -> list[date]:
+        """Earliest first. A cell may give two, as in `2027-06-30, notice by 2027-03-31`."""
         moved_from = r"~~.*?~~|^.*(?:→|->)"  # a deadline that was put off, beside the new one
-        return read_date(re.sub(moved_from, "", self.cell("due")))
+        found = find_dates(re.sub(moved_from, "", self.cell("due")))
+        return sorted(each.day for each in found if each.day)
+
+    @property
+    def wait(self) -> date | None:
+        return read_date(self.cell("wait"))
 
     @property
     def reopened(self) -> date | None:

@@ -44,6 +44,12 @@ _THREAD_DETAILS = (
     Field("priority", "medium", "high, medium or low", choices=PRIORITIES),
     Field("next_action", "The first step"),
     Field("due", "YYYY-MM-DD", "whenever there is a deadline", rare=True),
+    Field("every", "month", "if it repeats: week, year, 3 months", rare=True),
+    Field("wait", "YYYY-MM-DD", "if there is nothing to do before then", rare=True),
+)
+_DAYS = (
+    Field("from", "YYYY-MM-DD", "if it starts later; the old line holds till then", rare=True),
+    Field("until", "YYYY-MM-DD", "its last day, if it has one", rare=True),
 )
 
 
@@ -116,7 +122,7 @@ FIELDS = (
                 remark="about five things one would say when it matters, in words the text lacks",
             ),
             _REPLACES,
-            *_unshown([Field("why"), _WORKSPACE]),
+            *_unshown([Field("why"), _WORKSPACE, *_DAYS]),
         ),
         flag="--lesson",
         help="A lesson for MEMORY.md.",
@@ -147,6 +153,7 @@ FIELDS = (
             Field("text", "One fact, or the steps of a process"),
             _WHEN,
             _REPLACES,
+            *_DAYS,
             Field(
                 "row",
                 "{Name = 'X', Role = 'Y'}",
@@ -173,7 +180,7 @@ FIELDS = (
         shape=Shape.TABLES,
         keys=(
             _THREAD_ID,
-            *_unshown([Field("thread"), *_THREAD_DETAILS[:2], _THREAD_DETAILS[3]]),
+            *_unshown([Field("thread"), *_THREAD_DETAILS[:2], *_THREAD_DETAILS[3:]]),
             _THREAD_DETAILS[2]._replace(example="The new next step"),
         ),
         applies=lambda layout: layout.has_threads,

@@ -67,7 +67,7 @@ def _labelled(memory: Memory, card: Card) -> Card:
 
 
 def due(memory: Memory) -> Section:
-    found = deadlines(open_threads(memory))
+    found = deadlines(memory)
     in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in found))
     cards = [_deadline_card(deadline) for deadline in found]
     groups = [Group(cards[:in_sight]), Group(cards[in_sight:], "Later", folded=True)]
@@ -79,7 +79,7 @@ def due(memory: Memory) -> Section:
 
 def _deadline_card(deadline: Deadline) -> Card:
     thread = deadline.thread
-    return Card(thread.path, thread.line, thread.title, "", thread.due, [_deadline_tag(deadline)])
+    return Card(thread.path, thread.line, thread.title, "", deadline.day, [_deadline_tag(deadline)])
 
 
 def _deadline_tag(deadline: Deadline) -> Tag:

@@ -25,6 +25,7 @@ from pmm.operations.views.threads import (
     age_in_days,
     deadline_of,
     deadlines,
+    is_waiting,
     open_threads,
     thread_line,
 )
@@ -40,8 +41,9 @@ def briefing(
     """For a `hook`, it leaves out what CLAUDE.md has imported already."""
     session, threads = memory.cached(session_number), open_threads(memory)
     matching = _matching(task, threads)
-    near = [deadline.thread for deadline in deadlines(threads) if deadline.is_near]
-    others = [t for t in matching + [t for t in threads if t not in matching] if t not in near]
+    near = _due(memory, threads)
+    others = matching + [t for t in threads if t not in matching and not is_waiting(t)]
+    others = [thread for thread in others if thread not in near]
     form = memory.layout.log or ROLLING_LOG
     latest = briefed_sessions(memory)
     entries = [_entry_text(entry, form.briefed_characters) for entry in latest]
@@ -52,6 +54,7 @@ def briefing(
     closing = [*_route(memory, task), *_commits(memory), *_stale(threads), *_lint(memory)]
     body = [
         *handoff_parts(memory, hook),
+        BriefingPart("", list(_handoff_age(memory)), ""),
         *_in_a_worktree(memory, hook),
         BriefingPart(
             "Open threads:", _thread_lines(others, matching), f"`{how_to('thread list')}`"
@@ -74,6 +77,27 @@ def briefing(
         BriefingPart("", [*memory.left_out(), *notices], f"`{how_to('lint')}`, and the diary"),
     ]
     return fitted(opening + body, LIMIT - 1)
+
+
+def _due(memory: Memory, threads: list[Thread]) -> list[Thread]:
+    """Nobody closes a table's row, so one that is long past is left to `tidy`."""
+    shown = [
+        deadline
+        for deadline in deadlines(memory)
+        if (deadline.is_near or not deadline.day)
+        and (deadline.thread in threads or (deadline.days_left or 0) >= -_STALE_DAYS)
+    ]
+    due = [deadline.thread for deadline in sorted(shown, key=lambda deadline: deadline.urgency)]
+    # A thread whose wait has just ended is what the user asked to be reminded of.
+    woken = (t for t in threads if t.wait and 0 <= (memory.today - t.wait).days <= 7)
+    return due + [thread for thread in woken if thread not in due and not thread.due]
+
+
+def _handoff_age(memory: Memory) -> Iterator[str]:
+    """Its date is in a comment, which doesn't load, and it may well say "tomorrow"."""
+    file = memory.file(memory.layout_files[FileKind.HANDOFF])
+    if file and file.day and (age := (memory.today - file.day).days) > 0:
+        yield f"The handoff was written on {file.day}, {count(age, 'day')} ago."
 
 
 def _matching(task: str, threads: list[Thread]) -> list[Thread]:
@@ -183,7 +207,7 @@ def _gone_files(memory: Memory, since: str) -> Iterator[str]:
 
 def _stale(threads: list[Thread]) -> Iterator[str]:
     """A thread with a deadline is waiting for it, however old it is."""
-    undated = (thread for thread in threads if not deadline_of(thread))
+    undated = (thread for thread in threads if not deadline_of(thread) and not thread.wait)
     oldest = max(undated, key=lambda thread: age_in_days(thread) or 0, default=None)
     if oldest and (age := age_in_days(oldest) or 0) >= _STALE_DAYS:
         name = shorten(f"{oldest.id} ({oldest.title})", 80)

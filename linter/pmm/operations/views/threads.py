@@ -1,11 +1,13 @@
 """Open threads and their deadlines, as lines and as JSON."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
+from pmm.memory.deadlines import rows_with_deadlines
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.layout import PRIORITIES
-from pmm.memory.formats.threads import Thread
+from pmm.memory.formats.threads import NO_DEADLINE, Thread
 from pmm.memory.memory import Memory
 from pmm.memory.series import thread_files
 from pmm.wording import count, shorten
@@ -15,7 +17,13 @@ _SOON = 7  # days
 
 class Deadline(NamedTuple):
     thread: Thread
-    days_left: int | None  # None where the cell holds no clear date, such as `end of March`
+    day: date | None  # None where the cell holds no clear date, such as `end of March`
+
+    @property
+    def days_left(self) -> int | None:
+        if not self.day:
+            return None
+        return (self.day - date.today()).days
 
     @property
     def is_past(self) -> bool:
@@ -25,6 +33,22 @@ class Deadline(NamedTuple):
     def is_near(self) -> bool:
         """Also true of one that is past."""
         return self.days_left is not None and self.days_left <= _SOON
+
+    @property
+    def urgency(self) -> tuple[int, int]:
+        """This week and what was only just missed; what can't be read; what is long overdue."""
+        if self.days_left is None:
+            return 2, 0
+        if self.days_left < -_SOON:
+            return 3, -self.days_left
+        return 1, abs(self.days_left)
+
+    @property
+    def in_full(self) -> str:
+        """With the cell's time and words."""
+        if not self.day:
+            return f"{self} (no date can be read in that)"
+        return f"{self} ({shorten(self.thread.cell('due'), 80)})"
 
     def __str__(self) -> str:
         if self.days_left is None:
@@ -39,17 +63,23 @@ class Deadline(NamedTuple):
 
 
 def deadline_of(thread: Thread) -> Deadline | None:
-    if thread.due:
-        return Deadline(thread, (thread.due - date.today()).days)
-    says_something = any(character.isalnum() for character in thread.cell("due"))
-    if says_something and thread.cell("due").lower() not in ("none", "n/a"):
-        return Deadline(thread, None)
-    return None
+    """Of several days in one cell, the first that isn't long past."""
+    if days := thread.due_days:
+        recent = (day for day in days if (date.today() - day).days <= _SOON)
+        return Deadline(thread, next(recent, days[-1]))
+    if re.fullmatch(NO_DEADLINE, thread.cell("due")):
+        return None
+    return Deadline(thread, None)
 
 
-def deadlines(threads: list[Thread]) -> list[Deadline]:
-    """Soonest first."""
-    return sorted(filter(None, map(deadline_of, threads)), key=lambda d: d.thread.due or date.max)
+def deadlines(memory: Memory) -> list[Deadline]:
+    """Those of threads and those in tables, soonest first."""
+    found = map(deadline_of, [*open_threads(memory), *rows_with_deadlines(memory)])
+    return sorted(filter(None, found), key=lambda deadline: deadline.day or date.max)
+
+
+def is_waiting(thread: Thread) -> bool:
+    return thread.wait is not None and thread.wait > date.today()
 
 
 def open_threads(memory: Memory) -> list[Thread]:
@@ -88,14 +118,21 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
         else:
             state = thread.priority
         if deadline := deadline_of(thread):
-            day = f" ({thread.due})" if thread.due else ""
-            state = f"{thread.priority}, {deadline}{day}"
+            state = f"{thread.priority}, {deadline.in_full}"
+            if not thread.id and "priority" not in thread.cells:
+                state = deadline.in_full
+        if is_waiting(thread):
+            state += f", waits until {thread.cell('wait')}"
+        elif thread.wait:
+            state += f", its wait ended {thread.wait}"
+        if thread.cell("every"):
+            state += f", every {thread.cell('every')}"
         if thread.cell("next action"):
             detail = f"next: {thread.cell('next action')}"
         else:
             detail = thread.cell("context")
     line = f"{thread.id} [{state}] {shorten(thread.title, width // 2)}".lstrip()
-    return shorten(f"{line} — {detail}" if detail else line, width)
+    return shorten(f"{line} — {detail}" if detail else line, max(width, len(line)))
 
 
 def thread_data(memory: Memory, thread: Thread) -> dict[str, object]:

@@ -1,0 +1,56 @@
+"""The deadlines that stand in tables, such as a supplier's under Renews."""
+
+import re
+from collections.abc import Iterator
+
+from pmm.memory.excerpts import masked
+from pmm.memory.formats.cues import without_cues
+from pmm.memory.formats.holding import without_holding
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.threads import Thread
+from pmm.memory.items import File, Item
+from pmm.memory.memory import Memory
+from pmm.text.dates import find_date, looks_like_a_day
+from pmm.text.tables import read_tables
+
+_NAME = r"due|deadline|renews|renewal|expires|expiry"
+_COLUMN = rf"(?i)\W*(?:next )?(?:{_NAME})(?: (?:date|on|by))?\W*"
+_MAY_HAVE_ONE = re.compile(rf"(?i)\|\W{{0,40}}(?:next )?(?:{_NAME})|(?:{_NAME})[^|\n]{{0,12}}\|")
+_FINISHED = (
+    r"(?i)\W*(?:done|paid|closed|completed?|finished|cancell?ed|submitted|filed)\b.{0,20}"
+    r"|\s*(?:\[x\]|[✓✔✅☑]).*"
+)
+_LIVE = (FileKind.NOTE, FileKind.LESSONS, FileKind.INDEX, FileKind.PLAN, FileKind.HANDOFF)
+
+
+def rows_with_deadlines(memory: Memory) -> Iterator[Thread]:
+    """Each as a thread without an ID, so that whatever shows deadlines shows these too."""
+    for document in memory.documents(*_LIVE):
+        if "|" in document.text and _MAY_HAVE_ONE.search(document.text):
+            yield from _in_file(memory.as_file(document))
+
+
+def _in_file(file: File) -> Iterator[Thread]:
+    for table in file.document.cached(read_tables):
+        if any(re.fullmatch(_COLUMN, column) for column in table.columns):
+            for row in table.rows:
+                item = file.item_at(row.line)
+                while item.line != row.line and (part := item.part_at(row.line)) is not item:
+                    item = part
+                if item.line == row.line and not item.ending:
+                    yield from _in_row(masked(item))
+
+
+def _in_row(row: Item) -> Iterator[Thread]:
+    cells = [(name, without_cues(text).strip()) for name, text in row.blocks[0].cells]
+    if any(re.fullmatch(_FINISHED, text) for _, text in cells[1:]):
+        return
+    others = [text for name, text in cells if text and not re.fullmatch(_COLUMN, name)]
+    for name, text in cells:
+        is_dated = find_date(text) or looks_like_a_day(text)
+        if is_dated and re.fullmatch(_COLUMN, name) and not re.fullmatch("~~[^~]*~~", text):
+            said = {
+                "thread": without_holding(", ".join(others[:2])),
+                "context": f"{name.strip('*_ ')}, in {row.path}:{row.line}",
+            }
+            yield Thread(None, said | {"due": text}, True, row.path, row.line)

@@ -1,0 +1,161 @@
+"""Threads that repeat or wait, facts that start or end, and deadlines in tables."""
+
+from datetime import datetime
+
+import pytest
+import time_machine
+
+from support import ARCHIVE, THREADS, active
+
+TERMS, SUPPLIERS = "memory/sales/terms.md", "memory/operations/suppliers.md"
+
+
+@pytest.fixture(autouse=True)
+def on(project):
+    with time_machine.travel(datetime(2031, 1, 10, 12).astimezone(), tick=False) as clock:
+        yield lambda day: clock.move_to(datetime.fromisoformat(f"{day} 12:00").astimezone())
+
+
+def due_part(project):
+    return project.ok("wake").partition("Due:\n")[2].partition("\n\n")[0]
+
+
+@pytest.mark.parametrize(
+    ("every", "days"),
+    [
+        ("month", ["2031-01-31", "2031-02-28", "2031-03-31", "2031-04-30", "2031-05-31"]),
+        ("3 months", ["2031-11-30", "2032-02-29", "2032-05-30"]),
+        ("Yearly", ["2032-02-29", "2033-02-28", "2034-02-28", "2035-02-28", "2036-02-29"]),
+        ("every 2 weeks", ["2030-12-25", "2031-01-08"]),
+    ],
+)
+def test_a_schedule_does_not_drift(project, every, days):
+    project.ok("thread", "add", "Tax", "--due", f"{days[0]} 11:00", "--every", every)
+    for number, day in enumerate(days[1:], 1):
+        said = project.ok("thread", "close", str(number), "Filed")
+        assert f"OT-00{number + 1} is due {day} 11:00" in said
+    assert [t["due"] for t in project.threads() if t["state"] == "open"] == days[-1:]
+    assert project.rules() == []
+
+
+def test_closing_twice_opens_one_occurrence_and_none_ends_it(project):
+    project.close(open_threads=[{"thread": "Tax", "due": "2031-02-01", "every": "month"}])
+    for _ in range(2):
+        project.close("Filed", close_threads=[{"id": 1, "resolution": "Filed"}])
+    project.ok("thread", "reopen", "1"), project.ok("thread", "close", "1", "Filed anew")
+    project.ok("thread", "edit", "2", "--every", "none"), project.ok("thread", "close", "2", "End")
+    assert [thread["state"] for thread in project.threads()] == ["closed"] * 2
+
+
+def test_a_waiting_thread_stays_out_of_the_briefing_until_its_day(project, on):
+    project.ok("thread", "add", "Ring the mill", "--wait", "1 March 2031")
+    assert "mill" not in project.ok("wake")
+    assert "waits until 2031-03-01" in project.ok("thread", "list")
+    on("2031-03-01")
+    assert "Ring the mill" in due_part(project)
+
+
+@pytest.mark.parametrize(
+    ("option", "typed"),
+    [
+        ("--every", "often"),
+        ("--wait", "later"),
+        ("--due", "2031-01-05-07"),
+        ("--due", "2031-02-30"),
+    ],
+)
+def test_what_is_garbled_is_refused(project, option, typed):
+    assert typed in project.refused("thread", "add", "Tax", option, typed)
+
+
+@pytest.mark.parametrize(("typed", "says"), [("2030-01-20", "355 days ago"), ("2301-01-20", "270")])
+def test_a_likely_slip_of_the_year_is_queried(project, typed, says):
+    assert says in project.ok("thread", "add", "Tax", "--due", typed)
+
+
+def test_this_week_comes_first_and_keeps_its_words(project):
+    project.add_active(*(active(f"OT-00{n}", f"Job {n}") for n in range(1, 6)))
+    dues = ["2030-01-01", "2031-01-08", "2031-06-30, notice by 2031-01-15", "10-12 January 2031"]
+    for number, due in enumerate([*dues, "2040-01-01"], 1):
+        project.ok("thread", "edit", str(number), "--due", due)
+    lines = due_part(project.replace(THREADS, "2040-01-01", "Sun 12 Jan")).splitlines()
+    assert [line[7] for line in lines] == list("42351")
+    assert "due today (10-12 January 2031)" in lines[0] and f"5 days ({dues[2]})" in lines[2]
+    assert "Sun 12 Jan (no date can be read" in lines[3]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_date_in_a_table_is_a_deadline(project, ending):
+    rows = [
+        "| Harbour | liability | 900 | 13 January 2031 |",
+        "| Mill | flour | 80 | monthly |",
+        "| Dairy | milk | 20 | 12/01/2031 |",
+        "| Laundry | linen | paid | 2031-01-11 |",
+        "| ~~Printer~~ | ~~cards~~ | ~~5~~ | ~~2031-01-11~~ |",
+        "| Van | lease | 300 | 2031-09-01 |",
+        "| Fair | stand | 50 | 2029-01-01 |",
+    ]
+    project.write(SUPPLIERS, (project.read(SUPPLIERS) + "\n".join(rows)).replace("\n", ending))
+    assert due_part(project).splitlines() == [
+        f"- [due in 3 days (13 January 2031)] Harbour, liability — Renews, in {SUPPLIERS}:7",
+        f"- [due 12/01/2031 (no date can be read in that)] Dairy, milk — Renews, in {SUPPLIERS}:9",
+    ]
+    assert "Van" in project.ok("thread", "list", "--due") and "Van" in project.ok("status")
+
+
+def test_the_briefing_gives_the_age_of_the_handoff(project, on):
+    project.close(now="The demo is tomorrow")
+    assert "was written" not in project.ok("wake")
+    on("2031-01-30")
+    assert "The handoff was written on 2031-01-10, 20 days ago." in project.ok("wake")
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "- Buffet: 18 a head (2030-01-01)\n<!-- when: quote -->\n- Tea is free\n",
+        "Tea is free. Buffet: 18 a head.\n",
+        "Buffet: 18 a head\n\nTea is free\n",
+    ],
+)
+def test_a_new_price_takes_over_on_its_day(project, on, old):
+    project.write(TERMS, f"# Terms\n\n{old}")
+    command = ["remember", "Buffet: 24 a head", "--in", "sales/terms.md", "--from", "2031-02-01"]
+    project.ok(*command, "--replaces", "18 a head")
+    text = project.read(TERMS)
+    assert "(holds until 2031-01-31)" in text and "24 a head (holds from 2031-02-01)" in text
+    project.ok(*command, "--replaces", "18 a head")
+    on("2031-01-31"), project.close()
+    assert project.read(TERMS) == text
+    on("2031-02-01")
+    asked = '{"hook_event_name": "UserPromptSubmit", "prompt": "quote them for a buffet"}'
+    recalled = project.ok("hook", stdin=asked)
+    assert "24 a head" in recalled and "18" not in recalled
+    assert "Its last day has passed" in project.close("Later")
+    assert "18" not in project.read(TERMS) and "Tea is free" in project.read(TERMS)
+    assert "Buffet: 18" in project.read(f"{ARCHIVE}/retired-2031-02.md")
+    assert project.rules() == []
+
+
+def test_a_row_changes_on_its_day(project, on):
+    def save(row, *options):
+        return project.ok("remember", row, "--in", "operations/suppliers.md", *options)
+
+    save("| Mill | flour | 80 | |")
+    for cost in (90, 95):
+        save(f"| Mill | | {cost} |", "--from", "2031-02-01")
+    save("| Mill | rye flour |")
+    assert project.read(SUPPLIERS).endswith(
+        "| Mill (holds until 2031-01-31) | rye flour | 80 |  |\n"
+        "| Mill (holds from 2031-02-01) | flour | 95 |  |\n"
+    )
+    on("2031-02-01"), save("| Mill | | 99 |")
+    assert project.read(SUPPLIERS).count("Mill") == 1 and "| 99 |" in project.read(SUPPLIERS)
+
+
+def test_a_fact_ends_after_its_last_day(project, on):
+    fact = {"file": "sales/terms.md", "text": "Tastings are free", "until": "2031-01-20"}
+    project.close(facts=[fact])
+    on("2031-01-21"), project.ok("thread", "add", "Anything")
+    assert "Tastings" not in project.read(TERMS) and "Tastings" in project.ok("search", "tastings")
+    assert "never hold" in project.refused("remember", "Cake is free", "--until", "2031-01-20")
