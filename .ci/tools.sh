@@ -21,7 +21,8 @@ for version in 3.9 3.10 3.15; do
 done
 export PATH=$tools/bin:$tools/programs/bin:$tools/npm/node_modules/.bin:$PATH
 
-npm install --silent --prefix "$tools/npm" @anthropic-ai/claude-code@2.1.358 gitlab-ci-local@4.75.1
+npm install --silent --prefix "$tools/npm" @anthropic-ai/claude-code@2.1.358 gitlab-ci-local@4.75.1 \
+  @anthropic-ai/mcpb@2.1.2 @github/copilot@1.0.102 @google/gemini-cli@0.72.0 @openai/codex@0.177.4
 npm pack --silent --pack-destination "$tools" @microsoft/jest-sarif@1.0.0-beta.0 >/dev/null
 tar -xzf "$tools"/microsoft-jest-sarif-*.tgz -C "$tools"
 export SARIF_SCHEMA=$tools/package/lib/schemas/sarif-2.1.0-rtm.5.json

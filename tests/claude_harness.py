@@ -22,9 +22,9 @@ UNSHARE = ["unshare", "--net", *(["--map-root-user"] if getattr(os, "geteuid", i
 COMPACTION_PHRASE = "create a detailed summary of"  # the only mark of a request for a summary
 
 
-def why_unavailable():
-    if not shutil.which("claude"):
-        return "the Claude Code client is not on the PATH (.ci/run installs it)"
+def why_unavailable(client="claude"):
+    if not shutil.which(client):
+        return f"the client {client} is not on the PATH (.ci/run installs it)"
     if (
         not shutil.which("unshare")
         or subprocess.run([*UNSHARE, "true"], capture_output=True).returncode
@@ -150,12 +150,17 @@ def _mock(session, replies, summaries):
     return f"http://127.0.0.1:{server.server_port}"
 
 
-def _inside_the_namespace(command, prompts, replies, summaries):
+def start_loopback():
+    """Fails unless it is the only network that there is."""
     import fcntl  # which Windows lacks
 
     assert [name for _, name in socket.if_nameindex()] == ["lo"]
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS, IFF_UP
+
+
+def _inside_the_namespace(command, prompts, replies, summaries):
+    start_loopback()
     session = Session([], [], [])
     env = os.environ | {"ANTHROPIC_BASE_URL": _mock(session, replies, summaries)}
     with subprocess.Popen(

@@ -10,6 +10,8 @@ from support import REPOSITORY, Folder
 # pytest-cookies loads the template's extension before cookiecutter has put it within reach.
 sys.path.append(str(REPOSITORY))
 
+AGENTS_VARIABLES = ("CLAUDE_CODE_", "CLAUDE_PROJECT_", "CODEX_", "COPILOT_", "GEMINI_")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -23,7 +25,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
-    """No test sees the developer's cache, git settings or Claude Code session."""
+    """No test sees the developer's cache, git settings or agent's session."""
     home = tmp_path_factory.mktemp("home")
     (home / "gitconfig").write_text(
         "[init]\ndefaultBranch = main\n[user]\nname = Test\nemail = test@example.com\n"
@@ -33,7 +35,7 @@ def _isolated(tmp_path_factory):
     )
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHUB_", "CLAUDE_CODE_", "CLAUDE_PROJECT_")):
+            if name.startswith(("GIT_", "GITHUB_", *AGENTS_VARIABLES)):
                 patch.delenv(name)
         # With this set, each of the many processes that the tests start would compile the package.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

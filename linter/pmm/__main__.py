@@ -17,7 +17,7 @@ def main(notice: str = "") -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # A hook runs after every edit, so it doesn't wait for click to load.
-    if sys.argv[1:] == ["hook"]:
+    if sys.argv[1:] in (["hook"], ["hook", "codex"], ["hook", "gemini"]):
         from pmm.front.hook import run_hook
 
         run_hook(notice)

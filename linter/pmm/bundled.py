@@ -6,6 +6,8 @@ import sys
 
 from pmm import COMMAND, IN_POWERSHELL
 from pmm.__main__ import main, restart_in_utf8
+from pmm.front.agents import read_event
+from pmm.front.agents.claude import Event, add_to_shell
 from pmm.launch.launcher import BY_HAND, INVENTORY, is_whole
 from pmm.launch.libraries import libraries_name, remember_python
 from pmm.system.cache import cache_path
@@ -43,15 +45,15 @@ def _run_command(libraries: str) -> None:
     main()
 
 
-def _start_session(bundle: str, libraries: str, event: dict[str, object]) -> None:
+def _start_session(bundle: str, libraries: str, event: Event) -> None:
     _define_command(bundle)
     notice = ""
     if not is_whole(libraries):
-        if event.get("source") == "compact" and not _was_set_up(libraries):
+        if event.follows_compaction and not _was_set_up(libraries):
             return  # this session has tried, and has said why it failed
         libraries, trouble = _set_up()
         if trouble:
-            _report(trouble)
+            print(event.reply(f"{trouble} {BY_HAND}", trouble))
             return
         notice = f"Project memory has set itself up: its Python libraries are in {libraries}"
     remember_python()
@@ -59,21 +61,16 @@ def _start_session(bundle: str, libraries: str, event: dict[str, object]) -> Non
     main(notice)
 
 
-def _session_start() -> dict[str, object] | None:
+def _session_start() -> Event | None:
     """The event, if it is a SessionStart. The hook itself can still read it from stdin."""
     payload = sys.stdin.buffer.read()
     sys.stdin = io.TextIOWrapper(io.BytesIO(payload), encoding="utf-8")
     if b'"SessionStart"' not in payload:
         return None
-    import json
-
-    try:
-        event: dict[str, object] = json.loads(payload)
-        if event["hook_event_name"] != "SessionStart":
-            return None
+    event = read_event(payload)
+    if event and event.name == "SessionStart":
         return event
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return None
+    return None
 
 
 def _find_libraries() -> str:
@@ -103,18 +100,9 @@ def _set_up() -> tuple[str, str]:
     return "", f"Project memory could not set itself up: {cause}. {again}"
 
 
-def _report(trouble: str) -> None:
-    import json
-
-    context = {"hookEventName": "SessionStart", "additionalContext": f"{trouble} {BY_HAND}"}
-    print(json.dumps({"systemMessage": trouble, "hookSpecificOutput": context}))
-
-
 def _define_command(bundle: str) -> None:
     """Makes `.pmm/run` work from every folder in Claude's shell, as a function of that name."""
     from shlex import quote
-
-    from pmm.front.agents.claude import add_to_shell
 
     project, script = os.path.dirname(bundle), os.path.join(bundle, "run")
     body = f'{_PROJECT}={quote(project)} /bin/sh {quote(script)} "$@"'

@@ -8,7 +8,8 @@ import os
 import sys
 
 from pmm import CONFIG, SETTINGS
-from pmm.front.agents.claude import Event, format_reply, read_event
+from pmm.front.agents import last_asked, read_event
+from pmm.front.agents.claude import Event
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
 from pmm.system.recall_sources import may_be_named
@@ -55,7 +56,7 @@ def _reply(event: Event, to_model: str, to_user: str) -> None:
     if to_model:
         from pmm.text.secrets.scan import mask
 
-        print(format_reply(event, mask(to_model), mask(to_user)))
+        print(event.reply(mask(to_model), mask(to_user)))
 
 
 def _perform(name: str, event: Event, **arguments: object) -> str:
@@ -72,10 +73,15 @@ def _session_start(event: Event, notes: SessionNotes) -> str:
         notes.forget_context()
         if not event.follows_compaction:
             notes.note_fresh_start()
-    return _perform("start_session", event)
+    files = ""
+    if not event.loads_instructions and not event.is_resumed:
+        files = _perform("give_instructions", event)
+    return "\n\n".join(filter(None, [files, _perform("start_session", event)]))
 
 
 def _prompt(event: Event, notes: SessionNotes) -> str:
+    if not event.shell_names_session:
+        last_asked(event.root).write([event.session])
     if not event.prompt:
         return ""
     from pmm.text.request import request_terms
@@ -111,10 +117,13 @@ def _use_own_patterns(root: str) -> None:
 
 
 def _tool_use(event: Event, notes: SessionNotes) -> str:
-    if not (path := event.file):
-        return ""
+    react = _edit
     if event.is_a_read:
-        return _read(event, notes, path)
+        react = _read
+    return "\n".join(filter(None, (react(event, notes, path) for path in event.files)))
+
+
+def _edit(event: Event, notes: SessionNotes, path: str) -> str:
     notes.edited.add(path)
     if not path.lower().endswith(".md") and path not in (CONFIG, SETTINGS):
         return ""

@@ -5,7 +5,7 @@
 case $0 in
   *run | *run.sh) program=$0.py ;;
   # A hook reads this file with `.`, by way of run.ps1, and in dash that passes nothing on.
-  *) program=$CLAUDE_PROJECT_DIR/.pmm/run.py; set -- hook ;;
+  *) program=$CLAUDE_PROJECT_DIR/.pmm/run.py; [ "${1-}" = hook ] || set -- hook ;;
 esac
 [ "$1 ${PMM_HOOKS-}" = "hook off" ] && exit 0
 

@@ -7,7 +7,7 @@ import re
 from pmm.system.notes import TERMINAL
 
 # What the client, or an editor, puts before the user's words.
-_CONTEXT = r"(?s)\A(?:\s*<(ide_\w+|system-reminder)>.*?</\1>)+"
+_CONTEXT = r"(?s)\A(?:\s*<(ide_\w+|system-reminder|hook_context)>.*?</\1>)+"
 
 
 def users_words(prompt: str) -> str:
@@ -19,12 +19,13 @@ def users_words(prompt: str) -> str:
     return prompt.strip()
 
 
-def current_session() -> str:
-    return os.environ.get("CLAUDE_CODE_SESSION_ID") or TERMINAL
-
-
 class Event:
     """One event. Other editors run the same hooks with payloads of their own, so any may lack."""
+
+    agent = "claude"
+    loads_instructions = True  # CLAUDE.md, and all that it imports
+    shell_names_session = True
+    path_keys: tuple[str, ...] = ("file_path", "notebook_path")
 
     def __init__(self, payload: dict[str, object]) -> None:
         self._payload = payload
@@ -57,37 +58,26 @@ class Event:
         file = isinstance(response, dict) and response.get("file")
         if isinstance(file, dict) and file.get("numLines") != file.get("totalLines"):
             return False
-        return self.is_a_read and not self._tool_input.keys() & {"offset", "limit"}
+        return self.is_a_read and self._tool_input.keys() <= set(self.path_keys)
+
+    def _paths(self) -> list[str]:
+        given = (self._tool_input.get(key) for key in self.path_keys)
+        return [path for path in given if isinstance(path, str)]
 
     @property
-    def file(self) -> str | None:
-        """The file that a tool has read or written, from the root, unless it lies outside."""
-        path = self._tool_input.get("file_path") or self._tool_input.get("notebook_path")
-        if not isinstance(path, str):
-            return None
-        real = os.path.realpath(os.path.join(self.root, path))
+    def files(self) -> list[str]:
+        """Those that a tool has read or written, from the root, unless they lie outside."""
         inside = os.path.join(self.root, "")
-        if not real.startswith(inside):
-            return None
-        return real[len(inside) :].replace(os.sep, "/")
+        found = (os.path.realpath(os.path.join(self.root, path)) for path in self._paths())
+        return [p[len(inside) :].replace(os.sep, "/") for p in found if p.startswith(inside)]
 
-
-def read_event(data: bytes) -> Event | None:
-    try:
-        payload = json.loads(data)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(payload, dict):
-        return None
-    return Event(payload)
-
-
-def format_reply(event: Event, to_model: str, to_user: str = "") -> str:
-    """Around a compaction, the client passes on plain text only."""
-    if event.name in ("PreCompact", "PostCompact"):
-        return to_model
-    reply = {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": to_model}}
-    return json.dumps(reply | {"systemMessage": to_user} if to_user else reply)
+    def reply(self, to_model: str, to_user: str = "") -> str:
+        """Around a compaction, the client passes on plain text only."""
+        if self.name in ("PreCompact", "PostCompact"):
+            return to_model
+        context = {"hookEventName": self._text("hook_event_name"), "additionalContext": to_model}
+        reply = {"hookSpecificOutput": context}
+        return json.dumps(reply | {"systemMessage": to_user} if to_user else reply)
 
 
 def add_to_shell(line: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pmm.front.agents.claude import current_session
+from pmm.front.agents import current_session
 from pmm.operations.call import Call, Result
 from pmm.operations.table import perform
 from pmm.system.root import find_root
@@ -23,7 +23,8 @@ _CONTROL_CHARACTER = re.compile(r"(?!\x1b\[[\d;]*m)[\x00-\x08\x0b\x0c\x0e-\x1f\x
 
 def run(operation: str, folder: str = ".", as_json: bool = False, **arguments: object) -> Result:
     """Performs an operation on the project that holds `folder`, and prints what comes of it."""
-    result = perform(operation, Call(find_root(folder), current_session()), **arguments)
+    root = find_root(folder)
+    result = perform(operation, Call(root, current_session(root)), **arguments)
     if as_json:
         _say_json(result.data)
     else:
