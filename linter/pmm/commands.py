@@ -13,6 +13,7 @@ names_tools: ContextVar[bool] = ContextVar("names_tools", default=False)
 TOOLS = {
     "wake": ("wake", ""),
     "search": ("search", ""),
+    "read": ("search", "read"),  # no command: whoever has a shell can read a file
     "thread list": ("search", "threads"),
     "thread list --due": ("search", "due"),
     "thread list --all": ("search", "all_threads"),
@@ -42,7 +43,6 @@ TOOLS = {
     "restore": ("set_up", "restore"),
     "restore --discard": ("set_up", "discard"),
     "erase": ("set_up", "erase"),
-    "upgrade": ("set_up", "upgrade"),
 }
 _WITHOUT_A_FLAG = ("id", "text", "words", "name", "resolution")
 

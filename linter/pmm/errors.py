@@ -1,5 +1,6 @@
 """Failures that reach the user as a message and an exit code, never as a traceback."""
 
+import os
 from collections.abc import Iterable
 
 
@@ -15,6 +16,13 @@ class RefusedError(PmmError):
 
 class CannotRunError(PmmError):
     """Bad usage, a bad pmm.toml, or nothing to work on."""
+
+
+def cause_of(error: Exception) -> str:
+    """For an error that isn't ours, such as a full disk."""
+    if name := getattr(error, "filename", None):
+        return f"{os.fsdecode(name)}: {error.args[-1]}"
+    return str(error) or repr(error)
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:

@@ -59,10 +59,10 @@ class Plan(NamedTuple):
     read_only: list[str]  # outside the project, where a sandbox lets nothing be written
 
 
-def plan_erasure(root: str, erasure: Erasure) -> Plan:
+def plan_erasure(root: str, erasure: Erasure, claudes_too: bool) -> Plan:
     """What erasing would change. It is refused if that would break a memory file's form."""
     plan = Plan([], set(), [], [], [], [])
-    for place in _places(open_memory(root)):
+    for place in _places(open_memory(root), claudes_too):
         for path in sorted(set(place.paths)):
             _search(place, path, erasure, plan)
     if plan.holders:
@@ -70,15 +70,15 @@ def plan_erasure(root: str, erasure: Erasure) -> Plan:
     return plan
 
 
-def erase(root: str, erasure: Erasure) -> Plan:
+def erase(root: str, erasure: Erasure, claudes_too: bool) -> Plan:
     with locked(root):
-        plan = plan_erasure(root, erasure)
+        plan = plan_erasure(root, erasure, claudes_too)
         # Two names may lead to one file.
         write_all(list({holder.write.target: holder.write for holder in plan.holders}.values()))
     return plan
 
 
-def _places(memory: Memory) -> Iterator[Place]:
+def _places(memory: Memory, claudes_too: bool) -> Iterator[Place]:
     root, private = memory.tree.root, memory.private
     tree = Tree(root)  # without the files that only appear here, which follow
     paths = [*memory.kinds, *(copy.path for copy in sync_copies(memory))]
@@ -98,10 +98,11 @@ def _places(memory: Memory) -> Iterator[Place]:
         spare = Tree(os.path.join(other.root, SPARE))
         yield Place(spare, list(spare.walk("")), _OWN)
     # This is loaded in every session, and `init --auto-memory` copies from it.
-    claudes = Tree(auto_memory_folder(memory.tree, memory.git))
-    if not os.path.join(claudes.root, "").startswith(os.path.join(root, "")):
-        notes = [path for path in claudes.walk("") if path.lower().endswith(".md")]
-        yield Place(claudes, notes, f"in Claude Code's own memory, {claudes.root}")
+    if claudes_too:
+        claudes = Tree(auto_memory_folder(memory.tree, memory.git))
+        if not os.path.join(claudes.root, "").startswith(os.path.join(root, "")):
+            notes = [path for path in claudes.walk("") if path.lower().endswith(".md")]
+            yield Place(claudes, notes, f"in Claude Code's own memory, {claudes.root}")
     # 0.1.0 kept notes in the cache.
     for folder in (
         memory.state.folder,

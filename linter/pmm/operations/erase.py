@@ -56,8 +56,9 @@ def _files_holding(git: Git, forms: Collection[str], where: str) -> list[str]:
     return git.paths("grep", where, "-l", "-i", "-F", "-f", "-", stdin=lines)
 
 
-def erase(call: Call, text: str, agrees: Callable[[str], bool]) -> Result:
-    """`agrees` is told what would change, and has the last word."""
+def erase(call: Call, text: str, agrees: Callable[[str], bool], claudes_too: bool = True) -> Result:
+    """`agrees` is told what would change, and has the last word. Claude Code's own memory lies
+    outside the project."""
     text = text.strip()
     if not _SHORTEST <= len(text.replace("`", "").strip()) <= _LONGEST:
         raise CannotRunError(f"give the text to erase, of {_SHORTEST} to {_LONGEST:,} characters")
@@ -65,22 +66,26 @@ def erase(call: Call, text: str, agrees: Callable[[str], bool]) -> Result:
         raise CannotRunError(f"{REMOVED} is what marks erased text, so it can't be erased")
     erasure = Erasure(text)
     try:
-        return _erase(call.root, text, erasure, agrees)
+        return _erase(call.root, text, erasure, agrees, claudes_too)
     except PmmError as error:
         error.args = (erasure.hidden_in(str(error)),)
         raise
 
 
-def _erase(root: str, text: str, erasure: Erasure, agrees: Callable[[str], bool]) -> Result:
-    plan, done = erasing.plan_erasure(root, erasure), "No memory file holds that text."
+def _erase(
+    root: str, text: str, erasure: Erasure, agrees: Callable[[str], bool], claudes_too: bool
+) -> Result:
+    plan, done = erasing.plan_erasure(root, erasure, claudes_too), "No memory file holds that text."
     if plan.holders:
         if not agrees(
             "\n  ".join([f"{REMOVED} will replace the text in:", *_where(plan, erasure)])
         ):
             raise RefusedError("nothing was erased. To go ahead without being asked, add --yes")
-        plan = erasing.erase(root, erasure)
+        plan = erasing.erase(root, erasure, claudes_too)
         done = f"Erased it from {count(len(plan.holders), 'file')}."
     SessionNotes(root, TERMINAL).note_erasure()
+    if not claudes_too:
+        done += " Claude's own memory and its chats were not searched."
     said = "\n".join([done, *_what_is_left(root, text, plan, erasure)])
     return Result(said, has_failed=bool(plan.unreadable or plan.read_only))
 

@@ -1,14 +1,38 @@
-"""`upgrade`, `uninstall` and `restore`."""
+"""`upgrade`, `uninstall` and `restore`, and `init` for a chat."""
 
+from pmm.commands import how_to
 from pmm.install import maintain
+from pmm.install.adopt import adopt
 from pmm.install.bundle import prepare
 from pmm.install.manifest import outcome_lines
+from pmm.install.questions import Questions, read_answer
 from pmm.install.template import require_template
 from pmm.memory import safekeeping
 from pmm.memory.memory import open_memory
+from pmm.memory.startup import unfilled_files
 from pmm.operations.call import Call, Result
 from pmm.system.lock import locked
 from pmm.wording import count, some_of
+
+
+def set_up(call: Call, **typed: str) -> Result:
+    """The arguments are keys of `init`. The defaults suit someone who doesn't program."""
+    require_template("init")
+    if Questions(call.root, {}).is_set_up():
+        return Result(
+            f"The memory is set up already; nothing was changed. `{how_to('route add')}` adds a "
+            "kind of work."
+        )
+    given = {key: read_answer(key, text) for key, text in typed.items()}
+    questions = Questions(call.root, {"preset": "business", "ci": "none"} | given)
+    adoption = adopt(call.root, questions.answers(), dry_run=False)
+    said = [f"The memory is set up, as plain files in {call.root}."]
+    if adoption.had:
+        said.append(f"It takes in what was there: {some_of(adoption.had)}.")
+    if empty := unfilled_files(open_memory(call.root, others=False)):
+        said.append(f"These files wait for facts: {some_of(empty, 20)}.")
+    said.append(f"Now call `{how_to('wake')}`.")
+    return Result(" ".join(said))
 
 
 def upgrade(call: Call) -> Result:

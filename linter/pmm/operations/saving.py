@@ -1,7 +1,5 @@
 """`close`, `remember` and `forget`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from pmm.commands import option
@@ -17,20 +15,10 @@ from pmm.memory.formats.answers import check_text
 from pmm.memory.formats.toml_input import Data
 from pmm.memory.items import ItemKind
 from pmm.operations.call import Call, Result, result_of
-from pmm.operations.session import has_unseen_handoff, note_wrap_up
+from pmm.operations.session import has_unseen_handoff, note_wrap_up, own_changes
 from pmm.operations.views.hints import hints
-from pmm.system.loaded import Loaded
 from pmm.system.notes import TERMINAL
 from pmm.wording import as_saved
-
-
-@contextmanager
-def _own_changes(call: Call) -> Iterator[None]:
-    """A session needn't be told what it has replaced itself."""
-    loaded = Loaded(call.notes)
-    changed_by_others = loaded.changed()
-    yield
-    loaded.catch_up([path for path in loaded.changed() if path not in changed_by_others])
 
 
 def close(call: Call, wrap_up: Data) -> Result:
@@ -42,7 +30,7 @@ def close(call: Call, wrap_up: Data) -> Result:
         return checked, close_session(editor, checked, has_unseen_handoff(editor, notes))
 
     load = partial(open_editor, others=replaces_anything(wrap_up))
-    with _own_changes(call):
+    with own_changes(notes):
         editor, (checked, done) = save(call.root, change, load)
     note_wrap_up(editor, notes)
     if editor.tree.changes:
@@ -79,7 +67,7 @@ def remember(
             done += room_made(editor)
         return new, done
 
-    with _own_changes(call):
+    with own_changes(call.notes):
         editor, (new, done) = save(call.root, change, partial(open_editor, others=bool(replaces)))
     if done:
         done.append(as_saved(text))
@@ -94,6 +82,6 @@ def forget(call: Call, words: str) -> Result:
     def change(editor: Editor) -> list[str]:
         return list(retire(editor, find_one(editor, Request(words))))
 
-    with _own_changes(call):
+    with own_changes(call.notes):
         editor, done = save(call.root, change)
     return result_of(editor, *done or ["That is retired already; nothing changed."])

@@ -1,9 +1,13 @@
 """What a session has seen and saved, so that the next one can be told what it would miss."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import Memory
 from pmm.system.cache import short_hash
+from pmm.system.loaded import Loaded
 from pmm.system.notes import TERMINAL, WRAPPED_UP, SessionNotes
 
 _WAKES_KEPT = 7
@@ -30,6 +34,15 @@ def has_unseen_handoff(memory: Memory, notes: SessionNotes) -> bool:
     seen = (notes.seen.read() or [current])[-1]
     new_wrap_up = current.partition(" ")[2] not in ("", seen.partition(" ")[2])
     return current != seen and (new_wrap_up or notes.last_written.read() == [current])
+
+
+@contextmanager
+def own_changes(notes: SessionNotes) -> Iterator[None]:
+    """A session needn't be told what it has replaced itself."""
+    loaded = Loaded(notes)
+    changed_by_others = loaded.changed()
+    yield
+    loaded.catch_up([path for path in loaded.changed() if path not in changed_by_others])
 
 
 def forgotten_wrap_ups(notes: SessionNotes) -> list[str]:

@@ -31,8 +31,13 @@ OPERATIONS = {
     "restore": "maintenance",
     "upgrade": "maintenance",
     "uninstall": "maintenance",
+    # What only the tools of a chat ask for.
+    "wake_chat": "chat",
+    "read_file": "chat",
+    "set_up": "maintenance",
     # What an agent's hooks ask for.
     "start_session": "wake",
+    "give_instructions": "chat",
     "recall_for_prompt": "recall",
     "recall_for_file": "recall",
     "recall_changes": "recall",

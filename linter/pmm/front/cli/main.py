@@ -8,16 +8,17 @@ from typing import Any
 import click
 
 from pmm import __version__
-from pmm.errors import PmmError, RefusedError
+from pmm.errors import CannotRunError, PmmError, RefusedError, cause_of
 from pmm.front.cli.terminal import Command, can_ask, confirms, format_option, run, say
 from pmm.memory.formats.layout import PRIORITIES
+from pmm.system.root import find_root
 from pmm.system.tree import UnreadableError, decode
 from pmm.text.document import Document
 
 # For `--help`: the everyday commands first.
 _ORDER = (
     "init wake close remember forget thread search log status view reflect route lint explain "
-    "resolve restore erase upgrade uninstall hook"
+    "resolve restore erase upgrade uninstall mcp hook"
 )
 
 
@@ -44,10 +45,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except (OSError, UnreadableError) as error:
-            cause = str(error)
-            if name := getattr(error, "filename", None):
-                cause = f"{os.fsdecode(name)}: {error.args[-1]}"
-            say(f"Error: {cause}", err=True)
+            say(f"Error: {cause_of(error)}", err=True)
             ctx.exit(2)
 
 
@@ -359,9 +357,23 @@ def uninstall() -> None:
     run("uninstall")
 
 
+@cli.command()
+@click.argument("folders", metavar="[FOLDER]...", nargs=-1)
+def mcp(folders: tuple[str, ...]) -> None:
+    """Serve the memory over MCP on stdio, for Claude Desktop and the like."""
+    try:
+        from pmm.front.mcp.server import serve
+    except ImportError:
+        raise CannotRunError(
+            "this needs the extra `mcp`. In a clone of cookiecutter-pmm, run "
+            "`pip install '.[mcp]'`, and use the `pmm` that it installs"
+        ) from None
+    serve(folders or [find_root(".")])
+
+
 @cli.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 def hook() -> None:
-    """Claude Code's entry point: an event on stdin, and always exit 0."""
+    """An agent's entry point: an event on stdin, and always exit 0."""
     from pmm.front.hook import run_hook
 
     run_hook()

@@ -1,0 +1,1 @@
+"""The MCP server, for clients that have neither hooks nor a shell."""
