@@ -1,6 +1,7 @@
 """For clients that load no files by themselves. A chat, which has no hooks either, asks for all."""
 
 import os
+import re
 from collections.abc import Container, Iterable, Iterator
 
 from pmm.commands import how_to
@@ -115,8 +116,9 @@ def _route(memory: Memory, request: str) -> list[Document]:
     route = route_for(request, [each for each in all_routes(memory) if not each.is_universal])
     if not route:
         return []
-    rules = memory.document(memory.tree.in_disk_case(f"memory/{route.workspace}/rules.md"))
-    return [*route_documents(memory, [route]), *filter(None, [rules])]
+    always = (f"memory/{route.workspace}/{name}" for name in ("rules.md", "lessons.md"))
+    found = (memory.document(memory.tree.in_disk_case(path)) for path in always)
+    return [*route_documents(memory, [route]), *filter(None, found)]
 
 
 def _whole(memory: Memory, notes: SessionNotes, documents: Iterable[Document]) -> Iterator[str]:
@@ -137,9 +139,10 @@ def _whole(memory: Memory, notes: SessionNotes, documents: Iterable[Document]) -
 
 
 def _as_loaded(document: Document, left_out: Container[int] = ()) -> str:
-    """What Claude Code would load of it."""
+    """What Claude Code would load of it, less the imports, which would only be read twice."""
     lines = (line for number, line in document.loaded if number not in left_out)
-    return "\n".join([f"=== {document.path} ===", *lines]).strip()
+    text = re.sub(r"(?m)^@\S+\.md$", "", "\n".join(lines))
+    return f"=== {document.path} ===\n" + re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
 def give_instructions(call: Call) -> Result:

@@ -6,8 +6,9 @@ from typing import Any
 from pmm.commands import TOOLS
 from pmm.front.mcp.uses import THREAD_DETAILS, USES
 from pmm.memory.formats.answers import PRESETS
+from pmm.memory.formats.layout import FULL
 from pmm.memory.formats.toml_input import Data
-from pmm.memory.formats.wrap_up import FIELDS, Field, Shape
+from pmm.memory.formats.wrap_up import Field, Shape, fields_for
 
 # Some clients drop this, so the descriptions don't count on it.
 INSTRUCTIONS = (
@@ -100,14 +101,15 @@ def _thread() -> Data:
 
 
 def _close() -> Data:
+    fields = fields_for(FULL)  # a model fills in all that it is offered
     return _tool(
         "close",
         "Save where we are",
         "Save a handoff for the next chat, unasked, when a piece of work is finished or the user "
         "thanks you or leaves. Don't wait for a goodbye. now: where we are and the next step, in "
         "a few lines. Leave out what is saved already.",
-        {field.key: _schema(field) for field in FIELDS} | {"session": _TEXT},
-        required=[field.key for field in FIELDS if field.required],
+        {field.key: _schema(field) for field in fields} | {"session": _TEXT},
+        required=[field.key for field in fields if field.required],
         destructiveHint=False,
     )
 
