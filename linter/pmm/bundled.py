@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from pmm import COMMAND, IN_POWERSHELL
+from pmm import COMMAND, IN_POWERSHELL, INBOX
 from pmm.__main__ import main, restart_in_utf8
 from pmm.front.agents import read_event
 from pmm.front.agents.claude import Event, add_to_shell
@@ -47,6 +47,8 @@ def _run_command(libraries: str) -> None:
 
 def _start_session(bundle: str, libraries: str, event: Event) -> None:
     _define_command(bundle)
+    if not event.makes_folders:
+        _make_inbox(os.path.dirname(bundle))
     notice = ""
     if not is_whole(libraries):
         if event.follows_compaction and not _was_set_up(libraries):
@@ -98,6 +100,13 @@ def _set_up() -> tuple[str, str]:
         cause = f"{error}. Make room there, or set XDG_CACHE_HOME to a folder that you can write to"
     again = f"Then start a new session, or run `{COMMAND} wake`."
     return "", f"Project memory could not set itself up: {cause}. {again}"
+
+
+def _make_inbox(project: str) -> None:
+    from contextlib import suppress
+
+    with suppress(OSError):  # it is there, or the model will be told that it isn't
+        os.mkdir(os.path.join(project, INBOX))
 
 
 def _define_command(bundle: str) -> None:

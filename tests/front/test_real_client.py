@@ -34,7 +34,7 @@ def project(generated, tmp_path):
 def wrapping_up(folder, form):
     return [
         call("Write", file_path=str(folder / ".pmm/inbox/a.toml"), content=form),
-        call("Bash", command=".pmm/run close .pmm/inbox/a.toml"),
+        call("Bash", command=".pmm/run close '.pmm/inbox/a.toml'"),
     ]
 
 
@@ -68,7 +68,7 @@ def test_one_session_reaches_the_next_without_a_prompt(project):
     first = run_session(project.path, ["/wake", "Let's wrap up"], replies)
     assert first.denials == []
     assert "Where we are:\nNothing in progress yet." in new_text(first.requests[1])
-    assert re.search(r"close \.pmm/inbox/[0-9a-f-]+\.toml", new_text(first.requests[3]))
+    assert re.search(r"close '\.pmm/inbox/[0-9a-f-]+\.toml'", new_text(first.requests[3]))
     assert "Opened OT-001" in new_text(first.requests[5])
 
     opening = new_text(run_session(project.path, ["Hello"]).requests[0])

@@ -14,6 +14,7 @@ from pmm.install.inherited import current_errors, record_as_warnings
 from pmm.install.instructions import add_instructions, add_switched_on
 from pmm.install.manifest import MANIFEST, Outcome, is_owned
 from pmm.install.orders import orders_to_write
+from pmm.install.other_agents import OTHER_SETTINGS
 from pmm.install.owned import update_owned
 from pmm.install.template import as_spelled_here, render
 from pmm.lint.engine import Finding
@@ -37,7 +38,15 @@ _ABOUT_COMPUTER_MEMORY = re.compile(
 )
 _REWRITTEN = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 
-_ADDED_ELSEWHERE = ("CLAUDE.md", "AGENTS.md", ".gitignore", CONFIG, SETTINGS, MANIFEST)
+_ADDED_ELSEWHERE = (
+    "CLAUDE.md",
+    "AGENTS.md",
+    ".gitignore",
+    CONFIG,
+    SETTINGS,
+    MANIFEST,
+    *OTHER_SETTINGS,
+)
 _NOT_CONTENT = {".git", ".DS_Store", "desktop.ini", "Thumbs.db"}
 
 

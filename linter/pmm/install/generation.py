@@ -10,6 +10,7 @@ from pmm import CONFIG, SETTINGS
 from pmm.errors import RefusedError
 from pmm.install.bundle import bundle_files, make_runnable
 from pmm.install.manifest import BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of
+from pmm.install.other_agents import CLAUDES_SKILLS, OTHER_SETTINGS, SKILLS, files_for_others
 from pmm.memory.formats.answers import NewRoute, check_slug, check_text, check_window, parse_routes
 from pmm.memory.formats.layout import LAYOUTS
 from pmm.memory.formats.starters import workspace_files
@@ -74,6 +75,9 @@ def guard(template: Path, project: Path, answers: Answers) -> None:
         *bundle_files(),
         MANIFEST,
     ]
+    if answers["agents_md"]:
+        paths += [*OTHER_SETTINGS, *(path.replace(CLAUDES_SKILLS, SKILLS) for path in paths)]
+    paths = list(dict.fromkeys(paths))
     folders = {folder.as_posix() for path in paths for folder in Path(path).parents[:-1]}
     in_the_way = [path for path in paths if os.path.lexists(project / path)]
     in_the_way += [
@@ -99,6 +103,10 @@ def fit_to_answers(template: Path, project: Path, answers: Answers) -> dict[str,
         for folder in Path(path).parents[:-1]:
             with contextlib.suppress(OSError):  # it still holds something
                 (project / folder).rmdir()
+    if answers["agents_md"]:
+        for path, text in files_for_others(files).items():
+            _write(project / path, text.encode())
+            files[path] = text
     return dict(sorted(files.items()))
 
 

@@ -23,6 +23,9 @@ from pmm.text.links import seen_from
 from pmm.wording import all_of
 
 _ABOVE_OUR_RULES = "# Session notes stay on this computer"
+# Release 0.2.0 had an agent read again what a hook now gives it.
+_OLD_POINTER = "the files that it lists after an `@`. Follow its"
+_POINTER = "the files that it lists after an `@`, unless you have been given them. Follow its"
 _PROTOCOL_TITLES = {
     "Startup Protocol": "start.?up protocol",
     "Capture Protocol": "capture protocol",
@@ -100,6 +103,9 @@ def add_pointer(editor: Editor, generated: str) -> Outcome:
     path = _separate_agents_file(editor)
     if not path:
         return {}
+    if (theirs := editor.document(path)) and _OLD_POINTER in theirs.text:
+        editor.write(path, theirs.raw.replace(_OLD_POINTER, _POINTER))
+        return {path: "updated"}
     return _extend(editor, path, text[text.rindex(BEGIN) :].splitlines())
 
 

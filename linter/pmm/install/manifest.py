@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pmm import SETTINGS, __version__
+from pmm.install.other_agents import CLAUDES_SKILLS, OTHER_SETTINGS, SKILLS
 from pmm.memory.formats.layout import BEGIN, END
 from pmm.text.document import Document
 
@@ -29,6 +30,7 @@ class Manifest(NamedTuple):
     files: dict[str, str]  # path: fingerprint
     protocols: str
     settings: list[Entry]
+    other_settings: dict[str, list[Entry]]  # by the path of another agent's file
     version: str = __version__
 
     def dumps(self) -> str:
@@ -37,7 +39,8 @@ class Manifest(NamedTuple):
 
 def is_owned(path: str) -> bool:
     """Whether this is a generated file that `upgrade` refreshes, unless the user has edited it."""
-    return path.startswith(".claude/skills/") or path in (BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE)
+    is_a_skill = path.startswith((CLAUDES_SKILLS, SKILLS))
+    return is_a_skill or path in (BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE)
 
 
 def fingerprint(text: str) -> str:
@@ -86,6 +89,7 @@ def manifest_of(files: Mapping[str, str]) -> Manifest:
         {path: fingerprint(files[path]) for path in sorted(files) if is_owned(path)},
         fingerprint(protocols(Document("", files["CLAUDE.md"]))),
         list(settings_entries(json.loads(files[SETTINGS]))),
+        {p: list(settings_entries(json.loads(files[p]))) for p in OTHER_SETTINGS if p in files},
     )
 
 

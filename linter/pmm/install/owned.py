@@ -16,18 +16,20 @@ from pmm.install.manifest import (
     GITLAB_PIPELINE,
     KEPT_EDITED,
     MANIFEST,
+    Entry,
     Manifest,
     Outcome,
     fingerprint,
 )
-from pmm.install.settings import update_settings
+from pmm.install.other_agents import OTHER_SETTINGS
+from pmm.install.settings import update_settings, why_uneditable
 from pmm.memory.memory import Memory
 from pmm.system.tree import Tree, UnreadableError
 from pmm.text.document import Document
 
 GITLAB_INCLUDE = ".gitlab/memory.yml"
 
-_NOTHING = Manifest({}, "", [])
+_NOTHING = Manifest({}, "", [], {})
 _NOT_OURS = "not ours"  # in place of a fingerprint
 _FOR_AN_INCLUDE = "  stage: .post # every project has this stage, and it starts no pipeline alone\n"
 # Release 0.1.0 bundled the package as loose files, and its manifest had no version.
@@ -50,13 +52,34 @@ def update_owned(editor: Editor, generated: Mapping[str, str]) -> Outcome:
     wanted = manifest.protocols(Document("", generated.get("CLAUDE.md", "")))
     protocols = update_protocols(editor, old.protocols, wanted, outcome)
     settings, outcome[SETTINGS] = update_settings(
-        editor, old.settings, new.settings, generated.get(SETTINGS, "")
+        editor, SETTINGS, old.settings, new.settings, generated.get(SETTINGS, "")
     )
+    others = _update_other_settings(editor, old, new, generated, outcome)
     if generated:
-        editor.write(MANIFEST, Manifest(files, protocols, settings).dumps())
+        editor.write(MANIFEST, Manifest(files, protocols, settings, others).dumps())
     elif editor.tree.exists(MANIFEST):
         editor.tree.change(MANIFEST, None)
     return {path: what for path, what in outcome.items() if what}
+
+
+def _update_other_settings(
+    editor: Editor, old: Manifest, new: Manifest, generated: Mapping[str, str], outcome: Outcome
+) -> dict[str, list[Entry]]:
+    """Returns the entries to record. A file that we can't edit stops only its own agent."""
+    recorded = {}
+    for path in OTHER_SETTINGS:
+        ours, wanted = old.other_settings.get(path, []), new.other_settings.get(path, [])
+        if not ours and not wanted:
+            continue
+        if fault := why_uneditable(editor, path):  # Gemini allows comments
+            outcome[path] = f"kept, and `pmm upgrade` can edit it once this is mended: {fault}"
+        else:
+            ours, outcome[path] = update_settings(
+                editor, path, ours, wanted, generated.get(path, "")
+            )
+        if ours:
+            recorded[path] = ours
+    return recorded
 
 
 def read_manifest(tree: Tree) -> Manifest:
@@ -65,8 +88,12 @@ def read_manifest(tree: Tree) -> Manifest:
     try:
         data: dict[str, Any] = json.loads(tree.read(MANIFEST).lstrip("\ufeff"))
         settings = [(key, value) for key, value in data["settings"]]
+        others = {
+            path: [(key, value) for key, value in entries]
+            for path, entries in dict(data.get("other_settings", {})).items()
+        }
         version = str(data.get("version", _UNRECORDED_VERSION))
-        return Manifest(dict(data["files"]), data["protocols"], settings, version)
+        return Manifest(dict(data["files"]), data["protocols"], settings, others, version)
     except (ValueError, TypeError, KeyError, UnreadableError):
         raise RefusedError(f"{MANIFEST} is damaged; bring it back from git, or delete it") from None
 

@@ -1,29 +1,34 @@
-"""Our hooks and permission rules in `.claude/settings.json`, beside the user's own."""
+"""Our hooks and permission rules in an agent's settings file, beside the user's own."""
 
 import json
 import re
 from typing import Any
 
-from pmm import COMMAND, SETTINGS
+from pmm import COMMAND
 from pmm.edit.editor import Editor
 from pmm.errors import RefusedError
 from pmm.install.manifest import Entry, settings_entries
 from pmm.memory.formats.settings import EDITED, settings_fault
 from pmm.memory.memory import Memory
-from pmm.text.document import Document, Splice
+from pmm.text.document import Splice
 
 
 def update_settings(
-    editor: Editor, old: list[Entry], new: list[Entry], fresh: str
+    editor: Editor, path: str, old: list[Entry], new: list[Entry], fresh: str
 ) -> tuple[list[Entry], str]:
     """Swaps our `old` entries for the `new`. Returns those that are now ours, and what happened."""
-    if not editor.tree.exists(SETTINGS):
+    if not editor.tree.exists(path):
         if not fresh:
             return new, ""
-        editor.write(SETTINGS, fresh)
+        editor.write(path, fresh)
         return new, "created"
-    document = _readable_settings(editor)
+    document = editor.document(path)
+    if (fault := why_uneditable(editor, path)) or not document:
+        raise RefusedError(f"{fault}. Nothing was changed")
     settings = json.loads(document.text.strip() or "{}")
+    context = settings.get("context")
+    if isinstance(context, dict) and isinstance(context.get("fileName"), str):
+        context["fileName"] = [context["fileName"]]  # Gemini takes one name, or a list
     before = list(settings_entries(settings))
     ours = _swap(settings, old, new)
     after = list(settings_entries(settings))
@@ -31,7 +36,7 @@ def update_settings(
     if after == before:
         return ours, "kept, as you have edited our hooks in it" if has_edited_hooks else ""
     if not settings:
-        editor.tree.change(SETTINGS, None)
+        editor.tree.change(path, None)
         return ours, "removed"
     indent = re.search(r"\n([ \t]+)", document.text)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
@@ -40,13 +45,14 @@ def update_settings(
     return ours, f"{what}, except the hooks that you have edited" if has_edited_hooks else what
 
 
-def _readable_settings(memory: Memory) -> Document:
-    document = memory.document(SETTINGS)
-    if document is None:
-        raise RefusedError(f"{SETTINGS} {memory.unreadable[SETTINGS]}. Nothing was changed")
+def why_uneditable(memory: Memory, path: str) -> str:
+    if not memory.tree.exists(path):
+        return ""
+    if not (document := memory.document(path)):
+        return f"{path} {memory.unreadable[path]}"
     if fault := settings_fault(document.text, EDITED):
-        raise RefusedError(f"{SETTINGS}:{fault.line}: {fault.cause}. Nothing was changed")
-    return document
+        return f"{path}:{fault.line}: {fault.cause}"
+    return ""
 
 
 def _swap(settings: dict[str, Any], old: list[Entry], new: list[Entry]) -> list[Entry]:

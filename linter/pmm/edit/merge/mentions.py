@@ -11,7 +11,7 @@ from pmm.memory.formats.ids import THREAD_PREFIX, find_mentions, thread_id
 from pmm.memory.formats.layout import ARCHIVED
 from pmm.text.document import BOM, Document
 
-_OUR_OWN_CODE = (":!.pmm", ":!.claude/skills")
+_OUR_OWN_CODE = (":!.pmm", ":!.claude/skills", ":!.agents/skills")
 
 
 def renumbered(text: str, numbers: Renumbering) -> str:

@@ -24,6 +24,7 @@ class Event:
 
     agent = "claude"
     loads_instructions = True  # CLAUDE.md, and all that it imports
+    makes_folders = True  # for a file that it writes
     shell_names_session = True
     path_keys: tuple[str, ...] = ("file_path", "notebook_path")
 

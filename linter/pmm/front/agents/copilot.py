@@ -7,6 +7,7 @@ from pmm.front.agents import claude
 
 class Event(claude.Event):
     agent = "copilot"
+    makes_folders = False
     path_keys = ("path",)
 
     def reply(self, to_model: str, to_user: str = "") -> str:

@@ -84,6 +84,9 @@ class Fault(NamedTuple):
 EDITED = {
     "permissions": {"allow": _LIST, "ask": _LIST},
     "hooks": {_ANY_EVENT: _LIST},
+    # These are Gemini's.
+    "tools": {"allowed": _LIST},
+    "context": {"fileName": _Value("text or a list", lambda value: isinstance(value, str | list))},
 }
 
 
