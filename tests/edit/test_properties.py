@@ -334,6 +334,22 @@ class Walk:
         self.commit()
 
     @step
+    def work_on_a_branch_with_notes(self):
+        if not self.has_git:
+            return
+        branch, old, secret = self.word(), self.kept(), self.kept("private")
+        self.project.replace("pmm.toml", "# branch_notes", "branch_notes")
+        self.project.commit().git("switch", "-c", branch)
+        facts = [{"file": "sales/terms.md", "text": text} for text in (self.text(), f"{old} is so")]
+        self.wrap_up(lessons=[self.text()], facts=[*facts, {"file": MINE, "text": secret}])
+        self.pmm("remember", self.text(), "--replaces", f"{old} is so")
+        self.pmm("forget", secret)
+        self.project.commit().git("switch", "main")
+        self.project.git("merge", branch)
+        assert "Gathered" in self.pmm("gather")
+        self.project.replace("pmm.toml", "branch_notes", "# branch_notes").commit()
+
+    @step
     def clean_and_restore(self):
         self.write_a_draft()
         self.wrap_up(self.text())
@@ -357,4 +373,4 @@ def test_no_mix_of_operations_leaks_or_loses_text(generated, tmp_path, seed):
         take(walk)
         walk.nothing_is_lost()
     walk.share_a_page()
-    assert not has_git or set(cli.list_commands(None)) - walk.commands <= {"init"}
+    assert not has_git or set(cli.list_commands(None)) - walk.commands <= {"init", "mcp"}

@@ -71,7 +71,7 @@ def test_every_combination_lints_clean(cookies, answers):
 
 @pytest.mark.parametrize(
     ("layout", "own"),
-    [("full", {"thread", "reflect"}), ("handoff", set()), ("two-file", set())],
+    [("full", {"thread", "reflect", "gather"}), ("handoff", {"gather"}), ("two-file", set())],
 )
 def test_only_commands_that_destroy_nothing_are_allowed_unasked(make, layout, own):
     settings = json.loads(make(f"layout={layout}").read(".claude/settings.json"))

@@ -25,6 +25,18 @@ def commits(project, number):
         project.append("README.md", "x").commit()
 
 
+def branch_note(home):
+    return lambda p: p.write("memory/new/2020-01-01-a.md", f"# For `{home}`\n\n{LESSON}\n")
+
+
+def erased_then(text):
+    def change(project):
+        note("- Ask Zebedee about clay")(project).commit().ok("erase", "Zebedee", "--yes")
+        note(text)(project.commit())
+
+    return change
+
+
 def note(text):
     return lambda p: p.append("MEMORY.md", f"\n{text}\n")
 
@@ -185,6 +197,8 @@ EXAMPLES = {
             f"{ARCHIVE}/retired-2020-02.md", RETIRED
         ),
     ),
+    "erased-text": (erased_then("Ring Zebedee"), erased_then("Ring Zebedeeville")),
+    "homeless-note": (branch_note("CLAUDE.md"), branch_note("MEMORY.md")),
     "stale-handoff": (
         lambda p: commits(p.write("NOW.md", "Next: the parser\n"), 21),
         lambda p: commits(p, 21),

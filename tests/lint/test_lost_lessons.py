@@ -86,8 +86,12 @@ def test_the_handoff_and_the_log_are_no_home_for_a_lesson(kept):
     assert "lost-lesson" in kept.append(LOG, entry("2020-01-01") + LESSON).rules()
 
 
-def test_a_link_is_no_lesson_and_a_revert_is_no_loss(kept):
+def test_a_revert_offers_its_lesson_back(kept):
     kept.append("MEMORY.md", "- Fire slowly\n").commit().git("revert", "--no-commit", "HEAD")
+    assert "remember 'Fire slowly'" in kept.ok("lint")
+
+
+def test_a_link_is_no_lesson(kept):
     assert (
         kept.replace("MEMORY.md", f"- [Older lessons]({OLDER})\n", "").remove(OLDER).rules() == []
     )

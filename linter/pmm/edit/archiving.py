@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
+from pmm.edit.branch_notes import left_in_note
 from pmm.edit.editor import Editor, append, editable, keep_as_private
 from pmm.memory.formats.archive import (
     FILE_SIZE,
@@ -14,6 +15,7 @@ from pmm.memory.formats.archive import (
     folder_for,
     format_handoff,
 )
+from pmm.memory.formats.branch_notes import THE_ARCHIVE
 from pmm.memory.formats.decisions import Ending, format_retired
 from pmm.memory.formats.free_text import FOR_HISTORY
 from pmm.memory.formats.layout import FileKind
@@ -96,8 +98,9 @@ def archive_retired(editor: Editor, item: Item, text: str, successor: str = "") 
     """`text` is what leaves of the item. What it stood under goes with it."""
     as_text = FOR_HISTORY.inline
     ending = Ending(editor.today, as_text(successor))
-    record = format_retired(item.path, as_text(" › ".join(item.context)), text, ending)
-    archive_texts(editor, FileKind.RETIRED, [(editor.today, record)], item.path)
+    record = format_retired(item.file.home, as_text(" › ".join(item.context)), text, ending)
+    if not editor.is_shared(item.path) or not left_in_note(editor, THE_ARCHIVE, mask(record)):
+        archive_texts(editor, FileKind.RETIRED, [(editor.today, record)], item.path)
 
 
 def archive_handoff(editor: Editor, text: str, parallel: bool) -> str:

@@ -1,6 +1,6 @@
 """Gives an item that has just been saved its cue words."""
 
-from itertools import chain
+from itertools import islice
 
 from pmm.edit.editor import Editor, editable
 from pmm.edit.facts import is_named
@@ -16,15 +16,19 @@ def add_cues(editor: Editor, path: str, title: str, words: str) -> bool:
     """To the item of that title, beside any that it has. Returns whether the file has changed."""
     if not (file := editor.file(path)):
         return False
-    latest = list(reversed(file.items_of(*KNOWLEDGE)))
+    items = file.items_of(*KNOWLEDGE)
+    # A note may have it once for each of two files.
+    same = {item.home: item for item in items if same_words(item.title, title) and not item.ending}
     # A step or a sentence has those of the item around it.
-    same = (item for item in latest if same_words(item.title, title))
-    holders = (item for item in latest if _holds(item, title))
-    item = next((item for item in chain(same, holders) if not item.ending), None)
-    if not item or (text := _with_cues(item, words)) == item.written:
-        return False
-    editor.splice(editable(editor, file.path), Splice(item.line, len(item.lines), [text]))
-    return True
+    holders = (item for item in reversed(items) if _holds(item, title) and not item.ending)
+    splices = [
+        Splice(item.line, len(item.lines), [text])
+        for item in same.values() or islice(holders, 1)
+        if (text := _with_cues(item, words)) != item.written
+    ]
+    if splices:
+        editor.splice(editable(editor, file.path), *splices)
+    return bool(splices)
 
 
 def _holds(item: Item, title: str) -> bool:

@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
+from pmm.edit.branch_notes import must_wait
 from pmm.edit.editor import Editor, editable
 from pmm.edit.extent import Named
 from pmm.edit.facts import as_bullet
 from pmm.edit.retiring import marked_like, retire, what_stays
 from pmm.errors import RefusedError
+from pmm.memory.formats.branch_notes import THE_ARCHIVE
 from pmm.memory.formats.holding import Holding, read_holding, with_holding, without_holding
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.items import KNOWLEDGE, Item
@@ -68,6 +70,8 @@ def _with_days(item: Item, holding: Holding) -> str:
 
 def archive_expired(editor: Editor) -> None:
     """Part of every save. A file that can't be edited waits, and stops no other edit."""
+    if must_wait(editor, THE_ARCHIVE):  # or every branch would change the same lines
+        return
     for path in editor.paths_holding(*KNOWLEDGE):
         file = editor.file(path)
         if not file or path not in editor.named_files or not _MAY_END.search(file.document.text):

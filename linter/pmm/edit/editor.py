@@ -16,18 +16,27 @@ from pmm.text.document import Document, Splice
 class Editor(Memory):
     """Memory with changes on top. They stay unsaved, and every reader sees them at once."""
 
+    is_gathering = False  # while it is, nothing is left in a branch's note
+
     def write(self, path: str, text: str) -> None:
         folder, slash, name = path.rpartition("/")
         path = self.tree.in_disk_case(folder) + slash + name
         current = self.document(path)
         if current is None or current.raw != text:
             self.tree.change(path, text.encode())
-            self._documents[path] = Document(path, text)
-            self._derived.clear()
-            self.__dict__.pop("imports", None)
-            self.__dict__.pop("kinds", None)
-            if current is None:
-                self.__dict__.pop("named_files", None)
+            self._replace(path, Document(path, text))
+
+    def remove(self, path: str) -> None:
+        self.tree.change(path, None)
+        self._replace(path, None)
+
+    def _replace(self, path: str, document: Document | None) -> None:
+        if not document or not self._documents.get(path):
+            self.__dict__.pop("named_files", None)
+        self._documents[path] = document
+        self._derived.clear()
+        self.__dict__.pop("imports", None)
+        self.__dict__.pop("kinds", None)
 
     def splice(self, document: Document, *splices: Splice) -> None:
         self.write(document.path, document.spliced(splices))

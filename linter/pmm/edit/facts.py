@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from pmm.edit.archiving import archive_retired
+from pmm.edit.branch_notes import left_in_note, must_wait, receiving
 from pmm.edit.editor import Editor, append, editable, free_text, refuse_open_fence
 from pmm.errors import RefusedError, suggestion
 from pmm.memory.excerpts import masked
@@ -16,7 +18,7 @@ from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.items import File, Item, item_of
 from pmm.memory.memory import Memory
 from pmm.memory.startup import routed_workspaces, workspaces
-from pmm.text.blocks import BlockKind
+from pmm.text.blocks import BlockKind, headings_above
 from pmm.text.compare import key_of, same_letters, same_words, words_of
 from pmm.text.document import Document, Heading, Splice
 from pmm.text.tables import Table, format_header, format_row, read_tables, split_row
@@ -61,7 +63,10 @@ def fact_file(editor: Editor, typed: str) -> str:
     if name in _NOT_FOR_FACTS or not name.endswith(".md") or editor.tree.is_link(path):
         raise _not_for_facts(typed)
     if not editor.tree.exists(path):
-        _start(editor, folder, path)
+        if not editor.waiting(path):
+            _check_new_name(editor, folder, path)
+        if not must_wait(editor, path):
+            start_file(editor, path)
     return path
 
 
@@ -72,7 +77,7 @@ def _not_for_facts(typed: str) -> RefusedError:
     )
 
 
-def _start(editor: Editor, folder: str, path: str) -> None:
+def _check_new_name(editor: Editor, folder: str, path: str) -> None:
     from difflib import get_close_matches
 
     name = path.removeprefix(f"{folder}/")
@@ -81,25 +86,39 @@ def _start(editor: Editor, folder: str, path: str) -> None:
         raise RefusedError(f"there is no {path}; did you mean '{alike[0]}.md'? Nothing was written")
     if name != f"{slugify(name[:-3])}.md":
         raise RefusedError(f"there is no {path}; name a new file like {slugify(name[:-3])}.md")
+
+
+def start_file(editor: Editor, path: str) -> None:
+    top, workspace, name = path.split("/", 2)
     editor.write(path, workspace_starter(name))
-    index = editable(editor, editor.tree.in_disk_case(f"{folder}/{WORKSPACE_INDEX}"))
-    section = index.section("when needed")
-    append(editor, index, f"- [{name}]({name})", section.end if section else None)
+    if index_path := editor.tree.existing_path(f"{top}/{workspace}/{WORKSPACE_INDEX}"):
+        index = editable(editor, index_path)
+        section = index.section("when needed")
+        append(editor, index, f"- [{name}]({name})", section.end if section else None)
 
 
 def add_fact(editor: Editor, path: str, section: str, text: str) -> str:
-    document = editable(editor, path)
+    document = receiving(editor, path)
     written = as_bullet(editor, path, text)
     heading = heading_named(document, section)
+    title = _title_in_a_note(heading, section)
     # The same words under another heading are another fact.
     for twin in twins_of(editor, document, written):
-        if not section or _is_in(heading, twin.line):
+        if not section or _is_in(heading_named(twin.file.document, title), twin.line):
             return has_it_already(twin, written, "that")
-    add_under(editor, document, section, written)
+    if not left_in_note(editor, path, written, title):
+        add_under(editor, document, section, written)
     done = f"Added a {editor.contents_of(path).value} to {path}"
     if section and not heading:
         done += f", under the new heading '{section}'"
     return done
+
+
+def _title_in_a_note(heading: Heading | None, section: str) -> str:
+    """As the file spells it, so that a fact stands under one heading in both."""
+    if heading and heading.level > 1:
+        return heading.title
+    return section
 
 
 def as_bullet(editor: Editor, path: str, text: str) -> str:
@@ -108,11 +127,11 @@ def as_bullet(editor: Editor, path: str, text: str) -> str:
 
 def twins_of(memory: Memory, document: Document, written: str) -> list[Item]:
     """The items of a file that hold, and that differ from this one only in form."""
-    key, text = item_of(written).key, document.text.casefold()
-    if not all(word in text for word in key.split()):  # which spares reading a long file's items
-        return []
-    items = memory.as_file(document).items
-    same = (item for item in items if item.key == key or _is_headed_by(item, key))
+    key, same = item_of(written).key, list[Item]()
+    for file in memory.with_waiting(document):
+        text = file.document.text.casefold()
+        if all(word in text for word in key.split()):  # which spares reading a long file's items
+            same += (item for item in file.items if item.key == key or _is_headed_by(item, key))
     return [item for item in same if not item.ending]
 
 
@@ -193,11 +212,17 @@ def _tables(document: Document, section: str) -> list[Table]:
     return [table for table in tables if not heading or _is_in(heading, table.line)]
 
 
+def _first_with_tables(editor: Editor, path: str, section: str) -> list[Table]:
+    """The file's own or, where it has none yet, those that wait for it."""
+    files = editor.with_waiting(receiving(editor, path))
+    return next(filter(None, (_tables(file.document, section) for file in files)), [])
+
+
 def typed_row(editor: Editor, path: str, section: str, text: str) -> dict[str, str]:
     """The cells by column, if `text` is a row such as `| a | b |`."""
     if not text.lstrip().startswith("|") or "\n" in text.strip():
         return {}
-    cells, tables = split_row(text), _tables(editable(editor, path), section)
+    cells, tables = split_row(text), _first_with_tables(editor, path, section)
     fitting = [t.header.cells for t in tables if t.header and len(t.header.cells) >= len(cells)]
     if len(fitting) != 1:
         raise RefusedError(f"{path} has no one table that this row fits. Nothing was written")
@@ -208,20 +233,26 @@ def save_row(
     editor: Editor, path: str, section: str, given: dict[str, str], holding: Holding
 ) -> str:
     """Finds the row by its first column, and changes only the cells that are given."""
-    document, as_cell = editable(editor, path), free_text(editor, path).inline
+    document, as_cell = receiving(editor, path), free_text(editor, path).inline
     cells = {key_of(column): text for column, text in given.items()}
-    tables, columns = _tables(document, section), list(cells)
-    if tables:
+    names, columns = list(map(as_cell, given)), list(cells)
+    if tables := _first_with_tables(editor, path, section):
         table = _table_for(path, tables, {key: as_cell(text) for key, text in cells.items()})
-        columns = _columns(table)
+        assert table.header
+        names, columns = table.header.cells, _columns(table)
     if row := find_row(editor, path, section, given, holding):
         return update_row(editor, row, [cells.get(column) for column in columns], holding)
     name, *rest = (as_cell(cells.get(column, "")) for column in columns)
     written = format_row([with_holding(name, holding), *rest])
-    if tables:
-        editor.splice(document, Splice(table.end + 1, 0, [written]))
-    else:
-        add_under(editor, document, section, f"{format_header(map(as_cell, given))}\n{written}")
+    with_header, has_a_table = f"{format_header(names)}\n{written}", _tables(document, section)
+    heading = heading_named(document, section)
+    if has_a_table:  # a note must say which table it means
+        heading = next(reversed(headings_above(document, table.line)), None)
+    if not left_in_note(editor, path, with_header, _title_in_a_note(heading, section)):
+        if has_a_table:
+            editor.splice(document, Splice(table.end + 1, 0, [written]))
+        else:
+            add_under(editor, document, section, with_header)
     return f"Added a row to {path}"
 
 
@@ -229,12 +260,20 @@ def find_row(
     editor: Editor, path: str, section: str, given: dict[str, str], holding: Holding
 ) -> Item | None:
     """Of those with the name, the one that holds on the day when the new cells start to."""
-    document, as_cell = editable(editor, path), free_text(editor, path).inline
+    as_cell, day = free_text(editor, path).inline, max(editor.today, holding.start or editor.today)
     cells = {key_of(column): as_cell(text) for column, text in given.items()}
-    if not (tables := _tables(document, section)):
+    own, *waiting = editor.with_waiting(receiving(editor, path))
+    for piece in reversed(waiting):  # which will have the last word when it is gathered
+        for table in _fitting(_tables(piece.document, section), cells):
+            if row := _row_in(piece, table, cells, day):
+                return row
+    if not (tables := _tables(own.document, section)):
         return None
-    table = _table_for(path, tables, cells)
-    columns, day = _columns(table), max(editor.today, holding.start or editor.today)
+    return _row_in(own, _table_for(path, tables, cells), cells, day)
+
+
+def _row_in(file: File, table: Table, cells: dict[str, str], day: date) -> Item | None:
+    path, columns = file.path, _columns(table)
     if twice := [column for column in cells if columns.count(column) > 1]:
         raise RefusedError(f"{path} has two columns headed '{twice[0]}'. Nothing was written")
     named = (row for row in table.rows if is_named(row.cells, cells[columns[0]]))
@@ -244,7 +283,7 @@ def find_row(
         raise RefusedError(f"{path} has that row twice, on lines {lines}. Nothing was written")
     if not rows:
         return None
-    return editor.as_file(document).item_at(rows[0].line).part_at(rows[0].line)
+    return file.item_at(rows[0].line).part_at(rows[0].line)
 
 
 def with_cells(editor: Editor, row: Item, cells: Sequence[str | None]) -> list[str]:
@@ -253,12 +292,11 @@ def with_cells(editor: Editor, row: Item, cells: Sequence[str | None]) -> list[s
     new += [""] * (len(cells) - len(new))
     for index, text in enumerate(cells[1:], 1):
         if text is not None:
-            new[index] = free_text(editor, row.path).inline(text)
+            new[index] = free_text(editor, row.home).inline(text)
     return new
 
 
 def update_row(editor: Editor, row: Item, cells: Sequence[str | None], holding: Holding) -> str:
-    document = editable(editor, row.path)
     old, new = with_cells(editor, row, [None] * len(cells)), with_cells(editor, row, cells)
     new[0] = with_holding(new[0], holding)
     if new == old:
@@ -273,7 +311,7 @@ def update_row(editor: Editor, row: Item, cells: Sequence[str | None], holding: 
         archive_retired(editor, row, row.standing_alone, format_row(new))
     if cues := read_cues(row.written):
         new[-1] += f" {format_cues(', '.join(cues))}"
-    editor.splice(document, Splice(row.line, 1, [format_row(new)]))
+    editor.splice(editable(editor, row.path), Splice(row.line, 1, [format_row(new)]))
     # Said in full, since a namesake at another company would otherwise be overwritten unnoticed.
     return "; ".join([f"Updated the row for {old[0]} in {row.path}", *replaced])
 
@@ -291,8 +329,12 @@ def _columns(table: Table) -> list[str]:
     return [key_of(cell) for cell in table.header.cells]
 
 
+def _fitting(tables: list[Table], cells: dict[str, str]) -> list[Table]:
+    return [t for t in tables if cells.keys() <= set(_columns(t)) and cells.get(_columns(t)[0])]
+
+
 def _table_for(path: str, tables: list[Table], cells: dict[str, str]) -> Table:
-    fitting = [t for t in tables if cells.keys() <= set(_columns(t)) and cells.get(_columns(t)[0])]
+    fitting = _fitting(tables, cells)
     with_the_row = [
         table
         for table in fitting

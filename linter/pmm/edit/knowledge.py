@@ -22,7 +22,7 @@ from pmm.memory.formats.free_text import as_item, one_line
 from pmm.memory.formats.holding import Holding, with_holding
 from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
 from pmm.memory.formats.lessons import split_reason, with_reason
-from pmm.memory.history import archived_documents
+from pmm.memory.history import archived_files
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import label
@@ -118,8 +118,10 @@ def _inherited_cues(memory: Memory, old: list[Item], home: str) -> str:
 def _homes_of_twins(memory: Memory, new: NewItem, path: str) -> list[str]:
     """Where it may stand already, so that saving it again only adds cue words."""
     if new.kind is ItemKind.LESSON:
-        return [memory.layout_files[FileKind.LESSONS], OLDER_LESSONS]
-    return [path or decision_file(memory, new)]
+        homes = [memory.layout_files[FileKind.LESSONS], OLDER_LESSONS]
+    else:
+        homes = [path or decision_file(memory, new)]
+    return homes + [piece.path for piece in memory.waiting(homes[0])]
 
 
 def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[str]:
@@ -198,7 +200,7 @@ def _home_of_the_fact(old: list[Named]) -> str:
         return ""
     if old[0].item.file.kind in HISTORY:
         return ""
-    return old[0].item.path
+    return old[0].item.home
 
 
 def _cells(editor: Editor, new: NewItem, path: str) -> dict[str, str]:
@@ -209,7 +211,7 @@ def _cells(editor: Editor, new: NewItem, path: str) -> dict[str, str]:
 
 def _new_cells_of(old: Named, new: NewItem, path: str) -> list[str]:
     """The new row's cells in the order of the old one's, if the two start alike."""
-    if old.item.path != path or old.item.form is not BlockKind.ROW:
+    if old.item.home != path or old.item.form is not BlockKind.ROW:
         return []
     columns = [key_of(name) for name, _ in old.item.blocks[0].cells]
     cells = split_row(new.text)
@@ -231,13 +233,13 @@ def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -
         if new.kind is ItemKind.FACT:
             section = facts.heading_named(item.file.document, new.heading)
             is_in_section = section and section.line < item.line <= section.end
-            fits = item.path == path and (not new.heading or bool(is_in_section))
+            fits = item.home == path and (not new.heading or bool(is_in_section))
         elif each.is_a_part:
             fits = new.is_any_kind or new.kind is item.kind is ItemKind.LESSON
         else:  # an older lesson that is learned anew loads at start again
-            fits = new.kind is item.kind is ItemKind.LESSON and item.path != OLDER_LESSONS
+            fits = new.kind is item.kind is ItemKind.LESSON and item.home != OLDER_LESSONS
         if fits:
-            places.setdefault(item.path, each)
+            places.setdefault(item.home, each)
     return places
 
 
@@ -284,18 +286,18 @@ def decision_file(memory: Memory, new: NewItem, old: Sequence[Named] = ()) -> st
         return memory.layout_files[FileKind.HANDOFF]
     if folder := workspace_folder(memory, new.workspace):
         return memory.tree.in_disk_case(f"{folder}/{DECISIONS}")
-    beside_the_old = (each.item.path for each in old if each.item.file.kind is FileKind.DECISIONS)
+    beside_the_old = (each.item.home for each in old if each.item.file.kind is FileKind.DECISIONS)
     return next(beside_the_old, memory.tree.in_disk_case(GENERAL_DECISIONS))
 
 
 def _if_it_was_retired(memory: Memory, new: NewItem, path: str) -> Iterator[str]:
     """It may be true again, or the model may have it from an old entry. Only the model can tell."""
     words = key_of(new.title).split()
-    for archive in reversed(archived_documents(memory, FileKind.RETIRED)):
-        text = archive.text.casefold()
+    for archive in reversed(archived_files(memory, FileKind.RETIRED)):
+        text = archive.document.text.casefold()
         if not all(word in text for word in words):
             continue
-        for old in reversed(memory.as_file(archive).items_of(new.kind)):
+        for old in reversed(archive.items_of(new.kind)):
             if old.ending and path in ("", old.home) and same_words(old.title, new.title):
                 yield (
                     f"But {label(old)}. If that still holds, `{in_short('forget')}` what you have "

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import groupby, pairwise
 
+from pmm.edit.branch_notes import left_in_note, receiving
 from pmm.edit.editor import Editor, append, editable, editable_layout_file, holds, keep_as_private
 from pmm.edit.facts import add_on_its_own, add_under, as_bullet, has_it_already, twins_of
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.layout import OLDER_LESSONS, TOPICS, FileKind
-from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.imports import imports_in
 from pmm.memory.items import Item
 from pmm.memory.memory import Memory
@@ -28,7 +28,7 @@ _PINNED = (
 
 def add_lesson(editor: Editor, path: str, text: str) -> str:
     """Returns what it did."""
-    document = editable(editor, editor.tree.in_disk_case(path), workspace_starter("lessons.md"))
+    document = receiving(editor, path)
     item = as_bullet(editor, document.path, text)
     is_main = document.path == editor.layout_files[FileKind.LESSONS]
     older = None
@@ -37,12 +37,17 @@ def add_lesson(editor: Editor, path: str, text: str) -> str:
     for home in filter(None, (document, older)):
         if twins := twins_of(editor, home, item):
             return has_it_already(twins[0], item, "that lesson")
+    if not left_in_note(editor, document.path, item):
+        put_lesson(editor, document, item)
+    return f"Added a lesson to {document.path}"
+
+
+def put_lesson(editor: Editor, document: Document, item: str) -> None:
     section = document.section(_FOR_ANY_LESSON)
     if (section and section.level > 1) or all(h.level == 1 for h in document.headings):
         add_on_its_own(editor, document, item, _end_of_own_text(document, section))
     else:  # under whichever heading is last, it would say something else
         append(editor, document, f"## Lessons\n\n{item}")
-    return f"Added a lesson to {document.path}"
 
 
 def _end_of_own_text(document: Document, section: Heading | None) -> int | None:

@@ -128,7 +128,7 @@ def _already_done(memory: Memory, request: Request, past: list[Item]) -> list[It
         return [old for old in past if same_words(old.title, request.words)]
     if not (replaced := _replaced_by(past, request.successor)):
         return []
-    homes = {copy.item.path for copy in standing_copies(memory, request.successor)}
+    homes = {copy.item.home for copy in standing_copies(memory, request.successor)}
     if request.path:
         is_saved = request.path in homes
     else:

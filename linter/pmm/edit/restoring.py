@@ -4,6 +4,7 @@ import re
 
 from pmm.edit import thread_rows
 from pmm.edit.archiving import archive_note, archive_retired, archive_texts
+from pmm.edit.branch_notes import left_in_note
 from pmm.edit.editor import Editor, append, editable
 from pmm.edit.thread_actions import next_number
 from pmm.lint.engine import check
@@ -55,8 +56,9 @@ def _restore(editor: Editor, item: Item, clean: Cleaner) -> str:
         archive_retired(editor, item, text)
         _remove_its_cues(editor, item)
     elif editor.config.private:  # the archive is then not in git, and decisions are
-        append(editor, editable(editor, item.path, ""), text)
-        return f"is back in {item.path}"
+        if not left_in_note(editor, item.home, text):
+            append(editor, editable(editor, item.home, ""), text)
+        return f"is back in {item.home}"
     else:
         archive_note(editor, text, item.path)
     return "is in the archive"

@@ -51,13 +51,13 @@ def retire(
             supersede(editor, item, successor or "nothing; it was withdrawn")
             yield f"Marked as superseded in {item.path}: {said}"
             continue
-        document = editable(editor, item.path)
         if named.span:
             leaving = textwrap.dedent(named.written)
         else:
             leaving = item.standing_alone
         archive_retired(editor, item, leaving, successor)
         new = (in_place or {}).get(named, "")
+        document = editable(editor, item.path)
         editor.splice(document, _splice(document, item, what_stays(editor, named, new)))
         yield f"Retired from {item.path} to the archive: {said}"
         yield from _what_else(named)
@@ -90,12 +90,12 @@ def what_stays(editor: Editor, old: Named, new: str) -> str:
     """The item's lines as they will be, with the new text in the old one's place."""
     item = old.item
     if old.span and _is_a_sentence(old):
-        return _with_sentence(item.written, old.span, free_text(editor, item.path).inline(new))
+        return _with_sentence(item.written, old.span, free_text(editor, item.home).inline(new))
     rest = ""
     if old.span:
         rest = item.written[old.span.stop :]
     if new:
-        return marked_like(item, as_bullet(editor, item.path, new)) + rest
+        return marked_like(item, as_bullet(editor, item.home, new)) + rest
     if not rest:
         return ""
     # Without its subject, `Pays net 30` would say nothing.

@@ -45,7 +45,11 @@ def save(
 
 
 def _attempt(
-    root: str, change: Callable[[Editor], Value], load: Callable[[str], Editor], guarded: bool
+    root: str,
+    change: Callable[[Editor], Value],
+    load: Callable[[str], Editor],
+    guarded: bool,
+    gathers: bool = True,
 ) -> tuple[Editor, Value]:
     editor = load(root)
     if set_aside_same_names(editor.private):
@@ -60,14 +64,33 @@ def _attempt(
     if guarded:
         _keep_what_was_overwritten(editor)
     value = change(editor)
-    if guarded:
-        archive_expired(editor)
-        keep_secrets_out(editor)
-        _refuse_new_errors(editor)
-    write_all(_writes(editor))
+    gathers = gathers and guarded and _is_time_to_gather(editor)
+    try:
+        if gathers:
+            from pmm.edit.gathering import gather_notes
+
+            editor.remarks += gather_notes(editor, editor.branch_notes())
+        if guarded:
+            archive_expired(editor)
+            keep_secrets_out(editor)
+            _refuse_new_errors(editor)
+        writes = _writes(editor)
+    except RefusedError:
+        if not gathers:
+            raise
+        # A fault in someone's note must not stop this save. `gather` names it.
+        return _attempt(root, change, load, guarded, gathers=False)
+    write_all(writes)
     clear_leftovers(root)
     back_up(editor)
     return editor, value
+
+
+def _is_time_to_gather(editor: Editor) -> bool:
+    """Only beside a change that needs a commit anyway, or it would stand in the way of a pull."""
+    if not editor.branch_notes() or not editor.branches.is_on_default:
+        return False
+    return any(path.endswith(".md") and editor.is_shared(path) for path in editor.tree.changes)
 
 
 def _writes(editor: Editor) -> list[Write]:

@@ -12,7 +12,7 @@ from pmm.front.agents import last_asked, read_event
 from pmm.front.agents.claude import Event
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
-from pmm.system.recall_sources import may_be_named
+from pmm.system.recall_sources import may_be_named, may_have_conflict
 from pmm.system.root import find_root
 
 
@@ -139,6 +139,8 @@ def _read(event: Event, notes: SessionNotes, path: str) -> str:
     if event.reads_whole_file and path.lower().endswith(".md"):
         notes.files_read.add(path)
         Loaded(notes).add(path)
+    if path.lower().endswith(".md") and may_have_conflict(f"{event.root}/{path}"):
+        return _perform("check_conflict", event, path=path)
     if not may_be_named(notes.sources, path):
         return ""
     return _perform("recall_for_file", event, file=path)

@@ -15,7 +15,7 @@ from pmm.memory.formats.answers import (
     parse_routes,
     slugify,
 )
-from pmm.memory.formats.layout import FULL, LAYOUTS, TWO_FILE, Layout
+from pmm.memory.formats.layout import FULL, LAYOUTS, TWO_FILE, FileKind, Layout
 from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, workspaces
 from pmm.system.git import Git
@@ -164,5 +164,6 @@ class Questions:
         git = self.existing().git
         if not git.top or not Git(git.top).text("remote"):
             return False
-        notes = (f":(icase){path}" for path in self.layout.private_paths)
+        handoffs = self.existing().paths(FileKind.HANDOFF)
+        notes = [f":(icase,literal){path}" for path in [*self.layout.private_paths, *handoffs]]
         return not git.paths("ls-files", "--", *notes)

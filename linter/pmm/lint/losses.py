@@ -5,29 +5,29 @@ branch has given to one of its own, which two versions alone would show as a new
 """
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
 from pmm.memory.baseline import LAST_SAVE, base_commit, rewritten_files
 from pmm.memory.formats.archive import age_order, read_rewordings
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.ids import without_numbers
 from pmm.memory.formats.layout import ARCHIVED, OLDER_LESSONS, FileKind
 from pmm.memory.formats.reading import heading_text, statement
 from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.history import archived_documents
-from pmm.memory.items import RECORDS, Item, ItemKind, contents_of
+from pmm.memory.items import RECORDS, File, Item, ItemKind, contents_of
 from pmm.memory.memory import Memory, documents_at
 from pmm.memory.series import all_threads
 from pmm.system.git import Git
+from pmm.system.reverts import undone_commits
 from pmm.text.blocks import BlockKind, sentences, without_bullet
 from pmm.text.compare import words_of
 from pmm.text.document import Document
 from pmm.text.erasure import REMOVED
 from pmm.wording import shorten
 
-_REVERTED_COMMIT = r"This reverts commit ([0-9a-f]{7,64})"
 _ENTRIES = (ItemKind.THREAD, ItemKind.SESSION, ItemKind.DECISION)
 
 Cleaner = Callable[[str], str]
@@ -86,7 +86,9 @@ def _threads_at(memory: Memory, commit: str | None) -> dict[int, tuple[Item, Thr
 
 def lost_entries(memory: Memory) -> list[Item]:
     """The threads, log entries and decisions that are gone, each in its earlier file."""
-    lost = _missing(memory, _ENTRIES)
+    missing = _missing(memory, _ENTRIES)
+    taken_back = reverted(memory, missing)
+    lost = [item for item in missing if item not in taken_back]
     for dropped, kept in dropped_threads(memory):
         assert dropped.thread
         is_new = all(_content(dropped) != _content(other) for other in lost)
@@ -104,6 +106,8 @@ def missing_lessons(memory: Memory) -> list[Item]:
 def can_lose(memory: Memory, path: str) -> ItemKind | None:
     """The kind of item whose loss from this file is noticed. The file may be gone."""
     kind, holds = memory.kind_of(path), memory.contents_of(path)
+    if may_be_a_note(path):  # and decisions too
+        return ItemKind.LESSON
     if holds is ItemKind.LESSON:
         if kind in ARCHIVED:
             return None
@@ -158,7 +162,13 @@ def _outline(item: Item) -> tuple[str, str]:
 
 
 def watched_items(memory: Memory, document: Document) -> list[Item]:
-    file, kind = memory.as_file(document), can_lose(memory, document.path)
+    pieces = memory.as_file(document).pieces
+    return [item for piece in pieces for item in _watched_in(piece, can_lose(memory, piece.home))]
+
+
+def _watched_in(file: File, kind: ItemKind | None) -> list[Item]:
+    if kind is ItemKind.LESSON and may_be_a_note(file.home):  # it is for no other file
+        return []
     if kind is ItemKind.LESSON:
         return list(file.statements())
     if kind is ItemKind.THREAD:  # only a row can be put back
@@ -169,20 +179,14 @@ def watched_items(memory: Memory, document: Document) -> list[Item]:
 def _missing(memory: Memory, wanted: Sequence[ItemKind]) -> list[Item]:
     gone: list[Item] = []
     for path, then in memory.cached(rewritten_files).items():
-        if can_lose(memory, path) in wanted:
+        if can_lose(memory, path) in wanted or may_be_a_note(path):
             now = memory.document(path) or Document(path, "")
             in_place = set(map(_outline, watched_items(memory, now)))
             gone += (item for item in watched_items(memory, then) if _outline(item) not in in_place)
     # Cleaning asks git, so it waits until an item is nowhere as it was.
+    gone = [item for item in gone if (item.kind is ItemKind.LESSON) == (ItemKind.LESSON in wanted)]
     suspects = [item for item in gone if not _survives(memory, item, str)]
-    if not suspects:
-        return []
-    reverted = _reverted(memory, sorted({item.path for item in suspects}))
-    return [
-        item
-        for item in suspects
-        if _content(item) not in reverted and not _survives(memory, item, cleaner(memory))
-    ]
+    return [item for item in suspects if not _survives(memory, item, cleaner(memory))]
 
 
 def _survives(memory: Memory, item: Item, clean: Cleaner) -> bool:
@@ -285,15 +289,18 @@ def _was_reworded(memory: Memory, path: str, name: str) -> bool:
     return bool(get_close_matches(name, new - old, 1, 0.7))
 
 
-def _reverted(memory: Memory, paths: Sequence[str]) -> set[tuple[ItemKind, str, str]]:
-    """The items that were added by a commit which has since been reverted."""
+def reverted(memory: Memory, lost: Sequence[Item]) -> set[Item]:
+    """Those that were added by a commit which has since been reverted."""
+    if not lost or memory.base == LAST_SAVE:
+        return set()
+    paths = sorted({item.path for item in lost})
 
     def contents_at(commit: str) -> set[tuple[ItemKind, str, str]]:
         documents = documents_at(memory.git, commit, paths).values()
         return {_content(item) for each in documents for item in watched_items(memory, each)}
 
-    messages = memory.git.text("log", "--format=%B", f"{base_commit(memory)}..HEAD")
+    lines = [(item.path, item.line) for item in lost]
     found = set()
-    for commit in [*re.findall(_REVERTED_COMMIT, messages), "REVERT_HEAD"]:
+    for commit in [*undone_commits(memory.git, base_commit(memory), lines), "REVERT_HEAD"]:
         found |= contents_at(commit) - contents_at(f"{commit}^")
-    return found
+    return {item for item in lost if _content(item) in found}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pmm.lint import past_or_present
 from pmm.lint.named_paths import NamedPath, last_name, named_paths
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import Memory, documents_at
 from pmm.memory.startup import every_routing_table
@@ -125,9 +126,12 @@ def _present(memory: Memory, ending: str) -> set[str]:
 
 
 def _reads_as_current(memory: Memory, document: Document, named: NamedPath) -> bool:
-    if memory.kinds[document.path] is FileKind.NOTE and past_or_present.is_a_record(document.path):
+    line, file = document.line_at(named.start), memory.as_file(document)
+    if may_be_a_note(file.path):
+        file = file.item_at(line).file
+    is_a_record = file.kind is FileKind.NOTE and past_or_present.is_a_record(file.home)
+    if is_a_record or file.kind in (FileKind.DECISIONS, FileKind.RETIRED):
         return False
-    line = document.line_at(named.start)
     in_comment = document.prose[named.start] != document.without_code_blocks[named.start]
     if in_comment or named.start < document.front_matter_end:
         return False

@@ -42,6 +42,7 @@ class Config:
         self.severities: dict[str, str] = data.get("rules", {})
         self.per_path: dict[str, dict[str, str]] = data.get("per-path", {})
         self.recall: bool = data.get("recall", True)
+        self.branch_notes: bool | None = data.get("branch_notes")  # None where nobody has chosen
         self.secret_patterns: list[str] = data.get("secrets", {}).get("patterns", [])
         self.inherited_secrets: list[str] = data.get("inherited", {}).get("secrets", [])
         self.series: list[Data] = data.get("series", [])

@@ -9,6 +9,7 @@ from pmm import CONFIG
 from pmm.memory.config import Config
 from pmm.memory.formats.layout import (
     ARCHIVE,
+    BRANCH_NOTES,
     DIARY,
     DRAFTS,
     LAYOUTS,
@@ -126,7 +127,7 @@ def is_always_listed(path: str) -> bool:
 def our_folders(layout: Layout) -> list[str]:
     if layout.has_workspaces:
         return ["memory"]
-    return [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY]
+    return [SESSIONS, SHARED_ARCHIVE, TOPICS, DIARY, BRANCH_NOTES]
 
 
 def _may_hold_memory(tree: Tree, folder: str) -> bool:

@@ -11,6 +11,8 @@ from pmm.text.document import Document
 from pmm.text.erasure import REMOVED, Erasure
 from pmm.text.secrets.scan import mask
 
+_COMMITS_SEARCHED, _MOST_ERASURES = 300, 10
+
 
 def cleaned(memory: Memory, text: str) -> str:
     """A text from an earlier version, without secrets and without what has been erased since."""
@@ -31,10 +33,35 @@ def _erased_since_base(memory: Memory) -> set[str]:
     git, places = memory.git, memory_places(memory)
     search = ("--format=%H", f"-G{re.escape(REMOVED)}", f"{base_commit(memory)}..HEAD")
     for commit in git.text("log", *search, "--", *places).split():
-        paths = git.paths("diff", "--name-only", "--relative", f"{commit}^", commit, "--", *places)
-        before, after = documents_at(git, f"{commit}^", paths), documents_at(git, commit, paths)
-        found |= erased_between(before, after)
+        found |= erased_between(*_changed_by(memory, commit))
     return found
+
+
+def _changed_by(memory: Memory, commit: str) -> tuple[dict[str, Document], dict[str, Document]]:
+    """The memory files that it changed, before and after."""
+    git, options = memory.git, ("--name-only", "--no-renames", "--relative")
+    paths = git.paths("diff", *options, f"{commit}^", commit, "--", *memory_places(memory))
+    return documents_at(git, f"{commit}^", paths), documents_at(git, commit, paths)
+
+
+def erased_lately(memory: Memory) -> dict[str, str]:
+    """What the latest commits to memory have erased, each with its commit. Only git knows it."""
+    git, places = memory.git, memory_places(memory)
+    if not git.paths("grep", "-l", "-F", "-e", REMOVED, "--", *places):
+        return {}
+    latest = git.text("rev-list", f"-{_COMMITS_SEARCHED}", "HEAD", "--", *places).split()
+    search = (f"-G{re.escape(REMOVED)}", "--no-walk", "--format=%h", "--", *places)
+    found = {}
+    for commit in memory.branches.history(latest, *search).split()[:_MOST_ERASURES]:
+        before, after = _changed_by(memory, commit)
+        for text in erased_between(before, after):
+            if _times_in(after, text) < _times_in(before, text):  # or it has only moved
+                found[text] = commit
+    return found
+
+
+def _times_in(files: dict[str, Document], text: str) -> int:
+    return sum(len(Erasure(text).matches(document.text)) for document in files.values())
 
 
 def erased_between(before: dict[str, Document], after: dict[str, Document]) -> set[str]:

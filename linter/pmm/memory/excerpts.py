@@ -34,7 +34,8 @@ def masked(item: Item) -> Item:
     document = item.file.document.cached(_masked)
     if document is item.file.document:
         return item
-    found = File(document, item.file.kind, item.file.is_state).item_at(item.line)
+    file = item.file
+    found = File(document, file.kind, file.is_state, file.home).item_at(item.line)
     while found.lines != item.lines and (part := found.part_at(item.line)) is not found:
         found = part
     return found

@@ -13,7 +13,7 @@ from pmm.memory.formats.archive import ArchivedHandoff, age_order, read_handoffs
 from pmm.memory.formats.layout import ARCHIVED, FileKind
 from pmm.memory.formats.log import Entry, count_entries, in_order, latest_first, oldest_first
 from pmm.memory.formats.reading import Reading, read_as_handoff
-from pmm.memory.items import Item, ItemKind
+from pmm.memory.items import File, Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.text.dates import read_date
 from pmm.text.document import Document
@@ -36,12 +36,16 @@ def archived_documents(memory: Memory, kind: FileKind, last: int = 0) -> list[Do
     return [document for path in paths if (document := memory.document(path))]
 
 
+def archived_files(memory: Memory, kind: FileKind) -> list[File]:
+    """The archive's files of one kind, oldest first, and then what waits for it in notes."""
+    waiting = (piece for piece in memory.waiting() if piece.kind is kind)
+    return [*map(memory.as_file, archived_documents(memory, kind)), *waiting]
+
+
 def archived_items(memory: Memory, kind: FileKind) -> Iterator[Item]:
     """Oldest first, and without the files' titles."""
-    for document in archived_documents(memory, kind):
-        yield from (
-            item for item in memory.as_file(document).items if item.kind is not ItemKind.OTHER
-        )
+    for file in archived_files(memory, kind):
+        yield from (item for item in file.items if item.kind is not ItemKind.OTHER)
 
 
 def archived_handoffs(memory: Memory, last: int = 0) -> list[ArchivedHandoff]:

@@ -103,12 +103,22 @@ def contents_of(path: str, kind: FileKind | None) -> ItemKind:
 
 
 class File:
-    """One version of a readable file. `is_state` marks the handoff that carries decisions too."""
+    """One version of a readable file. `is_state` marks the handoff that carries decisions too.
 
-    def __init__(self, document: Document, kind: FileKind, is_state: bool = False) -> None:
+    A piece of a branch's note is a file too. Its `home` is the file that it waits for.
+    """
+
+    def __init__(
+        self, document: Document, kind: FileKind, is_state: bool = False, home: str = ""
+    ) -> None:
         self.document, self.path, self.kind = document, document.path, kind
-        self.is_state = is_state
-        self.holds = contents_of(self.path, kind)
+        self.is_state, self.home = is_state, home or self.path
+        self.holds = contents_of(self.home, kind)
+
+    @property
+    def pieces(self) -> Sequence["File"]:
+        """Only a branch's note has several."""
+        return [self]
 
     @cached_property
     def items(self) -> list["Item"]:
@@ -355,7 +365,7 @@ class Item:
         """The file in which it is true, or was."""
         if self._is_a_retired_record:
             return read_source(reading.heading_text(self.blocks[0].text))[0]
-        return self.path
+        return self.file.home
 
     @cached_property
     def headings(self) -> tuple[str, ...]:

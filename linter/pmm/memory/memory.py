@@ -10,6 +10,7 @@ from typing import Any
 from pmm import CONFIG
 from pmm.commands import how_to
 from pmm.errors import CannotRunError
+from pmm.memory.branch_notes import BranchNote
 from pmm.memory.config import Config, load_config
 from pmm.memory.discovery import (
     find_layout,
@@ -18,10 +19,12 @@ from pmm.memory.discovery import (
     is_always_listed,
     kind_of,
 )
-from pmm.memory.formats.layout import DIARY, DRAFTS, HISTORY, FileKind
+from pmm.memory.formats.branch_notes import may_be_a_note, read_titles
+from pmm.memory.formats.layout import BRANCH_NOTES, DIARY, DRAFTS, HISTORY, FileKind
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
 from pmm.memory.private import PrivateMemory
+from pmm.system.branches import Branches
 from pmm.system.git import Git
 from pmm.system.gitignore import ignored_among
 from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
@@ -129,7 +132,31 @@ class Memory:
             path = document.path
             kind = self.kind_of(path) or FileKind.PLAN  # a draft, or no memory at all
             self._files[document] = File(document, kind, self._is_state(path))
+            if may_be_a_note(path) and any(document.cached(read_titles).values()):
+                self._files[document] = BranchNote(document, self._find)
         return self._files[document]
+
+    def _find(self, named: str) -> tuple[str, FileKind | None]:
+        path = self.tree.in_disk_case(named)
+        return path, self.kind_of(path)
+
+    def branch_notes(self) -> list[BranchNote]:
+        """Oldest first."""
+        files = map(self.file, self.cached(_note_paths))
+        return [file for file in files if isinstance(file, BranchNote)]
+
+    def waiting(self, home: str = "") -> list[File]:
+        """The pieces of the branches' notes, or only those that are for one file."""
+        pieces = (piece for note in self.branch_notes() for piece in note.pieces)
+        return [piece for piece in pieces if home in ("", piece.home)]
+
+    def with_waiting(self, document: Document) -> list[File]:
+        """A file, and the pieces of notes that count as part of it."""
+        return [self.as_file(document), *self.waiting(document.path)]
+
+    @cached_property
+    def branches(self) -> Branches:
+        return Branches(self.git)
 
     def _is_state(self, path: str) -> bool:
         return self.layout.state_has_sections and path == self.layout_files[FileKind.HANDOFF]
@@ -159,7 +186,13 @@ class Memory:
         notes = self.paths(FileKind.NOTE)
         if ItemKind.FACT not in kinds:  # which is what nearly all of those hold
             notes = [path for path in notes if "decision" in path.lower()]
-        return sorted(path for path in live + notes if self.contents_of(path) in kinds)
+        found = {path for path in live + notes if self.contents_of(path) in kinds}
+        return sorted(found.union(p.path for p in self.waiting() if p.holds in kinds))
+
+    def files_holding(self, kind: ItemKind) -> Iterator[File]:
+        """The same as files, and of a note only the pieces that hold that kind."""
+        for file in filter(None, map(self.file, self.paths_holding(kind))):
+            yield from (piece for piece in file.pieces if piece is file or piece.holds is kind)
 
     def documents(self, *kinds: FileKind) -> Iterator[Document]:
         """The readable files of these kinds."""
@@ -320,6 +353,12 @@ def _paths_by_kind(memory: Memory) -> dict[FileKind, list[str]]:
     for path, kind in memory.kinds.items():
         paths.setdefault(kind, []).append(path)
     return paths
+
+
+def _note_paths(memory: Memory) -> list[str]:
+    folder = memory.tree.in_disk_case(BRANCH_NOTES)
+    paths = (f"{folder}/{name}" for name in memory.tree.listing(folder))
+    return sorted(path for path in paths if path in memory.kinds)
 
 
 def _imported_for_everyone(memory: Memory) -> Collection[str]:

@@ -12,7 +12,7 @@ from pmm.memory.formats.holding import without_holding
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.log import read_fields
 from pmm.memory.formats.reading import statement
-from pmm.memory.history import archived_documents
+from pmm.memory.history import archived_files
 from pmm.memory.items import KNOWLEDGE, MAY_HAVE_ENDED, RECORDS, File, Item, ItemKind, State
 from pmm.memory.memory import Memory
 from pmm.text.compare import has_words, words_of
@@ -71,14 +71,13 @@ class Replaced:
 
     def _files(self) -> Iterator[File]:
         memory = self._memory
-        for archive in archived_documents(memory, FileKind.RETIRED):
+        for archive in archived_files(memory, FileKind.RETIRED):
             month = age_order(archive.path)[0]
             if not month or month >= self._since.isoformat()[:7]:
-                yield memory.as_file(archive)
-        for path in memory.paths_holding(ItemKind.DECISION):
-            document = memory.document(path)
-            if document and self._may_have_one(document):
-                yield memory.as_file(document)
+                yield archive
+        for file in memory.files_holding(ItemKind.DECISION):
+            if self._may_have_one(file.document):
+                yield file
 
     def _may_have_one(self, decisions: Document) -> bool:
         text = re.sub(r"<!--.*?-->", "", decisions.text.lower())  # the starter's has the word
@@ -153,10 +152,9 @@ class Replaced:
         successor = old.ending.successor if old.ending else ""
         if has_words(item.written, successor) and not has_words(item.written, old.title):
             return True
-        home = self._memory.file(old.home)
-        if not home or old.title not in home.document.text:
-            return False
-        twins = [twin for twin in home.items if twin.title == old.title and not twin.ending]
+        home = self._memory.document(old.home) or Document(old.home, "")
+        files = (f for f in self._memory.with_waiting(home) if old.title in f.document.text)
+        twins = [t for file in files for t in file.items if t.title == old.title and not t.ending]
         names_its_heading = any(has_words(item.written, heading) for heading in old.context)
         return any(twin.context == old.context or not names_its_heading for twin in twins)
 

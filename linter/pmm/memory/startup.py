@@ -82,12 +82,17 @@ def routed_workspaces(memory: Memory) -> set[str]:
 
 def unfilled_files(memory: Memory) -> list[str]:
     """The files that a route loads and that are still only their starter text, in route order."""
+    documents = _routed_knowledge(memory)
+    return [d.path for d in documents if all(map(_is_unfilled, memory.with_waiting(d)))]
+
+
+def are_routes_empty(memory: Memory) -> bool:
+    return 0 < len(unfilled_files(memory)) == len(_routed_knowledge(memory))
+
+
+def _routed_knowledge(memory: Memory) -> list[Document]:
     routes = [route for route in all_routes(memory) if not route.is_universal]
-    return [
-        document.path
-        for document in route_documents(memory, routes)
-        if (file := memory.as_file(document)).holds in KNOWLEDGE and _is_unfilled(file)
-    ]
+    return [d for d in route_documents(memory, routes) if memory.contents_of(d.path) in KNOWLEDGE]
 
 
 def _is_unfilled(file: File) -> bool:

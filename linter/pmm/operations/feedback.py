@@ -1,6 +1,7 @@
 """After an edit to a memory file: what it broke or lost, while the model can still mend it."""
 
 from pmm import CONFIG, SETTINGS
+from pmm.commands import how_to
 from pmm.errors import CannotRunError
 from pmm.lint.engine import Finding, check, errors
 from pmm.lint.losses import can_lose
@@ -10,6 +11,7 @@ from pmm.memory.formats.layout import DRAFTS, FileKind
 from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call, Result
 from pmm.operations.session import note_wrap_up
+from pmm.text.damage import conflict_lines
 from pmm.wording import count
 
 _SHOWN = 8
@@ -17,6 +19,18 @@ _SHOWN = 8
 
 def check_edit(call: Call, path: str) -> Result:
     return Result(_feedback(call, path))
+
+
+def check_conflict(call: Call, path: str) -> Result:
+    """After a read, since Claude would next settle it by hand, and take one ID for two threads."""
+    memory = open_memory(call.root, others=False)
+    document = memory.document(path)
+    if not document or not memory.kind_of(path) or not conflict_lines(document):
+        return Result("")
+    return Result(
+        f"{path} is memory, and in conflict. Before any edit by hand, run `{how_to('resolve')}`: "
+        "it keeps both sides, and leaves only what needs a choice."
+    )
 
 
 def _feedback(call: Call, path: str) -> str:

@@ -1,5 +1,6 @@
 """`upgrade`, `uninstall` and `restore`, and `init` for a chat."""
 
+from pmm import CONFIG
 from pmm.commands import how_to
 from pmm.install import maintain
 from pmm.install.adopt import adopt
@@ -10,6 +11,7 @@ from pmm.install.template import require_template
 from pmm.memory import safekeeping
 from pmm.memory.memory import open_memory
 from pmm.memory.startup import unfilled_files
+from pmm.memory.waiting import suits_branch_notes
 from pmm.operations.call import Call, Result
 from pmm.system.lock import locked
 from pmm.wording import count, some_of
@@ -38,6 +40,12 @@ def set_up(call: Call, **typed: str) -> Result:
 def upgrade(call: Call) -> Result:
     require_template("upgrade")
     lines = outcome_lines(maintain.upgrade(call.root)) or ["Everything is up to date."]
+    memory = open_memory(call.root, others=False)
+    if memory.config.branch_notes is None and suits_branch_notes(memory):
+        lines.append(
+            f"So that pull requests don't conflict in memory, put `branch_notes = true` at the top "
+            f"of {CONFIG}, once everyone has this version. `false` silences this."
+        )
     return Result("\n".join(filter(None, [*lines, prepare(call.root)])))
 
 

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from pmm import CONFIG
 from pmm.memory.excerpts import gist, masked
-from pmm.memory.formats.layout import ARCHIVE, DIARY, HISTORY, OLDER_LESSONS, SESSIONS, FileKind
+from pmm.memory.formats.layout import (
+    ARCHIVE,
+    BRANCH_NOTES,
+    DIARY,
+    HISTORY,
+    OLDER_LESSONS,
+    SESSIONS,
+    FileKind,
+)
 from pmm.memory.formats.reading import statement_keys
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import Item
@@ -16,7 +24,9 @@ from pmm.memory.recall.changed import change_in, hashes_of
 from pmm.memory.recall.for_file import items_naming, source_paths
 from pmm.memory.recall.for_prompt import not_in_context, open_thread_for, recall
 from pmm.memory.replaced import warning
+from pmm.memory.waiting import news_for
 from pmm.operations.call import Call, Result
+from pmm.operations.views.waiting import news_part, note_as_told
 from pmm.system.cache import short_hash
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
@@ -29,6 +39,7 @@ OPENING = "From project memory:"
 AT_A_TIME, BETWEEN_COMPACTIONS = 1_400, 6_000  # characters
 _MOST_LINES, _MOST_CHANGES = 3, 5
 _WIDTH = 320
+_FOR_NEWS = 4_000  # characters
 
 
 class _Line(NamedTuple):
@@ -49,11 +60,26 @@ def recall_for_prompt(call: Call, prompt: str) -> Result:
 
 
 def recall_for_file(call: Call, file: str) -> Result:
-    if not (memory := _open(call)):
-        return Result("")
-    has_read = call.notes.files_read.read()
+    memory, has_read = _open_any(call), call.notes.files_read.read()
+    news = not_in_context(memory, news_for(memory, [file]), has_read)
+    said = _tell_news(call.notes, file, news)
+    if not memory.layout_files or not memory.config.recall:
+        return Result("\n".join(said))
     items = not_in_context(memory, items_naming(memory, file), has_read)
-    return _tell(call.notes, map(_item_line, items))
+    recalled = _tell(call.notes, map(_item_line, items))
+    return recalled._replace(text="\n".join(filter(None, [*said, recalled.text])))
+
+
+def _tell_news(notes: SessionNotes, file: str, news: list[Item]) -> list[str]:
+    """These are part of the file that was read, so they don't draw on recall's allowance."""
+    loaded = Loaded(notes).lines
+    news = [item for item in news if not hashes_of([item]) <= loaded.get(item.path, set())]
+    if not news:
+        return []
+    title = f"{OPENING} these are part of {file} too, and wait in {BRANCH_NOTES}/:"
+    text = news_part(title, news).within(_FOR_NEWS)
+    note_as_told(notes, news, text)
+    return [text]
 
 
 def recall_changes(call: Call) -> Result:
@@ -78,16 +104,25 @@ def recall_changes(call: Call) -> Result:
 
 
 def _open(call: Call) -> Memory | None:
-    """The project, unless it has no memory or wants no recall. Its sources are noted."""
+    """The project, unless it has no memory or wants no recall."""
+    memory = _open_any(call)
+    if memory.layout_files and memory.config.recall:
+        return memory
+    return None
+
+
+def _open_any(call: Call) -> Memory:
+    """Its sources are noted."""
     tree = Tree(call.root)
     tree.pass_over(DIARY)
     tree.pass_over(ARCHIVE, but="retired")
     memory = Memory(tree, base=None)
     if not memory.layout_files:
-        return None
+        return memory
     if not memory.config.recall:
-        note_sources(call.notes.sources, [], _places(memory, [CONFIG]))
-        return None
+        waiting = _places(memory, (note.path for note in memory.branch_notes()))
+        note_sources(call.notes.sources, waiting, _places(memory, [CONFIG, BRANCH_NOTES]))
+        return memory
     sources = _places(memory, memory.cached(source_paths))
     note_sources(call.notes.sources, sources, _places(memory, _watched(memory)))
     return memory

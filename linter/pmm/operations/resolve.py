@@ -24,7 +24,7 @@ def _what_was_done(done: merging.Resolution) -> Iterator[str]:
     for thread, number in done.renumbered:
         yield f"{thread.id} ({thread.title}) is now {thread_id(number)}, mentions too."
     if done.handoff_archive:
-        yield f"The newer handoff stays. The other is in {done.handoff_archive}; `wake` shows both."
+        yield f"One handoff stays. The other is in {done.handoff_archive}; `wake` shows both."
 
 
 def _what_is_left(done: merging.Resolution) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pmm.commands import option
+from pmm.commands import in_short, option
 from pmm.edit.close import close_session, new_items, read_wrap_up, replaces_anything
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.knowledge import NewItem, save_item
@@ -11,6 +11,7 @@ from pmm.edit.naming import Request, find_one
 from pmm.edit.retiring import retire
 from pmm.edit.saving import save
 from pmm.errors import CannotRunError
+from pmm.memory.baseline import memory_places
 from pmm.memory.formats.answers import check_text
 from pmm.memory.formats.toml_input import Data
 from pmm.memory.items import ItemKind
@@ -18,7 +19,7 @@ from pmm.operations.call import Call, Result, result_of
 from pmm.operations.session import has_unseen_handoff, note_wrap_up, own_changes
 from pmm.operations.views.hints import hints
 from pmm.system.notes import TERMINAL
-from pmm.wording import as_saved
+from pmm.wording import as_saved, some_of
 
 
 def close(call: Call, wrap_up: Data) -> Result:
@@ -36,7 +37,30 @@ def close(call: Call, wrap_up: Data) -> Result:
     if editor.tree.changes:
         contacts = checked.get("contacts", [])
         done.append(hints(call.root, new_items(checked), contacts, notes.remembered.read()))
-    return result_of(editor, *done)
+    return result_of(editor, *done, _to_commit(editor))
+
+
+def _to_commit(editor: Editor) -> str:
+    """Only with a remote, where it keeps others waiting and can stand in the way of a pull."""
+    if not editor.state.clone or not editor.state.clone.has_remote:
+        return ""
+    options = ("--modified", "--others", "--exclude-standard", "--", *memory_places(editor))
+    if paths := sorted(set(editor.git.paths("ls-files", *options))):
+        return f"Waiting to be committed: {some_of(paths, 3)}. Tell the user."
+    return ""
+
+
+def gather(call: Call) -> Result:
+    from pmm.edit.gathering import gather_notes, merged_notes
+
+    def change(editor: Editor) -> list[str]:
+        return gather_notes(editor, merged_notes(editor))
+
+    with own_changes(call.notes):
+        editor, done = save(call.root, change, partial(open_editor, others=False))
+    if left := [note.path for note in merged_notes(editor)]:
+        done.append(f"Not all of {some_of(left)} can be filed. `{in_short('lint')}` says why.")
+    return result_of(editor, *done or ["No merged branch note is waiting."])
 
 
 def remember(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pmm.commands import option
 from pmm.memory.excerpts import excerpt, masked, standing_over
 from pmm.memory.memory import open_memory
+from pmm.memory.other_branches import with_other_branches
 from pmm.memory.recall import search as finder
 from pmm.memory.recall.search import Hit
 from pmm.memory.replaced import label
@@ -25,20 +26,30 @@ class Row(NamedTuple):
     heading: str | None  # of its entry or section
     retired: str | None  # when, and what replaced it
     also: list[str]  # other places that say the same
+    branch: str | None  # for a note that only another branch has
 
 
 def search(call: Call, words: str, limit: int = 10) -> Result:
     memory = open_memory(call.root)
+    branches: dict[str, str] = {}
+    if memory.config.branch_notes:
+        memory, branches = with_other_branches(memory)
     found = finder.search(memory, words, limit)
-    rows = [_row(hit, found.terms) for hit in found.hits]
+    rows = [_row(_own_first(hit, branches), found.terms, branches) for hit in found.hits]
     data = {"total": found.total, "results": [row._asdict() for row in rows]}
     return result_of(memory, _text(rows, found.total), data=data)
 
 
-def _row(hit: Hit, terms: list[Term]) -> Row:
+def _own_first(hit: Hit, branches: dict[str, str]) -> Hit:
+    """What this branch has too is shown from here alone."""
+    first, *copies = [h for h in (hit, *hit.copies) if h.item.path not in branches] or [hit]
+    return first._replace(copies=copies)
+
+
+def _row(hit: Hit, terms: list[Term], branches: dict[str, str]) -> Row:
     item = hit.item
     day = item.day
-    if item.ending and item.path != item.home:  # in the archive, which has the day that it came
+    if item.ending and item.file.home != item.home:  # the archive has the day that it came
         day = day or item.ending.day
     return Row(
         item.path,
@@ -48,6 +59,7 @@ def _row(hit: Hit, terms: list[Term]) -> Row:
         shorten(" › ".join(standing_over(item)), 100) or None,
         shorten(label(masked(hit.replaced)), _EXCERPT) if hit.replaced else None,
         [f"{copy.item.path}:{copy.line}" for copy in hit.copies],
+        branches.get(item.path),
     )
 
 
@@ -63,6 +75,8 @@ def _block(row: Row) -> str:
     place = f"{row.path}:{row.line} ({row.date or 'undated'})"
     title = (row.heading or "").removeprefix(row.date or "").strip(" |—:")
     lines = [f"{place} {title}".rstrip(), row.text]
+    if row.branch:
+        lines.append(f"Only on the branch {row.branch}, and perhaps not reviewed")
     if row.retired:
         lines.append(f"No longer true: {row.retired}")
     if row.also:

@@ -7,10 +7,11 @@ from pmm.memory.formats.layout import DIARY
 from pmm.memory.history import session_number
 from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory, open_memory
-from pmm.memory.startup import loaded_at_start, unfilled_files
+from pmm.memory.startup import are_routes_empty, loaded_at_start
 from pmm.operations.call import Call, Result
 from pmm.operations.session import forgotten_wrap_ups, note_waking
 from pmm.operations.views.briefing import briefing
+from pmm.operations.views.waiting import news_at_start, note_as_told
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
 from pmm.wording import count
@@ -44,7 +45,10 @@ def start_session(call: Call) -> Result:
 
 def _briefing(memory: Memory, notes: SessionNotes, task: str = "", hook: bool = False) -> str:
     note_waking(memory, notes)
-    return briefing(memory, task, [*_forgotten(notes), *_offer_to_fill(memory, notes)], hook)
+    text = briefing(memory, task, [*_forgotten(notes), *_offer_to_fill(memory, notes)], hook)
+    if hook:
+        note_as_told(notes, memory.cached(news_at_start), text)
+    return text
 
 
 def _forgotten(notes: SessionNotes) -> Iterator[str]:
@@ -60,6 +64,6 @@ def _offer_to_fill(memory: Memory, notes: SessionNotes) -> Iterator[str]:
     """Only the first session hears this."""
     if memory.cached(session_number) > 1 or notes.offered.everyones():
         return
-    if unfilled_files(memory):
+    if are_routes_empty(memory):
         notes.offered.write([notes.session])
         yield "The routes' files are empty. Offer once to fill them, by asking or from the project."

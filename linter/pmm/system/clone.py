@@ -49,6 +49,14 @@ class Clone:
         return os.path.basename(self._own_folder)
 
     @property
+    def has_remote(self) -> bool:
+        try:
+            with open(f"{self.git_folder}/config", "rb") as file:
+                return b'[remote "' in file.read()
+        except OSError:
+            return False
+
+    @property
     def branch(self) -> str:
         """Empty where no branch is checked out."""
         _, is_branch, name = _first_line(f"{self._own_folder}/HEAD").partition("refs/heads/")

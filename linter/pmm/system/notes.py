@@ -81,6 +81,8 @@ class SessionNotes:
         # These are all sessions': the handoff last written, and where recall has to look.
         self.last_written = Note(state, "seen", "")
         self.sources = Note(state, "recall-sources", root)  # worktrees share their notes
+        # The last commit at which a briefing found nothing that git had outdated or brought back.
+        self.sound_at = Note(state, "sound", root)
         # There once anything has been erased: the sessions that have begun afresh since.
         self._since_erasure = Note(state, "erased", "")
 

@@ -51,6 +51,10 @@ def may_be_named(note: Note, file: str) -> bool:
     return False
 
 
+def may_have_conflict(path: str) -> bool:
+    return _holds(path, b"\n>>>>>>> ")
+
+
 def _holds(path: str, wanted: bytes) -> bool:
     try:
         if not os.path.isfile(path):

@@ -88,9 +88,10 @@ def test_words_typed_into_the_quick_reference_survive(diverged):
     assert "Ring main" in diverged.all_text() and "Ring feature" in diverged.all_text()
 
 
-def test_the_newer_handoff_wins(diverged):
+def test_on_the_default_branch_the_newer_handoff_wins(diverged):
     diverged.write("NOW.md", re.sub(r"of \d{4}", "of 2001", diverged.read("NOW.md"))).commit()
-    diverged.git("merge", "main", check=False), diverged.ok("resolve")
+    diverged.git("switch", "main")
+    diverged.git("merge", "feature", check=False), diverged.ok("resolve")
     assert "Handoff alpha" in diverged.read("NOW.md")
 
 

@@ -99,6 +99,7 @@ def test_an_answer_in_the_archive(project):
         "heading": "2019-03-04 | Caching",
         "retired": None,
         "also": [],
+        "branch": None,
     }
     assert project.ok("search", "redis").startswith(f"{archived}:2 (2019-03-04) Caching\n")
 

@@ -1,4 +1,4 @@
-"""Merges the handoff, where the newer one wins, and its archive, where all are kept."""
+"""Merges the handoff, where a branch's own wins or else the newer, and its archive."""
 
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.editor import Editor, append, editable
@@ -63,8 +63,14 @@ def merge_handoff(
     def is_superseded(document: Document) -> bool:
         return document.text in (base.text, "") or document.text.strip("\n") in archived
 
+    def is_the_branchs_own(document: Document) -> bool:
+        branch = read_handoff(document.text).branch
+        return bool(branch) and branch == paused.branch != editor.branches.default
+
     if theirs.text in (base.text, ours.text):
         ours_wins = True
+    elif ours.text != base.text and is_the_branchs_own(ours) != is_the_branchs_own(theirs):
+        ours_wins = is_the_branchs_own(ours)
     elif is_superseded(ours) != is_superseded(theirs):
         ours_wins = is_superseded(theirs)
     else:

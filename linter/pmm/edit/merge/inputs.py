@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pmm.edit.merge.paused import PausedMerge, is_markdown
 from pmm.edit.merge.sides import Files, Sides, versions
 from pmm.errors import RefusedError
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import ARCHIVE, FileKind
 from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory
@@ -61,7 +62,7 @@ def gather(memory: Memory, paused: PausedMerge) -> Inputs:
     notes = sorted(path for path in paused.unmerged - sessions if is_memory(memory, path))
     changed = sorted(path for path in paused.changed_paths() if is_memory(memory, path))
     with_knowledge = set(memory.paths_holding(*KNOWLEDGE))
-    knowledge = [path for path in changed if path in with_knowledge]
+    knowledge = [path for path in changed if path in with_knowledge or may_be_a_note(path)]
     merged = sorted({*sessions, *notes, *knowledge})
     # These are only read: they say which titles a thread has had, and what has been retired.
     consulted = [path for path in archive if memory.kind_of(path) is FileKind.OLD_WORDING]

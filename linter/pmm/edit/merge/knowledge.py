@@ -28,11 +28,10 @@ class Version:
         self.live: dict[Key, list[Item]] = {}
         self.retired: list[Item] = []
         self.dropped: set[Item] = set()
-        for path, document in files.items():
-            file = memory.as_file(document)
+        for file in (piece for each in files.values() for piece in memory.as_file(each).pieces):
             if file.kind is FileKind.RETIRED:
                 self.retired += file.items_of(*KNOWLEDGE)
-            elif path in paths:
+            elif file.path in paths:
                 for item in file.items:
                     if item.kind in KNOWLEDGE or item.form is BlockKind.BULLET:
                         self.live.setdefault(self.key(item), []).append(item)
@@ -101,8 +100,9 @@ def reconcile(
     we_retired, they_retired = ours.retired_since(base), theirs.retired_since(base)
     for retirements, other in ((we_retired, theirs), (they_retired, ours)):
         for key, retired in retirements.items():
-            # Facts don't move, so the text merge sees to the ones that the base had.
-            may_be_elsewhere = base.is_lesson(key) or key not in base.live
+            # Only a note's facts move, so the text merge sees to the others that the base had.
+            is_filed = any(item.path == item.home for item in base.live.get(key, ()))
+            may_be_elsewhere = base.is_lesson(key) or not is_filed
             if may_be_elsewhere and _stays_retired(retired, other.live.get(key)):
                 other.drop(key)
                 base.drop(key)

@@ -33,6 +33,13 @@ class PausedMerge(NamedTuple):
         return _is_rebasing(self.folder)
 
     @property
+    def branch(self) -> str:
+        """The one that the result is for. During a rebase none is checked out."""
+        names = (_read(f"{self.folder}/rebase-{kind}/head-name") for kind in ("merge", "apply"))
+        name = "".join(names).strip() or self.git.text("symbolic-ref", "-q", "HEAD")
+        return name.removeprefix("refs/heads/")
+
+    @property
     def in_progress(self) -> bool:
         return bool(self.unmerged) or self.commits.theirs != _INDEX
 

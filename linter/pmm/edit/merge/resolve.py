@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pmm.edit.editor import Editor
+from pmm.edit.gathering import gather_notes
 from pmm.edit.lessons import make_room
 from pmm.edit.log_file import (
     apply_log_window,
@@ -143,7 +144,12 @@ def _merge_notes(editor: Editor, files: Sides[Files], inputs: Inputs, clashes: l
     reconciled = reconcile(editor, files, inputs.knowledge, clashes)
     for path in sorted(reconciled.union(inputs.notes) - inputs.session_files):
         align_fact_columns(files, path)
-        merge_file(editor, files, path, clashes)
+        if path in files.ours or path in files.theirs:
+            merge_file(editor, files, path, clashes)
+    # One side has gathered such a note, and the other has changed it.
+    half_gone = {path for path in inputs.notes if path not in files.ours.keys() & files.theirs}
+    if not clashes:
+        gather_notes(editor, [note for note in editor.branch_notes() if note.path in half_gone])
 
 
 def _merge_log(editor: Editor, files: Sides[Files], log: Records, clashes: list[Clash]) -> None:

@@ -18,7 +18,7 @@ from pmm.text.document import Document
 # For `--help`: the everyday commands first.
 _ORDER = (
     "init wake close remember forget thread search log status view reflect route lint explain "
-    "resolve restore erase upgrade uninstall mcp hook"
+    "gather resolve restore erase upgrade uninstall mcp hook"
 )
 
 
@@ -309,6 +309,12 @@ def lint(folder: str, output: str | None, **options: Any) -> None:
 def explain(rule: str | None, markdown: bool) -> None:
     """Explain a rule, or list them all."""
     run("explain", rule=rule, markdown=markdown)
+
+
+@cli.command()
+def gather() -> None:
+    """File the branch notes that have been merged, and delete them."""
+    run("gather")
 
 
 @cli.command()

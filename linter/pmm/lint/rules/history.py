@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from pmm.commands import in_short
-from pmm.lint.losses import lost_entries, missing_lessons, name_of
+from pmm.lint.losses import cleaner, lost_entries, missing_lessons, name_of, reverted
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.history import archived_items
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.wording import shorten
+
+_LONGEST_OFFER = 220  # a longer command would be cut short
 
 
 def revived_lessons(memory: Memory) -> Iterator[tuple[Item, Item]]:
@@ -19,9 +21,9 @@ def revived_lessons(memory: Memory) -> Iterator[tuple[Item, Item]]:
         if retired.kind is ItemKind.LESSON:
             for path in _homes(memory, retired.home):
                 by_home.setdefault(path, {})[retired.key] = retired
-    for file in filter(None, map(memory.file, by_home)):
-        for lesson in file.items_of(ItemKind.LESSON):
-            found = by_home[file.path].get(lesson.key)
+    for file in memory.files_holding(ItemKind.LESSON):
+        for lesson in file.items_of(ItemKind.LESSON) if file.home in by_home else ():
+            found = by_home[file.home].get(lesson.key)
             if found and not _is_saved_afresh(lesson, found):
                 yield lesson, found
 
@@ -68,16 +70,30 @@ def lost_entry(memory: Memory) -> Iterator[Problem]:
 def lost_lesson(memory: Memory) -> Iterator[Problem]:
     """A lesson that the base had is now nowhere, in any wording.
 
-    This covers MEMORY.md, older-lessons.md and each lessons.md under memory/, with the same base as
-    `lost-entry`. A lesson that was reworded, redated, moved or retired is not lost.
+    This covers MEMORY.md, older-lessons.md, each lessons.md and branch notes, with the same base as
+    `lost-entry`. A lesson that was reworded, redated, moved, gathered or retired is not lost. One
+    that a revert took away is offered back, since it may well outlast the code.
 
     Example: a session wrote MEMORY.md whole, from a copy that it read before another added a line.
 
     Instead: put the line back. If it is no longer true, `lint --fix` puts it in the archive.
     """
+    taken_back = reverted(memory, memory.cached(lost_lessons))
     for item in memory.cached(lost_lessons):
         how = f"put it back; if it is no longer true, `{in_short('lint --fix')}` archives it"
-        yield _loss(memory, item, how)
+        if item in taken_back:
+            yield Problem(item.path, 1, *offer_back(memory, item))
+        else:
+            yield _loss(memory, item, how)
+
+
+def offer_back(memory: Memory, lesson: Item) -> tuple[str, str]:
+    """What has happened to a lesson in a revert, and what to do about it."""
+    text = cleaner(memory)(lesson.text)
+    if len(text) > _LONGEST_OFFER or "\n" in text:
+        text = "TEXT"
+    how = f"if it still holds, `{in_short('remember', text=text)}` brings it back"
+    return f"a revert took away {name_of(memory, lesson)}", how
 
 
 def lost_lessons(memory: Memory) -> list[Item]:
@@ -114,6 +130,31 @@ def revived_lesson(memory: Memory) -> Iterator[Problem]:
             message += f", and replaced by '{shorten(successor, 120)}'"
         how = "delete it; if it is true again, give it today's date"
         yield Problem(lesson.path, lesson.line, message, how)
+
+
+@rule(WARNING, whole_file=True)
+def erased_text(memory: Memory) -> Iterator[Problem]:
+    """A file holds text that a commit has replaced by `[removed]`.
+
+    Git merges it back in without stopping, when another branch has written it in a new line. The
+    last 300 commits to memory are searched. The text is never printed.
+
+    Example: a name was erased on main, while an open pull request had a lesson with that name.
+
+    Instead: run `erase` again.
+    """
+    if not memory.config.present or not memory.base:
+        return
+    from pmm.memory.erased import erased_lately
+    from pmm.text.erasure import Erasure
+
+    for text, commit in memory.cached(erased_lately).items():
+        erasure = Erasure(text)
+        for document in memory.documents_in(memory.kinds):
+            if (found := erasure.matches(document.text)) and memory.is_shared(document.path):
+                line = document.line_at(found[0].start())
+                message = f"line {line} has text that commit {commit} erased"
+                yield Problem(document.path, 1, message, f"`{in_short('erase')}` it again")
 
 
 @rule(WARNING, whole_file=True)

@@ -7,11 +7,13 @@ from pmm.commands import in_short
 from pmm.lint.links import Link, case_advice, dead_links, missing_targets
 from pmm.lint.past_or_present import says_it_is_generated, sentence_with, statement_at
 from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.imports import MAX_HOPS, is_read_by_claude, unrecognised_imports
-from pmm.memory.items import File, ItemKind
+from pmm.memory.items import KNOWLEDGE, File, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.startup import is_in_our_places
+from pmm.memory.waiting import can_wait_for
 from pmm.text.document import Document
 from pmm.text.links import beside, link_path, seen_from
 
@@ -79,7 +81,7 @@ def broken_link(memory: Memory, focus: Focus) -> Iterator[Problem]:
     suspects = [
         (document, link)
         for document in memory.live_documents_in(focus)
-        for link in dead_links(memory, document)
+        for link in _dead_links(memory, document)
         if not _is_history(memory, document, link.line)
     ]
     gone = missing_targets(memory, (link.target for _, link in suspects))
@@ -92,9 +94,17 @@ def broken_link(memory: Memory, focus: Focus) -> Iterator[Problem]:
             yield _dead_link_problem(memory, document.path, link)
 
 
+def _dead_links(memory: Memory, document: Document) -> list[Link]:
+    """In a branch's note, they start from the file that the text is for."""
+    if not may_be_a_note(document.path):
+        return dead_links(memory, document)
+    live = (p for p in memory.as_file(document).pieces if p.kind is not FileKind.RETIRED)
+    return [link for p in live for link in dead_links(memory, Document(p.home, p.document.raw))]
+
+
 def _is_history(memory: Memory, document: Document, line: int) -> bool:
-    file = memory.as_file(document)
-    return file.kind is FileKind.DECISIONS or file.item_at(line).kind is ItemKind.SESSION
+    item = memory.as_file(document).item_at(line)
+    return item.file.kind is FileKind.DECISIONS or item.kind is ItemKind.SESSION
 
 
 def _should_exist(file: File, link: Link) -> bool:
@@ -115,6 +125,23 @@ def _dead_link_problem(memory: Memory, source: str, link: Link) -> Problem:
     advisory = works_from_root and not is_in_our_places(memory, source)
     how = case_advice(memory, source, link.target) or how
     return Problem(source, link.line, message, how, advisory)
+
+
+@rule(WARNING)
+def homeless_note(memory: Memory) -> Iterator[Problem]:
+    """Part of a branch's note names no file that `gather` can put it in.
+
+    It stays in `memory/new/`, where it is searched, but no route brings it. A note can only be for
+    MEMORY.md, or for a shared file of lessons, facts or decisions in a folder of `memory/`.
+
+    Example: ``# For `memory/legal/terms.md` `` after the route `legal` was removed.
+
+    Instead: correct the title, or `forget` what stands below it.
+    """
+    for piece in memory.waiting():
+        if piece.items_of(*KNOWLEDGE) and not can_wait_for(memory, piece.home):
+            how = "give it a title such as: # For `MEMORY.md`"
+            yield Problem(piece.path, piece.items[0].line, "`gather` can't file this", how)
 
 
 @rule(WARNING)

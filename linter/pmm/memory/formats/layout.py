@@ -44,6 +44,7 @@ ARCHIVE = f"{SESSIONS}/archive"
 SHARED_ARCHIVE = "memory/archive"  # what must stay in git where the sessions are private
 DIARY = "memory/diary"
 TOPICS = "memory/topics"
+BRANCH_NOTES = "memory/new"
 OLDER_LESSONS = f"{TOPICS}/older-lessons.md"
 PLANS = "planning"
 DRAFTS = f"{PLANS}/drafts"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.cues import without_cues
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.items import KNOWLEDGE, Item
@@ -28,6 +29,8 @@ def change_in(memory: Memory, loaded: Loaded, path: str) -> Change:
     if memory.contents_of(path) not in KNOWLEDGE:
         return Change([], set(), False, [])
     seen, file = loaded.lines[path], memory.file(path)
+    if not file and may_be_a_note(path):  # it has been gathered, and what it said still holds
+        return Change([], set(), False, [])
     gone = seen - loaded.lines_now(path)
     moved = gone & loaded.lines_now(OLDER_LESSONS)
     gone -= moved

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import TOPICS
 from pmm.memory.items import KNOWLEDGE, Item, ItemKind
 from pmm.memory.memory import Memory
@@ -30,7 +31,7 @@ def source_paths(memory: Memory) -> list[str]:
 def _is_a_workspaces_facts(memory: Memory, path: str) -> bool:
     """Those come with their route, and there may be thousands."""
     in_a_workspace = path.lower().startswith("memory/") and not path.startswith(f"{TOPICS}/")
-    return in_a_workspace and memory.contents_of(path) is ItemKind.FACT
+    return in_a_workspace and not may_be_a_note(path) and memory.contents_of(path) is ItemKind.FACT
 
 
 def items_naming(memory: Memory, file: str) -> list[Item]:

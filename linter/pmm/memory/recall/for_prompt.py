@@ -168,7 +168,7 @@ def _cues(item: Item) -> list[str]:
         above = [document.line(heading.line) for heading in headings_above(document, item.line)]
         texts = [item.written, document.text[: document.front_matter_end], *above]
         cues = read_cues("\n".join(texts))
-    if item.path.lower().endswith("/processes.md"):
+    if item.home.lower().endswith("/processes.md"):
         cues.append(re.split(r"(?i)[:(]|\b(?:process|steps)\b", item.title)[0])
     return cues
 

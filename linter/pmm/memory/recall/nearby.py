@@ -28,7 +28,7 @@ def text_of(memory: Memory, path: str) -> str:
 def item_near(file: File, line: int) -> Item:
     """What `File.item_at` gives. The two forms that wrap-ups pile up are read by themselves."""
     document = file.document
-    if len(document.lines) <= _LONG:
+    if len(document.lines) <= _LONG or len(file.pieces) > 1:
         return file.item_at(line)
     heading = (Heading(0, "", 0, len(document.lines)), *headings_above(document, line))[-1]
     lines = None

@@ -21,12 +21,13 @@ from pmm.text.secrets.scan import mask
 
 def lessons(memory: Memory) -> Section:
     main = memory.layout_files.get(FileKind.LESSONS)
-    paths = memory.paths_holding(ItemKind.LESSON)
-    paths.sort(key=lambda path: (path != main, path == OLDER_LESSONS))
+    by_home = defaultdict[str, list[Item]](list)
+    for file in sorted(memory.files_holding(ItemKind.LESSON), key=lambda f: f.path != f.home):
+        by_home[file.home] += file.items_of(ItemKind.LESSON)
     groups, current = [], 0
-    for file in filter(None, map(memory.file, paths)):
-        cards = [_lesson_card(item) for item in reversed(file.items_of(ItemKind.LESSON))]
-        groups.append(Group(cards, _lessons_title(memory, file.path), folded=len(cards) > IN_SIGHT))
+    for home in sorted(by_home, key=lambda path: (path != main, path == OLDER_LESSONS, path)):
+        cards = [_lesson_card(item) for item in reversed(by_home[home])]
+        groups.append(Group(cards, _lessons_title(memory, home), folded=len(cards) > IN_SIGHT))
         current += sum(not card.retired for card in cards)
     if_empty = ""
     if memory.layout.has_lessons:
@@ -83,11 +84,11 @@ def decisions(memory: Memory) -> Section:
     names = workspaces(memory)
     cards = []
     for decision in reversed(found):
-        folder = decision.path.rpartition("/")[0].removeprefix("memory/")
+        folder = decision.file.home.rpartition("/")[0].removeprefix("memory/")
         tags = []
         if folder in names:
             tags = [Tag(mask(folder))]
-        tags += map(Tag, decision.context if decision.path == decision.home else ())
+        tags += map(Tag, decision.context if decision.file.home == decision.home else ())
         cards.append(_decision_card(decision, _successor(decision, by_title))._replace(tags=tags))
     groups = [Group(cards[:IN_SIGHT]), Group(cards[IN_SIGHT:], "Earlier", folded=True)]
     standing = sum(not decision.ending for decision in found)
@@ -97,7 +98,7 @@ def decisions(memory: Memory) -> Section:
 def _all_decisions(memory: Memory) -> list[Item]:
     """Oldest first. The state holds only those that stand, and the others have been retired."""
     items = list(archived_items(memory, FileKind.RETIRED))
-    for file in filter(None, map(memory.file, memory.paths_holding(ItemKind.DECISION))):
+    for file in memory.files_holding(ItemKind.DECISION):
         items += file.items
     found = (item for item in items if item.kind is ItemKind.DECISION)
     return sorted(found, key=lambda decision: decision.day or date.min)

@@ -1,16 +1,14 @@
 """`wake`: what a new session needs to know, in a fixed amount of room."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import takewhile
 
 from pmm.commands import how_to, in_short
 from pmm.lint.engine import errors
 from pmm.lint.rules.safety import conflict_marker
 from pmm.memory.excerpts import masked
-from pmm.memory.formats.handoff import read_handoff, says_something
+from pmm.memory.formats.handoff import says_something
 from pmm.memory.formats.layout import ROLLING_LOG, FileKind
 from pmm.memory.formats.log import NOTHING
 from pmm.memory.formats.threads import Thread
@@ -19,6 +17,7 @@ from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced, warning
 from pmm.memory.startup import all_routes, loaded_at_start
+from pmm.operations.views.commits import commit_notices
 from pmm.operations.views.fitting import BriefingPart, fitted
 from pmm.operations.views.handoffs import handoff_parts, is_imported, where_to_read
 from pmm.operations.views.threads import (
@@ -29,6 +28,7 @@ from pmm.operations.views.threads import (
     open_threads,
     thread_line,
 )
+from pmm.operations.views.waiting import waiting_parts
 from pmm.wording import count, shorten, some_of
 
 LIMIT = 4_000
@@ -51,11 +51,12 @@ def briefing(
     if session > len(latest) + 1:
         search, log = how_to("search", words="WORDS"), in_short("log", words="YYYY-MM")
         earlier.append(f"For anything earlier: `{search}`, or `{log}`")
-    closing = [*_route(memory, task), *_commits(memory), *_stale(threads), *_lint(memory)]
+    closing = [*_route(memory, task), *commit_notices(memory), *_stale(threads), *_lint(memory)]
     body = [
         *handoff_parts(memory, hook),
         BriefingPart("", list(_handoff_age(memory)), ""),
         *_in_a_worktree(memory, hook),
+        *waiting_parts(memory),
         BriefingPart(
             "Open threads:", _thread_lines(others, matching), f"`{how_to('thread list')}`"
         ),
@@ -161,48 +162,6 @@ def _route(memory: Memory, task: str) -> Iterator[str]:
         yield shorten(
             f"Route: {route.workspace or route.task}. Read {' + '.join(route.paths)}", 300
         )
-
-
-def _commits(memory: Memory) -> Iterator[str]:
-    """Commits after the handoff was written, up to the one that brought it into git."""
-    document = memory.layout_document(FileKind.HANDOFF)
-    if not document or not memory.git.top or memory.cached(session_number) == 1:
-        return
-    handoff = read_handoff(document.text)
-    after = []
-    if handoff.commit:
-        after = [f"^{handoff.commit}"]
-    if handoff.written:
-        after.append(f"--since={handoff.written.isoformat()}")
-    elif memory.git.text("status", "--porcelain", "--ignored", "--", document.path):
-        after.append(f"--since=@{os.stat(memory.tree.real_path(document.path)).st_mtime:.0f}")
-    options = ("-100", "--ignore-missing", "--no-merges", "--name-only", "--relative")
-    log = memory.git.text("log", *options, "--format=%x00%s", "HEAD", *after, "--", ".")
-    commits = (commit.split("\n") for commit in log.split("\0")[1:])
-    subjects = [lines[0] for lines in takewhile(lambda c: document.path not in c[1:], commits)]
-    if subjects:
-        number = count(len(subjects), "commit")
-        if len(subjects) == 100:
-            number += " or more"
-        yield f"{number} since the last wrap-up: {some_of([shorten(s, 60) for s in subjects], 3)}"
-    if subjects and handoff.commit:
-        yield from _gone_files(memory, handoff.commit)
-
-
-def _gone_files(memory: Memory, since: str) -> Iterator[str]:
-    removals = ("log", "-1", "--format=%h", "--no-renames", "--diff-filter=D", f"{since}..HEAD")
-    if not memory.git.text(*removals):  # the usual case, which spares a look at every note
-        return
-    from pmm.lint.stale_paths import stale_paths
-
-    found = {stale.path: stale for stale in stale_paths(Memory(memory.tree), f"{since}..HEAD")}
-    said = [
-        f"{stale.path} ({f'now {stale.moved_to}' if stale.moved_to else 'deleted'}; "
-        f"{stale.source}:{stale.line})"
-        for stale in found.values()
-    ]
-    if said:
-        yield f"Memory still names {some_of(said, 3)}. `{how_to('lint --fix')}` follows a move."
 
 
 def _stale(threads: list[Thread]) -> Iterator[str]:

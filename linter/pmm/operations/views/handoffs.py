@@ -1,12 +1,14 @@
 """The handoffs that a briefing shows, and what has overtaken them."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from pmm.commands import in_short
 from pmm.memory.formats.archive import ArchivedHandoff, read_handoffs
-from pmm.memory.formats.handoff import read_handoff, says_something
+from pmm.memory.formats.branch_notes import name_in_a_note
+from pmm.memory.formats.handoff import Handoff, read_handoff, says_something
 from pmm.memory.formats.ids import find_mentions
-from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.layout import ARCHIVE, BRANCH_NOTES, FileKind
 from pmm.memory.formats.threads import joined_parts, read_threads
 from pmm.memory.history import archived_documents
 from pmm.memory.memory import Memory
@@ -18,6 +20,7 @@ from pmm.text.secrets.scan import mask
 from pmm.wording import shorten
 
 _FILES_SEARCHED = 12  # about a year of handoffs
+_ORIGINS_SHOWN = 3  # each costs questions to git
 
 
 def handoff_parts(memory: Memory, hook: bool) -> list[BriefingPart]:
@@ -26,12 +29,17 @@ def handoff_parts(memory: Memory, hook: bool) -> list[BriefingPart]:
     parts = list(_earlier(memory, hook))
     if handoff and not parts and not (hook and is_imported(memory, handoff)):
         parts.append(_part("Where we are:", handoff, where_to_read(memory, handoff)))
+    if handoff and (origin := _origin(memory, handoff)):
+        parts.append(BriefingPart("", [f"The handoff in {handoff.path} is {origin}"], ""))
     others = parallel_handoffs(memory)
     title = "Replaced unseen, from sessions that ran in parallel:"
     lines = [f"- {' / '.join(_lines(document))}" for document in others]
+    for index, document in enumerate(others[:_ORIGINS_SHOWN]):
+        if origin := _origin(memory, document):
+            lines[index] = f"- It is {origin} It says: {lines[index][2:]}"
     parts.append(BriefingPart(title, lines, f"read {others[-1].path}" if others else ""))
     if (own := _of_this_branch(memory)) and all(own.text != other.text for other in others):
-        title = "That handoff is from another branch. This branch's own last one:"
+        title = "This branch's own last one:"
         parts.append(_part(title, own, f"read {own.path}"))
         others.append(own)
     closed = list(_closed_since(memory, [handoff, *others] if handoff else others))
@@ -97,18 +105,66 @@ def parallel_handoffs(memory: Memory) -> list[Document]:
 
 
 def _of_this_branch(memory: Memory) -> Document | None:
-    """Only where branches share one handoff. Otherwise git gives each its own."""
+    """Where another branch's has taken its place. On the default branch, a merged one should."""
     clone, handoff = memory.state.clone, memory.layout_document(FileKind.HANDOFF)
     if not clone or not clone.branch or not handoff:
         return None
     if read_handoff(handoff.text).branch in ("", clone.branch):
         return None
-    if not memory.is_private(handoff.path) and not memory.is_ignored(handoff.path):
+    if memory.is_shared(handoff.path) and memory.branches.is_on_default:
         return None
     for path, archived in _newest_first(memory, holding=f" on {clone.branch}"):
         if read_handoff(archived.text).branch == clone.branch:
             return Document(path, archived.text)
     return None
+
+
+def _origin(memory: Memory, document: Document) -> str:
+    """Whose handoff this is. Nothing for the user's own, on this branch."""
+    handoff, clone = read_handoff(document.text), memory.state.clone
+    if not clone or not handoff.written:
+        return ""
+    is_foreign = handoff.branch not in ("", clone.branch)
+    if not is_foreign and not clone.has_remote:
+        return ""
+    author, is_merged = "", False
+    if memory.is_shared(document.path):
+        branches = memory.branches
+        merged_by = _committer(memory, handoff, branches.default_refs)
+        author, is_merged = merged_by or _committer(memory, handoff, ["HEAD"]), bool(merged_by)
+    elif is_foreign:
+        is_merged = _has_been_merged(memory, handoff)
+    said = []
+    if author and not memory.git.text("var", "GIT_AUTHOR_IDENT").startswith(f"{author} <"):
+        said.append(f"by {shorten(author, 60)}")
+    if is_foreign:
+        said.append(f"from another branch, {handoff.branch}")
+    if is_foreign and is_merged and handoff.branch != memory.branches.default:
+        said.append("which has been merged: that work is finished")
+    return f"{', '.join(said)}.".removeprefix(".")
+
+
+def _committer(memory: Memory, handoff: Handoff, refs: list[str]) -> str:
+    """The author of the first commit of these that has the handoff."""
+    assert handoff.written
+    stamp = handoff.fingerprint or handoff.written.isoformat()
+    since = handoff.written - timedelta(1)  # a clock may be wrong
+    options = ("--full-history", "--reverse", "--format=%an", f"--since={since}", f"-S{stamp}")
+    places = (memory.layout_files[FileKind.HANDOFF], ARCHIVE)
+    return memory.branches.history(refs, *options, "--", *places).partition("\n")[0]
+
+
+def _has_been_merged(memory: Memory, handoff: Handoff) -> bool:
+    """For one that git doesn't carry. After a squash, only the branch's note can show it."""
+    branches = memory.branches
+    own = [ref for ref in branches.refs if ref.endswith(f"/{handoff.branch}")]
+    beyond = [f"^{ref}" for ref in branches.default_refs]
+    if own and beyond and not branches.history([*own, *beyond], "-1", "--format=%h"):
+        return not branches.history(own, "-1", "--format=%H").startswith(handoff.commit)
+    notes = f"{BRANCH_NOTES}/????-??-??-{name_in_a_note(handoff.branch)}-??????????.md"
+    assert handoff.written
+    options = ("-1", "--format=%h", "--full-history", f"--since={handoff.written}")
+    return bool(branches.history(branches.default_refs, *options, "--", notes))
 
 
 def _closed_since(memory: Memory, handoffs: list[Document]) -> Iterator[str]:

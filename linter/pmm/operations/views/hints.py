@@ -85,9 +85,9 @@ def _is_itself(item: Item, new: NewItem) -> bool:
 
 
 def _command(memory: Memory, old: Item, new: NewItem) -> str:
-    file, folder = "", "/".join(old.path.split("/")[:2])
+    file, folder = "", "/".join(old.home.split("/")[:2])
     if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(memory):
-        file = old.path.partition("/")[2]
+        file = old.home.partition("/")[2]
     if not _is_row(old):
         return how_to("remember", text=new.title, file=file, replaces=_naming(memory, old))
     place = {"file": file}
