@@ -25,6 +25,7 @@ TOOLS = {
     "route list": ("search", "routes"),
     "remember": ("remember", ""),
     "forget": ("remember", "forget"),
+    "tidy --done": ("remember", "settle"),
     "undo": ("remember", "undo"),
     "thread add": ("thread", "add"),
     "thread edit": ("thread", "edit"),

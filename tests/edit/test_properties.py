@@ -189,7 +189,15 @@ class Walk:
 
     @step
     def read(self):
-        for command in ("wake sales", "status", "log", "reflect", "search password", "explain"):
+        for command in (
+            "wake sales",
+            "status",
+            "log",
+            "reflect",
+            "search password",
+            "explain",
+            "tidy",
+        ):
             self.pmm(*command.split())
         self.pmm("view", "--no-open")
 
@@ -199,6 +207,12 @@ class Walk:
         self.pmm("route", "add", name, "Some task")
         self.project.write(f"memory/{name}/mine.md", f"- {self.kept('private')}\n")
         self.pmm("route", "remove", name)
+
+    @step
+    def take_back_a_save(self):
+        self.pmm("remember", word := self.word())
+        self.pmm("undo")
+        assert word not in self.project.all_text()
 
     # Secrets.
 

@@ -114,6 +114,7 @@ def test_the_briefing_gives_the_age_of_the_handoff(project, on):
     "old",
     [
         "- Buffet: 18 a head (2030-01-01)\n<!-- when: quote -->\n- Tea is free\n",
+        "- Tea is free\n  - Buffet: 18\n    a head\n",
         "Tea is free. Buffet: 18 a head.\n",
         "Buffet: 18 a head\n\nTea is free\n",
     ],

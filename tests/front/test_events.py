@@ -65,9 +65,7 @@ def test_compaction_writes_the_diary_and_overwrites_nothing(project):
 
 @pytest.mark.parametrize("through_a_shell", [False, True])
 @pytest.mark.parametrize("in_git", [False, True])
-def test_a_forgotten_wrap_up_is_told_until_a_session_that_heard_it_wraps_up(
-    project, through_a_shell, in_git
-):
+def test_a_forgotten_wrap_up_is_told_until_it_is_settled(project, through_a_shell, in_git):
     hook(project.commit() if in_git else project, "SessionStart")
     project.write("offer.txt", "x") if through_a_shell else edit(project, "offer.txt", "x")
     assert "wrap-up" not in hook(project, "SessionStart", "other")
@@ -75,9 +73,10 @@ def test_a_forgotten_wrap_up_is_told_until_a_session_that_heard_it_wraps_up(
     hook(project, "SessionEnd")
     assert "Changed offer.txt" in project.read(f"{DIARY}2.md")
     hook(project, "SessionStart", "nightly"), hook(project, "SessionEnd", "nightly")
-    project.close("Hasn't heard", session="other")
-    assert "without a wrap-up. It changed offer.txt." in hook(project, "SessionStart", "s2")
+    told = hook(project, "SessionStart", "s2")
     project.close(session="s2")
+    assert "- Changed offer.txt" in told and "- Changed offer.txt" in project.ok("wake")
+    project.ok("tidy", "--done", told.partition("tidy --done ")[2][:6])
     assert "without a wrap-up" not in project.ok("wake") and project.rules() == []
 
 
@@ -202,7 +201,7 @@ def test_only_a_session_begun_since_an_erasure_has_its_words_saved(project, tmp_
     in_process(project, "PostCompact", compact_summary="Summed up Marlowe")
     for _ in range(3):
         in_process(project, "UserPromptSubmit", prompt="Asking about Marlowe")
-    path = transcript(tmp_path, ("assistant", "Replied on Marlowe"))
+    path = transcript(tmp_path, ("assistant", "Replied on Marlowe at length"))
     in_process(project, "SessionEnd", transcript_path=path)
     for words in ("Summed up", "Asking about", "Replied on"):
         assert (f"{words} Marlowe" in project.all_text()) == (source == "startup")
@@ -219,7 +218,7 @@ def test_what_the_client_adds_to_a_prompt_is_not_a_request(project, tmp_path, se
         assert in_process(project, "UserPromptSubmit", prompt=prompt) == ""
     path = transcript(tmp_path, *(("user", prompt) for prompt in prompts))
     in_process(project, "SessionEnd", transcript_path=path)
-    assert 'It began with: "fix <b> number 0"' in project.ok("wake")
+    assert "User: fix <b> number 0" in project.ok("wake")
     assert "Globex" not in project.read(f"{DIARY}1.md")
 
 

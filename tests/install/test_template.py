@@ -76,6 +76,7 @@ def test_every_combination_lints_clean(cookies, answers):
 def test_only_commands_that_destroy_nothing_are_allowed_unasked(make, layout, own):
     settings = json.loads(make(f"layout={layout}").read(".claude/settings.json"))
     everywhere = {"wake", "close", "remember", "forget", "search", "log", "status", "view", "lint"}
+    everywhere |= {"undo", "tidy"}
     for prefix in ("Bash(.pmm/run ", "PowerShell(.pmm/run ", "Bash(python3 .pmm/run.py "):
         rules = [rule for rule in settings["permissions"]["allow"] if rule.startswith(prefix)]
         assert {rule.split()[-2] for rule in rules} == everywhere | own

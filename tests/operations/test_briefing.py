@@ -1,15 +1,13 @@
 from support import LOG, active, entry
 
 
-def test_the_briefing_names_route_stale_thread_and_errors(project):
+def test_the_briefing_names_route_and_errors(project):
     project.add_active(active("OT-001"), active("OT-002", opened="2019-01-01")).append(
         "MEMORY.md", "[a](gone.md)"
     )
     briefing = project.ok("wake", "write the newsletter")
     assert "Route: marketing. Read memory/marketing/CONTEXT.md" in briefing
-    assert (
-        briefing.count("has been open") == 1 and "OT-002 (Book the room) has been open" in briefing
-    )
+    assert "tidy" not in briefing  # two quiet threads are not worth a line
     assert "Lint: 1 error (broken-link in MEMORY.md)" in briefing
 
 

@@ -1,8 +1,7 @@
 """The capture protocol: a wrap-up is checked, and then saved as one edit."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 from typing import Any
@@ -12,17 +11,15 @@ from pmm.edit.editor import Editor, editable_layout_file, free_text, holds
 from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
 from pmm.edit.knowledge import NewItem, decision_file, save_item
 from pmm.edit.lessons import room_made
-from pmm.edit.log_file import add_entry, log_file, tidy_log, tidy_threads
+from pmm.edit.log_file import add_entry, for_the_log, log_file, tidy_log, tidy_threads
 from pmm.edit.thread_actions import close_thread, edit_thread, open_thread
 from pmm.edit.thread_rows import threads_file
 from pmm.errors import RefusedError
 from pmm.memory.formats.answers import check_text
 from pmm.memory.formats.free_text import one_line
-from pmm.memory.formats.ids import ASIDE
 from pmm.memory.formats.layout import ARCHIVE, FileKind, LogForm
 from pmm.memory.formats.lessons import with_reason
 from pmm.memory.formats.log import format_entry
-from pmm.memory.formats.threads import Thread
 from pmm.memory.formats.toml_input import Data, InvalidInputError, validate
 from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, fields_for, schema
 from pmm.memory.history import archived_documents, log_may_quote, session_number
@@ -103,8 +100,13 @@ def _new_item(kind: ItemKind, keys: Data) -> NewItem:
     return NewItem(kind, **others).holding_for(keys.get("from", ""), keys.get("until", ""))
 
 
-def close_session(editor: Editor, wrap_up: Data, unseen: bool = False) -> list[str]:
-    """Returns what it did. `unseen` says that the handoff has changed since this session woke."""
+def close_session(
+    editor: Editor, wrap_up: Data, unseen: bool = False, meanwhile: Sequence[tuple[str, str]] = ()
+) -> list[str]:
+    """Returns what it did. `unseen` says that the handoff has changed since this session woke.
+
+    `meanwhile` is what its commands have saved before, each with the field of the log that gets it.
+    """
     _open_files(editor)
     old = editable_layout_file(
         editor, FileKind.HANDOFF
@@ -119,7 +121,7 @@ def close_session(editor: Editor, wrap_up: Data, unseen: bool = False) -> list[s
         done += _keep_knowledge(editor, wrap_up)
         done += _keep_diary(editor, wrap_up, session)
     if form := editor.layout.log:
-        done += _keep_log(editor, form, said, repeated)
+        done += _keep_log(editor, form, _with_earlier(said, meanwhile), repeated)
     if not repeated:
         body = handoff_body(editor, wrap_up["now"], wrap_up.get("open_questions"))
         done += replace_handoff(editor, old, body, title, fingerprint, unseen)
@@ -153,6 +155,17 @@ def _in_one_line_each(memory: Memory, wrap_up: Data) -> dict[str, str]:
     return {"worked_on": wrap_up["title"], **said, "decisions": "; ".join(decisions)}
 
 
+def _with_earlier(said: dict[str, str], meanwhile: Sequence[tuple[str, str]]) -> dict[str, str]:
+    said = dict(said)
+    for key in dict(meanwhile):
+        texts = dict.fromkeys(t for k, t in meanwhile if k == key and t not in said.get(key, ""))
+        if key != "worked_on":
+            said[key] = ", ".join(filter(None, [*texts, said.get(key)]))
+        elif texts:
+            said[key] = f"{said[key].rstrip('.')}. Saved: {shorten('; '.join(texts), 600)}"
+    return said
+
+
 def _decisions(wrap_up: Data) -> list[str]:
     decisions = wrap_up.get("decisions", ())
     return [with_reason(one_line(d["text"]), one_line(d.get("why", ""))) for d in decisions]
@@ -174,21 +187,7 @@ def _keep_threads(
     yield from (f"Closed {thread.id}: {thread.title}" for thread in closed)
     if editor.layout.has_threads and (archived := tidy_threads(editor)):
         yield f"Moved {count(archived, 'closed thread')} to {ARCHIVE}/"
-    said.update(open_threads=_listed(editor, opened), close_threads=_listed(editor, closed))
-
-
-def _listed(memory: Memory, threads: list[Thread]) -> str:
-    if threads and not log_may_quote(memory, memory.layout_files[FileKind.THREADS]):
-        return ", ".join(dict.fromkeys(thread.id for thread in threads))
-    return ", ".join(dict.fromkeys(map(_with_title, threads)))
-
-
-def _with_title(thread: Thread) -> str:
-    """The title is only a reminder. It is left out if it would run on, and never respelled."""
-    aside = f"({shorten(thread.title, 60)})"
-    if thread.title and re.fullmatch(ASIDE, aside) and not aside.count("`") % 2:
-        return f"{thread.id} {aside}"
-    return thread.id
+    said.update(open_threads=for_the_log(editor, opened), close_threads=for_the_log(editor, closed))
 
 
 def _keep_knowledge(editor: Editor, wrap_up: Data) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from datetime import date
 
 from pmm.edit.editor import Editor, append, editable
 from pmm.memory.formats import diary
@@ -30,21 +31,23 @@ def free_name(memory: Memory, path: str) -> str:
     return memory.tree.in_disk_case(path)
 
 
-def add_diary_entry(editor: Editor, session: int, sections: Mapping[str, str]) -> str:
+def add_diary_entry(
+    editor: Editor, session: int, sections: Mapping[str, str], day: date | None = None
+) -> str:
     """Never overwrites: a session that has an entry already takes the next free number."""
     if not editor.state.is_linked:
         ignore = editable(editor, editor.tree.in_disk_case(diary.IGNORE_FILE), diary.IGNORE_RULES)
         if "*" not in ignore.lines:
             append(editor, ignore, diary.IGNORE_RULES.rstrip())
-    today, body, folder = editor.today, _body(sections), editor.tree.in_disk_case(DIARY)
+    day, body, folder = day or editor.today, _body(sections), editor.tree.in_disk_case(DIARY)
     for name in editor.tree.listing(folder):
         entry = None
-        if name.startswith(str(today)):
+        if name.startswith(str(day)):
             entry = editor.document(f"{folder}/{name}")
-        if entry and entry.text.endswith(f"\n{body}"):
+        if entry and entry.text.partition("\n\n")[2] == body:
             return entry.path
-    path = free_name(editor, diary.diary_path(today, session))
-    editor.write(path, diary.format_entry(today, session, body))
+    path = free_name(editor, diary.diary_path(day, session))
+    editor.write(path, diary.format_entry(day, session, body))
     return path
 
 

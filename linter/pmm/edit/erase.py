@@ -20,7 +20,6 @@ from pmm.lint.rules.budgets import size_budget
 from pmm.memory.auto_memory import auto_memory_folder
 from pmm.memory.formats.layout import DIARY, DRAFTS, SESSIONS
 from pmm.memory.memory import Memory, open_memory
-from pmm.memory.sync_copies import sync_copies
 from pmm.system.cache import project_cache
 from pmm.system.clone import repository_top
 from pmm.system.lock import locked
@@ -81,7 +80,7 @@ def erase(root: str, erasure: Erasure, claudes_too: bool) -> Plan:
 def _places(memory: Memory, claudes_too: bool) -> Iterator[Place]:
     root, private = memory.tree.root, memory.private
     tree = Tree(root)  # without the files that only appear here, which follow
-    paths = [*memory.kinds, *(copy.path for copy in sync_copies(memory))]
+    paths = [*memory.kinds, *(copy.path for copy in memory.sync_copies)]
     for folder in (SESSIONS, DIARY, DRAFTS, INBOX):
         paths += tree.walk(tree.in_disk_case(folder))
     yield Place(tree, [path for path in paths if tree.exists(path)])

@@ -1,11 +1,13 @@
 """Edits to session-log.md, and what follows any change to it or to the threads."""
 
+import re
 from datetime import date
 
 from pmm.edit.archiving import archive_note, archive_texts
 from pmm.edit.editor import Editor, append, editable_layout_file, foreign_format
 from pmm.edit.thread_rows import apply_closed_window
 from pmm.memory.budgets import log_window_of
+from pmm.memory.formats.ids import ASIDE
 from pmm.memory.formats.layout import GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.memory.formats.log import (
     history_section,
@@ -18,16 +20,19 @@ from pmm.memory.formats.log import (
 )
 from pmm.memory.formats.threads import (
     QUICK_REF_COLUMNS,
+    Thread,
     column_names,
     join_cells,
     quick_reference,
     read_threads,
 )
 from pmm.memory.history import archived_documents, log_may_quote
+from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads, thread_documents
 from pmm.text.document import Document, Splice
 from pmm.text.erasure import REMOVED
 from pmm.text.tables import format_header
+from pmm.wording import shorten
 
 
 def log_file(editor: Editor) -> Document:
@@ -54,6 +59,20 @@ def add_entry(editor: Editor, text: str, day: date | None = None) -> None:
         append(editor, log, text, after=entries[-1].end if entries else history.end)
     else:
         append(editor, log, text)
+
+
+def for_the_log(memory: Memory, threads: list[Thread]) -> str:
+    if threads and not log_may_quote(memory, memory.layout_files[FileKind.THREADS]):
+        return ", ".join(dict.fromkeys(thread.id for thread in threads))
+    return ", ".join(dict.fromkeys(map(_with_title, threads)))
+
+
+def _with_title(thread: Thread) -> str:
+    """The title is only a reminder. It is left out if it would run on, and never respelled."""
+    aside = f"({shorten(thread.title, 60)})"
+    if thread.title and re.fullmatch(ASIDE, aside) and not aside.count("`") % 2:
+        return f"{thread.id} {aside}"
+    return thread.id
 
 
 def apply_log_window(editor: Editor) -> int:

@@ -14,6 +14,7 @@ from pmm.lint.engine import errors
 from pmm.memory.formats.layout import ARCHIVE, SHARED_ARCHIVE, TOPICS, FileKind
 from pmm.memory.memory import Memory
 from pmm.memory.safekeeping import back_up, deliver, set_aside_same_names, writes_for
+from pmm.system.last_save import LastSave, overwritten_in
 from pmm.system.lock import PATIENCE, locked
 from pmm.system.store import ChangedError, Write, clear_leftovers, write_all
 from pmm.system.tree import Tree
@@ -29,19 +30,21 @@ def save(
     load: Callable[[str], Editor] = open_editor,
     guarded: bool = True,
     patience: float = PATIENCE,
+    undoable: bool = True,
 ) -> tuple[Editor, Value]:
     """Makes a change and saves it, or nothing if it raises or would add a lint error.
 
     `change` is run again if a file changes meanwhile, so it must do nothing but edit the project.
     Only a merge is not `guarded`: both sides' text must be kept, whatever it breaks.
+    What a hook saves is not `undoable`, so that `undo` means the last thing that was asked for.
     """
     with locked(root, patience):
         for _ in range(_ATTEMPTS - 1):
             try:
-                return _attempt(root, change, load, guarded)
+                return _attempt(root, change, load, guarded, undoable)
             except ChangedError:
                 continue
-        return _attempt(root, change, load, guarded)
+        return _attempt(root, change, load, guarded, undoable)
 
 
 def _attempt(
@@ -49,6 +52,7 @@ def _attempt(
     change: Callable[[Editor], Value],
     load: Callable[[str], Editor],
     guarded: bool,
+    undoable: bool,
     gathers: bool = True,
 ) -> tuple[Editor, Value]:
     editor = load(root)
@@ -64,7 +68,7 @@ def _attempt(
     if guarded:
         _keep_what_was_overwritten(editor)
     value = change(editor)
-    gathers = gathers and guarded and _is_time_to_gather(editor)
+    gathers = gathers and guarded and undoable and _is_time_to_gather(editor)
     try:
         if gathers:
             from pmm.edit.gathering import gather_notes
@@ -79,8 +83,11 @@ def _attempt(
         if not gathers:
             raise
         # A fault in someone's note must not stop this save. `gather` names it.
-        return _attempt(root, change, load, guarded, gathers=False)
+        return _attempt(root, change, load, guarded, undoable, gathers=False)
+    overwritten = overwritten_in(editor.tree)
     write_all(writes)
+    if undoable and editor.tree.changes:
+        LastSave(editor.state).keep(overwritten if guarded else [])
     clear_leftovers(root)
     back_up(editor)
     return editor, value

@@ -15,6 +15,9 @@ from pmm.system.notes import SessionNotes
 from pmm.system.recall_sources import may_be_named, may_have_conflict
 from pmm.system.root import find_root
 
+_MOST_WRITTEN_UP = 5
+_OF_A_PROMPT = 4_000  # characters
+
 
 def run_hook(notice: str = "") -> None:
     """`notice` is for the user, at the start of a session."""
@@ -73,6 +76,11 @@ def _session_start(event: Event, notes: SessionNotes) -> str:
         notes.forget_context()
         if not event.follows_compaction:
             notes.note_fresh_start()
+    notes.note_activity(event.agent, event.transcript_path)
+    # A session that is killed sends no event. A hook has little time, so a few are enough.
+    idle = [each for each in notes.running() if each.session != event.session and each.is_idle]
+    for other in idle[:_MOST_WRITTEN_UP]:
+        _end(other, other.agent_and_transcript[1], has_gone_silent=True)
     files = ""
     if not event.loads_instructions and not event.is_resumed:
         files = _perform("give_instructions", event)
@@ -86,8 +94,8 @@ def _prompt(event: Event, notes: SessionNotes) -> str:
         return ""
     from pmm.text.request import request_terms
     from pmm.text.secrets.scan import mask
-    from pmm.wording import shorten
 
+    notes.note_activity(event.agent, event.transcript_path)
     try:
         said = []
         if Loaded(notes).changed():
@@ -102,7 +110,9 @@ def _prompt(event: Event, notes: SessionNotes) -> str:
             notes.requests.add("(not kept, after an erasure)")
         else:
             # Masked while it has its lines: a table on one line has no columns.
-            notes.requests.add(shorten(" ".join(mask(event.prompt[:2000]).split()), 300))
+            notes.requests.add(
+                " ".join(mask(event.prompt[: 2 * _OF_A_PROMPT]).split())[:_OF_A_PROMPT]
+            )
 
 
 def _use_own_patterns(root: str) -> None:
@@ -155,9 +165,17 @@ def _after_compaction(event: Event, notes: SessionNotes) -> str:
 
 
 def _session_end(event: Event, notes: SessionNotes) -> str:
-    from pmm.front.agents.claude_transcript import read_transcript
+    _end(notes, event.transcript_path)
+    return ""
 
-    return _perform("end_session", event, **read_transcript(event.transcript_path)._asdict())
+
+def _end(notes: SessionNotes, path: str, has_gone_silent: bool = False) -> None:
+    from pmm.front.agents.claude_transcript import read_transcript
+    from pmm.operations.call import Call
+    from pmm.operations.table import perform
+
+    call = Call(notes.root, notes.session)
+    perform("end_session", call, transcript=read_transcript(path), has_gone_silent=has_gone_silent)
 
 
 _ANSWERS = {

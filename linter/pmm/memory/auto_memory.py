@@ -1,4 +1,4 @@
-"""Where Claude Code keeps its own memory of a project."""
+"""Where Claude Code keeps its own memory of a project, and its transcripts."""
 
 import json
 import os
@@ -14,7 +14,7 @@ _NAME_LIMIT = 200
 
 def auto_memory_folder(tree: Tree, git: Git) -> str:
     """The folder, which need not exist."""
-    config = Tree(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+    config = _config()
     chosen = (
         _chosen_in(tree, ".claude/settings.local.json")
         or _chosen_in(tree, ".claude/settings.json")
@@ -27,6 +27,18 @@ def auto_memory_folder(tree: Tree, git: Git) -> str:
         known = sorted(config.listing("projects"))
         name = next((each for each in known if each.startswith(name[:_NAME_LIMIT])), name)
     return os.path.join(config.root, "projects", name, "memory")
+
+
+def transcripts_near(root: str) -> list[str]:
+    """Of the sessions begun in or below `root`, and in any folder whose name reads alike."""
+    config, name = _config(), _folder_name(root)[:_NAME_LIMIT]
+    folders = (f"projects/{each}" for each in config.listing("projects") if each.startswith(name))
+    paths = (f"{folder}/{file}" for folder in folders for file in config.listing(folder))
+    return sorted(config.on_disk(path) for path in paths if path.endswith(".jsonl"))
+
+
+def _config() -> Tree:
+    return Tree(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
 
 
 def _chosen_in(tree: Tree, settings: str) -> str | None:

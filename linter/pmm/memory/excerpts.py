@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
 from pmm.memory.formats.cues import without_cues
 from pmm.memory.formats.free_text import one_line
+from pmm.memory.formats.holding import read_holding
 from pmm.memory.formats.sections import description, is_an_aspect
 from pmm.memory.items import KNOWLEDGE, File, Item
 from pmm.text.blocks import BlockKind, headings_above, leads_in, sentences, without_bullet
@@ -98,6 +100,7 @@ def _sentences_of(item: Item) -> list[str]:
     body = Document("", f"\n{item.body}").loaded_text
     # A label, a step or a paragraph starts a sentence, however the one before it ended.
     parts = re.split(r"\n\s*\n(?![^`]*\n\s*```\s*(?:\n|$))|\n(?=\*\*|\s*[-*] )", body)
+    parts = [part for part in parts if (read_holding(part).until or date.max) >= date.today()]
     texts = [_unbold(one_line(text)) for text in (without_bullet(first), *parts)]
     said = [text[at.start : at.stop] for text in texts if text for at in sentences(text)]
     for index in reversed(range(1, len(said) - 1)):

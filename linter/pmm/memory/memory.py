@@ -24,6 +24,7 @@ from pmm.memory.formats.layout import BRANCH_NOTES, DIARY, DRAFTS, HISTORY, File
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
 from pmm.memory.private import PrivateMemory
+from pmm.memory.sync_copies import SyncCopy, sync_copies
 from pmm.system.branches import Branches
 from pmm.system.git import Git
 from pmm.system.gitignore import ignored_among
@@ -54,6 +55,7 @@ class Memory:
         self.today = date.today()
         self.unreadable: dict[str, UnreadableError] = {}
         self.remarks: list[str] = []  # what an edit did on the side, for the user to hear
+        self._copies: list[SyncCopy] = []
         self._documents: dict[str, Document | None] = {}
         self._files: dict[Document, File] = {}
         self._ignored: dict[str, bool] = {}
@@ -88,7 +90,14 @@ class Memory:
             for path in found
             if self.tree.is_link(path) and self.tree.target(path) in found.keys() - {path}
         }
+        self._copies = list(sync_copies(self.tree, found, self.layout_files.values()))
+        twins.update(copy.path for copy in self._copies)
         return {path: found[path] for path in sorted(found) if path not in twins}
+
+    @property
+    def sync_copies(self) -> list[SyncCopy]:
+        """They are left out of the files, since half of what they say may be out of date."""
+        return self._copies if self.named_files else []
 
     def other_files(self) -> dict[str, FileKind]:
         return find_other_files(self.tree, self.config, self.layout_files)
@@ -247,6 +256,11 @@ class Memory:
     def left_out(self) -> list[str]:
         """A sentence on each thing that is missing from what has been read so far."""
         lines = [f"{path} {cause}, so it was left out." for path, cause in self.unreadable.items()]
+        if copies := [copy.path for copy in self.sync_copies if copy.path.lower().endswith(".md")]:
+            lines.append(
+                f"Left out, as a sync service's conflicted copy: {some_of(copies, 3)}. "
+                f"`{how_to('resolve')}` merges it; a file of its own needs another name."
+            )
         if vanished := self.private.vanished:
             lines.append(
                 f"Private files have gone missing, as after `git clean` or a switch of branches: "

@@ -28,17 +28,27 @@ def _in_state(place: Tree, path: str, data: bytes | None, sources: list[str]) ->
 def writes_for(memory: Memory, path: str) -> Iterator[Write]:
     """How to save one change. From a linked worktree, a private file goes to `waiting/`."""
     private, tree, data = memory.private, memory.tree, memory.tree.changes[path]
+    if data is None and private.covers(path):
+        yield from _removals(private, path)
+        return
     if not private.state.is_linked or not private.covers(path):
         yield write_for(tree, path)
         return
-    if data is None:
-        raise RefusedError(f"{path} is private, so it can only be removed in the main checkout")
     sources = [tree.real_path(path), *tree.sources_of(path)]
     with contextlib.suppress(OSError):  # the write will name the cause
         private.state.make_writable()
     yield from _in_state(private.waiting, path, data, sources)
     if path in private.read_at_home:  # so that a later edit there can be told from this one
         yield from _in_state(private.saved, path, private.read_at_home[path], sources)
+
+
+def _removals(private: PrivateMemory, path: str) -> Iterator[Write]:
+    """Its copies go first, or it would be taken to have vanished."""
+    for copies in (private.saved, private.waiting):
+        yield from _in_state(copies, path, None, [])
+    if (home := private.home) and home.exists(path):
+        home.change(path, None)
+        yield write_for(home, path)
 
 
 def _to_home(private: PrivateMemory, home: Tree, paths: list[str]) -> list[Write]:

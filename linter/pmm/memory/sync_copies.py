@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pmm.memory.formats.names import usual_kind
-from pmm.memory.memory import Memory
+from pmm.system.tree import Tree, UnreadableError
 
 # What a service adds to the name, and a person wouldn't.
 _SURE_MARK = r"""(?x)
@@ -32,45 +32,46 @@ class SyncCopy(NamedTuple):
     is_certain: bool
 
 
-def sync_copies(memory: Memory) -> Iterator[SyncCopy]:
-    for folder in sorted({path.rpartition("/")[0] for path in memory.kinds}):
-        for name in memory.tree.listing(folder):
+def sync_copies(tree: Tree, known: Collection[str], core: Collection[str]) -> Iterator[SyncCopy]:
+    """Those beside the `known` memory files, of which the layout's own are the `core`."""
+    for folder in sorted({path.rpartition("/")[0] for path in known}):
+        for name in tree.listing(folder):
             # Some capitals, as in `NOW.md`, are only a file's own name.
             if _MAY_BE_COPY.search(name) and not name.removesuffix(".md").isalpha():
-                yield from _as_copy(memory, folder, name)
+                yield from _as_copy(tree, known, core, posixpath.join(folder, name))
 
 
-def _as_copy(memory: Memory, folder: str, name: str) -> Iterator[SyncCopy]:
-    path = posixpath.join(folder, name)
+def _as_copy(
+    tree: Tree, known: Collection[str], core: Collection[str], path: str
+) -> Iterator[SyncCopy]:
+    folder, name = posixpath.split(path)
     if not name.lower().endswith(".md") and "conflict" not in name.lower():
         return
     original = posixpath.join(folder, re.sub(_SURE_MARK, "", name))
     if original != path:
-        if original in memory.kinds or usual_kind(original):
+        if original in known or usual_kind(original):
             yield SyncCopy(path, original, is_certain=True)
         return
     # The original's name may hold hyphens too, so each place is tried as the mark's start.
     for joint in re.finditer("[ -]", name):
         original = posixpath.join(folder, name[: joint.start()] + name[-3:])
-        is_marked = original in memory.kinds and re.fullmatch(
-            _POSSIBLE_MARK, name[joint.start() : -3]
-        )
+        is_marked = original in known and re.fullmatch(_POSSIBLE_MARK, name[joint.start() : -3])
         # Nobody numbers a handoff or a log on purpose. Other files must also read alike.
-        if is_marked and (
-            original in memory.layout_files.values() or _read_alike(memory, path, original)
-        ):
+        if is_marked and (original in core or _read_alike(tree, path, original)):
             yield SyncCopy(path, original, is_certain=False)
             return
 
 
-def _read_alike(memory: Memory, path: str, original: str) -> bool:
-    copied, first = _body_lines(memory, path), _body_lines(memory, original)
+def _read_alike(tree: Tree, path: str, original: str) -> bool:
+    copied, first = _body_lines(tree, path), _body_lines(tree, original)
     shared = len(copied & first)
     return shared >= _FEWEST_SHARED_LINES and shared > 0.7 * min(len(copied), len(first))
 
 
-def _body_lines(memory: Memory, path: str) -> set[str]:
+def _body_lines(tree: Tree, path: str) -> set[str]:
     """A file's lines, less the headings and rules that files made from one template share."""
-    document = memory.document(path)
-    lines = document.lines if document else []
+    try:
+        lines = tree.read(path).lstrip("\ufeff").splitlines()
+    except UnreadableError:
+        return set()
     return {line for line in lines if line.strip(" |-:") and not line.startswith("#")}

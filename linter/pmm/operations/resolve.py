@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 
 from pmm.edit.merge import resolve as merging
+from pmm.edit.merge.sync_copies import merge_copies
+from pmm.edit.saving import save
+from pmm.errors import CannotRunError
 from pmm.memory.formats.ids import thread_id
+from pmm.memory.memory import open_memory
 from pmm.operations.call import Call, Result
 from pmm.wording import count, shorten, some_of
 
@@ -11,8 +15,15 @@ _MENTIONS_SHOWN = 20
 
 
 def resolve(call: Call) -> Result:
+    copies = []
+    if (memory := open_memory(call.root)).sync_copies:
+        copies = save(call.root, merge_copies, guarded=False)[1]
+    if not memory.git.top and not copies:
+        raise CannotRunError(f"{call.root} has no conflicted copy, and is not in a git repository")
+    if not memory.git.top:
+        return Result("\n".join(copies))
     done = merging.resolve(call.root)
-    lines = [*_what_was_done(done), *_what_is_left(done)]
+    lines = [*copies, *_what_was_done(done), *_what_is_left(done)]
     return Result(
         "\n".join(lines) or "No memory file is in conflict.", has_failed=bool(done.disputed)
     )

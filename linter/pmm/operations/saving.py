@@ -13,27 +13,39 @@ from pmm.edit.saving import save
 from pmm.errors import CannotRunError
 from pmm.memory.baseline import memory_places
 from pmm.memory.formats.answers import check_text
+from pmm.memory.formats.layout import HISTORY
 from pmm.memory.formats.toml_input import Data
+from pmm.memory.history import log_may_quote
 from pmm.memory.items import ItemKind
 from pmm.operations.call import Call, Result, result_of
-from pmm.operations.session import has_unseen_handoff, note_wrap_up, own_changes
+from pmm.operations.session import (
+    has_unseen_handoff,
+    note_logged,
+    note_saved,
+    note_wrap_up,
+    own_changes,
+    saved_meanwhile,
+)
 from pmm.operations.views.hints import hints
+from pmm.system.cache import short_hash
 from pmm.system.notes import TERMINAL
-from pmm.wording import as_saved, some_of
+from pmm.wording import as_saved, shorten, some_of
 
 
 def close(call: Call, wrap_up: Data) -> Result:
     """Raises `InvalidInputError` for a fault in the wrap-up, whose source only the caller knows."""
-    notes = call.notes
+    notes, key = call.notes, short_hash(repr(wrap_up))
 
     def change(editor: Editor) -> tuple[Data, list[str]]:
         checked = read_wrap_up(editor, wrap_up)
-        return checked, close_session(editor, checked, has_unseen_handoff(editor, notes))
+        unseen = has_unseen_handoff(editor, notes)
+        return checked, close_session(editor, checked, unseen, saved_meanwhile(notes, key))
 
     load = partial(open_editor, others=replaces_anything(wrap_up))
     with own_changes(notes):
         editor, (checked, done) = save(call.root, change, load)
     note_wrap_up(editor, notes)
+    note_logged(notes, key)
     if editor.tree.changes:
         contacts = checked.get("contacts", [])
         done.append(hints(call.root, new_items(checked), contacts, notes.remembered.read()))
@@ -99,6 +111,9 @@ def remember(
         done.append(hints(call.root, [new]))
     if call.session != TERMINAL:  # which has no end, after which this could be forgotten
         call.notes.remembered.add(new.title)
+    homes = (path for path in editor.tree.changes if editor.kind_of(path) not in (*HISTORY, None))
+    hidden = [f"one in {path}" for path in homes if not log_may_quote(editor, path)]
+    note_saved(editor, call.notes, "worked_on", next(iter(hidden), shorten(new.title, 200)))
     return result_of(editor, *done or ["That is saved already; nothing changed."])
 
 

@@ -7,8 +7,9 @@ from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import Memory
 from pmm.system.cache import short_hash
+from pmm.system.last_save import fingerprint
 from pmm.system.loaded import Loaded
-from pmm.system.notes import TERMINAL, WRAPPED_UP, SessionNotes
+from pmm.system.notes import TERMINAL, SessionNotes
 
 _WAKES_KEPT = 7
 
@@ -45,13 +46,22 @@ def own_changes(notes: SessionNotes) -> Iterator[None]:
     loaded.catch_up([path for path in loaded.changed() if path not in changed_by_others])
 
 
-def forgotten_wrap_ups(notes: SessionNotes) -> list[str]:
-    """The notices, oldest first. They stay until a session that has read them wraps up."""
-    lines = [line for lines in notes.forgotten.everyones() for line in lines]
-    pairs = [line.split("\t", 1) for line in lines if "\t" in line]
-    if pairs:
-        notes.told.write([session for session, _ in pairs])
-    return sorted(notice for _, notice in pairs)
+def note_saved(memory: Memory, notes: SessionNotes, field: str, text: str) -> None:
+    """For that field of the session's log entry. A mark tells `undo` which save it was."""
+    if memory.tree.changes and notes.session != TERMINAL:  # which has no end
+        mark = fingerprint(next(iter(memory.tree.changes.values())))
+        notes.meanwhile.add(f"{mark}\t{field}\t{text}")
+
+
+def saved_meanwhile(notes: SessionNotes, wrap_up: str = "") -> list[tuple[str, str]]:
+    """Each text with its field. A wrap-up that is repeated gets those that it had before."""
+    rows = (line.split("\t", 2) for line in notes.meanwhile.read() if line.count("\t") > 1)
+    return [(f, text) for mark, f, text in rows if mark[:1] != "=" or mark[1:] == wrap_up]
+
+
+def note_logged(notes: SessionNotes, wrap_up: str) -> None:
+    if saved := saved_meanwhile(notes, wrap_up):
+        notes.meanwhile.write([f"={wrap_up}\t{field}\t{text}" for field, text in saved])
 
 
 def note_wrap_up(memory: Memory, notes: SessionNotes, by_hand: bool = False) -> None:
@@ -61,13 +71,12 @@ def note_wrap_up(memory: Memory, notes: SessionNotes, by_hand: bool = False) -> 
         written = _handoff_now(memory)
         notes.seen.write(notes.seen.read()[:-1] if in_a_terminal else [written])
         notes.last_written.write([written])
-    for other in notes.told.take():
-        SessionNotes(notes.root, other).forgotten.take()
-    sessions = [notes.session]
+    sessions = [notes]
     if in_a_terminal:  # the user has wrapped up for whichever session is running
-        sessions += (lines[0] for lines in notes.started.everyones() if lines)
-    for each in (SessionNotes(notes.root, session) for session in sessions):
-        each.edited.take()
-        each.requests.take()
-        if each.started.read():
-            each.started.write([each.session, WRAPPED_UP])
+        sessions += (each for each in notes.running() if not each.is_idle)
+    for each in sessions:
+        each.forgotten.take()  # it was resumed, and has now had its say
+        if requests := each.take_unsaved():
+            each.wrapped_up.write(requests)
+        if started := each.started.read():
+            each.started.write(started)

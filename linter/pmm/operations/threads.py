@@ -6,7 +6,7 @@ from functools import partial
 from pmm.commands import option
 from pmm.edit import thread_actions
 from pmm.edit.editor import Editor, open_editor
-from pmm.edit.log_file import tidy_threads
+from pmm.edit.log_file import for_the_log, tidy_threads
 from pmm.edit.saving import Value, save
 from pmm.errors import CannotRunError, RefusedError
 from pmm.memory.formats.answers import check_text
@@ -14,6 +14,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import open_memory
 from pmm.memory.series import all_threads
 from pmm.operations.call import Call, Result, result_of
+from pmm.operations.session import note_saved
 from pmm.operations.views.threads import deadlines, open_threads, thread_data, thread_line
 from pmm.wording import as_saved, shorten
 
@@ -42,6 +43,7 @@ def add_thread(call: Call, **details: str | None) -> Result:
     editor, added = _saving(
         call, lambda editor: thread_actions.open_thread(editor, _cells(details))
     )
+    note_saved(editor, call.notes, "open_threads", for_the_log(editor, [added]))
     done = "Open already as"
     if editor.tree.changes:
         done = "Opened"
@@ -53,6 +55,7 @@ def close_thread(call: Call, thread_id: str, resolution: str) -> Result:
         call,
         lambda editor: thread_actions.close_thread(editor, thread_id, check_text(resolution)),
     )
+    note_saved(editor, call.notes, "close_threads", for_the_log(editor, [closed]))
     return result_of(editor, f"Closed {closed.id}: {closed.title}", as_saved(resolution))
 
 

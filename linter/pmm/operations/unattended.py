@@ -4,33 +4,32 @@ A hook has only seconds before the client stops it, and no one tries again.
 """
 
 import contextlib
+import math
 import os
 import re
 import shutil
-import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from datetime import date
 from functools import partial
 
 from pmm.edit.diary import add_diary_entry, leave_diary_entry
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.saving import save
 from pmm.errors import RefusedError
-from pmm.memory.formats.diary import NO_WRAP_UP, SECTIONS, read_sections, text_before_sections
-from pmm.memory.formats.free_text import one_line
+from pmm.memory.formats.diary import SECTIONS, read_sections, text_before_sections
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.history import session_number
 from pmm.memory.memory import Memory
 from pmm.operations.call import Call, Result
+from pmm.operations.session import saved_meanwhile
+from pmm.operations.write_up import is_worth_keeping, writable, write_up
+from pmm.system.last_save import LastSave
 from pmm.system.lock import locked
-from pmm.system.notes import WRAPPED_UP, SessionNotes
+from pmm.system.notes import SessionNotes, modified
+from pmm.system.transcript import Transcript
 from pmm.system.tree import Tree
-from pmm.text.damage import HIDDEN_CHARACTERS
 from pmm.text.document import Document
-from pmm.text.secrets.scan import mask
-from pmm.wording import shorten, some_of
 
-_ENOUGH_REQUESTS = 3
-_MOST_REQUESTS = 20
 _PATIENCE = 4.0  # seconds
 _load = partial(open_editor, others=False)
 
@@ -52,7 +51,9 @@ def save_summary(call: Call, summary: str) -> Result:
         return Result(
             "No diary was saved, as the summary may hold erased text. A wrap-up saves one."
         )
-    return Result(f"Diary saved: {_save_to_diary(call.root, sections)}")
+    path = _save_to_diary(call.root, sections)
+    call.notes.summaries.add(path)
+    return Result(f"Diary saved: {path}")
 
 
 def _sections(reply: str) -> dict[str, str]:
@@ -73,78 +74,56 @@ def _inside(tag: str, text: str) -> str:
     return rest.partition(f"</{tag}>")[0].partition("</summary>")[0]
 
 
-def end_session(call: Call, requests: Sequence[str], last_reply: str, used_shell: bool) -> Result:
-    """The arguments come from the transcript. Its `requests` stand in where no hook saw any."""
+def end_session(call: Call, transcript: Transcript, has_gone_silent: bool = False) -> Result:
+    """One that `has_gone_silent` was killed, or is idle. If it goes on, it counts as resumed."""
     memory, notes = _load(call.root), call.notes
     if notes.may_know_erased_text:
-        requests, last_reply = [], ""
+        transcript = Transcript(used_shell=transcript.used_shell)
     asked = notes.requests.read()
-    if not asked and WRAPPED_UP not in notes.started.read():
-        asked = list(requests)
-    files = _changed_files(memory, notes, used_shell)
-    if files or len(asked) >= _ENOUGH_REQUESTS:
-        _write_up(notes, asked, files, last_reply)
-    else:
+    was_seen = asked or notes.started.read() or call.session in notes.ended.read()
+    if not was_seen and not transcript.has_wrap_up:
+        asked = transcript.requests
+    replies, until, day = [], math.inf, memory.today
+    if asked:
+        replies = transcript.replies_to_last(len(asked))
+    if has_gone_silent:
+        until = notes.last_active
+        day = date.fromtimestamp(until / 1e9)
+    files = _changed_files(memory, notes, transcript.used_shell, until)
+    saved = [text for _, text in saved_meanwhile(notes)]
+    entries = notes.summaries.read()
+    if files or entries or is_worth_keeping(asked, replies, saved):
+        sections = write_up(call.session, asked, replies, files, saved)
+        entries.append(_save_to_diary(call.root, sections, day))
+        notes.forgotten.add(f"{call.session}\t{' '.join(entries)}")
+    elif not has_gone_silent:
         catch_up(call.root)
-    notes.clear()
+    notes.note_end()
     return Result("")
 
 
-def _write_up(notes: SessionNotes, requests: list[str], files: list[str], last_reply: str) -> None:
-    said = [_gist(request, 300) for request in requests]
-    if (extra := len(said) - _MOST_REQUESTS) > 0:
-        half = _MOST_REQUESTS // 2
-        said = [*said[:half], f"({extra:,} more left out)", *said[-half:]]
-    done = []
-    if files:
-        done = [f"Changed {some_of(files, 30)}"]
-    done += (f"Saved already: {text}" for text in notes.remembered.read())
-    sections = {
-        "task_summary": "\n".join([NO_WRAP_UP, *(f"- Asked: {request}" for request in said)]),
-        "work_done": "\n".join(done),
-        "context": f"Last reply: {_gist(last_reply, 800)}" if last_reply else "",
-    }
-    notice = f"A session ended at {time.strftime('%Y-%m-%d %H:%M')} without a wrap-up."
-    if files:
-        notice += f" It changed {shorten(some_of(files, 5), 200)}."
-    if said:
-        notice += f' It began with: "{shorten(said[0], 120)}"'
-    try:
-        notice += f" More: {_save_to_diary(notes.root, sections)}"
-    finally:
-        notes.forgotten.add(f"{notes.session}\t{one_line(notice)}")
-
-
-def _gist(text: str, limit: int) -> str:
-    """Masked while it has its lines: a table on one line has no columns."""
-    return shorten(one_line(mask(text[:9000])), limit)
-
-
-def _changed_files(memory: Memory, notes: SessionNotes, used_shell: bool) -> list[str]:
+def _changed_files(
+    memory: Memory, notes: SessionNotes, used_shell: bool, until: float
+) -> list[str]:
     """Since the session's start or its own wrap-up. Keeping memory is no work to be written up."""
     changed = notes.edited.read()
-    if used_shell and notes.started.read():
+    since = modified(notes.started.path)
+    if used_shell and notes.started.read() and since < until:
         # No hook sees what a shell command writes, so go by the clock.
-        by_clock = set(_changed_after(memory, _modified(notes.started.path)))
+        by_clock = {p for p in _work_files(memory) if since < _touched(memory, p) <= until}
         changed += sorted(by_clock.difference(*notes.edited.everyones()))
     core = (path for kind, path in memory.layout_files.items() if kind is not FileKind.INSTRUCTIONS)
     places = ("memory/", ".pmm/", *(path.lower() for path in core))
     return [path for path in dict.fromkeys(changed) if not path.lower().startswith(places)]
 
 
-def _modified(path: str) -> int:
+def _touched(memory: Memory, path: str) -> int:
+    full = memory.tree.on_disk(path)
     try:
-        return os.lstat(path).st_mtime_ns
+        status = os.lstat(full)
     except OSError:
-        return 0
-
-
-def _changed_after(memory: Memory, since: int) -> Iterator[str]:
-    for path in _work_files(memory):
-        full = memory.tree.on_disk(path)
-        # A deleted file leaves its time on its folder.
-        if (_modified(full) or _modified(os.path.dirname(full))) > since:
-            yield path
+        return modified(os.path.dirname(full))  # a deleted file leaves its time on its folder
+    return max(status.st_mtime_ns, status.st_ctime_ns)  # a move changes only the latter
 
 
 def _work_files(memory: Memory) -> Iterable[str]:
@@ -155,17 +134,16 @@ def _work_files(memory: Memory) -> Iterable[str]:
     return listed or memory.tree.walk("", holds_work)
 
 
-def _save_to_diary(root: str, sections: Mapping[str, str]) -> str:
+def _save_to_diary(root: str, sections: Mapping[str, str], day: date | None = None) -> str:
     """Returns the entry's path. A refusal doesn't stop it."""
     editor = _load(root)  # first, since pmm.toml may know more secrets
-    unwritable = f"[\0\ud800-\udfff]|{HIDDEN_CHARACTERS}"
-    clean = {key: mask(re.sub(unwritable, "", text)) for key, text in sections.items()}
+    clean = {key: writable(text) for key, text in sections.items()}
 
     def add(editor: Editor) -> str:
-        return add_diary_entry(editor, session_number(editor), clean)
+        return add_diary_entry(editor, session_number(editor), clean, day)
 
     try:
-        return save(root, add, _load, patience=_PATIENCE)[1]
+        return save(root, add, _load, patience=_PATIENCE, undoable=False)[1]
     except RefusedError:
         return leave_diary_entry(editor, session_number(editor), clean)
 
@@ -177,6 +155,7 @@ def take_in_spare(call: Call) -> Result:
     if os.path.islink(state.spare) or spare.is_link("notes"):
         return Result("")
     with contextlib.suppress(OSError, RefusedError), locked(call.root, _PATIENCE):
+        LastSave(state).take_in_spare()
         for path in spare.walk("notes"):
             target = os.path.join(state.make(os.path.dirname(path)), os.path.basename(path))
             if not spare.is_link(path):
@@ -195,5 +174,6 @@ def take_in_spare(call: Call) -> Result:
 def catch_up(root: str) -> list[str]:
     """An empty edit, for all that comes with one: private files are gathered, delivered, copied."""
     with contextlib.suppress(RefusedError):
-        return save(root, lambda editor: None, _load, patience=_PATIENCE)[0].remarks
+        editor, _ = save(root, lambda editor: None, _load, patience=_PATIENCE, undoable=False)
+        return editor.remarks
     return []

@@ -3,20 +3,23 @@
 import os
 from collections.abc import Iterator
 
-from pmm.memory.formats.layout import DIARY
+from pmm import COMMAND
+from pmm.commands import how_to
 from pmm.memory.history import session_number
 from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory, open_memory
 from pmm.memory.startup import are_routes_empty, loaded_at_start
 from pmm.operations.call import Call, Result
-from pmm.operations.session import forgotten_wrap_ups, note_waking
+from pmm.operations.session import note_waking
 from pmm.operations.views.briefing import briefing
+from pmm.operations.views.loose_ends import suggestion
+from pmm.operations.views.unfiled import unfiled_sessions, what_to_do, words_of_session
 from pmm.operations.views.waiting import news_at_start, note_as_told
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
 from pmm.wording import count
 
-_FORGOTTEN_SHOWN = 2
+_UNFILED_SHOWN, _ROOM_FOR_EACH = 2, 550
 
 
 def wake(call: Call, task: str = "") -> Result:
@@ -28,8 +31,6 @@ def start_session(call: Call) -> Result:
     memory, notes = open_memory(call.root, others=False), call.notes
     # A new clone lacks the ignore rules that hold on every branch.
     is_new = memory.state.clone and not os.path.isdir(memory.state.folder)
-    if not notes.started.read():  # a compaction starts the same session again
-        notes.started.write([call.session])
     loaded = Loaded(notes)
     for document in memory.cached(loaded_at_start):
         if document.path not in loaded.lines and memory.contents_of(document.path) in KNOWLEDGE:
@@ -45,19 +46,38 @@ def start_session(call: Call) -> Result:
 
 def _briefing(memory: Memory, notes: SessionNotes, task: str = "", hook: bool = False) -> str:
     note_waking(memory, notes)
-    text = briefing(memory, task, [*_forgotten(notes), *_offer_to_fill(memory, notes)], hook)
+    _mend_run_bit(memory.tree.root)
+    text = briefing(
+        memory, task, [*_left_over(memory, notes), *_offer_to_fill(memory, notes)], hook
+    )
     if hook:
         note_as_told(notes, memory.cached(news_at_start), text)
     return text
 
 
-def _forgotten(notes: SessionNotes) -> Iterator[str]:
-    notices = forgotten_wrap_ups(notes)
-    if earlier := notices[:-_FORGOTTEN_SHOWN]:
-        yield f"{count(len(earlier), 'earlier session')} had no wrap-up; they are in {DIARY}/."
-    yield from notices[-_FORGOTTEN_SHOWN:]
-    if notices:
-        yield "That happens. Whatever still matters can go into this session's wrap-up."
+def _mend_run_bit(root: str) -> None:
+    """A sync service or a zip file drops it."""
+    script = os.path.join(root, COMMAND)
+    if os.path.isfile(script) and not os.path.islink(script) and not os.access(script, os.X_OK):
+        from pathlib import Path
+
+        from pmm.install.bundle import make_runnable
+
+        make_runnable(Path(root))
+
+
+def _left_over(memory: Memory, notes: SessionNotes) -> Iterator[str]:
+    """The words of the latest sessions that nobody has filed. The rest is for `tidy`."""
+    unfiled = unfiled_sessions(memory, notes)
+    shown = [each for each in unfiled if not each.is_imported][-_UNFILED_SHOWN:]
+    for each in shown:
+        yield from words_of_session(memory, each, _ROOM_FOR_EACH)
+    if shown:
+        yield what_to_do(" ".join(each.key for each in shown))
+    if (earlier := sum(not each.is_imported for each in unfiled) - len(shown)) > 0:
+        yield f"`{how_to('tidy')}` has {count(earlier, 'earlier session')} that nobody has filed."
+    else:
+        yield from suggestion(memory, notes, len(unfiled) - len(shown))
 
 
 def _offer_to_fill(memory: Memory, notes: SessionNotes) -> Iterator[str]:

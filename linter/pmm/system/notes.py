@@ -1,14 +1,29 @@
 """Notes on the agent's sessions, kept in the state folder and so never in git."""
 
 import os
+import time
 
 from pmm.system.cache import short_hash
 from pmm.system.ownership import take_owner
 from pmm.system.state import State
 
 TERMINAL = "terminal"  # stands in for the session of a command that no client started
-WRAPPED_UP = "wrapped up"
+IMPORTED = " (imported)"  # ends the note on a session from before there was a memory
+_IDLE = 30 * 60  # seconds after which a silent session may have been killed
+_ENDED_KEPT = 50  # sessions that can be resumed with their notes
 _FRESH_KEPT = 100  # an older session is taken to know the erased text, which is the safe side
+
+
+def key_for(text: str) -> str:
+    """What `tidy` calls a session, or any other thing that it lists."""
+    return short_hash(text)[:6]
+
+
+def modified(path: str) -> int:
+    try:
+        return os.lstat(path).st_mtime_ns
+    except (OSError, ValueError):
+        return 0
 
 
 class Note:
@@ -61,21 +76,25 @@ class SessionNotes:
     def __init__(self, root: str, session: str) -> None:
         self.root, self.session = root, session
         self.state = state = State(root)
-        # Its ID. The note is rewritten when it wraps up, so its time says when.
+        # Its ID, agent and transcript. It is rewritten at a wrap-up, so its time says when.
         self.started = Note(state, "started", session)
+        self._active = Note(state, "active", session)  # the time of its last prompt
         # Since its last wrap-up: the files that it has edited, and what the user has asked.
         self.edited = Note(state, "edited", session)
         self.requests = Note(state, "requests", session)
+        self.summaries = Note(state, "summaries", session)  # the diary entries of its compactions
+        self.wrapped_up = Note(state, "wrapped-up", session)  # the requests before that, for `undo`
+        # What it has saved, opened and closed by command, for its log entry.
+        self.meanwhile = Note(state, "meanwhile", session)
         # The first line of what it has saved with `remember`.
         self.remembered = Note(state, "remembered", session)
         # Since its last compaction: what recall has told it, and the Markdown that it has read.
         self.recalled = Note(state, "recalled", session)
         self.files_read = Note(state, "read", session)
         self.loaded = Note(state, "loaded", session)  # hashes of the lines in its context
-        # The handoff that it has seen, and the sessions without a wrap-up that it has heard of.
+        # The handoff that it has seen.
         self.seen = Note(state, "seen", session)
-        self.told = Note(state, "told", session)
-        # These outlive it: that it ended without a wrap-up, and that it was the first.
+        # These outlive it: the diary entries that nobody has filed, and that it was the first.
         self.forgotten = Note(state, "forgotten", session)
         self.offered = Note(state, "offered", session)
         # These are all sessions': the handoff last written, and where recall has to look.
@@ -83,6 +102,10 @@ class SessionNotes:
         self.sources = Note(state, "recall-sources", root)  # worktrees share their notes
         # The last commit at which a briefing found nothing that git had outdated or brought back.
         self.sound_at = Note(state, "sound", root)
+        # The latest to end; what `tidy` needn't list again; when a briefing last suggested it.
+        self.ended = Note(state, "ended", "")
+        self.settled = Note(state, "settled", "")
+        self.suggested = Note(state, "suggested", "")
         # There once anything has been erased: the sessions that have begun afresh since.
         self._since_erasure = Note(state, "erased", "")
 
@@ -104,16 +127,54 @@ class SessionNotes:
         for note in (self.recalled, self.files_read, self.loaded, self.sources):
             note.take()
 
+    def note_activity(self, agent: str, transcript: str) -> None:
+        self._active.write([str(time.time_ns())])
+        if not self.started.read():  # a compaction starts the same session again
+            self.started.write([self.session, agent, transcript])
+
+    def running(self) -> list["SessionNotes"]:
+        """The sessions that have started, and not said that they have ended."""
+        return [SessionNotes(self.root, lines[0]) for lines in self.started.everyones() if lines]
+
+    @property
+    def agent_and_transcript(self) -> tuple[str, str]:
+        _, agent, transcript, *_ = [*self.started.read(), "", "", ""]
+        return agent, transcript
+
+    @property
+    def last_active(self) -> int:
+        """The transcript grows while it works. A session of an earlier release noted no time."""
+        noted = (int(line) for line in self._active.read() if line.isdecimal())
+        return max(next(noted, modified(self.started.path)), modified(self.agent_and_transcript[1]))
+
+    @property
+    def is_idle(self) -> bool:
+        return time.time() - self.last_active / 1e9 > _IDLE
+
+    def take_unsaved(self) -> list[str]:
+        """All of that is saved now, or written up. Returns the requests."""
+        self.edited.take()
+        self.summaries.take()
+        return self.requests.take()
+
+    def note_end(self) -> None:
+        """What it knows stays noted for a while, since it may be resumed, or only be idle."""
+        self._stop()
+        others = [session for session in self.ended.read() if session != self.session]
+        for old in (SessionNotes(self.root, session) for session in others[:-_ENDED_KEPT]):
+            if not old.started.read():
+                old.clear()
+        self.ended.write([*others[-_ENDED_KEPT:], self.session])
+
+    def _stop(self) -> None:
+        self.take_unsaved()
+        for note in (self.started, self._active, self.wrapped_up):
+            note.take()
+
     def clear(self) -> None:
         self.forget_context()
-        for note in (
-            self.started,
-            self.edited,
-            self.requests,
-            self.remembered,
-            self.seen,
-            self.told,
-        ):
+        self._stop()
+        for note in (self.meanwhile, self.remembered, self.seen):
             note.take()
 
 

@@ -61,8 +61,6 @@ def resolve(root: str) -> Resolution:
 def _settle(editor: Editor) -> Resolution:
     git = editor.git
     git.may_fetch = True  # a version that is left out would pass for a deletion
-    if not git.top:
-        raise CannotRunError(f"{editor.tree.root} is not in a git repository")
     paused = find_paused_merge(git)
     conflicts = {path for path in paused.unmerged if is_memory(editor, path)}
     others = paused.unmerged - conflicts

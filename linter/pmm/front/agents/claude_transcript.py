@@ -4,51 +4,47 @@ import contextlib
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from datetime import date, datetime
+from typing import Any
 
 from pmm.front.agents.claude import users_words
+from pmm.system.transcript import Transcript, Turn
 
 _SHELLS = ("Bash", "PowerShell", "Agent", "Task")  # a subagent may have used one
 _OUR_COMMAND = re.compile(r"(?:python3 )?\.pmm/run\b")
-
-
-class Transcript(NamedTuple):
-    requests: list[str]
-    last_reply: str
-    used_shell: bool
+_A_WRAP_UP = re.compile(r"\.pmm/run(?:\.py)? close (?!-h|--help)")
 
 
 def read_transcript(path: str) -> Transcript:
-    requests: list[str] = []
-    last_reply, used_shell = "", False
-    for role, block in _blocks(path):
+    turns: list[Turn] = []
+    commands, folder, stamp = [], "", ""
+    for record, block in _blocks(path):
+        folder, stamp = folder or str(record.get("cwd", "")), str(record.get("timestamp", stamp))
         text = users_words(str(block.get("text", "")))
         if block.get("type") == "tool_use" and block.get("name") in _SHELLS:
             given = block.get("input")
-            if isinstance(given, dict):
-                command = given.get("command")
-            else:
-                command = ""
-            used_shell |= not _OUR_COMMAND.match(str(command))
-        elif not text or text.startswith("<"):
-            continue
-        elif role == "user":
-            requests.append(text)
-        else:
-            last_reply = text
-    is_unknown = not requests and not last_reply
-    return Transcript(requests, last_reply, used_shell or is_unknown)
+            commands.append(str(isinstance(given, dict) and given.get("command")))
+        elif text and not text.startswith("<") and not record.get("isSidechain"):
+            turns.append(Turn(record["message"].get("role") == "user", text))
+    used_shell = not turns or not all(map(_OUR_COMMAND.match, commands))
+    has_wrap_up = any(map(_A_WRAP_UP.search, commands))
+    return Transcript(turns, used_shell, has_wrap_up, folder, _local_day(stamp))
 
 
-def _blocks(path: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def _local_day(stamp: str) -> date | None:
+    try:
+        return datetime.fromisoformat(stamp.replace("Z", "+00:00")).astimezone().date()
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def _blocks(path: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
     with contextlib.suppress(OSError), open(path, "rb") as lines:
         for line in lines:
             with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
                 record = json.loads(line)
-                is_spoken = not record.get("isMeta") and not record.get("isCompactSummary")
-                if is_spoken:
-                    content = record["message"]["content"]
-                else:
-                    content = []
+                if any(map(record.get, ("isMeta", "isCompactSummary", "isApiErrorMessage"))):
+                    continue
+                content = record["message"]["content"]
                 for block in [{"text": content}] if isinstance(content, str) else content:
-                    yield record["message"]["role"], dict(block)
+                    yield record, dict(block)

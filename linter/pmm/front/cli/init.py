@@ -3,11 +3,14 @@
 import contextlib
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import click
 
 from pmm.edit.saving import save
 from pmm.errors import RefusedError
+from pmm.front.agents import current_session
+from pmm.front.agents.claude_transcript import read_transcript
 from pmm.front.cli.interview import interview
 from pmm.front.cli.terminal import say
 from pmm.install.adopt import adopt, refuse_clashes
@@ -15,14 +18,20 @@ from pmm.install.auto_memory import Kept, copy_kept, read_kept
 from pmm.install.questions import Questions, read_pairs
 from pmm.install.summary import indented, init_summary, next_steps
 from pmm.install.template import require_template
+from pmm.memory.auto_memory import transcripts_near
 from pmm.memory.formats.layout import FileKind, Layout
 from pmm.memory.memory import Memory
+from pmm.operations.call import Call
+from pmm.operations.table import perform
 from pmm.system.clone import repository_top
+from pmm.system.root import find_root
 from pmm.system.tree import UnreadableError
 from pmm.wording import all_of, count
 
 
-def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: bool) -> None:
+def run_init(
+    arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: bool, transcripts: bool
+) -> None:
     require_template("init")
     folder = None
     if arguments and "=" not in arguments[0]:
@@ -32,7 +41,9 @@ def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: b
         if auto_memory:
             _require_lessons(questions.existing().layout)
             _copy_auto_memory(questions.existing(), asks, dry_run)
-        else:
+        if transcripts:
+            _import_transcripts(questions.existing().tree.root, dry_run)
+        elif not auto_memory:
             say("This project is set up already; nothing was changed. `pmm upgrade` refreshes it.")
         return
     if asks and folder:
@@ -49,8 +60,25 @@ def run_init(arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: b
         _copy_auto_memory(adoption.memory, asks, dry_run)
     else:
         _mention_auto_memory(adoption.memory)
+    if transcripts and dry_run:
+        say("\nThis project's earlier sessions would go to the diary.")
+    elif transcripts:
+        say("")
+        _import_transcripts(adoption.memory.tree.root, dry_run)
     if not dry_run:
         say(f"\n{next_steps(root)}")
+
+
+def _import_transcripts(root: str, dry_run: bool) -> None:
+    paths = transcripts_near(root)
+    label = f"Reading {count(len(paths), 'transcript')} of Claude Code's"
+    with click.progressbar(paths, label=label, show_pos=True) as progress:
+        read = ((Path(path).stem, read_transcript(path)) for path in progress)
+        # `shop-2` has the same folder name there as `shop/2`, and may be another project.
+        ours = ((name, t) for name, t in read if t.folder and find_root(t.folder) == root)
+        call = Call(root, current_session(root))
+        done = perform("import_sessions", call, sessions=ours, dry_run=dry_run)
+    say(done.text)
 
 
 def _require_lessons(layout: Layout) -> None:

@@ -17,8 +17,8 @@ from pmm.text.document import Document
 
 # For `--help`: the everyday commands first.
 _ORDER = (
-    "init wake close remember forget thread search log status view reflect route lint explain "
-    "gather resolve restore erase upgrade uninstall mcp hook"
+    "init wake close remember forget undo thread search log status tidy view reflect route "
+    "lint explain gather resolve restore erase upgrade uninstall mcp hook"
 )
 
 
@@ -86,7 +86,10 @@ def _details(command: Command) -> Command:
     is_flag=True,
     help="Also copy in the lessons that Claude Code has kept for this project.",
 )
-def init(arguments: tuple[str, ...], no_input: bool, dry_run: bool, auto_memory: bool) -> None:
+@click.option(
+    "--transcripts", is_flag=True, help="Also make diary entries of its earlier sessions."
+)
+def init(arguments: tuple[str, ...], no_input: bool, **options: bool) -> None:
     """Start a project with memory, or add memory to one: `pmm init .`
 
     The keys are project_name, project_slug, description, layout, preset, routes, session_window,
@@ -94,7 +97,7 @@ def init(arguments: tuple[str, ...], no_input: bool, dry_run: bool, auto_memory:
     """
     from pmm.front.cli.init import run_init
 
-    run_init(arguments, asks=not no_input and can_ask(), dry_run=dry_run, auto_memory=auto_memory)
+    run_init(arguments, asks=not no_input and can_ask(), **options)
 
 
 @cli.command()
@@ -143,6 +146,24 @@ def remember(words: tuple[str, ...], **options: Any) -> None:
 def forget(words: tuple[str, ...]) -> None:
     """Retire the one lesson or fact that has these words. It goes to the archive."""
     run("forget", words=_text(words))
+
+
+@cli.command()
+def undo() -> None:
+    """Take back the last save, unless one of its files has changed since."""
+    run("undo")
+
+
+@cli.command()
+@click.argument("more", metavar="", nargs=-1)
+@click.option("--done", metavar="KEY...", help="These are fine or dealt with, and don't come back.")
+@format_option
+def tidy(more: tuple[str, ...], done: str | None, output: str) -> None:
+    """List what deserves a look, each with the command that settles it. No memory is changed."""
+    if done is None:
+        run("tidy", as_json=output == "json")
+    else:
+        run("settle", id=" ".join([done, *more]))
 
 
 @cli.group()
@@ -319,7 +340,7 @@ def gather() -> None:
 
 @cli.command()
 def resolve() -> None:
-    """Settle git's conflicts in memory files, keeping both sides."""
+    """Settle git's conflicts and a sync service's copies, keeping both sides."""
     run("resolve")
 
 

@@ -146,13 +146,13 @@ def _unreadable_deadlines(document: Document) -> Iterator[Problem]:
 
 @rule(WARNING, whole_file=True)
 def diary_entry(memory: Memory) -> Iterator[Problem]:
-    """A diary entry is misnamed or lacks a section.
+    """A diary entry is misnamed or has none of the sections.
 
     `reflect` picks entries by the date in their name, and reads them by section.
 
     Example: `memory/diary/tuesday.md`.
 
-    Instead: `memory/diary/2026-03-03-session-12.md`, with all seven sections.
+    Instead: `memory/diary/2026-03-03-session-12.md`, with sections such as `## Task Summary`.
     """
     if not memory.layout.has_diary:
         return
@@ -163,6 +163,6 @@ def diary_entry(memory: Memory) -> Iterator[Problem]:
             how = "name it YYYY-MM-DD-session-N.md"
             yield Problem(entry.path, 1, "this name doesn't give a date and a session", how)
         lower = entry.text.lower()
-        if absent := [name for name in diary.SECTIONS if name.lower() not in lower]:
-            how = f"add `## {absent[0]}`, even if there is nothing to say"
-            yield Problem(entry.path, 1, f"this entry lacks {', '.join(absent)}", how)
+        if not any(name.lower() in lower for name in diary.SECTIONS):
+            how = f"put its text under a heading such as `## {diary.SECTIONS[0]}`"
+            yield Problem(entry.path, 1, "this entry has none of the diary's sections", how)

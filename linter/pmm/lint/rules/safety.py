@@ -6,7 +6,6 @@ from pmm.commands import how_to
 from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.layout import DIARY
 from pmm.memory.memory import Memory
-from pmm.memory.sync_copies import sync_copies
 from pmm.system.cache import short_hash
 from pmm.text.damage import conflict_lines, hidden_runs, omission_lines
 from pmm.text.document import Document
@@ -120,9 +119,11 @@ def sync_conflict(memory: Memory) -> Iterator[Problem]:
 
     Example: `NOW (conflicted copy 2026-03-04).md`, `NOW 2.md` or `open-threads-LAPTOP.md`.
 
-    Instead: move what is missing into the real file, then delete the copy.
+    Instead: run `resolve`, which merges the copy and archives it.
     """
-    for path, original, is_certain in sync_copies(memory):
+    for path, original, is_certain in memory.sync_copies:
         message = f"this {'is' if is_certain else 'looks like'} a conflicted copy of {original}"
         how = f"move what is missing into {original}, then delete this copy"
+        if memory.config.present and path.lower().endswith(".md"):
+            how = f"`{how_to('resolve')}` merges it"
         yield Problem(path, 1, message, how, advisory=not is_certain)

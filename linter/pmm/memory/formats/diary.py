@@ -1,4 +1,4 @@
-"""Diary entries: one private file per session, with seven sections."""
+"""Diary entries: one private file per session, with up to seven sections."""
 
 import re
 from collections.abc import Mapping
@@ -19,7 +19,9 @@ SECTIONS = (
 )
 FILLED_IN = ("task_summary", "work_done", "design_decisions")  # from the rest of a wrap-up
 NO_WRAP_UP = "This session ended without a wrap-up."  # how such a session's Task Summary starts
-EMPTY_SECTION = "None noted."
+ASKED, REPLIED, SAVED_ALREADY = "User: ", "Reply: ", "Saved already: "  # how its lines start
+TRANSCRIPT = "Session ID: "
+EMPTY_SECTION = "None noted."  # earlier releases wrote every section
 IGNORE_FILE = f"{DIARY}/.gitignore"
 IGNORE_RULES = (
     "# The diary is private: git ignores everything here but this file.\n*\n!.gitignore\n"
@@ -43,9 +45,8 @@ def section_key(section: str) -> str:
 
 
 def format_sections(sections: Mapping[str, str]) -> str:
-    return "\n".join(
-        f"## {name}\n\n{sections.get(section_key(name)) or EMPTY_SECTION}\n" for name in SECTIONS
-    )
+    texts = {name: sections.get(section_key(name)) for name in SECTIONS}
+    return "\n".join(f"## {name}\n\n{text}\n" for name, text in texts.items() if text)
 
 
 def format_entry(day: date, session: int, sections: str) -> str:

@@ -1,12 +1,13 @@
 """The live lines that a new lesson, fact or decision may have outdated. The model judges."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import sqrt
 
 from pmm.memory.formats.reading import statement
 from pmm.memory.items import File, Item
+from pmm.text.blocks import BlockKind
 from pmm.text.compare import key_of
 from pmm.text.ranking import Corpus, Ranking
 from pmm.text.words import Term, WordKind, lower_plain, terms, total_weight
@@ -25,6 +26,9 @@ _CHANGE = r"""(?x)\b(?:
     | cut | went\ (?:up|down) | gone
     | jetzt | nicht\ mehr | desormais | maintenant | ahora
 )\b"""
+_REPLACING = r"\b(?:in favou?r|(?:switch|replac|dropp|remov)\w*)\b"
+_NAME = r"(?<=[\w|,] )(?!\w+days?\b)[A-Z]\w+|\b[A-Z]\w+(?= [A-Z])"
+_OPENING_NAME = r"^\W*([A-Z]\w+)\b(?!:| are | is )"
 _DENIAL = r"\b(?:no|not|never|without|avoid|nicht|kein\w*|pas|jamais|nunca)\b|n['’]t\b"
 _NUMBER = r"(?:\d[\d.,]*\d|\d|\b(?:an|one|two|three|four|five|six|ten|half)\b)"
 _TIME_UNIT = r"[ -](?:working )?(?:second|minute|hour|day|week|month|year)"
@@ -41,22 +45,39 @@ def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Item]) -> lis
     said = [_opening(text) for text in new_texts]
     if not said:
         return []
-    corpus = Corpus(" ".join(item.written[:_LONGEST].split()) for item in candidates)
-    new_keys = set(map(key_of, said))
-    found: list[int] = []
-    for text in said:
-        rough = Ranking(corpus, terms(text)).rough_scores()
-        likeness = {}
-        likeliest = sorted(rough, key=lambda row: (rough[row], row), reverse=True)
-        live = (row for row in likeliest if not candidates[row].ending)
-        for row in reversed(list(islice(live, _CONSIDERED + len(said)))):
-            old = _opening(candidates[row].text)
-            if key_of(old) not in new_keys:
-                likeness[row] = _likeness(text, old)
-        best = sorted(likeness, key=lambda row: -likeness[row])[:_MOST_FOR_EACH]
-        enough = max(_ALIKE, _OF_THE_BEST * max(likeness.values(), default=0))
-        found += [row for row in best if likeness[row] >= enough]
+    corpus, own = _corpus_of(candidates), set(map(key_of, said))
+    found = (row for text in said for row in _rivals(text, candidates, corpus, own))
     return [candidates[row] for row in dict.fromkeys(found)]
+
+
+def rival_pairs(items: Sequence[Item], latest: int) -> Iterator[tuple[Item, Item]]:
+    """Each of the `latest` items, after any earlier one that it may outdate or repeat."""
+    corpus = _corpus_of(items)
+    for index in range(len(items))[: -latest - 1 : -1]:
+        new, text = items[index], _opening(items[index].text)
+        for old in (items[row] for row in _rivals(text, items[:index], corpus, {key_of(text)})):
+            # Rows are about different things, and a line that hands over to another says so.
+            are_rows = old.form is new.form is BlockKind.ROW
+            if not are_rows and not (old.holding.until and new.holding.start):
+                yield old, new
+
+
+def _corpus_of(items: Sequence[Item]) -> Corpus:
+    return Corpus(" ".join(item.written[:_LONGEST].split()) for item in items)
+
+
+def _rivals(text: str, candidates: Sequence[Item], corpus: Corpus, own: set[str]) -> list[int]:
+    rough = Ranking(corpus, terms(text)).rough_scores()
+    likeness = {}
+    likeliest = sorted(rough, key=lambda row: (rough[row], row), reverse=True)
+    live = (row for row in likeliest if row < len(candidates) and not candidates[row].ending)
+    for row in reversed(list(islice(live, _CONSIDERED + len(own)))):
+        old = _opening(candidates[row].text)
+        if key_of(old) not in own:
+            likeness[row] = _likeness(text, old)
+    best = sorted(likeness, key=lambda row: -likeness[row])[:_MOST_FOR_EACH]
+    enough = max(_ALIKE, _OF_THE_BEST * max(likeness.values(), default=0))
+    return [row for row in best if likeness[row] >= enough]
 
 
 def shares_a_word(file: File, text: str) -> bool:
@@ -81,6 +102,8 @@ def _likeness(new: str, old: str) -> float:
     shared = [term for term in in_old if term.kind is not WordKind.GENERIC]
     if not shared or _name_different_things(new, old, shared):
         return 0
+    if _share_only_a_name(new, old, list(in_old)):
+        return 0
     signs = _signs_of_change(lower_plain(new), lower_plain(old), len(shared))
     if len(shared) == 1 and not signs:
         return 0
@@ -89,11 +112,37 @@ def _likeness(new: str, old: str) -> float:
     return likeness * _FOR_A_SIGN**signs
 
 
-def _signs_of_change(new: str, old: str, shared_words: int) -> int:
+def _give_other_amounts(new: str, old: str) -> bool:
     amounts = ((set(re.findall(kind, new)), set(re.findall(kind, old))) for kind in _AMOUNTS)
-    other_amount = any(ours and theirs and ours != theirs for ours, theirs in amounts)
+    return any(ours and theirs and ours != theirs for ours, theirs in amounts)
+
+
+def _signs_of_change(new: str, old: str, shared_words: int) -> int:
+    other_amount = _give_other_amounts(new, old)
     one_denies = bool(re.search(_DENIAL, new)) != bool(re.search(_DENIAL, old))
     return other_amount + (one_denies and shared_words > 1) + bool(re.search(_CHANGE, new))
+
+
+def _share_only_a_name(new: str, old: str, shared: list[Term]) -> bool:
+    """A client's price doesn't outdate its address: that they are about one client isn't enough."""
+    subjects = _subject(new), _subject(old)
+    if any(term.kind is WordKind.FOREIGN for term in subjects[0]):
+        return False  # German gives every noun a capital
+    written = re.findall(_NAME, f"{new}\n{old}")
+    openings = [re.findall(_OPENING_NAME, text) for text in (new, old)]
+    if openings[0] == openings[1] and shared[0].kind is WordKind.TELLING:
+        written += openings[0]
+    names = {term.stem for name in written for term in terms(name)}
+    besides = [term for term in shared if term.stem not in names]
+    if any(term.kind is not WordKind.GENERIC for term in besides):
+        return False
+    if any(all(term.stem in names for term in subject) for subject in subjects):
+        return False  # a name and an amount, and nothing else
+    # A word such as "pays" will do, if one text gives another amount or denies the other.
+    new, old = lower_plain(new), lower_plain(old)
+    differ = _give_other_amounts(new, old) or re.search(_DENIAL, f"{new} {old}")
+    is_supported = besides and differ and "|" not in old
+    return not is_supported and not re.search(_REPLACING, new)
 
 
 def _name_different_things(new: str, old: str, shared: list[Term]) -> bool:

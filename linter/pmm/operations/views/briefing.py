@@ -21,8 +21,7 @@ from pmm.operations.views.commits import commit_notices
 from pmm.operations.views.fitting import BriefingPart, fitted
 from pmm.operations.views.handoffs import handoff_parts, is_imported, where_to_read
 from pmm.operations.views.threads import (
-    age_in_days,
-    deadline_of,
+    QUIET_DAYS,
     deadlines,
     is_waiting,
     open_threads,
@@ -32,7 +31,6 @@ from pmm.operations.views.waiting import waiting_parts
 from pmm.wording import count, shorten, some_of
 
 LIMIT = 4_000
-_STALE_DAYS = 30
 
 
 def briefing(
@@ -51,7 +49,7 @@ def briefing(
     if session > len(latest) + 1:
         search, log = how_to("search", words="WORDS"), in_short("log", words="YYYY-MM")
         earlier.append(f"For anything earlier: `{search}`, or `{log}`")
-    closing = [*_route(memory, task), *commit_notices(memory), *_stale(threads), *_lint(memory)]
+    closing = [*_route(memory, task), *commit_notices(memory), *_lint(memory)]
     body = [
         *handoff_parts(memory, hook),
         BriefingPart("", list(_handoff_age(memory)), ""),
@@ -86,7 +84,7 @@ def _due(memory: Memory, threads: list[Thread]) -> list[Thread]:
         deadline
         for deadline in deadlines(memory)
         if (deadline.is_near or not deadline.day)
-        and (deadline.thread in threads or (deadline.days_left or 0) >= -_STALE_DAYS)
+        and (deadline.thread in threads or (deadline.days_left or 0) >= -QUIET_DAYS)
     ]
     due = [deadline.thread for deadline in sorted(shown, key=lambda deadline: deadline.urgency)]
     # A thread whose wait has just ended is what the user asked to be reminded of.
@@ -162,15 +160,6 @@ def _route(memory: Memory, task: str) -> Iterator[str]:
         yield shorten(
             f"Route: {route.workspace or route.task}. Read {' + '.join(route.paths)}", 300
         )
-
-
-def _stale(threads: list[Thread]) -> Iterator[str]:
-    """A thread with a deadline is waiting for it, however old it is."""
-    undated = (thread for thread in threads if not deadline_of(thread) and not thread.wait)
-    oldest = max(undated, key=lambda thread: age_in_days(thread) or 0, default=None)
-    if oldest and (age := age_in_days(oldest) or 0) >= _STALE_DAYS:
-        name = shorten(f"{oldest.id} ({oldest.title})", 80)
-        yield f"{name} has been open for {age:,} days. If it no longer matters, it can be closed."
 
 
 def _lint(memory: Memory) -> Iterator[str]:

@@ -89,7 +89,7 @@ def _command(memory: Memory, old: Item, new: NewItem) -> str:
     if old.kind is ItemKind.FACT and folder.removeprefix("memory/") in workspaces(memory):
         file = old.home.partition("/")[2]
     if not _is_row(old):
-        return how_to("remember", text=new.title, file=file, replaces=_naming(memory, old))
+        return how_to("remember", text=new.title, file=file, replaces=naming(memory, old))
     place = {"file": file}
     if not file:
         place = {"replaces": masked(old).title}
@@ -97,7 +97,7 @@ def _command(memory: Memory, old: Item, new: NewItem) -> str:
     return f"{command}  # correct the cells first"
 
 
-def _naming(memory: Memory, old: Item) -> str:
+def naming(memory: Memory, old: Item) -> str:
     """The fewest words from the start of a line that no other line has."""
     words = old.title.split()
     alike = _live_items_with(memory, " ".join(words[:_FEWEST_WORDS]))

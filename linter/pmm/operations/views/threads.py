@@ -12,7 +12,7 @@ from pmm.memory.memory import Memory
 from pmm.memory.series import thread_files
 from pmm.wording import count, shorten
 
-_SOON = 7  # days
+_SOON, QUIET_DAYS = 7, 30  # days
 
 
 class Deadline(NamedTuple):

@@ -1,0 +1,75 @@
+import json
+import shlex
+import time
+
+import time_machine
+
+from pmm.operations.tidy import LIMIT
+from support import active
+
+TERMS = "memory/sales/terms.md"
+
+
+def found(project, kind):
+    findings = json.loads(project.ok("tidy", "--format=json"))["findings"]
+    return [finding for finding in findings if finding["kind"] == kind]
+
+
+def obey(project, finding):
+    return project.ok(*shlex.split(finding["command"].partition(".pmm/run ")[2]))
+
+
+def test_a_fresh_project_has_nothing_to_tidy(project):
+    assert project.ok("tidy") == "Nothing needs a look.\n" and "tidy" not in project.ok("wake")
+
+
+def test_the_command_under_a_point_settles_it(project):
+    project.append(
+        TERMS, "\n- Globex: 1,050 a day (2021-01-01)\n- Globex: 900 a day (2020-01-01)\n"
+    )
+    before = project.snapshot()
+    [pair] = found(project, "rivals")
+    assert project.snapshot() == before
+    obey(project, pair)
+    assert "900" not in project.read(TERMS) and found(project, "rivals") == []
+    obey(project, *found(project, "no-cues"))
+    assert project.read(TERMS).count("Globex") == 1 and found(project, "no-cues") == []
+
+
+def test_what_is_fine_returns_only_if_it_changes(project):
+    project.add_active(active("OT-001"), active("OT-002", "Waits"))
+    project.ok("thread", "edit", "2", "--wait", "2999-01-01")
+    [quiet] = found(project, "quiet-thread")
+    project.ok("tidy", "--done", quiet["key"])
+    assert found(project, "quiet-thread") == []
+    project.ok("thread", "edit", "1", "--title", "Book the hall")
+    assert found(project, "quiet-thread")
+    assert "not a key" in project.refused("tidy", "--done", "OT-001")
+
+
+def test_a_preference_that_recurs_is_proposed_and_never_written(project):
+    for text in ("Wants British spelling", "Likes tea", "Prefers British spellings."):
+        project.close(text, diary={"user_preferences_observed": text})
+    [preference] = found(project, "preference")
+    assert "British" in preference["lines"][0] and "British" in project.ok("wake")
+    assert "British" not in project.read("memory/project-profile.md")
+    project.append("memory/project-profile.md", "\n- Use British spelling\n")
+    assert found(project, "preference") == []
+
+
+def test_a_deleted_file_and_a_date_long_past(project):
+    project.write("src/tax.py", "x").append("MEMORY.md", "\n- Rates are in `src/tax.py`\n").commit()
+    project.remove("src/tax.py").commit()
+    project.append("memory/operations/suppliers.md", "| Fair | stand | 50 | 2020-01-01 |\n")
+    assert "Fair" in found(project, "past-date")[0]["lines"][0]
+    obey(project, *found(project, "stale-path"))
+    assert found(project, "stale-path") == []
+
+
+def test_it_is_bounded_and_suggested_once_a_week(project):
+    project.add_active(*(active(f"OT-{n:03}", f"Job {n} {'x' * 200}") for n in range(1, 40)))
+    said = project.ok("tidy")
+    assert len(said) <= LIMIT and "There is more" in said
+    for days, is_suggested in ((0, True), (2, False), (8, True)):
+        with time_machine.travel(time.time() + days * 86_400):
+            assert ("39 quiet threads" in project.ok("wake")) == is_suggested
