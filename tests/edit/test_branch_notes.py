@@ -255,6 +255,14 @@ def test_one_gathers_a_note_that_another_corrects(team, how):
     assert team.rules() == [] and notes(team) == []
 
 
+def test_git_takes_no_note_for_another_that_was_renamed(team):
+    on(team, "first").ok("remember", "| Globex |", "--in", "sales/contacts.md")
+    land(team, "first").git("tag", "before")
+    team.ok("gather")
+    on(team.commit(), "second").ok("remember", "| Initech |", "--in", "sales/contacts.md")
+    assert not team.commit().git("diff", "--name-only", "--diff-filter=R", "before").stdout
+
+
 def test_two_that_replace_one_fact_conflict(team):
     for branch in ("ten", "eight"):
         on(team, branch).ok("remember", f"The kiln takes {branch} hours", "--replaces", "nine")

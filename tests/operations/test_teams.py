@@ -71,6 +71,14 @@ def test_a_newcomer_is_not_told_that_filled_routes_are_empty(make):
     assert "empty" not in project.ok("wake")
 
 
+def test_init_turns_notes_on_where_there_is_a_remote_and_upgrade_only_says_how(empty):
+    with_remote(empty).ok("init", ".", "--no-input")
+    assert "\nbranch_notes = true\n" in empty.read("pmm.toml")
+    assert "branch_notes" not in empty.ok("upgrade")
+    before = empty.replace("pmm.toml", "branch_notes = true\n", "").snapshot()
+    assert "`branch_notes = true`" in empty.ok("upgrade") and empty.snapshot() == before
+
+
 def test_a_handoff_that_git_shares_stays_shared(empty):
     with_remote(empty.write("HANDOFF.md", "Next: order cobalt\n")).ok("init", ".", "--no-input")
     assert 'sharing = "shared"' in empty.read("pmm.toml")

@@ -4,7 +4,13 @@ import os
 from datetime import timedelta
 
 from pmm.edit.editor import Editor, append, editable, free_text, holds, refuse_open_fence
-from pmm.memory.formats.branch_notes import THE_ARCHIVE, format_title, name_in_a_note, note_path
+from pmm.memory.formats.branch_notes import (
+    THE_ARCHIVE,
+    format_opening,
+    format_title,
+    name_in_a_note,
+    note_path,
+)
 from pmm.memory.formats.starters import workspace_starter
 from pmm.memory.waiting import can_wait_for
 from pmm.system.cache import short_hash
@@ -36,7 +42,8 @@ def left_in_note(editor: Editor, home: str, block: str, section: str = "") -> bo
     """The one way into a note. Returns False, and does nothing, where `home` itself may grow."""
     if not must_wait(editor, home):
         return False
-    note = editable(editor, _own_note(editor), "")
+    path = _own_note(editor)
+    note = editable(editor, path, format_opening(path))
     refuse_open_fence(note)
     _add(editor, _piece_for(editor, note, home), free_text(editor, home).inline(section), block)
     editor.remarks.append(f"On this branch, additions wait in {note.path}. They count already.")
@@ -53,7 +60,7 @@ def _piece_for(editor: Editor, note: Document, home: str) -> Document:
     end = None
     if pieces[-1].home == THE_ARCHIVE:
         end = pieces[-1].items[0].line - 1
-    append(editor, note, format_title(home), end)
+    append(editor, note, format_title(home, editor.branches.current), end)
     return [piece for piece in editor.waiting(home) if piece.path == note.path][-1].document
 
 

@@ -62,7 +62,7 @@ def _take_out(editor: Editor, note: BranchNote, pieces: list[File]) -> None:
     """What can't be filed stays where it is."""
     document = editable(editor, note.path)
     leaving = [piece for piece in note.pieces if piece in pieces]
-    if all(piece in leaving or not piece.items for piece in note.pieces):
+    if all(piece in leaving or all(item.is_form for item in piece.items) for piece in note.pieces):
         editor.remove(note.path)
         return
     spans = ((piece.items[0].line, len(piece.document.lines) + 1) for piece in leaving)

@@ -24,6 +24,7 @@ from pmm.memory.formats.layout import LAYOUTS, FileKind, Layout
 from pmm.memory.memory import Memory
 from pmm.memory.safekeeping import back_up
 from pmm.memory.startup import loaded_at_start
+from pmm.memory.waiting import suits_branch_notes
 from pmm.system.git import git_environment
 from pmm.system.lock import locked
 from pmm.system.store import save_tree
@@ -181,6 +182,8 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     was_empty, had = tree.listing("").keys() <= _NOT_CONTENT, list(found.named_files)
 
     generated = as_spelled_here(tree, render(answers, found.git.subfolder))
+    if suits_branch_notes(found.state.clone, LAYOUTS[answers["layout"]]):
+        generated[CONFIG] = generated[CONFIG].replace("\n# branch_notes =", "\nbranch_notes =")
     tree.change(CONFIG, generated[CONFIG].encode())
     if tree.links_outside("CLAUDE.md") and not tree.existing_path(".claude/CLAUDE.md"):
         tree.change(".claude/CLAUDE.md", b"")  # the file at the root is not ours to extend

@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from pmm.memory.formats.branch_notes import THE_ARCHIVE, may_be_a_note
-from pmm.memory.formats.layout import GENERAL_DECISIONS, OLDER_LESSONS, FileKind
+from pmm.memory.formats.layout import GENERAL_DECISIONS, OLDER_LESSONS, FileKind, Layout
 from pmm.memory.history import archived_documents
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
 from pmm.memory.memory import Memory
+from pmm.system.clone import Clone
 from pmm.text.compare import key_of
 from pmm.text.document import Document
 
 _TAKE_ITEMS = (FileKind.LESSONS, FileKind.DECISIONS, FileKind.NOTE)
 
 
-def suits_branch_notes(memory: Memory) -> bool:
-    clone = memory.state.clone
-    return bool(clone and clone.has_remote and memory.layout.has_lessons)
+def suits_branch_notes(clone: Clone | None, layout: Layout) -> bool:
+    return bool(clone and clone.has_remote and layout.has_lessons)
 
 
 def can_wait_for(memory: Memory, home: str) -> bool:

@@ -41,7 +41,7 @@ def upgrade(call: Call) -> Result:
     require_template("upgrade")
     lines = outcome_lines(maintain.upgrade(call.root)) or ["Everything is up to date."]
     memory = open_memory(call.root, others=False)
-    if memory.config.branch_notes is None and suits_branch_notes(memory):
+    if memory.config.branch_notes is None and suits_branch_notes(memory.state.clone, memory.layout):
         lines.append(
             f"So that pull requests don't conflict in memory, put `branch_notes = true` at the top "
             f"of {CONFIG}, once everyone has this version. `false` silences this."

@@ -8,7 +8,7 @@ from pmm.text.document import Document, Heading
 
 THE_ARCHIVE = "the archive"  # in place of a path, for what the branch has retired
 _LONGEST_NAME = 40
-_TITLE = r"(?i)[*_]*for:?\s+[`*_]*(?:\./)?(?P<home>the archive|[^`]+?\.md)[`*_:\s]*"
+_TITLE = r"(?i)[*_]*for:?\s+[`*_]*(?:\./)?(?P<home>the archive|[^`]+?\.md)[`*_:\s]*(?:, from .*)?"
 
 
 def may_be_a_note(path: str) -> bool:
@@ -24,10 +24,19 @@ def note_path(day: date, branch: str, mark: str) -> str:
     return f"{BRANCH_NOTES}/{day}-{branch}-{mark}.md"
 
 
-def format_title(home: str) -> str:
-    if home == THE_ARCHIVE:
-        return f"# For {home}"
-    return f"# For `{home}`"
+def format_opening(path: str) -> str:
+    """With most lines in common, git would take a new note for a gathered one that was renamed.
+
+    So this and each title are the note's own.
+    """
+    mark = path.removesuffix(".md").rpartition("-")[2]
+    return f"<!-- Branch note {mark}. After the merge, pmm files it. -->\n"
+
+
+def format_title(home: str, branch: str) -> str:
+    if home != THE_ARCHIVE:
+        home = f"`{home}`"
+    return f"# For {home}, from {name_in_a_note(branch)}"
 
 
 def read_titles(note: Document) -> dict[Heading, str]:
