@@ -157,6 +157,20 @@ def test_the_tools_leave_what_the_commands_would(generated, tmp_path):
         assert by_tool.snapshot() == by_command.snapshot(), line
 
 
+def test_a_chat_gets_what_waits_in_a_branchs_note(project, tools):
+    project.write("pmm.toml", "branch_notes = true\n" + project.read("pmm.toml")).commit()
+    project.git("switch", "-c", "offer")
+    tools.ok("remember", text="Initech: 700 a day", file="sales/terms.md")
+    tools.ok("remember", text="Initech pays late")
+    assert "Initech" not in project.read("memory/sales/terms.md") + project.read("MEMORY.md")
+    told = tools.ok("wake", request="The pricing for Initech: is it 700 a day? Initech pays late?")
+    assert told.count("700 a day") == told.count("pays late") == 1
+    assert "700 a day" in tools.ok("search", action="read", file="sales/terms.md")
+    project.commit().git("branch", "-M", "main")
+    tools.ok("set_up", action="gather")
+    assert "700 a day" in project.read("memory/sales/terms.md")
+
+
 def test_a_hint_can_be_followed(project, tools):
     hint = tools.ok("remember", text="Globex: 1,050 a day", file="sales/terms.md")
     tool, arguments = re.search(r"(remember)\((.*)\)", hint).groups()
@@ -192,6 +206,14 @@ def test_bad_arguments_get_a_cause_and_change_nothing(project, tools, tool, argu
     said = tools.refused(tool, **arguments)
     assert cause in said and TOKEN not in said
     assert not (project.path.parent / "outside.md").exists()
+
+
+def test_blank_arguments_count_as_left_out(project, tools):
+    lesson = {"text": "Knead longer", "when": None, "replaces": ""}
+    threads = [{"thread": "Buy flour", "priority": "", "due": None}]
+    tools.ok("close", title="A", now="B", files=[], lessons=[lesson], open_threads=threads)
+    assert "Knead" in tools.ok("search", words="knead", action="", limit=2.0)
+    assert "[medium] Buy flour" in tools.ok("wake")
 
 
 @needs_links

@@ -44,7 +44,7 @@ def test_their_settings_are_extended_and_then_given_back(empty):
     }
     for name, settings in theirs.items():
         empty.write(name, json.dumps(settings))
-    empty.ok("init", ".", "agents_md=yes")
+    assert "/hooks there" in empty.ok("init", ".", "agents_md=yes")
     assert json.loads(empty.read(CODEX))["hooks"]["SessionStart"][0] == THEIR_HOOK
     assert "hook codex" in empty.read(CODEX) and "hook gemini" in empty.read(GEMINI)
     assert "up to date" in empty.ok("upgrade")

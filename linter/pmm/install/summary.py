@@ -14,6 +14,7 @@ from pmm.install.inherited import is_kept_by_pmm, rules_of
 from pmm.install.instructions import is_over_budget, own_protocols
 from pmm.install.manifest import Outcome, marked_block, outcome_lines
 from pmm.install.orders import Order, orders_to_write
+from pmm.install.other_agents import CODEX_HOOKS
 from pmm.lint.engine import Finding
 from pmm.memory.earlier_handoff import earlier_handoff
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
@@ -242,6 +243,8 @@ def _notes(adoption: Adoption) -> Iterator[str]:
             f"{path} has its own {all_of(titles)}, so ours was left out. "
             "To use ours, remove yours and run `pmm upgrade`."
         )
+    if adoption.outcome.get(CODEX_HOOKS) in ("created", "extended"):
+        yield "Codex skips the memory's hooks, in silence, until you trust them: type /hooks there."
     for path, what in adoption.outcome.items():
         if ".gitlab/" in path and what == "created":
             yield f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"

@@ -8,14 +8,16 @@ from pmm.commands import how_to
 from pmm.errors import RefusedError, suggestion
 from pmm.install.manifest import protocol_lines
 from pmm.memory.excerpts import masked, shown_whole
-from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.layout import BRANCH_NOTES, FileKind
 from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory, open_memory
 from pmm.memory.recall.changed import change_in
 from pmm.memory.recall.matching import route_for
 from pmm.memory.startup import all_routes, loaded_at_start, route_documents
+from pmm.memory.waiting import news_for
 from pmm.operations.call import Call, Result
 from pmm.operations.recall import recall_changes, recall_for_prompt
+from pmm.operations.views.waiting import news_at_start, news_part, note_as_told
 from pmm.operations.wake import wake
 from pmm.system.cache import short_hash
 from pmm.system.loaded import Loaded
@@ -28,6 +30,7 @@ from pmm.text.secrets.scan import mask
 
 _CHATS_KEPT = 30  # nothing says that one has ended; an older one is briefed afresh
 _ROOM = 60_000  # characters of files in one answer
+_ROOM_FOR_NEWS = 4_000
 _BRIEFED = (FileKind.HANDOFF, FileKind.THREADS, FileKind.LOG)
 
 
@@ -107,6 +110,7 @@ def _news(memory: Memory, notes: SessionNotes, request: str) -> list[str]:
         if kind in _BRIEFED:
             Loaded(notes).add(path)
     briefing = wake(Call(notes.root, notes.session), request).text
+    note_as_told(notes, memory.cached(news_at_start), briefing)
     parts = {short_hash(part): part for part in briefing.split("\n\n")}
     _briefed(notes).write([str(memory.today), *parts])
     return [part for key, part in parts.items() if key not in had]
@@ -136,6 +140,17 @@ def _whole(memory: Memory, notes: SessionNotes, documents: Iterable[Document]) -
         if memory.contents_of(document.path) in KNOWLEDGE:
             Loaded(notes).add(document.path)  # so that it is told when a line is replaced
         yield text
+        if document not in memory.cached(loaded_at_start):  # the briefing has what waits for those
+            yield _waiting_for(memory, notes, document.path)
+
+
+def _waiting_for(memory: Memory, notes: SessionNotes, path: str) -> str:
+    if not (news := news_for(memory, [path])):
+        return ""
+    title = f"Also part of {path}, and waiting in {BRANCH_NOTES}/:"
+    text = news_part(title, news).within(_ROOM_FOR_NEWS)
+    note_as_told(notes, news, text)
+    return text
 
 
 def _as_loaded(document: Document, left_out: Container[int] = ()) -> str:
@@ -171,4 +186,5 @@ def read_file(call: Call, file: str, line: int = 1) -> Result:
         text = text[:_ROOM].rpartition("\n")[0] or text[:_ROOM]
         rest = int(line) + text.count("\n") + 1
         text += f"\n(The rest starts at line {rest}.)"
-    return Result(text or f"{path} has nothing from line {line} on.")
+    text = text or f"{path} has nothing from line {line} on."
+    return Result(f"{text}\n{_waiting_for(memory, call.notes, path)}".rstrip())

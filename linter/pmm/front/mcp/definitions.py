@@ -107,7 +107,8 @@ def _close() -> Data:
         "Save where we are",
         "Save a handoff for the next chat, unasked, when a piece of work is finished or the user "
         "thanks you or leaves. Don't wait for a goodbye. now: where we are and the next step, in "
-        "a few lines. Leave out what is saved already.",
+        "a few lines. Leave out what is saved already. Inner values are text; row maps columns "
+        "to cells.",
         {field.key: _schema(field) for field in fields} | {"session": _TEXT},
         required=[field.key for field in fields if field.required],
         destructiveHint=False,

@@ -5,6 +5,7 @@ import webbrowser
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import Context
 from pathlib import Path
+from typing import Any
 
 from click import unstyle
 
@@ -19,6 +20,7 @@ from pmm.operations.session import own_changes
 from pmm.operations.table import perform
 from pmm.text.secrets.scan import mask
 
+_BLANKS: tuple[object, ...] = (None, "", [], {})
 _COMMANDS = {tool_and_action: command for command, tool_and_action in TOOLS.items()}
 
 
@@ -75,8 +77,10 @@ def _checked(projects: Sequence[str], tool: str, arguments: Data) -> Data:
     if tool not in schemas:
         raise CannotRunError(f"there is no tool '{tool}'; {suggestion(tool, schemas)}")
     schema = schemas[tool] | {"additionalProperties": False}
-    # Models fill unused arguments with null, and are told to pass the session along.
-    given = {key: value for key, value in arguments.items() if value is not None}
+    given: Data = _as_meant(arguments)
+    if tool == "wake":
+        given.setdefault("request", "")
+    # A model that is told to pass the session along may give it to any tool.
     schema["properties"] = {"session": {"type": "string"}} | schema["properties"]
     if tool == "close":  # which knows the project's layout, and takes a text for a table
         schema = {"properties": {key: {"type": "string"} for key in ("session", "project")}}
@@ -84,6 +88,17 @@ def _checked(projects: Sequence[str], tool: str, arguments: Data) -> Data:
         given["id"] = str(given["id"])
     validate(given, schema)
     return given
+
+
+def _as_meant(value: Any) -> Any:
+    """Models fill unused arguments with blanks, and JSON doesn't tell 2 from 2.0."""
+    if isinstance(value, dict):
+        return {key: _as_meant(each) for key, each in value.items() if each not in _BLANKS}
+    if isinstance(value, list):
+        return [_as_meant(each) for each in value]
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
 
 
 def _root_of(projects: Mapping[str, str], name: str) -> str:

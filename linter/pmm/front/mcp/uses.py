@@ -49,6 +49,7 @@ USES = {
     "route remove": Use("remove_route", "name"),
     "view": Use("view"),
     "lint --fix": Use("lint", fixed={"fix": True}),
+    "gather": Use("gather"),
     "resolve": Use("resolve"),
     "restore": Use("restore"),
     "restore --discard": Use("restore", fixed={"discard": True}),
