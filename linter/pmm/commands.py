@@ -52,6 +52,8 @@ def how_to(command: str, /, **arguments: str) -> str:
     """`how_to("thread edit", id="OT-007", due="none")`. Empty arguments are left out."""
     if names_tools.get():
         return in_short(command, **arguments)
+    if command == "init":  # before which there is no bundle
+        return "pmm init ."
     return f"{COMMAND} {in_short(command, **arguments)}"
 
 

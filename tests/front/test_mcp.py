@@ -171,6 +171,25 @@ def test_a_chat_gets_what_waits_in_a_branchs_note(project, tools):
     assert "700 a day" in project.read("memory/sales/terms.md")
 
 
+def test_a_chat_files_a_session_that_had_no_wrap_up(project, tools):
+    for name, prompt in [("SessionStart", ""), *[("UserPromptSubmit", "Acme pays 40 now")] * 3]:
+        event = {"hook_event_name": name, "session_id": "lazy", "prompt": prompt}
+        project.ok("hook", stdin=json.dumps(event))
+    project.ok("hook", stdin=json.dumps(event | {"hook_event_name": "SessionEnd"}))
+    told = tools.ok("wake", request="Hello")
+    key = re.search(r'action="settle", id="(\w+)"', told)[1]
+    assert "Acme pays 40" in told and key in tools.ok("search", action="tidy")
+    tools.ok("remember", action="settle", id=key)
+    assert "Acme pays 40" not in tools.ok("wake", request="Hello")
+
+
+def test_undo_takes_back_a_tools_save(project, tools):
+    before = project.snapshot()
+    tools.ok("remember", text="Globex: 90 a day", replaces="Globex: 900")
+    tools.ok("remember", action="undo")
+    assert project.snapshot() == before
+
+
 def test_a_hint_can_be_followed(project, tools):
     hint = tools.ok("remember", text="Globex: 1,050 a day", file="sales/terms.md")
     tool, arguments = re.search(r"(remember)\((.*)\)", hint).groups()
@@ -225,6 +244,8 @@ def test_it_reads_only_memory_and_only_inside(project, tools, tmp_path):
     told = tools.ok("wake", request="Hello") + tools.ok("search", words="beyond")
     told += tools.refused("search", action="read", file="sales/linked.md")
     assert "Beyond" not in told
+    below = Tools(Folder(project.path / "planning"))
+    assert "set_up(" in below.refused("search", words="Globex")
 
 
 def test_erase_stays_out_of_claude_codes_own_memory(project, tools):

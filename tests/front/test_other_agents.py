@@ -25,14 +25,16 @@ def agent(request):
 
 
 @pytest.fixture
-def project(generated, tmp_path):
-    project = generated(tmp_path / "Bob's café", "agents_md=yes", bundle=True)
+def project(generated, tmp_path, request):
+    answers = ["agents_md=yes", *getattr(request, "param", [])]
+    project = generated(tmp_path / "Bob's café", *answers, bundle=True)
     run(sys.executable, ".pmm/run.py", "status", cwd=project.path)
     project.close("Glazes", "Next: test the celadon", lessons=[LESSON], open_threads=["Pay rent"])
     project.ok("remember", FACT, "--in", "sales/terms.md")
     return project.commit()
 
 
+@pytest.mark.parametrize("project", [[], ["sharing=private"]], indirect=True, ids=str)
 def test_memory_arrives_once_and_a_wrap_up_is_clean(agent, project):
     # More than Codex takes from a hook by default.
     filler = "".join(
@@ -66,8 +68,14 @@ def test_a_forgotten_wrap_up_is_noticed(agent, project):
     told = run_agent(agent, project.path, "Please write the order for Kilnworks", steps)
     assert "conflict-marker" in told[-1]
     briefing = project.ok("wake")
-    assert UNFINISHED in briefing and "order.txt" in briefing
-    assert "write the order for Kilnworks" in project.all_text()
+    (diary,) = (
+        entry.read_text("utf-8")
+        for entry in project.path.glob("memory/diary/2*.md")
+        if "order" in entry.read_text("utf-8")
+    )
+    assert UNFINISHED in briefing and "order.txt" in diary and "briefing" not in diary
+    assert diary.count("write the order for Kilnworks") == 1
+    assert diary.count("closes for all of August") == (agent != "copilot")
 
 
 @pytest.mark.skipif(bool(why_unavailable("codex")), reason=why_unavailable("codex"))

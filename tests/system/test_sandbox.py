@@ -48,3 +48,15 @@ def test_a_wrap_up_below_the_top_counts(generated, empty, tmp_path, in_a_worktre
     hook(project, "SessionEnd")
     assert "without a wrap-up" not in main.ok("wake")
     assert not [path for path in project.path.glob(".pmm-sandbox/*") if path.is_dir()]
+
+
+def test_the_first_save_in_a_clone_needs_no_writable_git_folder(project):
+    git = project.commit().path / ".git"
+    (git / "pmm/top").mkdir(parents=True)
+    said = boxed(project, "remember", "Use oak", binds=["--ro-bind", git, git])
+    assert "Added a lesson" in said
+
+
+def test_the_first_session_in_a_clone_hides_the_diary_on_every_branch(project):
+    hook(project.commit(), "SessionStart")
+    assert "memory/diary" in project.read(".git/info/exclude")

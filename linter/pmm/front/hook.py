@@ -80,7 +80,7 @@ def _session_start(event: Event, notes: SessionNotes) -> str:
     # A session that is killed sends no event. A hook has little time, so a few are enough.
     idle = [each for each in notes.running() if each.session != event.session and each.is_idle]
     for other in idle[:_MOST_WRITTEN_UP]:
-        _end(other, other.agent_and_transcript[1], has_gone_silent=True)
+        _end(other, *other.agent_and_transcript, has_gone_silent=True)
     files = ""
     if not event.loads_instructions and not event.is_resumed:
         files = _perform("give_instructions", event)
@@ -165,17 +165,18 @@ def _after_compaction(event: Event, notes: SessionNotes) -> str:
 
 
 def _session_end(event: Event, notes: SessionNotes) -> str:
-    _end(notes, event.transcript_path)
+    _end(notes, event.agent, event.transcript_path)
     return ""
 
 
-def _end(notes: SessionNotes, path: str, has_gone_silent: bool = False) -> None:
-    from pmm.front.agents.claude_transcript import read_transcript
+def _end(notes: SessionNotes, agent: str, path: str, has_gone_silent: bool = False) -> None:
+    from pmm.front.agents.transcripts import read_transcript
     from pmm.operations.call import Call
     from pmm.operations.table import perform
 
     call = Call(notes.root, notes.session)
-    perform("end_session", call, transcript=read_transcript(path), has_gone_silent=has_gone_silent)
+    transcript = read_transcript(path, agent)
+    perform("end_session", call, transcript=transcript, has_gone_silent=has_gone_silent)
 
 
 _ANSWERS = {

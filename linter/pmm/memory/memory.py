@@ -64,7 +64,9 @@ class Memory:
     def require_layout(self) -> None:
         if not self.layout_files:
             root = self.tree.root
-            raise CannotRunError(f"there is no project memory in {root}; `pmm init .` adds it")
+            raise CannotRunError(
+                f"there is no project memory in {root}; `{how_to('init')}` adds it"
+            )
 
     def with_others(self) -> "Memory":
         """The same memory, with the files in the rest of the repository."""

@@ -128,7 +128,7 @@ def back_up(memory: Memory) -> None:
         _refresh_copies(memory, private)
     with contextlib.suppress(OSError):
         _copy_drafts(memory, private)
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, RefusedError):
         _note_sharing(memory, private)
 
 

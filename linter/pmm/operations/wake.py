@@ -17,6 +17,7 @@ from pmm.operations.views.unfiled import unfiled_sessions, what_to_do, words_of_
 from pmm.operations.views.waiting import news_at_start, note_as_told
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
+from pmm.system.tree import Tree
 from pmm.wording import count
 
 _UNFILED_SHOWN, _ROOM_FOR_EACH = 2, 550
@@ -29,8 +30,8 @@ def wake(call: Call, task: str = "") -> Result:
 def start_session(call: Call) -> Result:
     """The same for a hook, after the client has loaded what the instructions import."""
     memory, notes = open_memory(call.root, others=False), call.notes
-    # A new clone lacks the ignore rules that hold on every branch.
-    is_new = memory.state.clone and not os.path.isdir(memory.state.folder)
+    # A new clone lacks the ignore rules that hold on every branch. The hook has only left notes.
+    is_new = memory.state.clone and Tree(memory.state.folder).listing("").keys() <= {"notes"}
     loaded = Loaded(notes)
     for document in memory.cached(loaded_at_start):
         if document.path not in loaded.lines and memory.contents_of(document.path) in KNOWLEDGE:

@@ -6,6 +6,15 @@ import re
 
 from pmm.system.notes import TERMINAL
 
+TYPE_CHECKING = False  # importing typing would slow the fastest hooks
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    Record = dict[str, Any]
+    Steps = Iterator[tuple[str, object]]  # "user", "assistant" or "shell", and the text or command
+
+_SHELLS = ("Bash", "PowerShell", "Agent", "Task")  # a subagent may have used one
 # What the client, or an editor, puts before the user's words.
 _CONTEXT = r"(?s)\A(?:\s*<(ide_\w+|system-reminder|hook_context)>.*?</\1>)+"
 
@@ -71,6 +80,19 @@ class Event:
         inside = os.path.join(self.root, "")
         found = (os.path.realpath(os.path.join(self.root, path)) for path in self._paths())
         return [p[len(inside) :].replace(os.sep, "/") for p in found if p.startswith(inside)]
+
+    @staticmethod
+    def steps_in(record: "Record") -> "Steps":
+        """What a line of its transcript holds. One that it can't read may raise an error."""
+        if any(map(record.get, ("isMeta", "isCompactSummary", "isApiErrorMessage"))):
+            return
+        content = record["message"]["content"]
+        for block in [{"text": content}] if isinstance(content, str) else content:
+            if block.get("type") == "tool_use" and block.get("name") in _SHELLS:
+                given = block.get("input")
+                yield "shell", isinstance(given, dict) and given.get("command")
+            elif not record.get("isSidechain"):
+                yield record["message"].get("role"), block.get("text", "")
 
     def reply(self, to_model: str, to_user: str = "") -> str:
         """Around a compaction, the client passes on plain text only."""

@@ -1,4 +1,7 @@
-"""Copilot CLI. It runs Claude Code's hooks, but takes a reply in another form."""
+"""Copilot CLI. It runs Claude Code's hooks, but takes a reply in another form.
+
+It writes its transcript only after the last hook has run, so that isn't read.
+"""
 
 import json
 

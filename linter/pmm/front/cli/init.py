@@ -10,7 +10,7 @@ import click
 from pmm.edit.saving import save
 from pmm.errors import RefusedError
 from pmm.front.agents import current_session
-from pmm.front.agents.claude_transcript import read_transcript
+from pmm.front.agents.transcripts import read_transcript
 from pmm.front.cli.interview import interview
 from pmm.front.cli.terminal import say
 from pmm.install.adopt import adopt, refuse_clashes

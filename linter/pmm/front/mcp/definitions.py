@@ -78,6 +78,7 @@ def _remember() -> Data:
             "from": _text("YYYY-MM-DD"),
             "until": _TEXT,
             "action": _actions("remember"),
+            "id": _text("To settle: tidy's keys"),
             "session": _TEXT,
         },
         destructiveHint=False,

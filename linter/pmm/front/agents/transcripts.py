@@ -7,25 +7,24 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
 
+from pmm.front.agents import event_type
 from pmm.front.agents.claude import users_words
 from pmm.system.transcript import Transcript, Turn
 
-_SHELLS = ("Bash", "PowerShell", "Agent", "Task")  # a subagent may have used one
 _OUR_COMMAND = re.compile(r"(?:python3 )?\.pmm/run\b")
 _A_WRAP_UP = re.compile(r"\.pmm/run(?:\.py)? close (?!-h|--help)")
 
 
-def read_transcript(path: str) -> Transcript:
+def read_transcript(path: str, agent: str = "claude") -> Transcript:
     turns: list[Turn] = []
     commands, folder, stamp = [], "", ""
-    for record, block in _blocks(path):
+    for record, role, said in _steps(path, agent):
         folder, stamp = folder or str(record.get("cwd", "")), str(record.get("timestamp", stamp))
-        text = users_words(str(block.get("text", "")))
-        if block.get("type") == "tool_use" and block.get("name") in _SHELLS:
-            given = block.get("input")
-            commands.append(str(isinstance(given, dict) and given.get("command")))
-        elif text and not text.startswith("<") and not record.get("isSidechain"):
-            turns.append(Turn(record["message"].get("role") == "user", text))
+        turn = Turn(role == "user", users_words(said))
+        if role == "shell":
+            commands.append(said)
+        elif turn.text and not turn.text.startswith("<") and turn not in turns[-1:]:
+            turns.append(turn)
     used_shell = not turns or not all(map(_OUR_COMMAND.match, commands))
     has_wrap_up = any(map(_A_WRAP_UP.search, commands))
     return Transcript(turns, used_shell, has_wrap_up, folder, _local_day(stamp))
@@ -38,13 +37,11 @@ def _local_day(stamp: str) -> date | None:
         return None
 
 
-def _blocks(path: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+def _steps(path: str, agent: str) -> Iterator[tuple[dict[str, Any], str, str]]:
+    steps_in = event_type(agent).steps_in
     with contextlib.suppress(OSError), open(path, "rb") as lines:
         for line in lines:
-            with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
+            with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
                 record = json.loads(line)
-                if any(map(record.get, ("isMeta", "isCompactSummary", "isApiErrorMessage"))):
-                    continue
-                content = record["message"]["content"]
-                for block in [{"text": content}] if isinstance(content, str) else content:
-                    yield record, dict(block)
+                for role, said in steps_in(record):
+                    yield record, role, str(said)
