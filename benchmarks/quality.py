@@ -1,6 +1,6 @@
 """Scores matching, recall and the hints about outdated lines on the sets in requests/.
 
-    python benchmarks/quality.py [--tuning] [--only matching|recall|outdated]
+    python benchmarks/quality.py [--tuning] [--only matching|recall|outdated|shop]
 
 Without --tuning it scores the held-out half of each set. With it, it also lists each mistake.
 """
@@ -8,17 +8,21 @@ Without --tuning it scores the held-out half of each set. With it, it also lists
 import argparse
 import tempfile
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from pmm.front import hook
 from pmm.front.agents.claude import Event
+from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.routes import Route
 from pmm.memory.formats.threads import Thread
-from pmm.memory.items import item_of
+from pmm.memory.items import File, Item, item_of
 from pmm.memory.recall.matching import matching_threads, route_for
 from pmm.memory.recall.outdated import may_be_outdated
+from pmm.text.document import Document
+from pmm.text.tables import format_header
 from samples import Year, new_project, read_set
 
 Case = TypeVar("Case")
@@ -99,21 +103,35 @@ def score_recall(tuning: bool) -> Tally:
     return tally
 
 
-def score_outdated(tuning: bool) -> Tally:
-    tally, texts = Tally({}, []), read_set("outdated")
+def as_item(text: str) -> Item:
+    if not text.startswith("|"):
+        return item_of(f"- {text}")
+    header = format_header([""] * (text.count("|") - 1))
+    return File(Document("", f"{header}\n{text}"), FileKind.NOTE).items[-1]
+
+
+def score_outdated(tuning: bool, name: str = "outdated") -> Tally:
+    tally, texts = Tally({}, []), read_set(name)
     lines = sorted([old for old, _ in texts["pairs"]] + texts["others"])
-    known = [item_of(f"- {text}") for text in lines]
+    known = {as_item(text): text for text in lines}
     for old, new in half(texts["pairs"], tuning):
-        listed = [found.text for found in may_be_outdated([new], known)]
+        listed = [known[found] for found in may_be_outdated([new], list(known))]
         tally.check("listed", old in listed, (new, old, listed))
         tally.add("other lines", sum(text != old for text in listed))
+        tally.add("right hints", old in listed, len(listed))
     for new in half(texts["unrelated"], tuning):
-        listed = [found.text for found in may_be_outdated([new], known)]
+        listed = [known[found] for found in may_be_outdated([new], list(known))]
         tally.check("silent", not listed, (new, listed))
+        tally.add("right hints", 0, len(listed))
     return tally
 
 
-SCORERS = {"matching": score_matching, "recall": score_recall, "outdated": score_outdated}
+SCORERS: dict[str, Callable[[bool], Tally]] = {
+    "matching": score_matching,
+    "recall": score_recall,
+    "outdated": score_outdated,
+    "shop": partial(score_outdated, name="outdated-shop"),
+}
 
 
 def main() -> None:

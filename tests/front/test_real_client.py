@@ -122,12 +122,13 @@ def test_compaction_leaves_a_diary(project, automatic):
 def test_a_forgotten_wrap_up_is_in_the_next_briefing(project):
     replies = [
         call("Write", file_path=str(project.path / "offer.txt"), content="x"),
-        say("Drafted it"),
+        say("Drafted it. The PDF export fails on long titles."),
     ]
     run_session(project.path, ["Draft the offer"], replies, mode="acceptEdits")
     opening = new_text(run_session(project.path, ["Hello"]).requests[0])
-    assert 'It changed offer.txt. It began with: "Draft the offer"' in opening
-    assert "Last reply: Drafted it" in project.ok("search", "drafted")
+    assert "- User: Draft the offer\n- Changed offer.txt" in opening
+    assert "The PDF export fails on long titles." in opening
+    assert "Drafted it" in project.ok("search", "drafted")
 
 
 def test_a_missing_bundle_blocks_nothing_and_is_said_once(project):

@@ -24,6 +24,9 @@ from pmm.text.document import Document, Heading, Splice
 from pmm.text.tables import Table, format_header, format_row, read_tables, split_row
 from pmm.wording import shorten
 
+_PRICE = r"""(?ix) [$€£¥] \s? \d | \d \s? (?: [$€£] | eur | usd | gbp | dollars | pounds )
+    | (?: (?: : | \b (?: pays | costs? | is ) ) \ ) \d [\d.,]* \ (?: an? | per | each ) \b"""
+_FORBIDS = r"(?i)\b(?:never|not?)\b|n['’]t\b"
 _MAY_LEAD_IN = r"(?m)[:：][*_ ]*$"
 # An index or instructions would change what Claude loads, and these commands run unasked.
 _NOT_FOR_FACTS = (WORKSPACE_INDEX.lower(), DECISIONS, "claude.md", "claude.local.md", "agents.md")
@@ -106,12 +109,23 @@ def add_fact(editor: Editor, path: str, section: str, text: str) -> str:
     for twin in twins_of(editor, document, written):
         if not section or _is_in(heading_named(twin.file.document, title), twin.line):
             return has_it_already(twin, written, "that")
+    if not section and (heading := _obvious_heading(document, text)):
+        section = title = heading.title
     if not left_in_note(editor, path, written, title):
         add_under(editor, document, section, written)
     done = f"Added a {editor.contents_of(path).value} to {path}"
     if section and not heading:
         done += f", under the new heading '{section}'"
     return done
+
+
+def _obvious_heading(document: Document, text: str) -> Heading | None:
+    """A price goes under Prices, and "Payment is…" under Payment. Any other would be a guess."""
+    names = words_of(text).split()[:1]
+    if re.search(_PRICE, text) and not re.search(_FORBIDS, text):
+        names += ("prices", "rates")
+    found = (heading_named(document, name) for name in names)
+    return next((heading for heading in found if heading and heading.level > 1), None)
 
 
 def _title_in_a_note(heading: Heading | None, section: str) -> str:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from pmm.edit.dated import archive_expired
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.secrets import keep_secrets_out
+from pmm.edit.stray_cues import drop_stray_cues, note_cues
 from pmm.edit.worktree_copies import take_in_worktree_copies
 from pmm.errors import RefusedError
 from pmm.lint.engine import errors
@@ -67,6 +68,7 @@ def _attempt(
         editor.remarks += remarks
     if guarded:
         _keep_what_was_overwritten(editor)
+        drop_stray_cues(editor)
     value = change(editor)
     gathers = gathers and guarded and undoable and _is_time_to_gather(editor)
     try:
@@ -88,6 +90,7 @@ def _attempt(
     write_all(writes)
     if undoable and editor.tree.changes:
         LastSave(editor.state).keep(overwritten if guarded else [])
+    note_cues(editor)
     clear_leftovers(root)
     back_up(editor)
     return editor, value

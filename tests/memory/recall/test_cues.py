@@ -1,5 +1,9 @@
 """Cue words are saved with an item, go where it goes, and add nothing to what loads."""
 
+import re
+
+import pytest
+
 from pmm.text.document import Document
 from support import ARCHIVE
 
@@ -74,3 +78,13 @@ def test_they_follow_a_lesson_that_was_deleted_by_hand(project):
     project.write("MEMORY.md", "".join(line for line in lines if "Kamal" not in line))
     project.ok("lint", "--fix")
     assert "go live" not in project.read("MEMORY.md") and "go live" in project.all_text()
+
+
+@pytest.mark.parametrize("by_hand", ["", "- Cake is 3\n"])
+def test_a_deleted_facts_cues_do_not_pass_to_its_neighbour(project, by_hand):
+    project.ok("remember", "Tea is free", "--in", "sales/rules.md")
+    project.ok("remember", "Cake is 2", "--in", "sales/rules.md", "--when", "dessert")
+    text = project.read("memory/sales/rules.md")
+    project.write("memory/sales/rules.md", re.sub("- Cake.*\n", by_hand, text))
+    project.ok("thread", "add", "Anything")
+    assert ("dessert" in project.read("memory/sales/rules.md")) == bool(by_hand)

@@ -15,6 +15,7 @@ from pmm.memory.recall.outdated import may_be_outdated
         (["Freight goes by road now (Why: strikes)"], ["Freight goes by rail"]),
         (["Oscorp pays 980 a day for coaching"], []),
         (["Globex's car park is small"], []),
+        (["Initech moved to 14 Castle Street"], []),
         (["globex: 900 a day."], []),
         (["Globex: 1,050 a day", "Globex: 1,100 a day"], ["Globex: 900 a day"]),
         ([], []),
@@ -28,3 +29,10 @@ def test_only_lines_about_the_same_thing_are_listed(project, new, lines):
     loaded = open_memory(str(project.path))
     known = [each for file in loaded.knowledge_files() for each in file.items_of(*KNOWLEDGE)]
     assert [found.text.split("\n")[0] for found in may_be_outdated(new, known)] == lines
+
+
+def test_a_new_price_is_not_offered_a_contact(project):
+    row = "| Front desk | Globex | Orders | 2020-12-01 | prefers mornings |"
+    project.ok("remember", row, "--in", "sales/contacts.md")
+    price = ("remember", "Globex now pays 1,050 a day", "--in", "sales/terms.md")
+    assert "Front desk" not in project.ok(*price)
