@@ -151,6 +151,40 @@ def test_a_fact_in_a_note_can_hand_over_on_a_day(team):
     assert f"14 (holds until {day - timedelta(1)})" in old and f"16 (holds from {day})" in new
 
 
+def test_undo_takes_back_a_note_and_a_gathering(team):
+    on(team, "work").ok("remember", "Sieve the glaze twice")
+    team.ok("undo")
+    assert changed(team) == []
+    team.ok("remember", "Sieve the glaze twice")
+    land(team, "work").ok("gather")
+    team.ok("undo")
+    assert changed(team) == []
+
+
+def test_a_deadline_in_a_note_is_due(team):
+    row = f"| Clay Ltd | Clay | 90 | {date.today() + timedelta(2)} |"
+    on(team, "work").ok("remember", row, "--in", "operations/suppliers.md")
+    assert changed(team) == notes(team) and "Clay Ltd" in team.ok("wake").partition("Due:")[2]
+
+
+def test_tidy_names_the_file_that_an_item_waits_for(team):
+    on(team, "work").ok(
+        "remember", "| Clay Ltd | Clay | 90 | 2020-01-01 |", "--in", "operations/suppliers"
+    )
+    team.ok("remember", "A mug costs 14", "--in", "sales/terms.md")
+    said = team.ok("tidy")
+    assert "--in operations/suppliers.md" in said and "--in sales/terms.md" in said
+
+
+def test_a_note_that_comes_a_second_time_revives_nothing(team):
+    on(team, "work").ok("remember", "Sieve the glaze twice")
+    land(team, "work").ok("remember", "Sieve the glaze once", "--replaces", "glaze twice")
+    team.commit().git("restore", "--source=work", "memory/new", "--overlay")
+    assert notes(team) and "waiting in" not in team.ok("wake")
+    team.ok("gather")
+    assert "twice" not in team.read("MEMORY.md")
+
+
 def test_private_text_stays_out_of_a_note(team):
     team.append(".gitignore", f"/{TERMS}\n").git("rm", "--cached", TERMS)
     on(team.commit(), "work").ok("remember", "Our floor is 9", "--in", "sales/terms.md")
@@ -310,6 +344,7 @@ def test_a_reverted_lesson_is_offered_back_whatever_the_revert_is_called(team):
     assert {finding["severity"] for finding in in_the_pull_request} == {"warning"}
     assert "remember 'Sieve the glaze twice'" in in_the_pull_request[0]["help"]
     assert team.ok("wake").count("a revert took away the lesson 'Sieve the glaze twice'") == 1
+    assert "a revert took away" in team.close("Back") and "a revert" not in team.close("Later")
     assert land(team, "back").findings("--base", "HEAD~1") == in_the_pull_request
 
 

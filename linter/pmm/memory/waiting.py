@@ -1,10 +1,11 @@
 """What waits in the branches' notes, and which files it may wait for."""
 
 from collections.abc import Collection, Iterable, Iterator
+from datetime import date
 
+from pmm.memory.formats.archive import age_order
 from pmm.memory.formats.branch_notes import THE_ARCHIVE, may_be_a_note
 from pmm.memory.formats.layout import GENERAL_DECISIONS, OLDER_LESSONS, FileKind, Layout
-from pmm.memory.history import archived_documents
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.system.clone import Clone
@@ -39,14 +40,16 @@ def news_for(memory: Memory, homes: Collection[str]) -> list[Item]:
     """The items that hold, and that these files are still to get. The newest come first."""
     pieces = (piece for piece in memory.waiting() if piece.home in homes)
     items = (item for piece in pieces for item in piece.items_of(*KNOWLEDGE) if not item.ending)
-    new = (item for item in items if not filed_twin(memory, item))
+    new = (item for item in items if not was_filed(memory, item))
     once = {(item.home, item.headings, item.key): item for item in new}
     return list(once.values())[::-1]
 
 
 def was_filed(memory: Memory, item: Item) -> bool:
     """After a squash, a branch that was stacked on another brings that one's note a second time."""
-    archives = map(memory.as_file, archived_documents(memory, FileKind.RETIRED))
+    month = str(item.file.day or date.min)[:7]  # nothing is retired before it is written
+    paths = (path for path in memory.paths(FileKind.RETIRED) if age_order(path)[0] >= month)
+    archives = filter(None, map(memory.file, paths))
     retired = (old for old in _namesakes(archives, item) if _is_record_of(item, old))
     return bool(filed_twin(memory, item) or next(retired, None))
 

@@ -26,6 +26,7 @@ from pmm.operations.session import (
     own_changes,
     saved_meanwhile,
 )
+from pmm.operations.views.commits import Commit, reverted_lessons, since_wrap_up
 from pmm.operations.views.hints import hints
 from pmm.system.cache import short_hash
 from pmm.system.notes import TERMINAL
@@ -36,20 +37,20 @@ def close(call: Call, wrap_up: Data) -> Result:
     """Raises `InvalidInputError` for a fault in the wrap-up, whose source only the caller knows."""
     notes, key = call.notes, short_hash(repr(wrap_up))
 
-    def change(editor: Editor) -> tuple[Data, list[str]]:
-        checked = read_wrap_up(editor, wrap_up)
+    def change(editor: Editor) -> tuple[Data, list[Commit], list[str]]:
+        checked, commits = read_wrap_up(editor, wrap_up), since_wrap_up(editor)
         unseen = has_unseen_handoff(editor, notes)
-        return checked, close_session(editor, checked, unseen, saved_meanwhile(notes, key))
+        return checked, commits, close_session(editor, checked, unseen, saved_meanwhile(notes, key))
 
     load = partial(open_editor, others=replaces_anything(wrap_up))
     with own_changes(notes):
-        editor, (checked, done) = save(call.root, change, load)
+        editor, (checked, commits, done) = save(call.root, change, load)
     note_wrap_up(editor, notes)
     note_logged(notes, key)
     if editor.tree.changes:
         contacts = checked.get("contacts", [])
         done.append(hints(call.root, new_items(checked), contacts, notes.remembered.read()))
-    return result_of(editor, *done, _to_commit(editor))
+    return result_of(editor, *done, *reverted_lessons(editor, commits), _to_commit(editor))
 
 
 def _to_commit(editor: Editor) -> str:

@@ -61,7 +61,8 @@ def _take_back(editor: Editor) -> list[str]:
 
 def _is_memory(memory: Memory, path: str) -> bool:
     """`undo` runs unasked, so it writes to no instructions, profile, settings or code."""
-    if path.lower().startswith("memory/") and path.endswith("/.gitignore") and ".." not in path:
+    is_for_git = path.endswith(("/.gitignore", "/.gitkeep"))
+    if path.lower().startswith("memory/") and is_for_git and ".." not in path:
         return True
     return memory.kind_of(path) not in (None, FileKind.INSTRUCTIONS, FileKind.PROFILE)
 

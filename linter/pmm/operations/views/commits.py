@@ -14,39 +14,36 @@ from pmm.memory.formats.layout import BRANCH_NOTES, FileKind
 from pmm.memory.history import session_number
 from pmm.memory.memory import Memory
 from pmm.system.notes import TERMINAL, SessionNotes
-from pmm.text.document import Document
 from pmm.wording import count, shorten, some_of
 
 _MOST = 100
 _LESSONS_OFFERED = 3
 
 
-class _Commit(NamedTuple):
+class Commit(NamedTuple):
     name: str
     subject: str
     paths: list[str]
 
 
 def commit_notices(memory: Memory) -> Iterator[str]:
-    handoff = memory.layout_document(FileKind.HANDOFF)
-    if not memory.git.top:
-        return
-    if handoff and memory.cached(session_number) > 1:
-        commits = _since(memory, handoff)
-        # Up to the one that brought the handoff into git.
-        later = list(takewhile(lambda commit: handoff.path not in commit.paths, commits))
-        if later:
-            number = count(len(later), "commit")
-            if len(later) == _MOST:
-                number += " or more"
-            subjects = [shorten(commit.subject, 60) for commit in later]
-            yield f"{number} since the last wrap-up: {some_of(subjects, 3)}"
-        yield from dict.fromkeys(_reverted_lessons(memory, commits))
+    commits, handoff = since_wrap_up(memory), memory.layout_files[FileKind.HANDOFF]
+    # Up to the one that brought the handoff into git.
+    if later := list(takewhile(lambda commit: handoff not in commit.paths, commits)):
+        number = count(len(later), "commit")
+        if len(later) == _MOST:
+            number += " or more"
+        subjects = [shorten(commit.subject, 60) for commit in later]
+        yield f"{number} since the last wrap-up: {some_of(subjects, 3)}"
+    yield from reverted_lessons(memory, commits)
     yield from _until_mended(memory)
 
 
-def _since(memory: Memory, document: Document) -> list[_Commit]:
-    """The commits after the handoff was written, newest first."""
+def since_wrap_up(memory: Memory) -> list[Commit]:
+    """Newest first."""
+    document = memory.layout_document(FileKind.HANDOFF)
+    if not document or not memory.git.top or memory.cached(session_number) == 1:
+        return []
     handoff, after = read_handoff(document.text), []
     if handoff.commit:
         after = [f"^{handoff.commit}"]
@@ -57,19 +54,21 @@ def _since(memory: Memory, document: Document) -> list[_Commit]:
     options = (f"-{_MOST}", "--ignore-missing", "--no-merges", "--name-only", "--relative")
     log = memory.git.text("log", *options, "--format=%x00%H%n%s", "HEAD", *after, "--", ".")
     entries = (f"{entry}\n".split("\n") for entry in log.split("\0")[1:])
-    return [_Commit(name, subject, paths) for name, subject, *paths in entries]
+    return [Commit(name, subject, paths) for name, subject, *paths in entries]
 
 
-def _reverted_lessons(memory: Memory, commits: list[_Commit]) -> Iterator[str]:
+def reverted_lessons(memory: Memory, commits: list[Commit]) -> list[str]:
     """Only where a subject speaks of a revert, since it takes a look at all lessons."""
     reverts = [commit for commit in commits if "revert" in commit.subject.lower()]
+    offers = []
     for commit in reverts[:_LESSONS_OFFERED]:
         if any(map(memory.kind_of, filter(None, commit.paths))):
             earlier = Memory(memory.tree, f"{commit.name}^", others=False)
             lost = [lesson for lesson in lost_lessons(earlier) if lesson.path in commit.paths]
             taken = reverted(earlier, lost)
-            for lesson in [lesson for lesson in lost if lesson in taken][:_LESSONS_OFFERED]:
-                yield "Since then, {}; {}.".format(*offer_back(earlier, lesson))
+            offers += [offer_back(earlier, lesson) for lesson in lost if lesson in taken]
+    said = (f"Since the last wrap-up, {what}; {how}." for what, how in dict.fromkeys(offers))
+    return list(said)[:_LESSONS_OFFERED]
 
 
 def _until_mended(memory: Memory) -> list[str]:

@@ -115,7 +115,10 @@ def past_rows(memory: Memory) -> Iterator[LooseEnd]:
     for row, day in deadlines(memory):
         if day and _age(memory, day) > QUIET_DAYS and not row.id and "context" in row.cells:
             said = f"{shorten(row.title, 100)}: {day} is long past ({row.cell('context')})."
-            command = how_to("remember", text="| NAME | CELLS |", file=row.path.partition("/")[2])
+            file = memory.file(row.path)
+            assert file
+            home = file.item_at(row.line).home
+            command = how_to("remember", text="| NAME | CELLS |", file=home.partition("/")[2])
             key = key_for(f"{row.title} {day}")
             yield LooseEnd(key, "past-date", [said], f"Ask for the next date. Then {command}")
 
@@ -173,8 +176,8 @@ def without_cues(memory: Memory) -> Iterator[LooseEnd]:
         is_plain = item.form is BlockKind.BULLET and not item.parts and len(item.text) < 300
         if not is_plain or item.kind is ItemKind.DECISION or read_cues(item.written):
             continue
-        if item.path.startswith(folders) and item.path not in loaded:
-            text, file = one_line(masked(item).text), item.path.partition("/")[2]
+        if item.home.startswith(folders) and item.home not in loaded:
+            text, file = one_line(masked(item).text), item.home.partition("/")[2]
             said = "Without cue words, only its own words bring this back. Give some that it lacks:"
             command = how_to("remember", text=text, file=file, when="CUE, WORDS")
             yield LooseEnd(key_for(item.key), "no-cues", [said], command)
