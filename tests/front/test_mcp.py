@@ -126,6 +126,8 @@ def test_two_chats_dont_lose_each_others_handoff(tools):
 
 def test_the_read_only_tools_change_nothing_and_name_no_command(project, tools):
     project.write("memory/sales/extra.md", "[gone](gone.md)\n").add_active("| ot-9 | Odd | |\n")
+    project.append("CLAUDE.md", "\n| Task Type | Workspace | Load Path |\n|---|---|---|\n")
+    project.append("CLAUDE.md", "".join(f"| job {n} | w{n} | `NOW.md` |\n" for n in range(30)))
     before, search = project.snapshot(), definitions(["one"])[1]
     for action in search["inputSchema"]["properties"]["action"]["enum"]:
         assert tools.ok("search", action=action, file="NOW.md" * (action == "read"))
@@ -282,6 +284,14 @@ def test_set_up_keeps_what_is_there_and_can_be_repeated(empty):
     assert "already" in tools.ok("set_up", name="Other") and empty.snapshot() == before
     assert empty.read("menu.txt") == "Soup" and empty.rules() == []
     assert not (empty.path / ".github").exists()
+
+
+def test_set_up_can_take_the_way_out_that_a_refusal_names(empty):
+    tools = Tools(empty.write("NOW.md", "---\npermalink: /now\n---\nWhat I am up to\n"))
+    layout = re.search(r"layout=([\w-]+)", tools.refused("set_up", name="Site"))[1]
+    tools.ok("set_up", name="Site", layout=layout)
+    tools.ok("close", title="A", now="Next: the footer")
+    assert "the footer" in tools.ok("wake", request="Hello") and "up to" in empty.read("NOW.md")
 
 
 def test_view_opens_the_page(tools, monkeypatch):

@@ -52,6 +52,15 @@ def test_their_settings_are_extended_and_then_given_back(empty):
     assert {name: json.loads(empty.read(name)) for name in for_others(empty)} == theirs
 
 
+@pytest.mark.parametrize("text", ['\ufeff{\r\n\t"ui": "é"\r\n}\r\n', '{"ui": "é"}', "", "\n"])
+def test_settings_as_editors_save_them(empty, text):
+    empty.write(GEMINI, text).write(CODEX, text).ok("init", ".", "agents_md=yes")
+    for name in (CODEX, GEMINI):
+        after = empty.read(name)
+        assert "SessionEnd" in json.loads(after.lstrip("\ufeff"))["hooks"]
+        assert [mark for mark in "\ufeff\r\té" if (mark in after) != (mark in text)] == []
+
+
 def test_one_file_name_becomes_a_list(empty):
     empty.write(GEMINI, '{"context": {"fileName": "MINE.md"}}').ok("init", ".", "agents_md=yes")
     assert {"MINE.md", "CLAUDE.md"} < set(json.loads(empty.read(GEMINI))["context"]["fileName"])

@@ -5,7 +5,7 @@ from typing import Any
 
 from click import style
 
-from pmm.commands import in_short
+from pmm.commands import in_short, names_tools
 from pmm.memory.history import session_number
 from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call, Result, result_of
@@ -37,13 +37,14 @@ def _text(memory: Memory) -> str:
     due = deadlines(memory)
     others = [f"  {thread_line(t, _WIDTH - 2)}" for t in threads if not deadline_of(t)]
     routes = gauges.route_loads(memory)
+    in_full = in_short("route list") if names_tools.get() else "--format json"
     sections = {
         "Due": _first(_due_rows(due), f"`{in_short('thread list --due')}` shows them"),
         count(len(others), "other open thread" if due else "open thread"): _first(
             others, f"`{in_short('thread list')}` shows them"
         ),
         "Budgets, and what loads at start": _file_rows(memory),
-        "Added by each route": _first(_route_rows(routes), "`--format json` shows them"),
+        "Added by each route": _first(_route_rows(routes), f"`{in_full}` shows them"),
     }
     blocks = [style(f"Session {memory.cached(session_number):,}", bold=True)]
     blocks += [

@@ -124,7 +124,8 @@ def _set_up() -> Data:
         "contracts'). Or give an action: a route's takes name, with its tasks in text; "
         "view opens the memory in the user's browser; erase destroys text in every copy.",
         {"name": _TEXT, "preset": {"enum": list(PRESETS)}, "text": _TEXT}
-        | {"action": _actions("set_up"), "confirm": {"type": "boolean"}},
+        | {"action": _actions("set_up"), "confirm": {"type": "boolean"}}
+        | {"layout": _text("Only if a refusal names one")},
         destructiveHint=True,
     )
 

@@ -47,7 +47,7 @@ USES = {
     "thread close": Use("close_thread", "id=thread_id resolution"),
     "thread reopen": Use("reopen_thread", "id=thread_id"),
     "thread renumber": Use("renumber_thread", "id=thread_id", "text=title"),
-    "init": Use("set_up", takes="name=project_name preset text=routes"),
+    "init": Use("set_up", takes="name=project_name preset layout text=routes"),
     "route add": Use("add_route", "name text=tasks"),
     "route remove": Use("remove_route", "name"),
     "view": Use("view"),
