@@ -13,7 +13,7 @@ import time_machine
 
 from chat import chatting
 from machines import needs_links
-from pmm.commands import TOOLS
+from pmm.commands import TOOLS, how_to
 from pmm.front.cli.main import cli
 from pmm.front.mcp.definitions import definitions
 from pmm.front.mcp.tools import answer, by_name
@@ -272,6 +272,7 @@ def test_projects_keep_their_own_secrets_and_format(generated, tmp_path):
     told += tools.ok("search", action="read", file="MEMORY.md", project="one")
     assert "The door takes" in told and "123456" not in told and TOKEN not in told
     assert "123456" in tools.ok("search", words="door", project="other")
+    assert ".pmm/run" in how_to("wake")  # nothing of a call outlives it
     other.replace("pmm.toml", "format = 1", "format = 99")
     assert "format 99" in tools.refused("remember", text="x", project="other")
     assert "format 99" in tools.refused("wake", request="Hello", project="other")

@@ -7,7 +7,7 @@ import pytest
 
 from agent_harness import AGENTS, run_agent
 from claude_harness import why_unavailable
-from support import run, wrap_up
+from support import LOG, run, wrap_up
 
 pytestmark = pytest.mark.slow
 
@@ -45,6 +45,7 @@ def test_memory_arrives_once_and_a_wrap_up_is_clean(agent, project):
     tools, form = AGENTS[agent], wrap_up("Clay", "Next: order clay")
     steps = [
         tools.write(project.path / "order.txt", "One pallet"),
+        tools.shell(".pmm/run thread add 'Sieve the slip'"),
         tools.write(project.path / ".pmm/inbox/wrap-up.toml", form),
         tools.shell(".pmm/run close .pmm/inbox/wrap-up.toml"),
     ]
@@ -54,6 +55,8 @@ def test_memory_arrives_once_and_a_wrap_up_is_clean(agent, project):
     assert {text: told[0].count(text) for text in once} == dict.fromkeys(once, 1)
     assert re.search(r"close(/SKILL.md|</name>)", told[0])
     assert "Session 2 saved" in told[-1] and "order clay" in project.read("NOW.md")
+    # Only if both commands knew their session:
+    assert "Sieve the slip" in project.read(LOG).partition("| Clay\n")[2].partition("\n#")[0]
     assert UNFINISHED not in project.ok("wake") + project.all_text()
     assert "pmm-" not in project.git("status", "--porcelain").stdout
 
