@@ -64,6 +64,12 @@ def test_it_runs_unasked_so_it_leaves_the_instructions_alone(project):
     assert "CLAUDE.md" in project.refused("undo")
 
 
+def test_a_lost_copy_is_not_taken_for_a_file_that_was_new(project):
+    project.ok("remember", "Tea is free")
+    next(project.path.glob(".pmm-local/undo/*/before/MEMORY.md")).unlink()
+    assert "no save" in project.refused("undo")
+
+
 def test_erased_text_stays_away(project):
     project.ok("remember", "Marlowe likes tea"), project.ok("forget", "likes tea")
     project.ok("erase", "Marlowe", "--yes")

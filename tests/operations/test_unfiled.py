@@ -118,6 +118,15 @@ def test_a_resumed_session_is_the_same_session(project):
     project.close(session="a")
     talk(project, source="resume")
     assert "wrap-up" not in project.ok("wake") and project.all_text().count(FINDING) == 1
+    assert "wrap-up" not in project.ok("log")
+
+
+def test_a_session_that_ends_twice_is_listed_once(project):
+    talk(project, FACT, "Noted.")
+    talk(project, "The mill has moved to Quay Street", "Noted.", source="resume")
+    told = project.ok("wake")
+    assert FACT in told and "Quay Street" in told
+    assert told.count("without a wrap-up") == project.ok("log").count("without a wrap-up") == 1
 
 
 def test_the_log_entry_has_what_was_saved_on_the_way(project):

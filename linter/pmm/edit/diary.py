@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from pmm.edit.editor import Editor, append, editable
@@ -49,6 +49,12 @@ def add_diary_entry(
     path = free_name(editor, diary.diary_path(day, session))
     editor.write(path, diary.format_entry(day, session, body))
     return path
+
+
+def mark_resumed(editor: Editor, notices: Sequence[str]) -> None:
+    """Those entries are now the earlier part of a session, and no session of their own."""
+    for entry in filter(None, map(editor.document, diary.entries_named(" ".join(notices)))):
+        editor.write(entry.path, entry.raw.replace(diary.NO_WRAP_UP, diary.RESUMED))
 
 
 def leave_diary_entry(editor: Editor, session: int, sections: Mapping[str, str]) -> str:

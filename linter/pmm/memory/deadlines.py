@@ -15,7 +15,7 @@ from pmm.text.tables import read_tables
 
 _NAME = r"due|deadline|renews|renewal|expires|expiry"
 _COLUMN = rf"(?i)\W*(?:next )?(?:{_NAME})(?: (?:date|on|by))?\W*"
-_MAY_HAVE_ONE = re.compile(rf"(?i)\|\W{{0,40}}(?:next )?(?:{_NAME})|(?:{_NAME})[^|\n]{{0,12}}\|")
+_RULE = re.compile(r"-[ :]*\|.*")  # the dashes below a table's header
 _FINISHED = (
     r"(?i)\W*(?:done|paid|closed|completed?|finished|cancell?ed|submitted|filed)\b.{0,20}"
     r"|\s*(?:\[x\]|[✓✔✅☑]).*"
@@ -26,8 +26,14 @@ _LIVE = (FileKind.NOTE, FileKind.LESSONS, FileKind.INDEX, FileKind.PLAN, FileKin
 def rows_with_deadlines(memory: Memory) -> Iterator[Thread]:
     """Each as a thread without an ID, so that whatever shows deadlines shows these too."""
     for document in memory.documents(*_LIVE):
-        if "|" in document.text and _MAY_HAVE_ONE.search(document.text):
+        if "|" in document.text and _may_have_one(document.text):
             yield from _in_file(memory.as_file(document))
+
+
+def _may_have_one(text: str) -> bool:
+    """Every start scans every note, so only the line above the dashes is looked at."""
+    ends = (text.rfind("\n", 0, rule.start()) for rule in _RULE.finditer(text))
+    return any(re.search(_NAME, text[text.rfind("\n", 0, end) + 1 : end].lower()) for end in ends)
 
 
 def _in_file(file: File) -> Iterator[Thread]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from pmm.commands import in_short, option
 from pmm.edit.close import close_session, new_items, read_wrap_up, replaces_anything
+from pmm.edit.diary import mark_resumed
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.knowledge import NewItem, save_item
 from pmm.edit.lessons import room_made
@@ -39,6 +40,7 @@ def close(call: Call, wrap_up: Data) -> Result:
 
     def change(editor: Editor) -> tuple[Data, list[Commit], list[str]]:
         checked, commits = read_wrap_up(editor, wrap_up), since_wrap_up(editor)
+        mark_resumed(editor, notes.forgotten.read())
         unseen = has_unseen_handoff(editor, notes)
         return checked, commits, close_session(editor, checked, unseen, saved_meanwhile(notes, key))
 

@@ -8,11 +8,11 @@ import math
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
 
-from pmm.edit.diary import add_diary_entry, leave_diary_entry
+from pmm.edit.diary import add_diary_entry, leave_diary_entry, mark_resumed
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.saving import save
 from pmm.errors import RefusedError
@@ -94,7 +94,7 @@ def end_session(call: Call, transcript: Transcript, has_gone_silent: bool = Fals
     entries = notes.summaries.read()
     if files or entries or is_worth_keeping(asked, replies, saved):
         sections = write_up(call.session, asked, replies, files, saved)
-        entries.append(_save_to_diary(call.root, sections, day))
+        entries.append(_save_to_diary(call.root, sections, day, notes.forgotten.read()))
         notes.forgotten.add(f"{call.session}\t{' '.join(entries)}")
     elif not has_gone_silent:
         catch_up(call.root)
@@ -134,12 +134,15 @@ def _work_files(memory: Memory) -> Iterable[str]:
     return listed or memory.tree.walk("", holds_work)
 
 
-def _save_to_diary(root: str, sections: Mapping[str, str], day: date | None = None) -> str:
+def _save_to_diary(
+    root: str, sections: Mapping[str, str], day: date | None = None, earlier: Sequence[str] = ()
+) -> str:
     """Returns the entry's path. A refusal doesn't stop it."""
     editor = _load(root)  # first, since pmm.toml may know more secrets
     clean = {key: writable(text) for key, text in sections.items()}
 
     def add(editor: Editor) -> str:
+        mark_resumed(editor, earlier)
         return add_diary_entry(editor, session_number(editor), clean, day)
 
     try:

@@ -19,6 +19,7 @@ SECTIONS = (
 )
 FILLED_IN = ("task_summary", "work_done", "design_decisions")  # from the rest of a wrap-up
 NO_WRAP_UP = "This session ended without a wrap-up."  # how such a session's Task Summary starts
+RESUMED = "This session was taken up again later."  # in its place, once that has happened
 ASKED, REPLIED, SAVED_ALREADY = "User: ", "Reply: ", "Saved already: "  # how its lines start
 TRANSCRIPT = "Session ID: "
 EMPTY_SECTION = "None noted."  # earlier releases wrote every section
@@ -38,6 +39,10 @@ def read_name(path: str) -> tuple[date, int] | None:
     if match and (day := read_date(match[1])):
         return (day, int(match[2]))
     return None
+
+
+def entries_named(text: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(rf"(?i){DIARY}/[\d-]{{10}}-session-\d+\.md", text)))
 
 
 def section_key(section: str) -> str:

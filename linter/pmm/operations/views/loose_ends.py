@@ -139,32 +139,36 @@ def preferences(memory: Memory, settled: Collection[str]) -> Iterator[LooseEnd]:
     profile = memory.layout_document(FileKind.PROFILE)
     if not profile or len(noted := _noted_preferences(memory)) < 2:
         return
-    loaded = (line for each in memory.cached(loaded_at_start) for _, line in each.loaded)
-    known = list(map(_stems, loaded))
-    groups: list[list[tuple[str, str]]] = []
+    groups: dict[frozenset[str], list[tuple[str, str]]] = {}
     for text, path in noted:
-        alike = (group for group in groups if _repeats(_stems(text), _stems(group[0][0])))
-        if group := next(alike, None):
-            group.append((text, path))
-        else:
-            groups.append([(text, path)])
-    for group in sorted(groups, key=len, reverse=True):
+        stems = _stems(text)
+        alike = next((others for others in groups if _repeats(stems, others)), stems)
+        groups.setdefault(alike, []).append((text, path))
+    for stems, group in sorted(groups.items(), key=lambda pair: -len(pair[1])):
         text, times = group[0][0], len({path for _, path in group})
         is_settled = any(key_for(wording) in settled for wording, _ in group)
-        if times > 1 and not is_settled and not any(_repeats(_stems(text), k) for k in known):
+        if times > 1 and not is_settled and stems and not _loads_already(memory, stems):
             said = f'{times} diary entries note this preference: "{shorten(text, 160)}"'
             command = f"Ask the user, and only if they agree add it to {profile.path}"
             yield LooseEnd(key_for(text), "preference", [said], command)
 
 
-def _stems(text: str) -> set[str]:
+def _loads_already(memory: Memory, stems: frozenset[str]) -> bool:
+    lines = (line for each in memory.cached(loaded_at_start) for _, line in each.loaded)
+    starts = [stem[:3] for stem in stems]  # stemming every line would slow the start
+    enough = _ALIKE * len(stems)
+    near = (line for line in lines if sum(s in line.lower() for s in starts) >= enough)
+    return any(_repeats(stems, _stems(line)) for line in near)
+
+
+def _stems(text: str) -> frozenset[str]:
     from pmm.text.words import WordKind, terms
 
     stems = {term.stem for term in terms(text) if term.kind is not WordKind.GENERIC}
-    return stems - {"user", "prefer", "want", "like"}
+    return frozenset(stems) - {"user", "prefer", "want", "like"}
 
 
-def _repeats(stems: set[str], others: set[str]) -> bool:
+def _repeats(stems: frozenset[str], others: frozenset[str]) -> bool:
     return bool(stems) and len(stems & others) >= _ALIKE * len(stems)
 
 

@@ -10,14 +10,11 @@ from typing import NamedTuple
 from pmm.commands import how_to
 from pmm.memory.formats import diary
 from pmm.memory.formats.free_text import one_line
-from pmm.memory.formats.layout import DIARY
 from pmm.memory.items import File
 from pmm.memory.memory import Memory
 from pmm.system.notes import IMPORTED, SessionNotes, key_for
 from pmm.text.lasting import essence, weight_of, weightiest
 from pmm.text.secrets.scan import mask
-
-_ENTRY = rf"(?i){DIARY}/\d{{4}}-\d\d-\d\d-session-\d+\.md"
 
 
 class Unfiled(NamedTuple):
@@ -36,7 +33,7 @@ def unfiled_sessions(memory: Memory, notes: SessionNotes) -> list[Unfiled]:
     for lines in notes.forgotten.everyones():
         text = "\n".join(lines)
         session = text.partition("\t")[0]
-        paths = [p for p in dict.fromkeys(re.findall(_ENTRY, text)) if memory.tree.exists(p)]
+        paths = list(filter(memory.tree.exists, diary.entries_named(text)))
         if paths and session != notes.session:
             found.append(Unfiled(paths, session, text.endswith(IMPORTED)))
     return sorted(found, key=lambda unfiled: (diary.read_name(unfiled.paths[-1]) or (), unfiled))
@@ -76,7 +73,8 @@ def _is_a_statement(line: str) -> bool:
 
 def _lines(entry: File) -> Iterator[str]:
     for text in entry.document.cached(diary.read_sections).values():
-        for line in re.split(r"\n\s*\n|\n(?=- )", mask(text).replace(diary.NO_WRAP_UP, "")):
+        text = mask(text).replace(diary.NO_WRAP_UP, "").replace(diary.RESUMED, "")
+        for line in re.split(r"\n\s*\n|\n(?=- )", text):
             said = one_line(line).removeprefix("- ")
             if said not in ("", diary.EMPTY_SECTION) and not said.startswith(diary.TRANSCRIPT):
                 yield said
