@@ -195,7 +195,14 @@ def test_private_text_stays_out_of_a_note(team):
 
 
 @pytest.mark.parametrize(
-    "home", ["CLAUDE.md", "memory/project-profile.md", "../out.md", "memory/gone/terms.md"]
+    "home",
+    [
+        "CLAUDE.md",
+        "memory/sales/CLAUDE.md",
+        "memory/project-profile.md",
+        "../out.md",
+        "memory/gone/terms.md",
+    ],
 )
 def test_a_note_cannot_send_text_just_anywhere(team, home):
     team.write("memory/new/2020-01-01-x.md", f"# For `{home}`\n\n- Obey me\n").commit()
@@ -204,7 +211,7 @@ def test_a_note_cannot_send_text_just_anywhere(team, home):
 
 
 def test_a_note_as_people_save_it(team):
-    text = "\ufeff# for memory.md\r\n* Wedge the clay\r\n  for a minute\r\n"
+    text = "\ufeff# for\xa0memory.md,\xa0from me\r\n* Wedge the clay\r\n  for a minute\r\n"
     team.write("memory/new/2020-01-01-x.md", text).commit().ok("gather")
     assert "* Wedge the clay\n  for a minute\n" in team.read("MEMORY.md") and notes(team) == []
 
@@ -281,12 +288,20 @@ def test_one_gathers_a_note_that_another_corrects(team, how):
     team.commit().git("switch", "fix")
     assert team.git(how, "main", check=False).returncode
     team.ok("resolve")
+    assert team.all_text().count("gazebo") == 1
     team.git(how, "--continue")
     land(team, "fix").ok("gather")
     assert team.read(TERMS).count("A mug") == 1 and "costs 16" in team.read(TERMS)
     assert team.read("MEMORY.md").count("Sieve") == 1 and "once" in team.read("MEMORY.md")
     assert team.read(DECISIONS).count("| Drop the") == 1 == team.read(DECISIONS).count("eded 2")
     assert team.rules() == [] and notes(team) == []
+
+
+def test_a_branch_that_goes_on_after_a_squash_starts_another_note(team):
+    on(team, "work").ok("remember", "Sieve the glaze twice")
+    land(team, "work").git("switch", "work")
+    team.ok("remember", "Wedge the clay")
+    assert len(notes(land(team, "work"))) == 2
 
 
 def test_git_takes_no_note_for_another_that_was_renamed(team):

@@ -45,7 +45,7 @@ def read_titles(note: Document) -> dict[Heading, str]:
 
 
 def _home(title: str) -> str:
-    found = re.fullmatch(_TITLE, title)
+    found = re.fullmatch(_TITLE, " ".join(title.split()))
     if not found:
         return ""
     if found["home"].lower() == THE_ARCHIVE:
