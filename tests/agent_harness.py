@@ -30,7 +30,7 @@ class Codex:
     command = "codex exec --dangerously-bypass-hook-trust --skip-git-repo-check"
 
     def shell(self, line):
-        return ["exec_command", {"cmd": line}]
+        return ["exec_command", {"cmd": line, "yield_time_ms": 30_000}]
 
     def write(self, path, text):
         added = "".join(f"+{line}\n" for line in text.splitlines())
@@ -96,7 +96,7 @@ class Copilot:
     command = "copilot --allow-tool shell(.pmm/run:*) --allow-tool write --prompt"
 
     def shell(self, line):
-        return ["bash", {"command": line, "description": "Run it"}]
+        return ["bash", {"command": line, "description": "Run it", "initial_wait": 120}]
 
     def write(self, path, text):
         return ["create", {"path": str(path), "file_text": text}]
