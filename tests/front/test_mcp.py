@@ -186,6 +186,16 @@ def test_a_chat_files_a_session_that_had_no_wrap_up(project, tools):
     assert "Acme pays 40" not in tools.ok("wake", request="Hello")
 
 
+def test_a_price_that_changed_within_a_chat_is_not_told_to_the_next(tools):
+    tools.ok("remember", text="Catering: 18 a head", file="sales/terms.md")
+    tools.ok("remember", text="Catering: 21 a head", replaces="Catering: 18")
+    tools.ok("remember", text="Delivery: 5 a mile", file="sales/terms.md")
+    fact = {"file": "sales/terms.md", "text": "Delivery: 7 a mile", "replaces": "Delivery: 5"}
+    tools.ok("close", title="Prices", now="Next: menus", facts=[fact])
+    told = tools.ok("wake", request="Hello")
+    assert "21 a head" in told and "18 a head" not in told and "5 a mile" not in told
+
+
 def test_undo_takes_back_a_tools_save(project, tools):
     before = project.snapshot()
     tools.ok("remember", text="Globex: 90 a day", replaces="Globex: 900")

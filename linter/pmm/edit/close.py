@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 from typing import Any
 
@@ -25,10 +25,13 @@ from pmm.memory.formats.wrap_up import FIELDS, Field, Shape, fields_for, schema
 from pmm.memory.history import archived_documents, log_may_quote, session_number
 from pmm.memory.items import ItemKind
 from pmm.memory.memory import Memory
+from pmm.memory.replaced import Replaced
 from pmm.system.cache import short_hash
 from pmm.wording import count, shorten
 
 _KINDS = {"lessons": ItemKind.LESSON, "facts": ItemKind.FACT, "decisions": ItemKind.DECISION}
+
+_LONGEST_SESSION = timedelta(days=31)
 
 
 def read_wrap_up(memory: Memory, data: Data) -> Data:
@@ -121,7 +124,9 @@ def close_session(
         done += _keep_knowledge(editor, wrap_up)
         done += _keep_diary(editor, wrap_up, session)
     if form := editor.layout.log:
-        done += _keep_log(editor, form, _with_earlier(said, meanwhile), repeated)
+        done += _keep_log(
+            editor, form, _with_earlier(said, _still_true(editor, meanwhile)), repeated
+        )
     if not repeated:
         body = handoff_body(editor, wrap_up["now"], wrap_up.get("open_questions"))
         done += replace_handoff(editor, old, body, title, fingerprint, unseen)
@@ -153,6 +158,15 @@ def _in_one_line_each(memory: Memory, wrap_up: Data) -> dict[str, str]:
         path = decision_file(memory, NewItem(ItemKind.DECISION, **keys))
         decisions.append(text if log_may_quote(memory, path) else f"one in {path}")
     return {"worked_on": wrap_up["title"], **said, "decisions": "; ".join(decisions)}
+
+
+def _still_true(editor: Editor, saved: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Beside its successor in one entry, a replaced price would seem to hold as well."""
+    if not saved:
+        return []
+    retired = Replaced(editor, since=editor.today - _LONGEST_SESSION).items
+    ended = {shorten(old.title, 200) for old in retired}
+    return [(field, text) for field, text in saved if text not in ended]
 
 
 def _with_earlier(said: dict[str, str], meanwhile: Sequence[tuple[str, str]]) -> dict[str, str]:
