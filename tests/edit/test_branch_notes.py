@@ -360,7 +360,7 @@ def test_a_reverted_lesson_is_offered_back_whatever_the_revert_is_called(team):
     assert "remember 'Sieve the glaze twice'" in in_the_pull_request[0]["help"]
     assert team.ok("wake").count("a revert took away the lesson 'Sieve the glaze twice'") == 1
     assert "a revert took away" in team.close("Back") and "a revert" not in team.close("Later")
-    assert land(team, "back").findings("--base", "HEAD~1") == in_the_pull_request
+    assert "lost-entry" in land(team, "back").ok("lint", "--base", "HEAD~1")  # only as a warning
 
 
 def test_deleting_a_note_while_its_code_stays_is_no_revert(team):

@@ -356,7 +356,7 @@ class Walk:
         self.project.commit().git("switch", "-c", branch)
         facts = [{"file": "sales/terms.md", "text": text} for text in (self.text(), f"{old} is so")]
         self.wrap_up(lessons=[self.text()], facts=[*facts, {"file": MINE, "text": secret}])
-        self.pmm("remember", self.text(), "--replaces", f"{old} is so")
+        self.pmm("remember", "--replaces", f"{old} is so", "--", self.text())
         self.pmm("forget", secret)
         self.project.commit().git("switch", "main")
         self.project.git("merge", branch)

@@ -21,7 +21,7 @@ from pmm.memory.items import RECORDS, File, Item, ItemKind, contents_of
 from pmm.memory.memory import Memory, documents_at
 from pmm.memory.series import all_threads
 from pmm.system.git import Git
-from pmm.system.reverts import undone_commits
+from pmm.system.reverts import speaks_of_a_revert, undone_commits
 from pmm.text.blocks import BlockKind, sentences, without_bullet
 from pmm.text.compare import words_of
 from pmm.text.document import Document
@@ -88,6 +88,8 @@ def lost_entries(memory: Memory) -> list[Item]:
     """The threads, log entries and decisions that are gone, each in its earlier file."""
     missing = _missing(memory, _ENTRIES)
     taken_back = reverted(memory, missing)
+    if taken_back and not speaks_of_a_revert(memory.git, base_commit(memory)):
+        taken_back = set()  # deleting all that a commit added may as well be a slip
     lost = [item for item in missing if item not in taken_back]
     for dropped, kept in dropped_threads(memory):
         assert dropped.thread

@@ -1,4 +1,4 @@
-"""Tells a revert by what it changes. Its message is no guide, since a squash may replace that."""
+"""Tells a revert by what it changes. Its message can't decide: a squash may replace that."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -14,6 +14,11 @@ def undone_commits(git: Git, base: str, lines: Collection[tuple[str, int]]) -> l
     blamed = {path: git.text(*blame, path).split("\n") for path in {path for path, _ in lines}}
     commits = {row.partition(" ")[0] for path, n in lines for row in blamed[path][n - 1 : n]}
     return [commit for commit in sorted(commits) if _is_undone(git, commit, base)]
+
+
+def speaks_of_a_revert(git: Git, base: str) -> bool:
+    search = ("-1", "--format=%h", "-i", "--grep=revert", f"{base}..HEAD")
+    return bool(git.text("log", *search) or git.commit("REVERT_HEAD"))
 
 
 def _is_undone(git: Git, commit: str, base: str) -> bool:

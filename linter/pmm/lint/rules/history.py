@@ -60,10 +60,11 @@ def lost_entry(memory: Memory) -> Iterator[Problem]:
 
     Instead: run `lint --fix` to restore it. To erase it on purpose, write `[removed]` as its text.
     """
+    taken_back = reverted(memory, memory.cached(lost_entries))
     for item in memory.cached(lost_entries):
         fix = in_short("lint --fix")
         how = f"`{fix}` restores it; to erase it, keep it with the text `[removed]`"
-        yield _loss(memory, item, how)
+        yield _loss(memory, item, how)._replace(advisory=item in taken_back)
 
 
 @rule(WARNING, whole_file=True)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pmm.commands import in_short
 from pmm.lint.rule import ERROR, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.ids import THREAD_PREFIX, Mention, find_mentions, thread_id
-from pmm.memory.formats.layout import SESSIONS
+from pmm.memory.formats.layout import SESSIONS, FileKind
 from pmm.memory.formats.threads import read_threads, thread_tables
 from pmm.memory.memory import Memory
 from pmm.memory.series import (
@@ -225,7 +225,9 @@ def _mentions_past_the_end(
                 and _may_mention(memory, document, series, homes)
                 and _is_meant_as_an_id(document, series, mention)
             ):
-                yield document, mention
+                item = memory.as_file(document).item_at(document.line_at(mention.start))
+                if item.file.kind is not FileKind.RETIRED:  # which a branch's note may hold
+                    yield document, mention
 
 
 def _may_mention(memory: Memory, document: Document, series: Series, homes: set[str]) -> bool:
