@@ -1,10 +1,11 @@
-"""`upgrade`, from this release to a later one and from the real 0.1.0 to this one."""
+"""`upgrade`, from this release to a later one and from the real 0.1.0 and 0.2.0 to this one."""
 
 import json
 import os
 import shutil
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 
@@ -19,7 +20,7 @@ from support import REPOSITORY, Folder, run, sweep, wrap_up
 SETTINGS = ".claude/settings.json"
 WAKE = ".claude/skills/wake/SKILL.md"
 WORKFLOW = ".github/workflows/memory.yml"
-FIRST_RELEASE = "d07a806"
+RELEASES = {"0.1.0": "d07a806", "0.2.0": "2ecea8a"}
 
 
 @pytest.fixture
@@ -92,14 +93,11 @@ def test_a_link_in_place_of_the_loose_package_is_not_emptied(make):
     assert project.read("src/app.py") == "Mine"
 
 
-@pytest.fixture(scope="module")
-def old_pmm(tmp_path_factory):
-    """Runs release 0.1.0, taken from this repository's history."""
-    pytest.importorskip("filelock", reason="0.1.0 needs filelock")
-    folder = tmp_path_factory.mktemp("release")
-    archive = ["git", "archive", "-o", folder / "old.zip", FIRST_RELEASE]
+def released(version, folder):
+    """Runs that release, taken from this repository's history."""
+    archive = ["git", "archive", "-o", folder / "old.zip", RELEASES[version]]
     if run(*archive, cwd=REPOSITORY, check=False).returncode:
-        pytest.skip("this clone is shallow, so it lacks release 0.1.0")
+        pytest.skip(f"this clone is shallow, so it lacks release {version}")
     with zipfile.ZipFile(folder / "old.zip") as release:
         release.extractall(folder)
 
@@ -107,8 +105,19 @@ def old_pmm(tmp_path_factory):
         env = {"PYTHONPATH": str(folder / "linter")}
         return run(sys.executable, "-m", "pmm", *arguments, cwd=project.path, env=env, **options)
 
-    assert pmm(Folder(folder), "--version").stdout == "pmm 0.1.0\n"
+    assert pmm(Folder(folder), "--version").stdout == f"pmm {version}\n"
     return pmm
+
+
+@pytest.fixture(scope="module")
+def old_pmm(tmp_path_factory):
+    pytest.importorskip("filelock", reason="0.1.0 needs filelock")
+    return released("0.1.0", tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def second_pmm(tmp_path_factory):
+    return released("0.2.0", tmp_path_factory.mktemp("release"))
 
 
 OLD_WRAP_UPS = {
@@ -174,3 +183,44 @@ def test_a_hook_that_the_user_took_out_of_the_first_release_stays_out(old_pmm, e
     empty.ok("upgrade")
     hooks = json.loads(empty.read(SETTINGS))["hooks"]
     assert "PostToolUse" not in hooks and "UserPromptSubmit" in hooks
+
+
+@pytest.mark.parametrize("sharing", sweep(["shared", "private"], quick=1))
+@pytest.mark.parametrize("layout", sweep(OLD_WRAP_UPS, quick=1))
+def test_a_project_of_the_second_release_opens_whole(second_pmm, empty, layout, sharing):
+    project, old = empty.commit(), partial(second_pmm, empty)
+    old("init", ".", "--no-input", f"layout={layout}", f"sharing={sharing}", "agents_md=yes")
+    old("close", "-", input=wrap_up("One", "Quote Initech", **OLD_WRAP_UPS[layout]))
+    old("remember", "The day rate is 900")
+    old("remember", "The day rate is 1,050", "--replaces", "is 900")
+    if layout == "full":
+        old("thread", "add", "Renew the licence", "--due", "2020-06-30")
+    old("close", "--title", "Two", "--now", "Invoice Umbrella")
+    for name, more in (("SessionStart", {}), ("UserPromptSubmit", {"prompt": "Hooli has moved"})):
+        old("hook", input=json.dumps({"hook_event_name": name, "session_id": "old"} | more))
+    edit = {"session_id": "old", "tool_name": "Write", "tool_input": {"file_path": "app.py"}}
+    for name in ("PostToolUse", "SessionEnd"):
+        old("hook", input=json.dumps({"hook_event_name": name} | edit))
+    before = project.commit().snapshot()
+
+    def assert_whole():
+        briefing = project.ok("wake")
+        assert "Invoice Umbrella" in briefing and "Hooli has moved" in briefing
+        assert ("Renew the licence" in briefing) == (layout == "full")
+        assert "Quote Initech" in project.ok("search", "initech")
+        assert "pays late" in project.ok("search", "globex")
+        rates = json.loads(project.ok("search", "day rate", "--format", "json"))["results"]
+        assert [hit["text"] for hit in rates if "900" in hit["text"] and not hit["retired"]] == []
+        assert any("1,050" in hit["text"] and not hit["retired"] for hit in rates)
+        assert project.rules() == []
+
+    assert_whole()
+    assert "kept" not in project.ok("upgrade")
+    after = project.snapshot()
+    ours = (".pmm/", ".claude/", ".github/", "CLAUDE.md", "AGENTS.md")
+    assert [n for n in before if not n.startswith(ours) and after[n] != before[n]] == []
+    assert project.read(SETTINGS).count('"SessionStart"') == 1 and ".codex/hooks.json" in after
+    assert "up to date" in project.ok("upgrade")
+    assert_whole()
+    project.close()
+    assert project.rules() == []
