@@ -18,6 +18,7 @@ PACKAGE = REPOSITORY / "linter/pmm"
 
 def test_the_zip_holds_the_source_and_nothing_else():
     listed = run("git", "ls-files", "-co", "--exclude-standard", cwd=PACKAGE).stdout.splitlines()
+    listed = [name for name in listed if not name.startswith("front/mcp/")]
     source = {f"pmm/{n}": (PACKAGE / n).read_bytes() for n in listed if (PACKAGE / n).exists()}
     with zipfile.ZipFile(io.BytesIO(bundle.bundle_files()[bundle.ARCHIVE])) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == source

@@ -16,6 +16,7 @@ from pmm.system.cache import cache_path
 ARCHIVE = ".pmm/pmm.zip"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_LEFT_OUT = ("template/", "front/mcp/")  # these need libraries that no project installs
 _UNIX, _READABLE_FILE = 3, 0o100644
 
 # These lines keep the project's own git settings, linters and formatters off the bundle.
@@ -58,7 +59,7 @@ def _archive() -> bytes:
 
 def _is_source(path: Path) -> bool:
     stray = any(part.startswith(".") or part == "__pycache__" for part in path.parts)
-    return not stray and path.parts[0] != "template"
+    return not stray and not path.as_posix().startswith(_LEFT_OUT)
 
 
 def _source(name: str) -> bytes:
