@@ -15,16 +15,29 @@ from pmm.system.root import find_root
 from pmm.system.tree import UnreadableError, decode
 from pmm.text.document import Document
 
-# For `--help`: the everyday commands first.
-_ORDER = (
-    "init wake close remember forget undo thread search log status tidy view reflect route "
-    "lint explain gather resolve restore erase upgrade uninstall mcp hook"
-)
+_BY_PURPOSE = {
+    "Start": "init route",
+    "Each session": "wake remember forget thread undo close",
+    "Look things up": "search view status log reflect",
+    "Keep it sound": "tidy lint explain",
+    "Merge and repair": "gather resolve restore erase",
+    "Update or leave": "upgrade uninstall",
+    "For agents": "mcp hook",
+}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _ORDER.split()
+        return " ".join(_BY_PURPOSE.values()).split()
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for purpose, names in _BY_PURPOSE.items():
+            found = ((name, self.get_command(ctx, name)) for name in names.split())
+            with formatter.section(purpose):
+                formatter.write_dl(
+                    [(name.ljust(width), c.get_short_help_str(100)) for name, c in found if c]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name == "close":  # its flags are made from the table of a wrap-up's fields
@@ -150,7 +163,7 @@ def forget(words: tuple[str, ...]) -> None:
 
 @cli.command()
 def undo() -> None:
-    """Take back the last save, unless one of its files has changed since."""
+    """Take back the last save. It is refused if one of its files has changed since."""
     run("undo")
 
 
@@ -159,7 +172,7 @@ def undo() -> None:
 @click.option("--done", metavar="KEY...", help="These are fine or dealt with, and don't come back.")
 @format_option
 def tidy(more: tuple[str, ...], done: str | None, output: str) -> None:
-    """List what deserves a look, each with the command that settles it. No memory is changed."""
+    """List what deserves a look. Each point has the command that settles it."""
     if done is None:
         run("tidy", as_json=output == "json")
     else:
@@ -276,7 +289,7 @@ def reflect(period: tuple[str, ...]) -> None:
 
 @cli.group()
 def route() -> None:
-    """Edit the routing table, which tells Claude what to read for which task."""
+    """Say what Claude reads for which task. This edits the routing table."""
 
 
 @route.command("add")
@@ -340,14 +353,14 @@ def gather() -> None:
 
 @cli.command()
 def resolve() -> None:
-    """Settle git's conflicts and a sync service's copies, keeping both sides."""
+    """Settle git's conflicts and a sync service's copies. Both sides are kept."""
     run("resolve")
 
 
 @cli.command()
 @click.option("--discard", is_flag=True, help="Delete their copies instead, to start afresh.")
 def restore(discard: bool) -> None:
-    """Bring back private files that `git clean` or a switch of branches has taken."""
+    """Bring back private files that git has taken. `git clean` or a switch of branches can."""
     run("restore", discard=discard)
 
 
@@ -387,7 +400,7 @@ def uninstall() -> None:
 @cli.command()
 @click.argument("folders", metavar="[FOLDER]...", nargs=-1)
 def mcp(folders: tuple[str, ...]) -> None:
-    """Serve the memory over MCP on stdio, for Claude Desktop and the like."""
+    """Serve the memory over MCP on stdio. Claude Desktop's extension runs this."""
     try:
         from pmm.front.mcp.server import serve
     except ImportError:
@@ -400,7 +413,7 @@ def mcp(folders: tuple[str, ...]) -> None:
 
 @cli.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 def hook() -> None:
-    """An agent's entry point: an event on stdin, and always exit 0."""
+    """Answer an agent's event on stdin. It always exits with 0."""
     from pmm.front.hook import run_hook
 
     run_hook()
