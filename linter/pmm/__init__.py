@@ -1,6 +1,6 @@
 """Poor Man's Memory: the model supplies the content, and this package files it."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The version of the file formats, as recorded in each project's pmm.toml.
 FORMAT_VERSION = 1
