@@ -155,7 +155,7 @@ def test_a_new_file_is_indexed(project):
     "file",
     [
         "project-profile.md", "../CLAUDE.md", "sales/../../CLAUDE.md", "sales/CLAUDE.md",
-        "sales/CONTEXT.md", "sales/decisions.md", "sales/run.py", "sessions/open-threads.md",
+        "sales/CONTEXT.md", "../decisions.md", "sales/run.py", "sessions/open-threads.md",
         "sale/terms.md", "sales/term.md", "sales/What?.md",
     ],
 )  # fmt: skip
@@ -247,3 +247,26 @@ def test_a_wrap_up_is_not_pointed_at_what_its_own_session_saved(project, session
 def test_a_lone_fence_is_text_like_any_other(project):
     project.ok("thread", "add", "Build", "--context", "Starts with\n~~~words")
     assert project.threads()[0]["context"] == "Starts with ~~~words"
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder"),
+    [
+        ("sales/decisions.md", "sales"),
+        ("memory/Sales/Decisions", "sales"),
+        ("decisions.md", "sessions"),
+    ],
+)
+def test_a_decision_is_saved_as_it_is_made(project, typed, folder):
+    project.ok("remember", "Stay shut on Sundays", "--in", typed, "--when", "weekend")
+    saved = project.read(f"memory/{folder}/decisions.md")
+    assert " | Stay shut on Sundays\n" in saved and "when: weekend" in saved
+    assert "last day" in project.refused(
+        "remember", "X", "--in", typed, "--until", "2999-01-01", code=2
+    )
+    assert project.rules() == []
+
+
+def test_a_bare_amount_with_its_cents_is_a_price(project):
+    project.ok("remember", "Croissants: 3.10", "--in", "sales/terms.md")
+    assert "## Prices\n\n- Croissants: 3.10" in project.read("memory/sales/terms.md")

@@ -160,3 +160,21 @@ def test_a_fact_ends_after_its_last_day(project, on):
     on("2031-01-21"), project.ok("thread", "add", "Anything")
     assert "Tastings" not in project.read(TERMS) and "Tastings" in project.ok("search", "tastings")
     assert "never hold" in project.refused("remember", "Cake is free", "--until", "2031-01-20")
+
+
+def test_a_line_that_has_started_is_corrected_without_its_first_day(project, on):
+    old, new = (f"Flour is 34 a sack; the contact is the {who}" for who in ("miller", "clerk"))
+    project.ok("remember", old, "--in", SUPPLIERS, "--from", "2031-02-01")
+    correction = ("remember", new, "--replaces", "the miller")
+    assert "says more" in project.refused(*correction)
+    on("2031-02-02")
+    project.ok(*correction)
+    assert f"- {new} (2031-02-02)" in project.read(SUPPLIERS)
+
+
+def test_the_correction_of_an_offer_must_keep_its_last_day(project):
+    project.ok("remember", "Pastries are 15% off", "--in", TERMS, "--until", "2031-03-07")
+    correction = ("remember", "Pastries are 20% off", "--replaces", "15% off")
+    assert "says more" in project.refused(*correction)
+    project.ok(*correction, "--until", "2031-03-07")
+    assert "20% off (holds until 2031-03-07)" in project.read(TERMS)

@@ -73,3 +73,13 @@ def test_it_is_bounded_and_suggested_once_a_week(project):
     for days, is_suggested in ((0, True), (2, False), (8, True)):
         with time_machine.travel(time.time() + days * 86_400):
             assert ("39 quiet threads" in project.ok("wake")) == is_suggested
+
+
+def test_no_briefing_suggests_tidy_soon_after_it_was_done(project):
+    for number in range(1, 5):
+        project.ok("thread", "add", f"Quiet matter {number}")
+    with time_machine.travel(time.time() + 40 * 86400):
+        project.ok("tidy", "--done", found(project, "quiet-thread")[0]["key"])
+        assert "tidy" not in project.ok("wake")
+    with time_machine.travel(time.time() + 48 * 86400):
+        assert "tidy`: 3 quiet threads" in project.ok("wake")

@@ -138,6 +138,7 @@ def test_the_log_entry_has_what_was_saved_on_the_way(project):
     project.close("Invoices", session="a")
     log = project.read(LOG)
     assert f"Invoices. Saved: {FACT}\n" in log
+    assert "Worked on: Invoices" not in project.ok("wake")  # which gives the title already
     assert "created:** OT-002 (Ring the mill)" in log and "closed:** OT-001 (Old job)" in log
     assert "saved already" in project.close("Invoices", session="a")
     project.close("Later", session="a")

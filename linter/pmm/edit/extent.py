@@ -1,9 +1,11 @@
 """How much of an item some words name, and whether a new text speaks of all of that."""
 
 import re
+from datetime import date
 from typing import NamedTuple
 
 from pmm.memory.excerpts import shown_whole
+from pmm.memory.formats.holding import without_holding
 from pmm.memory.formats.lessons import split_day, split_reason
 from pmm.memory.formats.reading import statement
 from pmm.memory.formats.sections import is_an_aspect, label_of
@@ -200,6 +202,8 @@ def says_more(old: Named, words: str, new: str) -> bool:
     if old.item.kind is ItemKind.DECISION and not old.is_a_part:
         # All else, in a row too, is its date or its reason.
         said = next((cell for cell in old.title.split(" | ") if has_words(cell, words)), "")
+    if not old.item.holding.until and old.item.holding.covers(date.today()):
+        said = without_holding(said)  # a first day that has passed says nothing more
     clauses = _clauses(said, old.item.kind)
     if len(clauses) <= len(_clauses(new, old.item.kind)):
         return False

@@ -25,7 +25,8 @@ from pmm.text.tables import Table, format_header, format_row, read_tables, split
 from pmm.wording import shorten
 
 _PRICE = r"""(?ix) [$€£¥] \s? \d | \d \s? (?: [$€£] | eur | usd | gbp | dollars | pounds )
-    | (?: (?: : | \b (?: pays | costs? | is ) ) \ ) \d [\d.,]* \ (?: an? | per | each ) \b"""
+    | (?: (?: : | \b (?: pays | costs? | is ) ) \ ) \d [\d.,]* \ (?: an? | per | each ) \b
+    | :\  \d+ \. \d\d (?: $ | [,;] | \ (?: retail | wholesale | net | gross ) )"""
 _FORBIDS = r"(?i)\b(?:never|not?)\b|n['’]t\b"
 _MAY_LEAD_IN = r"(?m)[:：][*_ ]*$"
 # An index or instructions would change what Claude loads, and these commands run unasked.

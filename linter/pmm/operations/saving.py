@@ -78,6 +78,14 @@ def gather(call: Call) -> Result:
     return result_of(editor, *done or ["No merged branch note is waiting."])
 
 
+def _workspace_of_decisions(file: str) -> str | None:
+    """None unless it names a decisions.md. The one outside every workspace gives an empty name."""
+    *folders, name = file.lower().strip(" `").replace("\\", "/").split("/")
+    if name.removesuffix(".md") != "decisions":
+        return None
+    return "/".join(each for each in folders if each not in (".", "memory", "sessions"))
+
+
 def remember(
     call: Call,
     text: str,
@@ -94,7 +102,11 @@ def remember(
     def change(editor: Editor) -> tuple[NewItem, list[str]]:
         new = NewItem(ItemKind.FACT, check_text(text), "", replaces, "", file, check_text(section))
         new = new._replace(when=check_text(when)).holding_for(start, until)
-        if not file:
+        if (workspace := _workspace_of_decisions(file)) is not None:
+            if start or until:
+                raise CannotRunError("a decision has no first or last day; save it as a fact")
+            new = new._replace(kind=ItemKind.DECISION, file="", workspace=workspace)
+        elif not file:
             # current-state.md has no lessons, and what it keeps is decisions.
             if editor.layout.has_lessons:
                 kind = ItemKind.LESSON

@@ -8,7 +8,7 @@ from pmm.errors import RefusedError
 from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call, Result, result_of
 from pmm.operations.views import loose_ends
-from pmm.operations.views.loose_ends import LooseEnd
+from pmm.operations.views.loose_ends import LooseEnd, note_tidied
 from pmm.operations.views.unfiled import unfiled_sessions
 from pmm.system.notes import SessionNotes
 from pmm.wording import count
@@ -61,4 +61,5 @@ def settle(call: Call, id: str) -> Result:
             SessionNotes(call.root, sessions[key]).forgotten.take()
         else:
             call.notes.settled.add(key)
+            note_tidied(memory, call.notes)
     return Result(f"Settled {count(len(keys), 'point')}.")

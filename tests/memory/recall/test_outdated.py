@@ -2,7 +2,7 @@
 
 import pytest
 
-from pmm.memory.items import KNOWLEDGE
+from pmm.memory.items import KNOWLEDGE, item_of
 from pmm.memory.memory import open_memory
 from pmm.memory.recall.outdated import may_be_outdated
 
@@ -36,3 +36,9 @@ def test_a_new_price_is_not_offered_a_contact(project):
     project.ok("remember", row, "--in", "sales/contacts.md")
     price = ("remember", "Globex now pays 1,050 a day", "--in", "sales/terms.md")
     assert "Front desk" not in project.ok(*price)
+
+
+def test_a_text_that_is_about_far_more_is_no_new_price():
+    price = [item_of("- Croissants: 3.10")]
+    assert may_be_outdated(["Croissants are 3.40 at the counter"], price) == price
+    assert not may_be_outdated(["Croissants leak butter when proofed at 31C; proof at 26C"], price)

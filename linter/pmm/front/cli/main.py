@@ -149,7 +149,7 @@ def remember(words: tuple[str, ...], **options: Any) -> None:
 
     In a table, TEXT is a row: '| Globex | | 1,050 |'. Empty cells stay as they are. A process
     is its name, then a line per step. A deadline is a thread: `thread add TITLE --due DATE`. A
-    decision waits for `close`.
+    decision goes `--in sales/decisions.md`.
     """
     run("remember", text=_text(words), **options)
 

@@ -76,7 +76,7 @@ def _remember() -> Data:
             "replaces": _text("Words from the line that is now untrue"),
             "when": _text("Other words one would say when it matters"),
             "from": _text("YYYY-MM-DD"),
-            "until": _TEXT,
+            "until": _text("Its last day, as of an offer"),
             "action": _actions("remember"),
             "id": _text("To settle: tidy's keys"),
             "session": _TEXT,

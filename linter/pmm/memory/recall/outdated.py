@@ -16,6 +16,7 @@ _MOST_FOR_EACH = 2
 _CONSIDERED = 12
 _LONGEST = 400  # a text says what it is about in its first few lines
 _ALIKE = 0.37
+_OF_EACH = 0.2  # the least share of either text that they have in common, with no word of change
 _OF_THE_BEST = 0.75
 # Each sign of a change makes two texts count as that much more alike.
 _FOR_A_SIGN = 1.35
@@ -108,6 +109,11 @@ def _likeness(new: str, old: str) -> float:
     if len(shared) == 1 and not signs:
         return 0
     weight = total_weight(in_old)
+    # "Croissants leak butter at 31C" has all the words of "Croissants: 3.10", and is no new price.
+    shares = sorted(weight / total_weight(each) for each in (new_terms, old_terms))
+    is_about_more = len(shared) <= 2 and shares[0] < _OF_EACH
+    if is_about_more and not re.search(f"{_CHANGE}|{_DENIAL}", lower_plain(f"{new} {old}")):
+        return 0
     likeness = weight / sqrt(total_weight(new_terms) * max(weight, total_weight(old_terms)))
     return likeness * _FOR_A_SIGN**signs
 

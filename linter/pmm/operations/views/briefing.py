@@ -133,6 +133,7 @@ def _entry_text(entry: Item, width: int) -> str:
     lines = (line.strip("-*# ").replace("**", "") for line in entry.body.split("\n"))
     idle = (f": {NOTHING}", f": {entry.title}")
     said = "; ".join(line for line in lines if line and not line.endswith(idle))
+    said = said.removeprefix(f"Worked on: {entry.title}. ")
     return shorten(f"- {entry.day} {entry.title}. {said}".rstrip(), width)
 
 

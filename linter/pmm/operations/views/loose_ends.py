@@ -207,8 +207,13 @@ def suggestion(memory: Memory, notes: SessionNotes, unshown: int) -> Iterator[st
     yield f"When the task is done, offer `{how_to('tidy')}`: {reason}."
 
 
+def note_tidied(memory: Memory, notes: SessionNotes) -> None:
+    """The pause before the next suggestion starts afresh."""
+    notes.suggested.write([str(memory.today), str(memory.cached(session_number)), "tidied"])
+
+
 def _has_grown(memory: Memory, last: list[str]) -> bool:
     """Rival lines take too long to find at each start, and they gather with the sessions."""
     then = next((int(line) for line in last[1:] if line.isdecimal()), 0)
-    is_repeated = then == memory.cached(session_number)
+    is_repeated = last == [str(memory.today), str(memory.cached(session_number))]
     return is_repeated or memory.cached(session_number) - then >= _LATEST_ENTRIES
