@@ -126,7 +126,7 @@ def test_nothing_unlabelled_comes_from_a_replaced_item(project, seed):
         assert all(hit["retired"] for hit in found(project, word))
         assert word not in recalled(project, word)
     for card in page(project).split("<article"):
-        assert not words(card) or 'class="item retired"' in card or "<s>" in card, card
+        assert not words(card) or 'class="item retired' in card or "<s>" in card, card
     for command in ("wake", "log", "reflect"):
         said = project.ok(command)
         labels = "\n".join(line for line in said.split("\n") if "No longer" in line)

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from pmm.memory.formats.diary import NO_WRAP_UP
+from pmm.text.ranking import count_in
+from pmm.text.words import terms
 from support import ARCHIVE, LOG, active, entry
 
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
@@ -158,3 +161,118 @@ def test_dark_on_screen_is_still_light_and_unfolded_on_paper(show, business):
 def test_the_page_is_whole_without_scripts(show, business):
     page = show(business, java_script_enabled=False)
     assert "Globex invoice" in page.inner_text("main") and not page.is_visible("#filter")
+
+
+def filtered(page, typed):
+    page.fill("#filter", typed)
+    return page.inner_text("main")
+
+
+def test_a_name_gives_all_about_it_and_nothing_else(show, business):
+    business.append(
+        "memory/sales/terms.md",
+        "\n## Globex\n\n| What | Price |\n|---|---|\n| Buffet | 20 |\n| Globex cake | 5 |\n"
+        "\n## Everyone\n\n- Globex pays late\n  - Why: audits\n- Initech pays early\n"
+        "\nInitech parks outside.\n\nNever for Globex:\n\n- Shellfish\n"
+        "\n1. Ring Initech\n2. Ring Globex\n",
+    )
+    business.write("memory/topics/globex.md", "# Parking\n\nUse gate 4\n")
+    business.ok("thread", "add", "Quote", "--due", "2020-01-01", "--context", "For Globex")
+    page = show(business)
+    shown = filtered(page, "globex")
+    assert all(text in shown for text in ("Buffet", "audits", "Shellfish", "gate 4"))
+    assert "Initech" not in shown and "Quote" in page.inner_text("#due")
+    assert page.locator("ol li:visible").get_attribute("value") == "2"
+    page.get_by_role("button").last.click()
+    assert "Initech pays early" in page.inner_text("main")
+
+
+def test_word_forms_match_as_in_search(show, project):
+    lines = ["policy", "invoicing", "paid", "PostgreSQL", "cancelled", "cities", "Straße", "plan"]
+    lines += ["planet", "getTotal", "Annual", "Ann", "children", "Café", "meetings", "shipping"]
+    typed = ["policies", "invoice", "invoices", "pay", "paying", "postgres", "cancel", "city"]
+    typed += ["strasse", "plans", "planning", "total", "ann", "child", "cafe", "meet", "ships"]
+    project.write("memory/topics/a.md", "".join(f"- zz {line}\n" for line in lines))
+    page = show(project)
+    for word in typed:
+        [term] = terms(word)
+        expected = [f"zz {line}" for line in lines if count_in(line, term)]
+        filtered(page, f"zz {word}")
+        assert page.locator("li:visible").all_inner_texts() == expected != [], word
+
+
+def test_spellings_match_and_are_marked(show, project):
+    lines = [
+        "Crème for O’Brien",
+        "Fee 1,050",
+        "Fee 21,050",
+        "北京客户要求发票",
+        "Marchetti marching",
+    ]
+    lines += ["Due in March", "Paid 2020-03-09", "Decide 900", "Fee 9000"]
+    project.write("memory/topics/a.md", "".join(f"- zz {line}\n" for line in lines))
+    page = show(project)
+    marked = """[...CSS.highlights.get('match')]
+        .map(at => at.startContainer.data.slice(at.startOffset, at.endOffset))"""
+    for typed, expected, mark in [
+        ("o'brien's", [0], "Brien"),
+        ("creme", [0], "Crème"),
+        ("1050", [1], "1,050"),
+        ("北京发票", [3], "发票"),
+        ("march", [5, 6], "2020-03-09"),
+        ("900", [7], "900"),
+        ("marchet", [4], "Marchetti"),
+    ]:
+        filtered(page, f"zz {typed}")
+        assert page.locator("li:visible").all_inner_texts() == [f"zz {lines[n]}" for n in expected]
+        assert mark in page.evaluate(marked)
+
+
+def test_a_count_keeps_its_meaning(show, business):
+    business.ok("thread", "add", "Globex party")
+    business.ok("thread", "close", "OT-003", "Held")
+    page = show(business)
+    count = page.locator('nav a[href="#threads"] .count')
+    assert count.inner_text() == "2"
+    assert "Globex party" in filtered(page, "globex") and count.inner_text() == "1"
+
+
+def test_a_link_leads_to_its_note_and_back_and_reload_keep_the_filter(show, business):
+    business.write("memory/topics/kiln.md", "# Kiln\n\nOld\n\n## Firing times\n\nSix hours\n")
+    business.append("MEMORY.md", "- Zebra: see [times](memory/topics/kiln.md#firing-times)\n")
+    page = show(business)
+    shown = filtered(page, "zebra")
+    page.reload()
+    assert page.inner_text("main") == shown
+    page.get_by_role("link", name="times").click()
+    playwright.expect(page.locator(":target p")).to_have_text("Six hours")
+    playwright.expect(page.locator(":target")).to_be_in_viewport()
+    page.go_back()
+    playwright.expect(page.locator("#filter")).to_have_value("zebra")
+    assert page.inner_text("main") == shown
+
+
+def test_a_printout_tells_of_its_filter_and_has_the_diary_only_if_asked(show, business):
+    diary = f"## Task Summary\n{NO_WRAP_UP} Globex wears me out\n"
+    page = show(business.write("memory/diary/2020-02-01-session-1.md", diary))
+    assert "Filtered by" not in filtered(page, "globex")
+    page.emulate_media(media="print")
+    assert "Filtered by “globex”" in page.inner_text("main")
+    assert "wears me out" not in page.inner_text("main")
+    page.emulate_media(media="screen")
+    page.get_by_label("Include it in a printout").check()
+    page.emulate_media(media="print")
+    assert page.inner_text("main").count("wears me out") == 2
+
+
+def test_tables_fit_a_phone_and_hebrew_runs_from_the_right(show, business):
+    business.append("memory/sales/contacts.md", f"| {'Wolfeschlegelstein | ' * 5}\n")
+    business.append("MEMORY.md", "- שלום Globex\n")
+    page = show(business, viewport={"width": 320, "height": 640})
+    assert page.locator(".wide").evaluate("box => box.scrollWidth <= box.clientWidth")
+    gap_on_the_right = """line => {
+        const letter = new Range();
+        letter.setStart(line.firstChild, 0), letter.setEnd(line.firstChild, 1);
+        return line.getBoundingClientRect().right - letter.getBoundingClientRect().right;
+    }"""
+    assert page.get_by_text("שלום").evaluate(gap_on_the_right) < 2

@@ -22,13 +22,14 @@ PART = 0.4  # Preis, Sonderpreisliste
 
 # Scripts without spaces, or whose words take on particles: India's, Thai, Lao, Burmese, Khmer,
 # Japanese, Chinese and Korean. They are matched two characters at a time.
-_PAIRED = "\u0900-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+PAIRED = "\u0900-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _HIRAGANA = "\u3040-\u309f"
 _WORD = r"""(?x)
     [^\W_]+
     (?: [.,:-]\d[^\W_]* )*    # 1,050 and v2.1 and utf-8 stay whole
     (?: \+\+ | \#(?!\w) )?    # so do c++ and c#
 """
+_THOUSANDS = r"[1-9][0-9]{0,2}(?:,?[0-9]{3}){1,3}"  # 1050 and 1,050 are forms of one number
 _LONGEST_WORD = 60
 _ASCII, _FEW_ACCENTS = bytes(range(128)), 30
 _VOWELS = "aeiouy"
@@ -66,6 +67,8 @@ class Term(NamedTuple):
 
     def beginnings(self) -> set[str]:
         """Texts to scan for. Every word that counts for this term holds one of them."""
+        if self.kind is WordKind.NUMBER:
+            return {self.word, *self.stems}
         if not self.word.isalpha() or self.kind is WordKind.PAIR:
             return {self.word}
         # A stem may end in a letter that the word lacks: policy gives polici.
@@ -77,7 +80,7 @@ class Term(NamedTuple):
 
     def weight(self, word: str) -> float:
         """How much `word` counts for this term, from 0 to 1."""
-        if word == self.word:
+        if word == self.word or (self.kind is WordKind.NUMBER and word in self.stems):
             return SAME
         if not self.word.isalpha() or len(word) > _LONGEST_WORD:
             return 0
@@ -173,9 +176,9 @@ def _differ_in_ending(first: str, second: str) -> bool:
 def split_words(text: str) -> Iterator[tuple[str, bool]]:
     """Each folded word, and whether it is a pair of characters rather than a whole word."""
     folded = re.sub(r"\bot-0*(\d{1,15})", lambda found: f"ot-{int(found[1]):03}", lower_plain(text))
-    is_paired = max(folded, default="") >= "\u0900" and re.search(f"[{_PAIRED}]", folded)
+    is_paired = max(folded, default="") >= "\u0900" and re.search(f"[{PAIRED}]", folded)
     if is_paired:
-        runs = re.split(f"([{_PAIRED}]+)", folded)
+        runs = re.split(f"([{PAIRED}]+)", folded)
     else:
         runs = [folded]
     for spaced in runs[::2]:
@@ -229,6 +232,9 @@ def _irregular_forms() -> dict[str, list[str]]:
 
 
 def _stems(word: str) -> tuple[str, ...]:
+    if re.fullmatch(_THOUSANDS, word):
+        digits = word.replace(",", "")
+        return tuple(dict.fromkeys([word, digits, f"{int(digits):,}"]))
     forms = _irregular_forms().get(word) or _irregular_forms().get(stem(word), [])
     return tuple(dict.fromkeys(map(stem, [*forms[:1], word, *forms])))
 

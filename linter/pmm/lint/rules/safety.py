@@ -28,12 +28,16 @@ def secret(memory: Memory, focus: Focus) -> Iterator[Problem]:
     how = f"revoke it; then `{how_to('erase')}` takes it out of every copy"
     for document in memory.documents_in(focus):
         inherited = list(memory.config.inherited_secrets)
-        for found in find_secrets(document.text):
+        for found in document.cached(secrets_in):
             mark, message = secret_mark(document, found), f"this holds a secret: {found.kind}"
             if is_old := mark in inherited:
                 inherited.remove(mark)  # a second copy is a new one
             line = document.line_at(found.start)
             yield Problem(document.path, line, message, how, advisory=is_old)
+
+
+def secrets_in(document: Document) -> list[Secret]:
+    return find_secrets(document.text)
 
 
 def secret_mark(document: Document, found: Secret) -> str:

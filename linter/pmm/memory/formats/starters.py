@@ -159,7 +159,11 @@ def _purpose(name: str) -> str:
 
 
 def _index(names: list[str]) -> str:
-    return "".join(f"- [{name}]({name}): {_purpose(name).partition('.')[0]}\n" for name in names)
+    return "".join(f"{index_line(name)}\n" for name in names)
+
+
+def index_line(name: str) -> str:
+    return f"- [{name}]({name}): {_purpose(name).partition('.')[0]}"
 
 
 def workspace_starter(name: str) -> str:

@@ -6,7 +6,9 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
+from pmm.operations.page.links import Links
 from pmm.operations.page.parts import Section
+from pmm.operations.page.words import Words
 
 # A file that starts like this is a page of our own, and so may be replaced.
 OPENING = "<!doctype html>\n<!-- Written by `pmm view`, which may replace this file. -->\n"
@@ -24,22 +26,24 @@ _TOP = """\
 </head>
 <body>
 <header>
-<h1>{name}</h1>
+<h1 dir="auto">{name}</h1>
 <p class="quiet">{subtitle}</p>
 <nav aria-label="Contents">
 {links}</nav>
 </header>
 <search hidden>
 <input id="filter" type="search" aria-label="Filter" aria-keyshortcuts="/" autocomplete="off"
- spellcheck="false" placeholder="Filter by a name, a word or a month">
+ spellcheck="false" dir="auto" placeholder="Filter by a name, a word or a month">
 <span id="tally" class="quiet" role="status"></span>
 </search>
 <main>
+<p id="filtered" hidden></p>
 <p id="nothing" class="quiet" hidden>Nothing here holds all of those words.</p>
 """
 _BOTTOM = """\
 <footer>{footer}</footer>
 </main>
+<script id="words" type="application/json">{words}</script>
 <script>{script}</script>
 </body>
 </html>
@@ -53,7 +57,7 @@ def framed(name: str, subtitle: str, sections: Sequence[Section], footer: str) -
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    shown = [section for section in sections if section.if_empty or not section.is_empty]
+    shown = [section for section in sections if section.is_shown]
     yield OPENING + _TOP.format(
         policy=policy,
         style=style,
@@ -61,9 +65,12 @@ def framed(name: str, subtitle: str, sections: Sequence[Section], footer: str) -
         subtitle=escape(subtitle),
         links="".join(section.link() for section in shown),
     )
+    links, words = Links(shown), Words()
     for section in shown:
-        yield from section.html()
-    yield _BOTTOM.format(footer=escape(footer), script=script)
+        for html in section.html(links.resolved):
+            words.add(html)
+            yield html
+    yield _BOTTOM.format(footer=escape(footer), words=words.json(), script=script)
 
 
 def _asset(name: str) -> str:

@@ -30,7 +30,7 @@ def budgets(memory: Memory) -> Section:
     instructions = memory.layout_files[FileKind.INSTRUCTIONS]
     total = gauges.startup_gauge(memory)
     cards.append(_gauge_card(instructions, "All that is read at the start", total))
-    return Section("budgets", "Budgets", [Group(cards)])
+    return Section("budgets", "Budgets", [Group(cards)], is_counted=False, is_their_place=False)
 
 
 def _gauge_card(path: str, title: str, gauge: Gauge) -> Card:
@@ -50,7 +50,8 @@ def findings(found: list[Finding]) -> Section:
         Group(cards[:_FINDINGS_IN_SIGHT]),
         Group(cards[_FINDINGS_IN_SIGHT:], "More", folded=True),
     ]
-    return Section("findings", "Findings", groups, "The checks found nothing wrong.", len(cards))
+    if_empty = "The checks found nothing wrong."
+    return Section("findings", "Findings", groups, if_empty, is_their_place=False)
 
 
 def _finding_card(finding: Finding) -> Card:

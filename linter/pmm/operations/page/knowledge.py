@@ -1,4 +1,4 @@
-"""The lessons and the decisions, newest first, and what is no longer true."""
+"""The lessons and the decisions, newest first."""
 
 from collections import defaultdict
 from datetime import date
@@ -6,7 +6,6 @@ from datetime import date
 from pmm.memory.excerpts import shown_whole
 from pmm.memory.formats.decisions import format_supersession
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
-from pmm.memory.formats.reading import without_comments
 from pmm.memory.history import archived_items
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
@@ -14,6 +13,7 @@ from pmm.memory.startup import workspaces
 from pmm.operations.page import markup
 from pmm.operations.page.notes import folder_title
 from pmm.operations.page.parts import IN_SIGHT, Card, Group, Section, Tag, anchor_of, fields, spell
+from pmm.operations.page.places import about, place_tags, unread
 from pmm.text.blocks import BlockKind
 from pmm.text.compare import words_of
 from pmm.text.secrets.scan import mask
@@ -24,27 +24,33 @@ def lessons(memory: Memory) -> Section:
     by_home = defaultdict[str, list[Item]](list)
     for file in sorted(memory.files_holding(ItemKind.LESSON), key=lambda f: f.path != f.home):
         by_home[file.home] += file.items_of(ItemKind.LESSON)
-    groups, current = [], 0
+    groups = []
     for home in sorted(by_home, key=lambda path: (path != main, path == OLDER_LESSONS, path)):
         cards = [_lesson_card(item) for item in reversed(by_home[home])]
         groups.append(Group(cards, _lessons_title(memory, home), folded=len(cards) > IN_SIGHT))
-        current += sum(not card.retired for card in cards)
     if_empty = ""
     if memory.layout.has_lessons:
         if_empty = "None yet."
-    return Section("lessons", "Lessons", groups, if_empty, current)
+    return Section("lessons", "Lessons", groups, if_empty, warning=unread(memory, FileKind.LESSONS))
 
 
 def _lesson_card(item: Item) -> Card:
     """It is tagged with what it stands under, such as "Never forget"."""
-    title, text = "", item.text
+    title, body = "", markup.block(item.text)
     if item.is_section:
-        title, text = item.title, item.body
+        title, body = item.text.partition("\n")[0], markup.block(item.body)
     elif item.form is BlockKind.ROW:
-        text = item.standing_alone
-    tags = [Tag(above) for above in dict.fromkeys([*item.headings, *item.context])]
-    body = markup.block(without_comments(text))
-    return Card(item.path, item.line, title, body, item.saved, tags, retired=bool(item.ending))
+        body = fields(item.blocks[0].cells)
+    elif item.form is BlockKind.CODE:
+        body = markup.block(item.written)
+    if item.ending:
+        body = f"<del>{body}</del>"
+    return _card(item, title, body, item.saved)
+
+
+def _card(item: Item, title: str, body: str, day: date | None) -> Card:
+    card = Card(item.path, item.line, title, body, day, place_tags(item), about=about(item))
+    return card._replace(retired=bool(item.ending), counts=not item.ending)
 
 
 def _lessons_title(memory: Memory, path: str) -> str:
@@ -55,44 +61,22 @@ def _lessons_title(memory: Memory, path: str) -> str:
     return folder_title(path.rpartition("/")[0])
 
 
-def retired(memory: Memory) -> Section:
-    """What has left the state is among the decisions."""
-    found = archived_items(memory, FileKind.RETIRED)
-    cards = [_retired_card(item) for item in found if item.kind is not ItemKind.DECISION]
-    cards.sort(key=lambda card: card.day or date.min)
-    group = Group(cards[::-1], "Replaced or forgotten", folded=True)
-    return Section("retired", "No longer true", [group], current=len(cards))
-
-
-def _retired_card(item: Item) -> Card:
-    assert item.ending
-    title, _, rest = item.text.partition("\n")
-    body = ""
-    if rest:
-        body = f"<del>{markup.block(rest)}</del>"
-    place = " › ".join([item.home, *item.context])
-    body += fields([("Replaced by", item.ending.successor), ("Stood in", place)])
-    card = Card(item.path, item.line, title, body, item.ending.day, retired=True, dated="Retired")
-    return card._replace(anchor=anchor_of(item))
-
-
 def decisions(memory: Memory) -> Section:
     found = _all_decisions(memory)
     by_title = defaultdict(list)
     for decision in found:
         by_title[words_of(decision.title)].append(decision)
+    successors = {decision: _successor(decision, by_title) for decision in found}
     names = workspaces(memory)
     cards = []
     for decision in reversed(found):
         folder = decision.file.home.rpartition("/")[0].removeprefix("memory/")
-        tags = []
+        card = _decision_card(decision, successors)
         if folder in names:
-            tags = [Tag(mask(folder))]
-        tags += map(Tag, decision.context if decision.file.home == decision.home else ())
-        cards.append(_decision_card(decision, _successor(decision, by_title))._replace(tags=tags))
+            card = card._replace(tags=[Tag(mask(folder)), *card.tags])
+        cards.append(card)
     groups = [Group(cards[:IN_SIGHT]), Group(cards[IN_SIGHT:], "Earlier", folded=True)]
-    standing = sum(not decision.ending for decision in found)
-    return Section("decisions", "Decisions", groups, current=standing)
+    return Section("decisions", "Decisions", groups, warning=unread(memory, FileKind.DECISIONS))
 
 
 def _all_decisions(memory: Memory) -> list[Item]:
@@ -113,8 +97,21 @@ def _successor(decision: Item, by_title: dict[str, list[Item]]) -> Item | None:
     return max(reversed(named), key=lambda other: other.day == day, default=None)
 
 
-def _decision_card(decision: Item, successor: Item | None) -> Card:
-    lines, note = without_comments(decision.body).split("\n"), ""
+def _now_note(successor: Item | None, successors: dict[Item, Item | None]) -> str:
+    """What stands today, where the successor has been superseded in its turn."""
+    seen, last = set(), successor
+    while last and last.ending and last not in seen:
+        seen.add(last)
+        last = successors[last]
+    if not last or last.ending or last is successor:
+        return ""
+    return (
+        f'<p class="note">Now: <a href="#{anchor_of(last)}">{markup.inline(last.title)}</a></p>\n'
+    )
+
+
+def _decision_card(decision: Item, successors: dict[Item, Item | None]) -> Card:
+    lines, note, successor = decision.body.split("\n"), "", successors[decision]
     if decision.reason:
         lines.insert(0, f"Why: {decision.reason}")
     if decision.ending:
@@ -126,21 +123,14 @@ def _decision_card(decision: Item, successor: Item | None) -> Card:
             note += f' by <a href="#{anchor_of(successor)}">{markup.inline(named)}</a>'
         elif named:
             note += f" by: {markup.inline(named)}"
-        note = f'<p class="note">{note}</p>\n'
+        note = f'<p class="note">{note}</p>\n' + _now_note(successor, successors)
         if day:  # the note says as much
             lines = [line for line in lines if line.strip() != format_supersession(day, named)]
-    return Card(
-        decision.path,
-        decision.line,
-        shown_title(decision),
-        markup.block("\n".join(lines).strip()) + note,
-        decision.day,
-        retired=bool(decision.ending),
-        anchor=anchor_of(decision),
-    )
+    body = markup.block("\n".join(lines).strip()) + note
+    return _card(decision, _shown_title(decision), body, decision.day)
 
 
-def shown_title(item: Item) -> str:
+def _shown_title(item: Item) -> str:
     if item.form is BlockKind.ROW:
         return shown_whole(item)
     return item.title

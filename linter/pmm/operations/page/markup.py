@@ -1,54 +1,62 @@
 """Turns users' Markdown into HTML that can neither run nor load anything."""
 
 import re
+import textwrap
+from collections.abc import Sequence
+from datetime import date
 from functools import cache
 from html import escape
 from typing import Any, ClassVar
-from urllib.parse import unquote
 
 from mistune import BlockParser, HTMLRenderer, InlineParser, Markdown
 from mistune.plugins.formatting import strikethrough
-from mistune.plugins.table import table
+
+from pmm.memory.formats.holding import read_holding
+from pmm.text.document import Document
+from pmm.text.tables import read_tables
+from pmm.wording import count
+
+# A link to a file, as `links.py` finds it once all the cards are known.
+UNRESOLVED = re.compile(r'(?s)<a data-to="(?P<target>[^"]*)">(?P<text>.*?)</a>')
 
 _SAFE_LINKS = ("https://", "http://", "mailto:")
 _INLINE_MARKUP = re.compile(r"[`*]|\]\(|~~|<https?:")
 _BLOCK_MARKUP = re.compile(r"(?m)^(?:\W|\d+[.)] )|\|")
+_PLAIN_BULLET = re.compile(r"- (?!\d+[.)] )(?:\*\*)?[\w\[]")
+_PLAIN_LINK = re.compile(r"\[([\w .,-]*)\]\(([\w./#-]+)\)([\w .,:;'-]*)")
 _LONGEST_PARSED = 50_000  # parsing more than this in one piece could take seconds
+_FIT_A_PHONE = 3  # columns
 
 
 class _Renderer(HTMLRenderer):
     def link(self, text: str, url: str, title: str | None = None) -> str:
+        link = f'<a data-to="{escape(url)}">{text}</a>'
         if url.lower().startswith(_SAFE_LINKS):
-            return f'<a href="{escape(url)}" rel="noreferrer">{text}</a>'
-        target = escape(unquote(url))
-        if text == target:
-            return text
-        return f'{text} <span class="quiet">({target})</span>'
+            link = f'<a href="{escape(url)}" rel="noreferrer">{text}</a>'
+        if title:
+            return f'{link} <span class="quiet">({escape(title)})</span>'
+        return link
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        return self.link(f"Image: {text}", url)
+        return self.link(f"Image: {text}", url, title)
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         return f"<p><strong>{text}</strong></p>\n"  # the page has its own outline
 
-    def table(self, text: str) -> str:
-        return f'<div class="wide"><table>\n{text}</table></div>\n'
-
-    def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
-        text = text.replace("\\|", "|")
-        if head:
-            return f"<th>{text}</th>\n"
-        return f"<td>{text}</td>\n"
+    def list(self, text: str, ordered: bool, **attrs: Any) -> str:
+        return super().list(text, ordered, **attrs).replace(">", ' dir="auto">', 1)
 
     def block_html(self, html: str) -> str:
         return as_typed(html.strip())
 
 
 class _InlineParser(InlineParser):
-    """Leaves underscores and backslashes alone, as in `__init__.py` and Windows paths."""
+    """Leaves alone what is no emphasis: `__init__.py`, `10*12`, `src/*.py` and Windows paths."""
 
     # What the "escape" rule matches is taken literally.
-    SPECIFICATION: ClassVar = InlineParser.SPECIFICATION | {"escape": "_+"}
+    SPECIFICATION: ClassVar = InlineParser.SPECIFICATION | {
+        "escape": r"_+|(?<=[\w/.)])\*(?=[\w/(]|\.\w)|(?<=\d)\*\*(?=\d)|(?<=/)\*\*(?=/)"
+    }
 
 
 @cache
@@ -57,28 +65,106 @@ def _markdown() -> Markdown:
     for rules in (blocks.rules, blocks.list_rules, blocks.block_quote_rules):
         rules.remove("ref_link")  # it would hide a line such as `[Globex]: overdue`
     inlines = _InlineParser(hard_wrap=True)
-    return Markdown(_Renderer(escape=True), blocks, inlines, [table, strikethrough])
+    return Markdown(_Renderer(escape=True), blocks, inlines, [strikethrough])
 
 
 def inline(text: str) -> str:
     """A title or a cell."""
+    text = uncommented(text)
     if len(text) > _LONGEST_PARSED or not _INLINE_MARKUP.search(text):
-        return escape(text)
+        return _with_days_told(escape(text))
+    if link := _PLAIN_LINK.fullmatch(text):  # an index may have thousands
+        return f'<a data-to="{link[2]}">{link[1]}</a>{link[3]}'
     markdown = _markdown()
     assert markdown.renderer
-    return str(markdown.renderer(markdown.inline(text, {}), markdown.block.state_cls()))
+    html = markdown.renderer(markdown.inline(text, {}), markdown.block.state_cls())
+    return _with_days_told(str(html))
 
 
 def block(text: str) -> str:
-    """Paragraphs, lists, tables and code."""
-    if not text:
-        return ""
+    """Paragraphs, lists, tables and code. mistune would drop a table that has a ragged row."""
+    text = uncommented(text)
     if len(text) > _LONGEST_PARSED:
         return as_typed(text)
-    if "\n" not in text and not _BLOCK_MARKUP.search(text):
-        return f"<p>{inline(text)}</p>\n"
-    return str(_markdown()(text))
+    if "|" not in text:
+        return _prose(text)
+    document, pieces, done = Document("", f"\n{text}"), [], 0
+    for found in read_tables(document):
+        names = found.header.cells if found.header else []
+        rows = [row.fitted(len(names) or len(row.cells)) for row in found.rows]
+        above = textwrap.dedent(document.between(done + 1, found.line - 1))
+        # Code may stand between a table and a row that has been cut off from it.
+        between = (document.line(n) for n in found.lines if not document.prose_lines[n - 1].strip())
+        pieces += [_prose(above), table(names, rows), _prose("\n".join(between))]
+        done = found.end
+    below = textwrap.dedent(document.between(done + 1, len(document.lines)))
+    return "".join(pieces) + _prose(below)
+
+
+def _prose(text: str) -> str:
+    if not text.strip():
+        return ""
+    # Nearly all text is one plain paragraph or list, and needs no parser for its blocks.
+    if not _BLOCK_MARKUP.search(text):
+        return "<p>" + inline(text).replace("<br />\n", "\n").replace("\n", "<br>\n") + "</p>\n"
+    lines = text.split("\n")
+    if all(map(_PLAIN_BULLET.match, lines)):
+        bullets = "".join(f"<li>{inline(line[2:])}</li>\n" for line in lines)
+        return f'<ul dir="auto">\n{bullets}</ul>\n'
+    return _with_days_told(str(_markdown()(text)))
+
+
+def table(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Each cell bears its column's name, since a phone stacks the cells of a wide table."""
+    head = "".join(f"<th>{inline(name)}</th>\n" for name in names)
+    labels = [escape(uncommented(name).strip("*` ")) for name in names]
+    body = []
+    for row in rows:
+        cells = zip(labels or [""] * len(row), map(inline, row), strict=False)
+        body += [
+            "<tr>",
+            *(f'<td data-name="{name}">{cell}</td>\n' for name, cell in cells),
+            "</tr>",
+        ]
+    kind = "wide"
+    if max(map(len, [names, *rows])) > _FIT_A_PHONE and rows:
+        kind = "wide stacks"
+    return (
+        f'<div class="{kind}"><table dir="auto"><thead><tr>{head}</tr></thead>\n'
+        f"<tbody>{''.join(body)}</tbody></table></div>\n"
+    )
 
 
 def as_typed(text: str) -> str:
     return f'<p class="typed">{escape(text)}</p>\n'
+
+
+def uncommented(text: str) -> str:
+    """Without its comments, in the middle of a line too."""
+    if "<!--" not in text:
+        return text
+    loaded = Document("", f"\n{text}").loaded_text  # the blank line rules out front matter
+    document = Document("", f"\n{loaded}")
+    text = document.text
+    for _, start, end in reversed(document.comments):
+        text = text[:start] + text[end:]
+    return text[1:]
+
+
+def _with_days_told(html: str) -> str:
+    """`(holds from …)` is easily overlooked, so what doesn't hold today gets a tag."""
+    if "(holds" not in html:
+        return html
+    return re.sub(
+        r"\(holds [^()<>\"]*\)(?![^<>]*>)", lambda mark: mark[0] + _tag_for(mark[0]), html
+    )
+
+
+def _tag_for(mark: str) -> str:
+    today, holding = date.today(), read_holding(mark)
+    if holding.start and holding.start > today:
+        days = count((holding.start - today).days, "day")
+        return f' <span class="tag soon">starts in {days}</span>'
+    if not holding.covers(today):
+        return ' <span class="tag">ended</span>'
+    return ""

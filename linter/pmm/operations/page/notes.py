@@ -6,14 +6,22 @@ from html import escape
 from itertools import groupby
 
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.reading import is_ours, without_comments
-from pmm.memory.formats.starters import workspace_starter
-from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
+from pmm.memory.formats.reading import is_ours
+from pmm.memory.items import File, Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
+from pmm.memory.series import thread_files
 from pmm.memory.startup import workspaces
 from pmm.operations.page import markup
-from pmm.operations.page.parts import IN_SIGHT, Card, Group, Section, untrue_notes
+from pmm.operations.page.parts import IN_SIGHT, Card, Group, Section, masked_path, untrue_notes
+from pmm.operations.page.places import (
+    branch_tags,
+    is_template,
+    subject,
+    title_heading,
+    typed_titles,
+    unread,
+)
 from pmm.text.blocks import BlockKind, headings_above
 from pmm.text.document import Document, Heading
 from pmm.text.secrets.scan import mask
@@ -29,16 +37,25 @@ def section_cards(items: Iterable[Item], replaced: Replaced, name: str = "") -> 
         members = list(group)
         said = [item for item in members if _is_text(item)]
         first = members[0]
-        if not any(not item.is_form for item in said) and not _is_a_bare_heading(first):
+        if not any(map(_was_typed, said)) and not _is_a_bare_heading(first):
             continue
-        title = " › ".join(filter(None, [name, *(heading.title for heading in headings)]))
+        titles = [heading.title for heading in headings]
+        if (top := title_heading(first.file.document)) and not name:
+            titles = [*typed_titles(first.file, [top]), *titles]
+        title = " › ".join(filter(None, [name, *titles]))
         untrue = [old for item in said if not has_ended and (old := replaced.why_untrue(item))]
-        body = markup.block(_text_of(said)) + untrue_notes(untrue)
+        body = markup.block(_text_of(said))
+        if has_ended:
+            body = f"<del>{body}</del>"
         if first.form is BlockKind.HEADING and headings:
             line = first.line
         else:
             line = (said or members)[0].line
-        yield Card(first.path, line, title, body, retired=has_ended)
+        card = Card(first.path, line, title, body + untrue_notes(untrue), retired=has_ended)
+        is_one = len(said) == 1 and said[0].is_section
+        yield card._replace(
+            tags=branch_tags(first.file), about=subject(first.file), has_several=not is_one
+        )
 
 
 def _opened(items: Iterable[Item]) -> Iterator[Item]:
@@ -56,7 +73,7 @@ def _opened(items: Iterable[Item]) -> Iterator[Item]:
 def _place(item: Item) -> tuple[tuple[Heading, ...], bool]:
     document = item.file.document
     above = headings_above(document, item.line)
-    return tuple(h for h in above if h is not _title_heading(document)), item.ending is not None
+    return tuple(h for h in above if h is not title_heading(document)), item.ending is not None
 
 
 def _is_text(item: Item) -> bool:
@@ -73,32 +90,36 @@ def _text_of(items: list[Item]) -> str:
             text = item.body
         elif item.form is BlockKind.FRONT_MATTER:
             text = f"{item.title}\n\n{item.body}"
-        pieces += ["\n" if item.line == end else "\n\n", without_comments(text)]
+        pieces += ["\n" if item.line == end else "\n\n", text]
         end = item.lines.stop
     return "".join(pieces).strip("\n")
 
 
+def _was_typed(item: Item) -> bool:
+    """Some of a file's form is somebody's too: a list of links, or a table without rows."""
+    if item.form is BlockKind.TABLE_HEAD:
+        has_rows = item.file.document.line(item.lines.stop).strip()  # which bring it along
+        return not has_rows and not is_template(item.file, item.written.partition("\n")[0])
+    if item.is_form and "](" not in item.written and "`" not in item.written:
+        return False
+    return not is_template(item.file, item.written)
+
+
 def _is_a_bare_heading(item: Item) -> bool:
     """One that somebody typed, and that has nothing below it."""
-    if item.form is not BlockKind.HEADING or item.is_form or item.file.holds not in KNOWLEDGE:
+    if item.form is not BlockKind.HEADING or item.is_form:
         return False
     document = item.file.document
     heading = headings_above(document, item.line)[-1]
-    if heading.level == 1 or document.between(item.lines.stop, heading.end).strip():
+    if not typed_titles(item.file, [heading]):
         return False
-    return item.written not in workspace_starter(item.path.rpartition("/")[2]).split("\n")
-
-
-def _title_heading(document: Document) -> Heading | None:
-    headings = document.headings
-    if headings and headings[0].level == 1:
-        return headings[0]
-    return None
+    below = (n for n in range(item.lines.stop, heading.end + 1) if document.line(n).strip())
+    return all(item.file.statement_at(line).is_form for line in below)
 
 
 def title_of(document: Document) -> str:
     """The heading at the top, or else the file's name."""
-    heading = _title_heading(document)
+    heading = title_heading(document)
     if heading:
         return heading.title
     return document.path.rpartition("/")[2]
@@ -112,12 +133,14 @@ class Rest:
         self._workspaces = workspaces(memory)
         self._shown: defaultdict[str, set[int]] = defaultdict(set)
         for section in sections:
-            for card in (card for group in section.groups for card in group.cards):
+            for card in section.cards if section.is_their_place else ():
                 self._shown[card.path].add(card.line)
+        whole = {handoff, *thread_files(memory)}
         self._by_folder: defaultdict[str, list[File]] = defaultdict(list)
         for file in (*memory.files(), *memory.drafts()):
-            if file.document.text and file.kind not in _SHOWN_WHOLE and file.path != handoff:
-                self._by_folder[self._folder_of(file.path)].append(file)
+            if file.document.text and file.kind not in _SHOWN_WHOLE and file.path not in whole:
+                for piece in file.pieces:
+                    self._by_folder[self._folder_of(piece.home)].append(piece)
 
     def _folder_of(self, path: str) -> str:
         """A workspace's subfolders count as part of it."""
@@ -132,7 +155,7 @@ class Rest:
             files = self._by_folder.get(f"memory/{name}", [])
             is_long = len(self._workspaces) > IN_SIGHT or len(files) > IN_SIGHT
             groups.append(Group(list(self._cards(files, index)), folder_title(name), is_long))
-        return Section("workspaces", "Workspaces", groups, current=len(groups))
+        return Section("workspaces", "Workspaces", groups, is_counted=False)
 
     def others(self) -> Section:
         groups = []
@@ -142,44 +165,60 @@ class Rest:
         for folder, files in self._by_folder.items():
             if folder.removeprefix("memory/") not in self._workspaces:
                 groups.append(Group(list(self._cards(files)), folder_title(folder), folded=True))
-        return Section("notes", "Other notes", groups)
+        warning = unread(self._memory, FileKind.NOTE, FileKind.PLAN, FileKind.PROFILE)
+        return Section("notes", "Other notes", groups, is_counted=False, warning=warning)
 
     def _cards(self, files: list[File], index: str = "") -> Iterator[Card]:
         blank = []
-        for file in sorted(files, key=lambda file: file.path != index):
-            name = mask(file.path.rpartition("/")[2])
+        for file in sorted(
+            files, key=lambda file: (file.path != index, file.home, file.path != file.home)
+        ):
+            name = masked_path(file.home).rpartition("/")[2]
             if len(files) > _MOST_FORMATTED and _can_be_shown_as_typed(file):
-                text = without_comments(file.document.text)
-                yield Card(file.path, 1, name, markup.as_typed(text))
+                text = markup.uncommented(file.document.text)
+                yield Card(file.path, 1, name, markup.as_typed(text), about=subject(file))
             elif file.path == index:
                 yield from self._index_cards(file)
-            elif said := list(section_cards(self._left(file), self._replaced, _title(file))):
+            elif said := list(section_cards(self._left(file), self._replaced, self._title(file))):
                 yield from said
-            elif file.kind is FileKind.NOTE and file.path not in self._shown:
+            elif file.kind is FileKind.NOTE and not self._has_text_elsewhere(file):
                 blank.append(name)
         if index and blank:
             names = escape(all_of(blank))
             yield Card(index, 1, body=f'<p class="quiet">Nothing is written yet in {names}.</p>\n')
 
+    def _has_text_elsewhere(self, file: File) -> bool:
+        return file.path in self._shown or bool(self._memory.waiting(file.home))
+
+    def _title(self, file: File) -> str:
+        """What waits in a branch's note has the title of the file that it is for."""
+        return mask(title_of(self._memory.document(file.home) or Document(file.home, "")))
+
     def _left(self, file: File) -> Iterator[Item]:
         taken = self._shown.get(file.path, set())
-        return (item for item in file.items if taken.isdisjoint(item.lines))
+        for item in file.items:
+            if file.kind is FileKind.RETIRED and item.kind is not ItemKind.OTHER:
+                continue  # it is in some card's history
+            if item.kind is ItemKind.THREAD and item.line not in taken:
+                yield item  # only a row below its heading may have a card
+            elif taken.isdisjoint(item.lines):
+                yield item
 
     def _index_cards(self, index: File) -> Iterator[Card]:
-        """What the workspace is for. Its lists of files only repeat what follows."""
+        """What the workspace is for, and what people have added to our lists of its files."""
+        rest = []
         for item in index.items:
             if item.is_form and item.text.startswith("For: "):
                 yield Card(index.path, item.line, body=markup.block(item.text))
-        yield from section_cards((item for item in index.items if not item.is_form), self._replaced)
+            elif item.form is BlockKind.HEADING or not is_template(index, item.written):
+                rest.append(item)
+        yield from section_cards(rest, self._replaced)
 
 
 def _can_be_shown_as_typed(file: File) -> bool:
     """True of a plain note, in which nothing can have ended that doesn't say so itself."""
-    return file.kind in (FileKind.NOTE, FileKind.PLAN) and "decision" not in file.path.lower()
-
-
-def _title(file: File) -> str:
-    return mask(title_of(file.document))
+    is_plain = file.kind in (FileKind.NOTE, FileKind.PLAN) and file.home == file.path
+    return is_plain and "decision" not in file.path.lower()
 
 
 def folder_title(folder: str) -> str:

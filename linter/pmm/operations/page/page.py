@@ -8,10 +8,11 @@ from pathlib import Path
 from pmm.edit.editor import Editor, open_editor
 from pmm.errors import RefusedError
 from pmm.lint.engine import check
+from pmm.lint.rules.safety import secrets_in
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import Memory
 from pmm.operations.call import Call, Result, result_of
-from pmm.operations.page import health, knowledge, notes, present, timeline
+from pmm.operations.page import health, knowledge, notes, present, retired, timeline
 from pmm.operations.page.frame import OPENING, framed
 from pmm.operations.page.parts import spell
 from pmm.text.secrets.scan import mask
@@ -95,7 +96,7 @@ def _page(editor: Editor, to_share: bool) -> Iterator[str]:
         knowledge.lessons(editor),
         knowledge.decisions(editor),
     ]
-    last = [knowledge.retired(editor), timeline.diary_entries(editor)]
+    last = [retired.section(editor), timeline.diary_entries(editor)]
     rest = notes.Rest(editor, first + last, present.handoff_path(editor))
     sections = [*first, rest.workspaces(), rest.others(), *last, *upkeep]
     hidden = [kind for kind, path in editor.layout_files.items() if path in personal]
@@ -113,8 +114,8 @@ def _hide(editor: Editor, personal: set[str]) -> None:
     Files are masked whole, since a secret can span lines, or be known only by its column.
     """
     for document in [file.document for file in (*editor.files(), *editor.drafts())]:
-        shown = ""
-        if document.path not in personal:
-            shown = mask(document.text)
-        if shown != document.text:
-            editor.write(document.path, shown)
+        if document.path in personal:
+            if document.text:
+                editor.write(document.path, "")
+        elif document.cached(secrets_in):  # which the checks have worked out already
+            editor.write(document.path, mask(document.text))

@@ -1,12 +1,13 @@
 """The parts of the page: sections hold groups, and groups hold cards. Each writes its own HTML."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
 from html import escape
 from typing import Literal, NamedTuple
 from zlib import crc32
 
+from pmm.memory.formats.layout import DIARY
 from pmm.memory.items import Item, ItemKind
 from pmm.operations.page import markup
 from pmm.text.periods import MONTHS
@@ -18,11 +19,11 @@ Tone = Literal["plain", "strong", "soon", "late"]
 
 
 class Tag(NamedTuple):
-    text: str
+    text: str  # Markdown
     tone: Tone = "plain"
 
     def html(self) -> str:
-        return f'<span class="tag {self.tone}">{escape(self.text)}</span>\n'
+        return f'<span class="tag {self.tone}">{markup.inline(self.text)}</span>\n'
 
 
 class Card(NamedTuple):
@@ -35,46 +36,53 @@ class Card(NamedTuple):
     day: date | None = None
     tags: Sequence[Tag] = ()
     retired: bool = False
-    anchor: str = ""
     dated: str = ""  # what happened on `day`, where that isn't obvious
+    about: str = ""  # more words that the filter finds it by, such as its file's name
+    counts: bool = True  # in the contents, which leave out what is closed or superseded
+    has_several: bool = False  # items, so the filter keeps only those that match
 
-    def html(self) -> str:
-        head = ""
-        if self.title:
-            head = f"<h4>{markup.inline(self.title)}</h4>\n"
-        head += "".join(tag.html() for tag in self.tags)
+    def html(self, has_anchor: bool) -> str:
+        head = "".join(tag.html() for tag in self.tags)
         if self.day:
             head += f'<time datetime="{self.day}">{self.dated} {spell(self.day)}</time>\n'
-        if head:
-            header = f"<header>{head}</header>\n"
-        else:
-            header = ""
+        content = self.body
         if self.title:
-            content = header + self.body
-        else:
-            content = self.body + header
-        kind = "item"
-        if self.retired:
-            kind = "item retired"
-        anchor = ""
-        if self.anchor:
-            anchor = f' id="{self.anchor}"'
+            title = f"<h4>{markup.inline(self.title)}</h4>\n"
+            content = f'<header dir="auto">{title}{head}</header>\n{self.body}'
+        elif head:
+            content = f"{self.body}<header>{head}</header>\n"
+        kinds = {
+            "item": True,
+            "retired": self.retired,
+            "uncounted": not self.counts,
+            "several": self.has_several,
+            "diary": f"/{DIARY}/" in f"/{self.path.lower()}",
+        }
+        marks = f'class="{" ".join(kind for kind in kinds if kinds[kind])}"'
+        if self.about:
+            marks += f' data-about="{escape(self.about)}"'
+        if has_anchor:
+            marks += f' id="{anchor_of(self)}"'
         # page.js expects the source last, with nothing after it.
-        source = f'<cite class="source">{_shown_path(self.path)}:{self.line}</cite>'
-        return f'<article class="{kind}"{anchor}>{content}{source}</article>\n'
+        source = f'<cite class="source">{escape(masked_path(self.path))}:{self.line}</cite>'
+        return f"<article {marks}>{content}{source}</article>\n"
 
 
 class Group(NamedTuple):
-    """A box of cards. One with a title can be folded."""
+    """A box of cards. One with a title can be folded, whole or after its first few."""
 
     cards: Sequence[Card]
     title: str = ""
     folded: bool = False
+    in_sight: int | None = None
 
-    def html(self) -> str:
-        cards = "".join(card.html() for card in self.cards)
-        if not cards:
+    def html(self, draw: Callable[[Card], str]) -> str:
+        if not self.cards:
             return ""
+        first = self.cards[: self.in_sight]
+        cards = "".join(map(draw, first))
+        if rest := "".join(map(draw, self.cards[len(first) :])):
+            cards += f'<details class="rest"><summary>Earlier ones</summary>\n{rest}</details>'
         if not self.title:
             return f'<div class="group">\n{cards}</div>\n'
         summary = f"<summary><h3>{escape(self.title)}</h3> {_counter(len(self.cards))}</summary>"
@@ -86,33 +94,47 @@ class Section(NamedTuple):
     key: str
     title: str
     groups: Sequence[Group]
-    if_empty: str = ""  # without this, an empty section is left out
-    current: int | None = None  # how many of its cards are current, for the contents
+    if_empty: str = ""  # without this or a warning, an empty section is left out
+    is_counted: bool = True
     figure: str = ""  # HTML
+    warning: str = ""  # why it may lack something
+    is_their_place: bool = True  # False where its cards only point to text that stands elsewhere
 
     @property
-    def is_empty(self) -> bool:
-        return not any(group.cards for group in self.groups)
+    def cards(self) -> Iterator[Card]:
+        return (card for group in self.groups for card in group.cards)
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.if_empty or self.warning or any(self.cards))
 
     def link(self) -> str:
-        return f'<a href="#{self.key}">{self.title} {_counter(self.current)}</a>\n'
+        number = 0
+        if self.is_counted:
+            number = sum(card.counts for card in self.cards)
+        return f'<a href="#{self.key}">{self.title} {_counter(number)}</a>\n'
 
-    def html(self) -> Iterator[str]:
+    def html(self, resolved: Callable[[Card, str], str]) -> Iterator[str]:
         """A group at a time, so that a large page is never in memory whole."""
         yield f'<section id="{self.key}"><h2>{self.title}</h2>\n{self.figure}'
-        if self.if_empty and (self.is_empty or self.current == 0):
+        if self.warning:
+            yield f'<p class="warning">{escape(self.warning)}</p>\n'
+        elif self.if_empty and not any(card.counts for card in self.cards):
             yield f'<p class="empty">{escape(self.if_empty)}</p>\n'
-        yield from (group.html() for group in self.groups)
+        for group in self.groups:
+            yield group.html(lambda card: resolved(card, card.html(self.is_their_place)))
         yield "</section>\n"
 
 
 @cache
-def _shown_path(path: str) -> str:
-    return escape(mask(path))
+def masked_path(path: str) -> str:
+    return mask(path)
 
 
-def _counter(number: int | None) -> str:
-    return f'<span class="count">{f"{number:,}" if number else ""}</span>'
+def _counter(number: int) -> str:
+    if not number:
+        return ""
+    return f'<span class="count">{number:,}</span>'
 
 
 def spell(day: date) -> str:
@@ -121,16 +143,15 @@ def spell(day: date) -> str:
 
 def fields(pairs: Iterable[tuple[str, str]]) -> str:
     """Labels beside their Markdown. A label with nothing to say is left out."""
-    rows = "".join(
-        f"<dt>{escape(label)}</dt>\n<dd>{markup.block(text)}</dd>" for label, text in pairs if text
-    )
+    said = ((markup.inline(label), markup.block(text)) for label, text in pairs if text)
+    rows = "".join(f"<dt>{label}</dt>\n<dd>{text}</dd>" for label, text in said)
     if not rows:
         return ""
     return f"<dl>{rows}</dl>\n"
 
 
-def anchor_of(item: Item) -> str:
-    return f"{item.kind.value}-{crc32(ascii(item.path).encode()):x}-{item.line}"
+def anchor_of(place: Item | Card) -> str:
+    return f"at-{crc32(ascii(place.path).encode())}-{place.line}"
 
 
 def untrue_notes(replaced: Iterable[Item]) -> str:

@@ -1,24 +1,29 @@
 """The top of the page: where we are, what is due, and the threads."""
 
+import re
+import textwrap
+from collections.abc import Iterator
 from datetime import date
 
 from pmm.memory.earlier_handoff import earlier_handoff
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.repeats import read_repeat
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import Item
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
-from pmm.memory.series import all_threads
+from pmm.memory.series import all_threads, thread_files
+from pmm.operations.page import markup
 from pmm.operations.page.notes import section_cards
-from pmm.operations.page.parts import Card, Group, Section, Tag, fields, untrue_notes
+from pmm.operations.page.parts import Card, Group, Section, Tag, fields, spell, untrue_notes
+from pmm.operations.page.places import about, place_tags, unread
 from pmm.operations.views.handoffs import parallel_handoffs
-from pmm.operations.views.threads import Deadline, deadline_of, deadlines, open_threads
+from pmm.operations.views.threads import Deadline, deadline_of, deadlines, is_waiting, open_threads
+from pmm.text.blocks import BlockKind
 from pmm.text.document import Document
 
 _DEADLINES_IN_SIGHT = 3  # and any more that are near
-# These cells go in an item's heading. Any others, a user's own included, go below it.
-_IN_THE_HEADING = ("id", "thread", "priority", "opened", "closed", "due")
 _PRIORITY_TAGS = {"high": Tag("high priority", "strong"), "low": Tag("low priority")}
 
 
@@ -38,7 +43,7 @@ def handoff(memory: Memory) -> Section:
     ]
     path = memory.layout_files[FileKind.HANDOFF]
     if_empty = f"{path} {memory.unreadable.get(path, 'has nothing to say yet')}."
-    return Section("now", "Where we are", groups, if_empty)
+    return Section("now", "Where we are", groups, if_empty, is_counted=False)
 
 
 def _handoff_cards(memory: Memory, items: list[Item]) -> list[Card]:
@@ -57,70 +62,113 @@ def _archived(memory: Memory, handoff: Document) -> list[Card]:
     return _handoff_cards(memory, [archive.item_at(line)])
 
 
-def _labelled(memory: Memory, card: Card) -> Card:
-    replaced, file = memory.cached(Replaced), memory.file(card.path)
-    if not replaced.items or not file:
-        return card
-    return card._replace(
-        body=card.body + untrue_notes(replaced.repeated_in(file.item_at(card.line)))
-    )
-
-
 def due(memory: Memory) -> Section:
+    """A deadline without a clear date may be today's, so it is never folded away."""
     found = deadlines(memory)
-    in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in found))
-    cards = [_deadline_card(deadline) for deadline in found]
-    groups = [Group(cards[:in_sight]), Group(cards[in_sight:], "Later", folded=True)]
-    if_empty = ""
+    dated = [deadline for deadline in found if deadline.day]
+    in_sight = max(_DEADLINES_IN_SIGHT, sum(deadline.is_near for deadline in dated))
+    first = dated[:in_sight] + [deadline for deadline in found if not deadline.day]
+    groups = [
+        Group([_deadline_card(memory, deadline) for deadline in first]),
+        Group([_deadline_card(memory, d) for d in dated[in_sight:]], "Later", folded=True),
+    ]
+    if_empty, warning = "", ""
     if memory.layout.has_threads:
         if_empty = "Nothing has a deadline."
-    return Section("due", "Due", groups, if_empty, len(cards))
+        if memory.cached(_loose_cards):
+            if_empty = "No deadline was found, but some text among the threads isn't read as one."
+    if found or memory.layout.has_threads:
+        warning = unread(memory, FileKind.THREADS, FileKind.NOTE)
+    return Section("due", "Due", groups, if_empty, warning=warning, is_their_place=False)
 
 
-def _deadline_card(deadline: Deadline) -> Card:
-    thread = deadline.thread
-    return Card(thread.path, thread.line, thread.title, "", deadline.day, [_deadline_tag(deadline)])
+def _deadline_card(memory: Memory, deadline: Deadline) -> Card:
+    thread, item = deadline.thread, _item_of(memory, deadline.thread)
+    context = thread.cell("context")
+    if not item.thread:  # a row of some other table, whose heading may say whose it is
+        context = " › ".join([*item.context, context.rpartition(", in ")[0]])
+    tags = [_deadline_tag(deadline), *_time_tags(thread)]
+    words = " ".join([about(item), *item.headings, markup.uncommented(item.text)])
+    body = markup.block(context)
+    return Card(thread.path, thread.line, thread.title, body, deadline.day, tags, about=words)
+
+
+def _item_of(memory: Memory, thread: Thread) -> Item:
+    file = memory.file(thread.path)
+    assert file
+    return file.item_at(thread.line)
 
 
 def _deadline_tag(deadline: Deadline) -> Tag:
     if deadline.is_past:
         return Tag(str(deadline), "late")
+    if not deadline.day:
+        return Tag(deadline.in_full, "soon")
     return Tag(str(deadline), "soon" if deadline.is_near else "plain")
 
 
+def _time_tags(thread: Thread) -> list[Tag]:
+    tags = []
+    if read_repeat(thread.cell("every")):
+        period = re.sub(r"(?i)^(?!every |\w+ly\b)", "every ", thread.cell("every"))
+        tags.append(Tag(f"repeats {period}"))
+    if thread.wait and is_waiting(thread):
+        tags.append(Tag(f"waits until {spell(thread.wait)}"))
+    return tags
+
+
 def threads(memory: Memory) -> Section:
-    active = [_labelled(memory, _open_card(thread)) for thread in open_threads(memory)]
-    closed = [
-        _labelled(memory, _closed_card(thread))
-        for thread in all_threads(memory)
-        if not thread.is_open
-    ]
+    found = open_threads(memory)
+    closed = [_card(memory, thread) for thread in all_threads(memory) if not thread.is_open]
     closed.sort(key=lambda card: card.day or date.min, reverse=True)
-    groups = [Group(active), Group(closed, "Closed", folded=True)]
+    loose = memory.cached(_loose_cards)
+    groups = [
+        Group([_card(memory, thread) for thread in found if not is_waiting(thread)]),
+        Group([_card(memory, thread) for thread in found if is_waiting(thread)], "Waiting"),
+        Group(loose, "Also written there, but not as a thread"),
+        Group(closed, "Closed", folded=True),
+    ]
     if_empty = ""
-    if memory.layout.has_threads:
+    if memory.layout.has_threads and not loose:
         if_empty = "Nothing is open."
-    return Section("threads", "Open threads", groups, if_empty, len(active))
+    warning = unread(memory, FileKind.THREADS, FileKind.OLD_THREADS)
+    return Section("threads", "Open threads", groups, if_empty, warning=warning)
 
 
-def _open_card(thread: Thread) -> Card:
+def _loose_cards(memory: Memory) -> list[Card]:
+    """What people have typed between the threads."""
+    cards: list[Card] = []
+    for file in filter(None, map(memory.file, thread_files(memory))):
+        loose = (item for item in file.items if not item.thread)
+        cards += section_cards(loose, memory.cached(Replaced))
+    return [card._replace(counts=False) for card in cards]
+
+
+def _card(memory: Memory, thread: Thread) -> Card:
+    item = _item_of(memory, thread)
     tags = [Tag(thread.id)] if thread.id else []
-    if thread.priority in _PRIORITY_TAGS:
-        tags.append(_PRIORITY_TAGS[thread.priority])
-    if deadline := deadline_of(thread):
-        tags.append(_deadline_tag(deadline))
-    return Card(
-        thread.path, thread.line, thread.title, _cells(thread), thread.opened, tags, dated="Opened"
-    )
+    day, dated = thread.closed, "Closed"
+    if thread.is_open:
+        day, dated = thread.opened, "Opened"
+        if thread.priority in _PRIORITY_TAGS:
+            tags.append(_PRIORITY_TAGS[thread.priority])
+        if deadline := deadline_of(thread):
+            tags.append(_deadline_tag(deadline))
+        tags += _time_tags(thread)
+    body = fields((name.capitalize(), text) for name, text in _untold_cells(thread))
+    if item.form is not BlockKind.ROW and item.line == thread.line:
+        body += markup.block(textwrap.dedent(item.written[len(item.blocks[0].text) :]))
+    body += untrue_notes(memory.cached(Replaced).repeated_in(item))
+    card = Card(thread.path, thread.line, thread.title, body, day, tags + place_tags(item))
+    return card._replace(dated=dated, counts=thread.is_open)
 
 
-def _closed_card(thread: Thread) -> Card:
-    tags = [Tag(thread.id)] if thread.id else []
-    return Card(
-        thread.path, thread.line, thread.title, _cells(thread), thread.closed, tags, dated="Closed"
-    )
-
-
-def _cells(thread: Thread) -> str:
-    cells = thread.cells.items()
-    return fields((name.capitalize(), text) for name, text in cells if name not in _IN_THE_HEADING)
+def _untold_cells(thread: Thread) -> Iterator[tuple[str, str]]:
+    """All but those of which the card's heading says everything. A user's own columns too."""
+    told = {"id": thread.id, "thread": thread.title, "priority": thread.priority}
+    told |= {"opened": str(thread.opened), "closed": str(thread.closed)}
+    if is_waiting(thread):
+        told["wait"] = str(thread.wait)
+    if read_repeat(thread.cell("every")):
+        told["every"] = thread.cell("every")
+    return ((name, text) for name, text in thread.cells.items() if text != told.get(name))
