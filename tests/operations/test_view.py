@@ -36,7 +36,7 @@ ODD = [
     *("- @ <!-- unseen --> @", "```\n@\n@\n```", "    @", "- [ ] @\n  @", "- [x] @", "@:\n- @"),
     *("## OT-009 @\n\n@", "### 2020-01-01 | @\n- **@:** @\n\n@", "- @ (holds until 2020-01-01)"),
     *("- `@.md` @", "### @ cracks in the winter. Why: @\n\n@", "**@:**", "- **@:** none"),
-    "| ID | Thread | Priority | Opened | Due | Wait | Every | @ |\n|---|---|---|---|---|---|---|---|\n"
+    "| ID | Thread | Priority | Opened | Due | Wait | Every | @ |\n|-|-|-|-|-|-|-|-|\n"
     "| OT-008 | @ | high @ | 2020-01-01 @ | 2020-02-01 @ | @ | @ | @ |",
     "## Retired 2020-01-01 from MEMORY.md § @\n\n- @\n  - @\n\nReplaced by: @",
 ]
@@ -372,3 +372,8 @@ def test_search_takes_a_number_with_or_without_its_comma_as_the_filter_does(proj
     project.append("memory/sales/terms.md", "\n- Rate 1,050\n- Deposit 2400\n")
     assert "Rate 1,050" in project.ok("search", "1050")
     assert "Deposit 2400" in project.ok("search", "2,400")
+
+
+def test_a_lesson_keeps_its_lines(project):
+    project.append("MEMORY.md", "\n**Rule:** sieve twice\n**Why:** lumps\n")
+    assert re.search(r"twice<br ?/?>\s*<strong>Why", sections(page(project))["lessons"])

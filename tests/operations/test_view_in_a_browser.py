@@ -30,9 +30,11 @@ def browser():
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(
+        browser = driver.chromium.launch(
             executable_path=CHROMIUM, args=flags, chromium_sandbox=not is_root
         )
+        yield browser
+        browser.close()
 
 
 @pytest.fixture

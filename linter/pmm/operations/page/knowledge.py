@@ -1,5 +1,6 @@
 """The lessons and the decisions, newest first."""
 
+import textwrap
 from collections import defaultdict
 from datetime import date
 
@@ -12,9 +13,19 @@ from pmm.memory.memory import Memory
 from pmm.memory.startup import workspaces
 from pmm.operations.page import markup
 from pmm.operations.page.notes import folder_title
-from pmm.operations.page.parts import IN_SIGHT, Card, Group, Section, Tag, anchor_of, fields, spell
+from pmm.operations.page.parts import (
+    IN_SIGHT,
+    Card,
+    Group,
+    Section,
+    Tag,
+    anchor_of,
+    fields,
+    masked_path,
+    spell,
+)
 from pmm.operations.page.places import about, place_tags, unread
-from pmm.text.blocks import BlockKind
+from pmm.text.blocks import BlockKind, without_bullet
 from pmm.text.compare import words_of
 from pmm.text.secrets.scan import mask
 
@@ -43,6 +54,9 @@ def _lesson_card(item: Item) -> Card:
         body = fields(item.blocks[0].cells)
     elif item.form is BlockKind.CODE:
         body = markup.block(item.written)
+    elif len(item.blocks[0].lines) > 1:  # `text` would join its lines
+        first, _, rest = without_bullet(item.written).partition("\n")
+        body = markup.block(f"{first}\n{textwrap.dedent(rest)}")
     if item.ending:
         body = f"<del>{body}</del>"
     return _card(item, title, body, item.saved)
@@ -58,7 +72,10 @@ def _lessons_title(memory: Memory, path: str) -> str:
         return "Read in every session"
     if path == OLDER_LESSONS:
         return "Older, and looked up when needed"
-    return folder_title(path.rpartition("/")[0])
+    folder, _, name = path.rpartition("/")
+    if name.lower() == "lessons.md":
+        return folder_title(folder)
+    return masked_path(path)  # a folder may have both
 
 
 def decisions(memory: Memory) -> Section:

@@ -69,6 +69,7 @@ def place_tags(item: Item) -> list[Tag]:
     file = item.file
     above = (h for h in headings_above(file.document, item.line) if h.line != item.line)
     titles = [*typed_titles(file, above), *filter(None, [item.lead_in])]
+    titles = [title for title in titles if title != str(item.saved)]  # the card gives its day
     return [*map(Tag, dict.fromkeys(titles)), *branch_tags(file)]
 
 

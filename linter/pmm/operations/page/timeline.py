@@ -31,6 +31,8 @@ def sessions(memory: Memory) -> Section:
         groups[0] = groups[0]._replace(folded=False, in_sight=_SESSIONS_IN_SIGHT)
     figure = chart.activity([card.day for card in cards if card.day], memory.today)
     if_empty = 'None yet. Tell Claude "let\'s wrap up" at the end of one.'
+    if set(memory.paths(FileKind.LOG)).difference(memory.layout_files.values()):
+        if_empty = "No wrap-up yet. An earlier log is among the other notes."
     warning = unread(memory, FileKind.LOG, FileKind.OLD_LOG)
     return Section("sessions", "Sessions", groups, if_empty, figure=figure, warning=warning)
 
