@@ -49,14 +49,13 @@ def _yaml_text(text: str) -> str:
 
 def _starter(role: str, chosen: generation.Answers) -> str:
     window = int(chosen["session_window"])
-    return starters.starter(
-        layout.FileKind(role), layout.LAYOUTS[chosen["layout"]], window
-    ).rstrip()
+    return starters.starter(layout.FileKind(role), generation.layout_of(chosen), window).rstrip()
 
 
 class Pmm(Extension):
     def __init__(self, environment: Environment) -> None:
         super().__init__(environment)
+        layouts = layout.LAYOUTS | {layout.OWN.name: layout.OWN}
         environment.filters.update(
             slug=answers.slugify,
             as_text=FreeText().inline,
@@ -76,9 +75,9 @@ class Pmm(Extension):
             "budgets": config.DEFAULT_BUDGETS,
             "diary_sections": diary.SECTIONS,
             "diary_ignore": diary.IGNORE_RULES.rstrip(),
-            "private_paths": lambda name: layout.LAYOUTS[name].private_paths,
-            "wrap_up_form": lambda name: wrap_up.example(layout.LAYOUTS[name]),
-            "layouts": layout.LAYOUTS,
+            "private_paths": lambda name: layouts[name].private_paths,
+            "wrap_up_form": lambda name: wrap_up.example(layouts[name]),
+            "layouts": layouts,
             "inbox": INBOX,
             "closed_window": config.CLOSED_WINDOW,
             "starter": _starter,

@@ -36,6 +36,7 @@ TOOLS = {
     "init": ("set_up", ""),
     "route add": ("set_up", "add_route"),
     "route remove": ("set_up", "remove_route"),
+    "route rename": ("set_up", "rename_route"),
     "view": ("set_up", "view"),
     "lint --fix": ("set_up", "fix"),
     "gather": ("set_up", "gather"),

@@ -81,6 +81,30 @@ def test_route_remove_archives_the_folder(project):
     assert "stays" in project.refused("route", "remove", "sessions")
 
 
+def test_route_rename_follows_the_workspace_everywhere(project):
+    project.close(lessons=[{"text": "Quote in euros", "workspace": "sales"}])
+    project.append(
+        "MEMORY.md", "- See [terms](memory/sales/terms.md), `memory/sales/contacts.md`\n"
+    )
+    project.append("memory/marketing/rules.md", "- Mind the [terms](../sales/terms.md#prices)\n")
+    project.commit().ok("route", "rename", "Sales", "Client Work")
+    assert not (project.path / "memory/sales").exists() and "sales/" not in project.read(
+        "MEMORY.md"
+    )
+    assert "Quote in euros" in project.read("memory/client-work/lessons.md")
+    assert "(../client-work/terms.md#prices)" in project.read("memory/marketing/rules.md")
+    assert "| client-work | `memory/client-work/CONTEXT.md`" in project.read("CLAUDE.md")
+    assert project.read("memory/client-work/CONTEXT.md").startswith("# Client work")
+    assert project.rules() == [] == project.commit().rules("--base", "HEAD~1")
+
+
+@pytest.mark.parametrize(
+    "names", ["sales marketing", "legal law", "sessions past", "sales topics", "sales ../up"]
+)
+def test_route_rename_refuses_what_makes_no_sense(project, names):
+    project.refused("route", "rename", *names.split())
+
+
 def test_fix_repairs_everything_once(project):
     days = (3, 12, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11)
     project.append(LOG, "".join(entry(f"2999-01-{day:02}") for day in days))

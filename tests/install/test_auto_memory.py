@@ -44,7 +44,7 @@ def test_it_shows_the_notes_and_then_copies_them(empty, kept):
         "\n  ```sh\n  make fixtures\n  ```\n"
         "- [my notes](memory/topics/my%20notes.md)\n"
     )
-    assert empty.read("memory/topics/debugging.md") == DEBUGGING
+    assert empty.read("memory/topics/debugging.md").startswith(DEBUGGING)
     empty.ok("lint", "--strict")
 
 
@@ -66,7 +66,17 @@ def test_a_second_run_copies_only_what_is_new(empty, kept):
     kept.append("MEMORY.md", "\n- Use the mirror\n")
     assert "Copied 1 lesson." in empty.ok("init", ".", "--auto-memory")
     kept.append("debugging.md", "More\n"), empty.ok("init", ".", "--auto-memory")
-    assert "(memory/topics/debugging-3.md)" in empty.read("MEMORY.md")
+    assert "More" in empty.read("memory/topics/debugging-2.md")
+    assert "debugging-3" not in empty.all_text()
+
+
+def test_a_second_run_updates_a_copy_and_the_line_that_sums_it_up(empty, kept):
+    empty.ok("init", ".", "--auto-memory")
+    kept.write("my notes.md", "Clear it three times\n").replace("MEMORY.md", "first", "last")
+    empty.ok("init", ".", "--auto-memory")
+    copy, lessons = empty.read("memory/topics/my notes.md"), empty.read("MEMORY.md")
+    assert "three times" in copy and "twice" not in copy and "twice" in empty.all_text()
+    assert "what to try last" in lessons and "what to try first" not in lessons
 
 
 def test_a_secret_is_never_copied_or_shown(empty, kept):

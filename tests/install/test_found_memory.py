@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-from pmm.install.orders import orders_to_write
 from pmm.memory.earlier_handoff import earlier_handoff
+from pmm.memory.formats.orders import orders_to_write
 from pmm.memory.memory import open_memory
 from pmm.memory.startup import unfilled_files
 from pmm.text.document import Document
@@ -53,7 +53,7 @@ def test_a_page_is_never_taken_for_memory(empty, name, text):
 @pytest.mark.parametrize("instructions", ["@memory.md\n", "Add what you learn to `memory.md`.\n"])
 def test_a_file_in_lower_case_is_memory_if_the_instructions_use_it_so(empty, instructions):
     empty.write("memory.md", "- Old lesson\n").write("CLAUDE.md", instructions)
-    assert "gains the new lessons" in line_about(empty.ok("init", "."), "memory.md")
+    assert "gains the new lessons" in line_about(empty.ok("init", ".", "layout=full"), "memory.md")
     assert "MEMORY.md" not in os.listdir(empty.path) and "MEMORY.md" not in empty.read("CLAUDE.md")
     assert empty.read("CLAUDE.md").count("@memory.md") == 1
 
@@ -88,7 +88,9 @@ def test_no_folder_differs_from_another_only_in_case(empty, sharing):
 
 def test_it_says_what_becomes_of_each_file(empty):
     files = {"CLAUDE.md": "# Mine\n", "MEMORY.md": "- A\n", "a/CLAUDE.md": "A", "b/CLAUDE.md": "B"}
-    output = holding(empty, BANK | files).ok("init", ".").partition("here already")[2]
+    output = (
+        holding(empty, BANK | files).ok("init", ".", "layout=full").partition("here already")[2]
+    )
     assert "marked block" in line_about(output, "CLAUDE.md")
     assert "new lessons" in line_about(output, "MEMORY.md")
     assert "until your first wrap-up" in line_about(output, "memory-bank/activeContext.md")
@@ -99,7 +101,7 @@ def test_it_says_what_becomes_of_each_file(empty):
 
 def test_it_names_what_needs_the_users_eye(empty):
     empty.write("HANDOFF.md", f"Deploy\nwith {TOKEN}\n").write("MEMORY.md", "- A lesson\n" * 250)
-    output = empty.write("NOW.md", "Next".encode("utf-16")).ok("init", ".")
+    output = empty.write("NOW.md", "Next".encode("utf-16")).ok("init", ".", "layout=full")
     assert "UTF-16" in line_about(output, "NOW.md")
     assert "Look at HANDOFF.md:2" in output and TOKEN not in output
     assert "older-lessons.md" in line_about(output, "MEMORY.md")
@@ -122,13 +124,15 @@ def test_it_names_the_lines_that_send_notes_elsewhere(empty):
         "Record rules in `memory/code/rules.md`.",
     ]
     holding(empty, BANK).write("CLAUDE.md", "\n".join(instructions))
-    output = empty.write(".cursorrules", "Save notes in memory-bank/\n").ok("init", ".")
+    output = empty.write(".cursorrules", "Save notes in memory-bank/\n").ok(
+        "init", ".", "layout=full"
+    )
     named = [line.split(": ")[0].strip() for line in output.splitlines() if line[2:3] != " "]
     assert [place for place in named if place.startswith(("CLAUDE.md:", ".cursorrules:"))] == [
+        ".cursorrules:1",
         "CLAUDE.md:2",
         "CLAUDE.md:5",
         "CLAUDE.md:7",
-        ".cursorrules:1",
     ]
 
 
@@ -166,7 +170,7 @@ def test_the_newest_handoff_stands_in_until_the_first_wrap_up(empty):
     commit_on(empty.commit().write("HANDOFF.md", "Older"), "2020-01-01")
     commit_on(holding(empty, BANK), "2020-02-01")
     os.utime(empty.path / "HANDOFF.md")  # as a checkout would
-    empty.ok("init", ".")
+    empty.ok("init", ".", "layout=full")
     found = earlier(empty)
     assert (found.document.path, found.changed) == (next(iter(BANK)), date(2020, 2, 1))
     found = earlier(empty.write("HANDOFF.md", "Edited just now"))
@@ -178,7 +182,7 @@ def test_the_newest_handoff_stands_in_until_the_first_wrap_up(empty):
 def test_without_git_the_disk_tells_a_handoffs_age(empty):
     empty.write("docs/HANDOFF.md", "Old").write("SESSION_HANDOFF.md", "<!-- empty -->")
     os.utime(empty.path / "docs/HANDOFF.md", (time.time() - 3 * 86_400,) * 2)
-    empty.ok("init", ".")
+    empty.ok("init", ".", "layout=full")
     assert earlier(empty).age == "3 days ago"
 
 

@@ -68,10 +68,7 @@ def test_other_memory_is_judged_the_same_after_init(empty):
     empty.write("docs/open-threads.md", "## OT-007 Roof\n## OT-008 Gutter\n")
     empty.write("app/memory/diary/tuesday.md", "Rain")
     before = empty.findings()
-    assert [(f["rule"], f["severity"]) for f in before] == [
-        ("log-order", "error"),
-        ("broken-link", "warning"),
-    ]
+    assert [(f["rule"], f["severity"]) for f in before] == [("log-order", "error")]
     empty.ok("init", ".", "--no-input")
     empty.write("pmm.toml", empty.read("pmm.toml").partition("[per-path.")[0])
     assert empty.findings() == before
@@ -103,4 +100,4 @@ def test_a_file_is_of_one_kind_however_far_a_command_looks(project):
         project.write(name, "Next: more")
     near, whole = (open_memory(str(project.path), others=others) for others in (False, True))
     assert near.kinds == {p: kind for p, kind in whole.kinds.items() if is_always_listed(p)}
-    assert list(whole.kinds.values()).count(FileKind.HANDOFF) == 7
+    assert list(whole.kinds.values()).count(FileKind.HANDOFF) == 8

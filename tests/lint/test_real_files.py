@@ -203,11 +203,46 @@ def test_our_own_thread_table_never_passes_unchecked(project):
     assert project.rules() == ["malformed-id"]
 
 
-def test_a_long_memory_file_is_only_an_error_if_it_loads(empty):
-    empty.write("CLAUDE.md", "Be brief").write("MEMORY.md", "x\n" * 210)
-    assert [finding["severity"] for finding in empty.findings()] == ["warning"]
-    empty.write("CLAUDE.md", "@MEMORY.md")
-    assert [finding["severity"] for finding in empty.findings()] == ["error"]
+@pytest.mark.parametrize(
+    ("instructions", "lines", "found"),
+    [
+        ("Be brief", 500, []),
+        ("@MEMORY.md", 210, []),
+        ("@MEMORY.md", 500, ["warning"]),
+        ("Keep MEMORY.md under 200 lines", 210, ["warning"]),
+        ("@MEMORY.md stays under 200 lines", 210, ["error"]),
+        ("Be brief\n" * 201, 1, []),
+    ],
+)
+def test_a_budget_holds_where_it_is_claimed_or_far_exceeded(empty, instructions, lines, found):
+    empty.write("CLAUDE.md", instructions).write("MEMORY.md", "x\n" * lines)
+    assert [finding["severity"] for finding in empty.findings()] == found
+
+
+@pytest.mark.parametrize(
+    ("text", "is_dead"),
+    [
+        ("See [the kiln](src/kiln.py).", False),
+        ("See [the shop](../webshop/src/prices.ts).", False),
+        ("- **2020-03-04:** Deleted [it](src/gone.py).", False),
+        ("## 2020-03-04\n\nWrote [it](src/gone.py).", False),
+        ("See [it](src/gone.py).", True),
+        ("See [it](../../src/gone.py).", True),
+        ("See [it](../gone.md).", True),
+    ],
+)
+def test_a_link_in_someones_own_notes(empty, text, is_dead):
+    empty.write("src/kiln.py", "").write(".claude/memory/a.md", text)
+    assert empty.rules() == ["broken-link"] * is_dead
+
+
+def test_a_note_that_its_folders_index_leaves_out(empty):
+    for name in ("clay", "kiln", "glaze", "shipping", "2020-03-04", "README"):
+        empty.write(f"notes/memory/{name}.md", "See [[glaze]]" if name == "clay" else "Text")
+    empty.write("notes/memory/MEMORY.md", "- Sieve twice\n")
+    assert empty.rules() == []
+    empty.append("notes/memory/MEMORY.md", "- [Clay](clay.md)\n- [Kiln](kiln.md)\n")
+    assert [f["path"] for f in empty.findings()] == ["notes/memory/shipping.md"]
 
 
 @pytest.mark.parametrize(

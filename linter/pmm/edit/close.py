@@ -133,7 +133,8 @@ def close_session(
 
     if not editor.tree.changes:
         return ["This wrap-up is saved already; nothing changed."]
-    return [f"Session {session} saved: {title}", *(f"  {line}" for line in done)]
+    name = "Session" if editor.layout.is_own else f"Session {session}"
+    return [f"{name} saved: {title}", *(f"  {line}" for line in done)]
 
 
 def _open_files(editor: Editor) -> None:

@@ -82,7 +82,7 @@ def editable_layout_file(editor: Editor, kind: FileKind) -> Document:
         )
     # Starting a lost log or thread file afresh would reuse IDs and hide the loss.
     may_start = kind not in (FileKind.LOG, FileKind.THREADS) or not editor.missing([path])
-    blank = starter(kind, editor.layout, editor.config.log_window)
+    blank = "" if editor.layout.is_own else starter(kind, editor.layout, editor.config.log_window)
     document = editable(editor, path, blank if may_start else None)
     if kind in (FileKind.LOG, FileKind.THREADS):
         refuse_open_fence(document)

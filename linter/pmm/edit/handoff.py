@@ -7,6 +7,7 @@ from pmm.edit.archiving import archive_handoff
 from pmm.edit.decisions import file_decision
 from pmm.edit.editor import Editor, editable_layout_file, free_text, keep_as_private
 from pmm.edit.facts import as_bullet
+from pmm.edit.their_handoff import add_wrap_up
 from pmm.errors import RefusedError
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.handoff import Handoff, State, read_handoff, read_state
@@ -22,6 +23,8 @@ _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
 def is_recorded(editor: Editor, fingerprint: str) -> bool:
     """Whether the wrap-up with this fingerprint has replaced the handoff before."""
     texts = [editable_layout_file(editor, FileKind.HANDOFF).text]
+    if editor.layout.is_own and f"({fingerprint})" in texts[0]:  # a log has many stamps
+        return True
     texts += [archived.text for archived in recent_handoffs(editor)]
     return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
 
@@ -74,9 +77,12 @@ def replace_handoff(
     """`unseen` says that the old one was written after this session woke."""
     clone, commit = editor.state.clone, (editor.git.head or "")[:10]
     branch = clone.branch if clone else ""
+    new = Handoff(body, title, datetime.now().astimezone(), commit, branch, fingerprint)
+    if editor.layout.is_own:
+        yield from add_wrap_up(editor, editable_layout_file(editor, FileKind.HANDOFF), new)
+        return
     kept_in = archive_handoff(editor, old.text, parallel=unseen)
-    now = datetime.now().astimezone()
-    _write(editor, Handoff(body, title, now, commit, branch, fingerprint).format())
+    _write(editor, new.format())
     yield f"Replaced {old.path}"
     if moved := _move_oldest_decisions(editor):
         yield f"Made room by moving {count(moved, 'decision')} to {GENERAL_DECISIONS}"

@@ -66,8 +66,7 @@ def make_room(editor: Editor) -> list[Item]:
     """Moves lessons to a linked topic file until MEMORY.md fits, and returns them."""
     lessons_file = editable_layout_file(editor, FileKind.LESSONS)
     budget = budget_for(editor.config, lessons_file.path, FileKind.LESSONS)
-    assert budget and budget.characters
-    if budget.fits(lessons_file):
+    if editor.layout.is_own or not budget or not budget.characters or budget.fits(lessons_file):
         return []
     path = editor.tree.in_disk_case(OLDER_LESSONS)
     pointer = f"- [Older lessons]({path}): moved there when this file filled up"

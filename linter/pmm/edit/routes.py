@@ -1,14 +1,22 @@
-"""Adds and removes routes."""
+"""Adds, renames and removes routes."""
 
+import re
 from urllib.parse import quote
 
+from pmm import CONFIG
 from pmm.edit.archiving import archive_note
 from pmm.edit.editor import Editor, editable, keep_as_private
 from pmm.errors import RefusedError, suggestion
 from pmm.memory.formats.answers import NewRoute, slugify
-from pmm.memory.formats.layout import ARCHIVE, RESERVED_FOLDERS, SHARED_ARCHIVE
+from pmm.memory.formats.layout import (
+    ARCHIVE,
+    RESERVED_FOLDERS,
+    SHARED_ARCHIVE,
+    WORKSPACE_INDEX,
+    FileKind,
+)
 from pmm.memory.formats.routes import Route
-from pmm.memory.formats.starters import route_row, workspace_files
+from pmm.memory.formats.starters import route_row, title_for, workspace_files
 from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, startup_tables, workspaces
 from pmm.system.tree import UnreadableError
@@ -79,13 +87,57 @@ def remove_route(editor: Editor, typed: str) -> str | None:
     return _archive_folder(editor, folder, paths, f"{archive}/workspaces/{name}")
 
 
-def _archive_folder(editor: Editor, folder: str, paths: list[str], place: str) -> str:
-    """Moves the files to `place`, or to `place-2` and so on if they would overwrite anything."""
-    tree = editor.tree
+def rename_route(editor: Editor, typed: str, new: str) -> None:
+    """Moves the workspace's folder, and follows it in routes, links and the paths in live text."""
+    name, tree = slugify(typed), editor.tree
+    routes, top = _routes_to(editor, name), tree.in_disk_case("memory")
+    if name in RESERVED_FOLDERS or any(route.is_universal for route in routes):
+        raise RefusedError(f"every session start needs the {name} row, so it keeps its name")
+    old = next((each for each in tree.listing(top) if slugify(each) == name), "")
+    if not name or not (routes or old in workspaces(editor)):
+        known = [route.workspace for route in all_routes(editor) if not route.is_universal]
+        raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
+    folder, home = f"{top}/{old or name}", f"{top}/{new}"
+    if _routes_to(editor, new) or tree.existing_path(home):
+        raise RefusedError(f"there is a route or a folder {new} already. Nothing was written")
+    if tree.is_link(folder) and not tree.is_link(top):
+        raise RefusedError(f"{folder} is a link; rename it yourself. Nothing was written")
+    contents = _contents(editor, folder, list(tree.walk(folder)))
+    for route in routes:
+        document = editable(editor, route.source)
+        cell = rf"(?<=\|)([ *`]*){re.escape(route.workspace)}(?=[ *`]*\|)"
+        row = re.sub(cell, rf"\g<1>{new}", document.line(route.line))
+        editor.splice(document, Splice(route.line, 1, [row]))
+    _relink(editor, folder, home)
+    # The archive says where a line was retired from, which is how it stays retired.
+    named = rf"(?<![\w-]){re.escape(folder)}(?=/|[^\w.-]|\.?$)"
+    for document in list(editor.documents(*FileKind)):
+        if editor.kinds[document.path] not in (FileKind.DIARY, FileKind.LOG, FileKind.OLD_LOG):
+            editor.write(document.path, re.sub(named, home, document.raw, flags=re.MULTILINE))
+    if config := editor.document(CONFIG):
+        editor.write(CONFIG, re.sub(named, home, config.raw))
+    for rest in contents:
+        data = tree.read_bytes(folder + rest)
+        if rest == f"/{WORKSPACE_INDEX}":
+            data = data.replace(
+                f"# {title_for(old)}\n".encode(), f"# {title_for(new)}\n".encode(), 1
+            )
+        tree.change(home + rest, data)
+    for rest in contents:  # the folder's own ignore rules are in place by now, to be added to
+        keep_as_private(editor, folder + rest, home + rest)
+        editor.remove(folder + rest)
+
+
+def _contents(editor: Editor, folder: str, paths: list[str]) -> dict[str, bytes]:
     try:
-        contents = {path.removeprefix(folder): tree.read_bytes(path) for path in paths}
+        return {path.removeprefix(folder): editor.tree.read_bytes(path) for path in paths}
     except UnreadableError as error:
         raise RefusedError(f"a file in {folder} {error}; move it out first") from None
+
+
+def _archive_folder(editor: Editor, folder: str, paths: list[str], place: str) -> str:
+    """Moves the files to `place`, or to `place-2` and so on if they would overwrite anything."""
+    tree, contents = editor.tree, _contents(editor, folder, paths)
     for name, data in contents.items():
         text = data.decode(errors="replace")
         if name.lower().endswith(".md") and mask(text) != text:

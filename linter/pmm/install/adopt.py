@@ -9,18 +9,21 @@ from pmm import CONFIG, SETTINGS
 from pmm.edit.editor import Editor
 from pmm.errors import RefusedError
 from pmm.install.bundle import prepare
-from pmm.install.generation import Answers, check_answers
-from pmm.install.inherited import current_errors, record_as_warnings
+from pmm.install.generation import Answers, check_answers, layout_of
+from pmm.install.inherited import current_errors, keep_quiet, record_as_warnings
 from pmm.install.instructions import add_instructions, add_switched_on
 from pmm.install.manifest import MANIFEST, Outcome, is_owned
-from pmm.install.orders import orders_to_write
 from pmm.install.other_agents import OTHER_SETTINGS
-from pmm.install.owned import update_owned
+from pmm.install.own_layout import is_a_page
+from pmm.install.owned import read_manifest, update_owned
 from pmm.install.template import as_spelled_here, render
-from pmm.lint.engine import Finding
+from pmm.install.trial import keep_original_settings, note_additions
+from pmm.lint.engine import Finding, check
 from pmm.lint.links import linked_files
-from pmm.memory.formats.handoff import read_handoff
-from pmm.memory.formats.layout import LAYOUTS, FileKind, Layout
+from pmm.memory.earlier_handoff import files_of_work_in_hand
+from pmm.memory.formats.handoff import NOTHING_YET, read_handoff
+from pmm.memory.formats.layout import LAYOUTS, OWN, FileKind, Layout
+from pmm.memory.formats.orders import orders_to_write
 from pmm.memory.memory import Memory
 from pmm.memory.safekeeping import back_up
 from pmm.memory.startup import loaded_at_start
@@ -32,8 +35,6 @@ from pmm.system.tree import Tree
 from pmm.text.document import Document
 from pmm.wording import all_of
 
-# Front matter that only a site generator reads.
-_PAGE_KEYS = re.compile(r"(?m)^(?:permalink|layout|slug|url|sidebar\w*|nav_order|draft) *[:=]")
 _ABOUT_COMPUTER_MEMORY = re.compile(
     r"(?i)\bmemory (?:management|layout|model|map|usage|safety|leak|allocat|profil|optimi)"
 )
@@ -68,6 +69,8 @@ def _strangers(found: Memory, layout: Layout) -> list[Document]:
     """The files that a wrap-up would rewrite, though they may not be memory."""
     strangers = []
     for kind, ours in layout.files.items():
+        if layout.is_own and ours != OWN.files[kind]:
+            continue  # it was chosen for being memory
         document = found.document(found.tree.in_disk_case(ours))
         if kind in _REWRITTEN and document and not _is_memory(found, document, ours):
             strangers.append(document)
@@ -75,7 +78,7 @@ def _strangers(found: Memory, layout: Layout) -> list[Document]:
 
 
 def _is_memory(found: Memory, document: Document, ours: str) -> bool:
-    if _is_page(document):
+    if is_a_page(document):
         return False
     has_our_name = posixpath.basename(document.path) == posixpath.basename(ours)
     title = ""
@@ -107,18 +110,13 @@ def _may_be_for_visitors(found: Memory, document: Document) -> bool:
     return not others or bool(readme and document.path in linked_files(readme))
 
 
-def _is_page(document: Document) -> bool:
-    in_toml = document.text.startswith("+++\n")  # as Hugo and Zola write front matter
-    return in_toml or bool(_PAGE_KEYS.search(document.text[: document.front_matter_end]))
-
-
 def _advice(found: Memory, strangers: list[Document]) -> str:
     moves = [f"{d.path} to {d.path[:-3].lower()}/index.md" for d in strangers]
     ways = [f"move {all_of(moves)}, or anywhere else"]
     if free := next((n for n, layout in LAYOUTS.items() if not _strangers(found, layout)), None):
         ways.append(f"or add layout={free}, whose files have other names")
     for document in strangers:
-        if not _is_page(document):
+        if not is_a_page(document):
             path = document.path
             ways.append(f"or, if {path} does hold Claude's notes, add a line @{path} to CLAUDE.md")
     problem = (
@@ -137,6 +135,7 @@ class Adoption(NamedTuple):
     was_empty: bool
     had: list[str]  # the memory files that were there before
     inherited: list[Finding]  # their errors, which are now warnings
+    quieted: list[Finding]  # what they passed before, and would now fail
     remarks: list[str]  # on the steps that follow the saving
 
 
@@ -147,6 +146,7 @@ def adopt(root: str, answers: Answers, dry_run: bool, start_git: bool = False) -
         adoption = _plan(tree, answers)
         if dry_run:
             return adoption
+        keep_original_settings(adoption.memory)
         # pmm.toml comes last: until it is there, running `init` again finishes the job.
         save_tree(
             tree, sorted(tree.changes, key=lambda path: path == CONFIG), adoption.memory.git.top
@@ -178,11 +178,18 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     if tree.exists(CONFIG):
         raise RefusedError(f"{tree.root} has its memory already")
     found = Memory(tree, base=None)
-    refuse_clashes(found, LAYOUTS[answers["layout"]])
+    layout = layout_of(answers)
+    refuse_clashes(found, layout)
+    before = check(found)
     was_empty, had = tree.listing("").keys() <= _NOT_CONTENT, list(found.named_files)
 
     generated = as_spelled_here(tree, render(answers, found.git.subfolder))
-    if suits_branch_notes(found.state.clone, LAYOUTS[answers["layout"]]):
+    if not was_empty:
+        generated.pop("README.md", "")  # our manual must not become the project's front page
+    handoff = tree.in_disk_case(layout.files[FileKind.HANDOFF])
+    if handoff in generated and files_of_work_in_hand(found):
+        generated[handoff] = generated[handoff].replace(f"{NOTHING_YET}\n", "")
+    if suits_branch_notes(found.state.clone, layout):
         generated[CONFIG] = generated[CONFIG].replace("\n# branch_notes =", "\nbranch_notes =")
     tree.change(CONFIG, generated[CONFIG].encode())
     if tree.links_outside("CLAUDE.md") and not tree.existing_path(".claude/CLAUDE.md"):
@@ -192,8 +199,11 @@ def _plan(tree: Tree, answers: Answers) -> Adoption:
     outcome |= add_switched_on(editor, generated)
     outcome |= _add_memory(editor, generated)
     outcome = update_owned(editor, generated) | outcome
-    inherited = record_as_warnings(editor, current_errors(editor))
-    return Adoption(editor, outcome, was_empty, had, inherited, [])
+    quieted = keep_quiet(editor, before)
+    inherited = record_as_warnings(editor, current_errors(editor), quieted)
+    if not was_empty:
+        editor.write(MANIFEST, read_manifest(tree)._replace(added=note_additions(editor)).dumps())
+    return Adoption(editor, outcome, was_empty, had, inherited, quieted, [])
 
 
 def _add_memory(editor: Editor, generated: dict[str, str]) -> Outcome:

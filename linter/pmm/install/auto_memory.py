@@ -6,6 +6,7 @@ from textwrap import indent
 from typing import NamedTuple
 from urllib.parse import quote
 
+from pmm.edit.archiving import archive_retired
 from pmm.edit.editor import Editor, append, editable, editable_layout_file, free_text
 from pmm.memory.auto_memory import INDEX, auto_memory_folder
 from pmm.memory.budgets import budget_for
@@ -17,12 +18,13 @@ from pmm.system.tree import Tree, UnreadableError
 from pmm.text.blocks import BlockKind, without_bullet
 from pmm.text.compare import key_of
 from pmm.text.damage import hidden_runs
-from pmm.text.document import Document
+from pmm.text.document import Document, Splice
 from pmm.text.links import beside, find_links, link_path, seen_from
 from pmm.text.secrets.scan import find_secrets
 
 OVERFLOW = f"{TOPICS}/lessons-from-claude-code.md"
 _POINTER = f"- [Lessons that Claude Code had kept]({OVERFLOW})"
+_COPY_OF = "<!-- Copied from Claude Code's own "
 _LINK_TARGET_OR_BACKTICK = r"(?<=\])\([^()]*\)|`"
 
 
@@ -50,7 +52,7 @@ def read_kept(memory: Memory) -> Kept:
         elif document.text.strip():
             _take_topic(memory, document, kept)
     _take_lessons(memory, index, kept)
-    _link_the_rest(kept)
+    _link_the_rest(memory, kept)
     return kept
 
 
@@ -61,13 +63,26 @@ def _take_topic(memory: Memory, topic: Document, kept: Kept) -> None:
     taken = {OVERFLOW, *(path.lower() for path in kept.places.values())}
     place, number = f"{TOPICS}/{topic.path}", 1
     while (there := memory.tree.existing_path(place)) or place.lower() in taken:
-        if (copy := memory.document(there or place)) and _words(copy.text) == _words(topic.text):
+        copy = memory.document(there or place)
+        if copy and _words(_unmarked(copy)) == _words(topic.text):
             kept.places[topic.path] = copy.path
             return
+        if copy and _mark(topic.path) in copy.lines:
+            place = copy.path
+            break
         number += 1
         place = f"{TOPICS}/{topic.path[:-3]}-{number}.md"
     kept.places[topic.path] = place
     kept.topics.append(topic)
+
+
+def _mark(source: str) -> str:
+    """The last line of a copy, by which the next import knows it."""
+    return f"{_COPY_OF}{quote(source)} -->"
+
+
+def _unmarked(copy: Document) -> str:
+    return "\n".join(line for line in copy.lines if not line.startswith(_COPY_OF))
 
 
 def _take_lessons(memory: Memory, index: Document, kept: Kept) -> None:
@@ -101,11 +116,12 @@ def _known_lines(memory: Memory) -> set[str]:
     return {_words(line) for document in memory.documents_in(set(paths)) for line in document.lines}
 
 
-def _link_the_rest(kept: Kept) -> None:
+def _link_the_rest(memory: Memory, kept: Kept) -> None:
     """Adds a link for each topic file that has none, since it would never be read."""
     links = find_links(Document(INDEX, "\n".join(kept.lessons)))
     linked = {beside(INDEX, link_path(link.target)) for link in links}
-    unlinked = (topic.path for topic in kept.topics if topic.path not in linked)
+    new = (topic for topic in kept.topics if not memory.tree.exists(kept.places[topic.path]))
+    unlinked = (topic.path for topic in new if topic.path not in linked)
     kept.lessons.extend(f"- [{path[:-3]}]({quote(path)})" for path in unlinked)
 
 
@@ -150,10 +166,16 @@ def copy_kept(editor: Editor, kept: Kept) -> str:
         editable(editor, kept.places[topic.path], "")  # so that they can link to each other
     for topic in kept.topics:
         place = kept.places[topic.path]
-        editor.write(place, _moved(editor, topic, place, kept).rstrip("\n") + "\n")
+        text = _moved(editor, topic, place, kept).rstrip("\n")
+        for item in editor.as_file(editable(editor, place)).statements():
+            if _words(item.written) not in _words(text):
+                archive_retired(editor, item, item.written)
+        editor.write(place, f"{text}\n\n{_mark(topic.path)}\n")
     lessons_file = editable_layout_file(editor, FileKind.LESSONS)
     if not kept.lessons:
         return lessons_file.path
+    _retire_older_links(editor, kept)
+    lessons_file = editable_layout_file(editor, FileKind.LESSONS)
     lessons = Document(INDEX, "\n".join(kept.lessons))
     if _add_if_it_fits(editor, lessons_file, _moved(editor, lessons, lessons_file.path, kept)):
         return lessons_file.path
@@ -162,6 +184,23 @@ def copy_kept(editor: Editor, kept: Kept) -> str:
     if OVERFLOW not in lessons_file.text:
         _add_if_it_fits(editor, lessons_file, _POINTER)
     return OVERFLOW
+
+
+def _retire_older_links(editor: Editor, kept: Kept) -> None:
+    """The line that leads to a topic sums it up, so a new one takes the old one's place."""
+    new = Document(INDEX, "\n".join(kept.lessons))
+    topics = {place for _, _, place in _links_to_topics(new, kept)}
+    for file in filter(None, map(editor.file, (editor.layout_files[FileKind.LESSONS], OVERFLOW))):
+        bullets = (item for item in file.items if item.form is BlockKind.BULLET)
+        old = [item for item in bullets if _leads_with_a_link_to(item, topics)]
+        for item in old:
+            archive_retired(editor, item, item.written)
+        editor.splice(file.document, *(Splice(item.line, len(item.lines)) for item in old))
+
+
+def _leads_with_a_link_to(item: Item, paths: set[str]) -> bool:
+    link = re.match(r"- (?:[^:\[]+: )?\[[^\]]*\]\(([^()]*)\)", item.written)
+    return bool(link and beside(item.path, link_path(link[1])) in paths)
 
 
 def _add_if_it_fits(editor: Editor, lessons_file: Document, text: str) -> bool:

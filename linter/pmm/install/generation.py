@@ -11,8 +11,9 @@ from pmm.errors import RefusedError
 from pmm.install.bundle import bundle_files, make_runnable
 from pmm.install.manifest import BY_HAND, GITHUB_WORKFLOW, GITLAB_PIPELINE, MANIFEST, manifest_of
 from pmm.install.other_agents import CLAUDES_SKILLS, OTHER_SETTINGS, SKILLS, files_for_others
+from pmm.memory.config import layout_named
 from pmm.memory.formats.answers import NewRoute, check_slug, check_text, check_window, parse_routes
-from pmm.memory.formats.layout import LAYOUTS
+from pmm.memory.formats.layout import Layout
 from pmm.memory.formats.starters import workspace_files
 from pmm.wording import some_of
 
@@ -28,8 +29,12 @@ def check_answers(answers: Answers) -> None:
     routes_of(answers)
 
 
+def layout_of(answers: Answers) -> Layout:
+    return layout_named(answers["layout"], answers.get("_own", {}))
+
+
 def routes_of(answers: Answers) -> list[NewRoute]:
-    if not LAYOUTS[answers["layout"]].has_workspaces:
+    if not layout_of(answers).has_workspaces:
         return []
     return parse_routes(answers["routes"])
 
@@ -48,10 +53,14 @@ def _is_wanted(path: str, answers: Answers) -> bool:
     }
     if path in switched:
         return bool(switched[path])
-    if path in (CONFIG, SETTINGS, BY_HAND, "README.md", *LAYOUTS[answers["layout"]].files.values()):
+    if layout_of(answers).is_own:  # its files are there already, or start when they are needed
+        is_a_skill = path.startswith(CLAUDES_SKILLS) and "reflect-diary" not in path
+        has_our_protocols = answers["_own"]["protocols"] == "ours"
+        return path in (CONFIG, SETTINGS, "CLAUDE.md") or (is_a_skill and has_our_protocols)
+    if path in (CONFIG, SETTINGS, BY_HAND, "README.md", *layout_of(answers).files.values()):
         return True
     if path.startswith(("memory/", "planning/", ".claude/skills/reflect-diary/")):
-        return LAYOUTS[answers["layout"]].has_workspaces
+        return layout_of(answers).has_workspaces
     return path.startswith(".claude/skills/")
 
 

@@ -3,12 +3,12 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pmm import COMMAND, CONFIG
 from pmm.edit.editor import Editor, editable
 from pmm.install.manifest import Outcome
-from pmm.lint.engine import Finding, errors
+from pmm.lint.engine import Finding, check, errors
 from pmm.lint.rules.safety import secret, secret_mark
 from pmm.memory.formats.layout import SESSIONS, TOPICS, FileKind
 from pmm.memory.formats.toml_input import parse_toml
@@ -31,11 +31,26 @@ def current_errors(memory: Memory) -> list[Finding]:
     return errors(Memory(memory.tree, base=None))
 
 
-def record_as_warnings(editor: Editor, findings: Iterable[Finding]) -> list[Finding]:
-    """Lowers each finding's rule to a warning for its file. Returns those that it lowered."""
+def keep_quiet(editor: Editor, before: list[Finding]) -> list[Finding]:
+    """What only `init` has made a rule find in the user's files. A secret is always named."""
+    known = {(finding.path, finding.rule) for finding in before}
+    return [
+        finding
+        for finding in check(Memory(editor.tree, base=None))
+        if (finding.path, finding.rule) not in known
+        and finding.rule not in (secret.name, *_ABOUT_OUR_SET_UP)
+        and editor.tree.was_saved(finding.path)
+        and not is_kept_by_pmm(editor, finding.path)
+    ]
+
+
+def record_as_warnings(
+    editor: Editor, findings: Iterable[Finding], off: Sequence[Finding] = ()
+) -> list[Finding]:
+    """Lowers each finding's rule for its file. Returns those that it lowered to a warning."""
     by_path: dict[str, list[Finding]] = {}
     lowered: list[Finding] = []
-    for finding in findings:
+    for finding in [*findings, *off]:
         if _user_chose_severity(editor, finding):
             continue
         if finding.rule == secret.name:
@@ -47,14 +62,15 @@ def record_as_warnings(editor: Editor, findings: Iterable[Finding]) -> list[Find
     splices, new_tables = [], []
     for path, found in by_path.items():
         header = _header(path)
-        lines = [f'{rule} = "warning"' for rule in rules_of(found)]
+        levels = {finding.rule: "off" if finding in off else "warning" for finding in found}
+        lines = [f'{rule} = "{level}"' for rule, level in sorted(levels.items())]
         if header in config.lines:
             splices.append(Splice(config.lines.index(header) + 2, 0, lines))
         elif path in editor.config.per_path:
             continue  # the user spelled this table another way, and TOML allows no second one
         else:
             new_tables.append("\n".join([header, *lines]))
-        lowered += found
+        lowered += (finding for finding in found if finding not in off)
     if new_tables:
         block = f"{_COMMENT}\n" + "\n\n".join(new_tables)
         splices.append(config.paragraph_after(len(config.lines), block))
@@ -139,6 +155,8 @@ def keep_green(editor: Editor) -> Outcome:
 
 def is_kept_by_pmm(memory: Memory, path: str) -> bool:
     """Whether a wrap-up may write to this file."""
+    if memory.layout.is_own:
+        return False
     folders = [SESSIONS, TOPICS, *map(posixpath.dirname, memory.cached(workspaces).values())]
     if path.lower().startswith(tuple(f"{folder.lower()}/" for folder in folders)):
         return True

@@ -14,7 +14,7 @@ from pmm.install.manifest import (
 )
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.answers import slugify
-from pmm.memory.formats.layout import BEGIN, END, FileKind
+from pmm.memory.formats.layout import BEGIN, END, LAYOUTS, FileKind
 from pmm.memory.formats.routes import RoutingTable, format_route, routing_tables
 from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, loaded_at_start, routed_workspaces, workspaces
@@ -139,7 +139,7 @@ def update_protocols(editor: Editor, recorded: str, wanted: str, outcome: Outcom
             return ""
         return _remove_protocols(editor, recorded, outcome)
     document = editable(editor, path, "")
-    for holder, titles in own_protocols(editor).items():
+    for holder, titles in own_protocols(editor).items() if "Protocol" in wanted else ():
         outcome[holder] = f"kept, with your own {all_of(titles)} in place of ours"
         wanted = _without_sections(wanted, titles)
     if protocols(document) == wanted:
@@ -155,7 +155,7 @@ def update_protocols(editor: Editor, recorded: str, wanted: str, outcome: Outcom
     return fingerprint(wanted)
 
 
-def own_protocols(editor: Editor) -> dict[str, list[str]]:
+def own_protocols(editor: Memory) -> dict[str, list[str]]:
     """The files that load at start with a protocol that our block lacks, and those protocols."""
     instructions = editor.layout_document(FileKind.INSTRUCTIONS)
     in_our_block = Document("", protocols(instructions) if instructions else "")
@@ -213,17 +213,23 @@ def _extend_gitignore(editor: Editor, ours: str) -> str:
     return "extended"
 
 
+def our_ignore_rules(rules: Document) -> range:
+    comments = [n for n, line in enumerate(rules.lines, 1) if line.startswith(_ABOVE_OUR_RULES)]
+    if not comments:
+        return range(0)
+    ours = {f"/{path}".lower() for layout in LAYOUTS.values() for path in layout.private_paths}
+    end = comments[0] + 1
+    while rules.line(end).lower() in ours:
+        end += 1
+    return range(comments[0], end)
+
+
 def stop_ignoring_sessions(editor: Editor) -> Outcome:
     """Takes our rules out of .gitignore once `sharing` is no longer private."""
     rules = editor.document(".gitignore")
     if editor.config.private or not rules:
         return {}
-    comments = [n for n, line in enumerate(rules.lines, 1) if line.startswith(_ABOVE_OUR_RULES)]
-    if not comments:
+    if not (lines := our_ignore_rules(rules)):
         return {}
-    ours = {f"/{path}".lower() for path in editor.layout.private_paths}
-    end = comments[0] + 1
-    while rules.line(end).lower() in ours:
-        end += 1
-    editor.splice(rules, Splice(comments[0], end - comments[0]))
+    editor.splice(rules, Splice(lines[0], len(lines)))
     return {".gitignore": "updated: git now sees the session files, earlier ones too"}

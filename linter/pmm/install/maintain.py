@@ -12,7 +12,9 @@ from pmm.install.instructions import add_switched_on, remove_pointer, stop_ignor
 from pmm.install.manifest import MANIFEST, Outcome
 from pmm.install.owned import read_manifest, update_owned
 from pmm.install.questions import Questions
+from pmm.install.rivals import bring_rivals_back, replace_rivals
 from pmm.install.template import as_spelled_here, render
+from pmm.install.trial import give_settings_back, leave_no_trace, take_back
 from pmm.memory.safekeeping import back_up, set_aside_same_names
 from pmm.system.lock import locked
 from pmm.system.store import save_tree
@@ -38,13 +40,25 @@ def upgrade(root: str) -> Outcome:
         return outcome
 
 
+def replace_protocols(root: str) -> Outcome:
+    """Puts our protocols in place of the user's own lines."""
+    with _maintaining(root) as editor:
+        outcome = replace_rivals(editor)
+    return outcome | upgrade(root)
+
+
 def uninstall(root: str) -> Outcome:
     with _maintaining(root) as editor:
         if not editor.tree.exists(MANIFEST):
             raise RefusedError(f"there is no {MANIFEST}, so nothing here is known to be pmm's")
         if any(editor.tree.walk(INBOX)):  # a refused wrap-up, whose ignore rule is about to go
             editor.write(f"{INBOX}/.gitignore", "*\n")
-        return update_owned(editor, {}) | remove_pointer(editor)
+        manifest, outcome = read_manifest(editor.tree), bring_rivals_back(editor)
+        if manifest.added:
+            outcome |= take_back(editor, manifest.added, manifest.protocols)
+        outcome = update_owned(editor, {}) | remove_pointer(editor) | outcome
+        give_settings_back(editor)
+        return outcome
 
 
 @contextlib.contextmanager
@@ -60,7 +74,10 @@ def _maintaining(root: str) -> Iterator[Editor]:
         # The manifest comes last: until it changes, the command can be run again.
         paths = sorted(editor.tree.changes, key=lambda path: path == MANIFEST)
         save_tree(editor.tree, paths, editor.git.top)
-        back_up(editor)
+        if editor.tree.exists(CONFIG):
+            back_up(editor)
+        else:
+            leave_no_trace(editor)
 
 
 def _as_if_new(editor: Editor) -> dict[str, str]:

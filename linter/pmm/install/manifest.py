@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from pmm import SETTINGS, __version__
@@ -19,6 +20,8 @@ GITLAB_PIPELINE = ".gitlab-ci.yml"
 Entry = tuple[str, Any]
 
 Outcome = dict[str, str]
+# By path: under "created" a fingerprint, and under "extended" the line breaks added, and one too.
+Additions = Mapping[str, Mapping[str, Any]]
 
 KEPT_EDITED = "kept, as you have edited it"
 _PLAIN_CHANGES = ("created", "updated", "removed")
@@ -32,9 +35,11 @@ class Manifest(NamedTuple):
     settings: list[Entry]
     other_settings: dict[str, list[Entry]]  # by the path of another agent's file
     version: str = __version__
+    added: Additions = MappingProxyType({})  # by `init`, to a folder that had files
 
     def dumps(self) -> str:
-        return json.dumps(self._asdict(), indent=1, ensure_ascii=False) + "\n"
+        fields = {key: value for key, value in self._asdict().items() if key != "added" or value}
+        return json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
 
 
 def is_owned(path: str) -> bool:
@@ -62,7 +67,8 @@ def protocol_lines(document: Document) -> range | None:
     """The part of the marked block that the tool owns. Routes and imports stand above it."""
     if not (block := marked_block(document)):
         return None
-    starts = (h.line for h in document.headings if h.line in block and "Protocol" in h.title)
+    ours = (h for h in document.headings if "Protocol" in h.title or h.title == "Memory tools")
+    starts = (heading.line for heading in ours if heading.line in block)
     return range(next(starts, block[-1]), block[-1])
 
 

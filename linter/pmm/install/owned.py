@@ -56,7 +56,9 @@ def update_owned(editor: Editor, generated: Mapping[str, str]) -> Outcome:
     )
     others = _update_other_settings(editor, old, new, generated, outcome)
     if generated:
-        editor.write(MANIFEST, Manifest(files, protocols, settings, others).dumps())
+        editor.write(
+            MANIFEST, Manifest(files, protocols, settings, others, added=old.added).dumps()
+        )
     elif editor.tree.exists(MANIFEST):
         editor.tree.change(MANIFEST, None)
     return {path: what for path, what in outcome.items() if what}
@@ -93,7 +95,8 @@ def read_manifest(tree: Tree) -> Manifest:
             for path, entries in dict(data.get("other_settings", {})).items()
         }
         version = str(data.get("version", _UNRECORDED_VERSION))
-        return Manifest(dict(data["files"]), data["protocols"], settings, others, version)
+        added = {key: dict(paths) for key, paths in dict(data.get("added", {})).items()}
+        return Manifest(dict(data["files"]), data["protocols"], settings, others, version, added)
     except (ValueError, TypeError, KeyError, UnreadableError):
         raise RefusedError(f"{MANIFEST} is damaged; bring it back from git, or delete it") from None
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from pmm.errors import CannotRunError, RefusedError, suggestion
+from pmm.install.own_layout import choose_places, has_its_own_memory
 from pmm.install.template import prompts
+from pmm.memory.config import layout_named
 from pmm.memory.formats.answers import (
     PRESETS,
     check_slug,
@@ -15,7 +17,7 @@ from pmm.memory.formats.answers import (
     parse_routes,
     slugify,
 )
-from pmm.memory.formats.layout import FULL, LAYOUTS, TWO_FILE, FileKind, Layout
+from pmm.memory.formats.layout import FULL, OWN, TWO_FILE, FileKind, Layout
 from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, workspaces
 from pmm.system.git import Git
@@ -58,7 +60,7 @@ def read_answer(key: str, text: str) -> Any:
             return word in _YES
         return _one_of(key, text, ["yes", "no"])
     if isinstance(default, list):
-        return _one_of(key, text, default)
+        return _one_of(key, text, [*default, OWN.name] if key == "layout" else default)
     if key == "project_slug":
         return check_slug(text)
     if key == "session_window":
@@ -93,11 +95,21 @@ class Questions:
         answers = {key: self[key] for key in _keys()}
         if self.layout.has_workspaces:
             return answers
+        if self.layout.is_own:
+            answers["_own"] = self._own_places()
         return answers | {"routes": ""}
 
     @property
     def layout(self) -> Layout:
-        return LAYOUTS[self["layout"]]
+        name = self["layout"]
+        return layout_named(name, self._own_places() if name == OWN.name else {})
+
+    def _own_places(self) -> dict[str, str]:
+        found = self.existing()
+        if found.config.present:
+            files = {kind.value: OWN.files[kind] for kind in (FileKind.HANDOFF, FileKind.LESSONS)}
+            return files | {"protocols": "ours"} | found.config.own
+        return found.cached(choose_places)._asdict()
 
     def root(self) -> str:
         root = os.path.realpath(self.folder or self["project_slug"])
@@ -130,6 +142,8 @@ class Questions:
             return False
         if key == "project_slug":
             return not self.folder
+        if key in ("preset", "layout", "sharing") and self.layout.is_own:
+            return False
         if key in ("preset", "routes", "session_window"):
             return self.layout.has_workspaces
         return True
@@ -145,19 +159,30 @@ class Questions:
         if key == "project_slug":
             return slugify(name or self["project_name"]) or "my-project"
         if key == "layout" and self.folder:
-            # Two of three files are common enough to be chance, so only two-file is taken as meant.
-            return (TWO_FILE if self.existing().layout is TWO_FILE else FULL).name
+            return self._fitting_layout().name
         if key == "routes":
             has_its_own = all_routes(self.existing()) or workspaces(self.existing())
             if has_its_own:
                 return ""
             return PRESETS[self["preset"]]
-        if key == "sharing" and self._may_be_public():
+        if key == "ci" and self.layout.is_own:
+            return "none"
+        if key == "sharing" and not self.layout.is_own and self._may_be_public():
             return "private"
         default = prompts()[key]
         if isinstance(default, list):
             return default[0]
         return default
+
+    def _fitting_layout(self) -> Layout:
+        found = self.existing()
+        # Two of three files are common enough to be chance, so only two-file is taken as meant.
+        if found.layout is TWO_FILE:
+            return TWO_FILE
+        is_like_ours = found.layout is FULL or workspaces(found) or found.paths(FileKind.THREADS)
+        if is_like_ours or "routes" in self.given:
+            return FULL
+        return OWN if found.cached(has_its_own_memory) else FULL
 
     def _may_be_public(self) -> bool:
         """Whether there is a remote, and nobody has decided yet to send session notes to it."""

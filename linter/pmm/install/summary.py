@@ -5,20 +5,19 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from pathlib import Path
 
 from pmm import COMMAND, CONFIG
 from pmm.install.adopt import Adoption
-from pmm.install.inherited import is_kept_by_pmm, rules_of
+from pmm.install.inherited import rules_of
 from pmm.install.instructions import is_over_budget, own_protocols
-from pmm.install.manifest import Outcome, marked_block, outcome_lines
-from pmm.install.orders import Order, orders_to_write
+from pmm.install.manifest import Outcome, outcome_lines
 from pmm.install.other_agents import CODEX_HOOKS
+from pmm.install.rivals import rival_orders
 from pmm.lint.engine import Finding
-from pmm.memory.earlier_handoff import earlier_handoff
+from pmm.memory.earlier_handoff import earlier_handoff, files_of_work_in_hand
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
-from pmm.memory.formats.names import plain_name, usual_kind
+from pmm.memory.formats.names import usual_kind
 from pmm.memory.memory import Memory
 from pmm.memory.series import thread_files
 from pmm.memory.startup import loaded_at_start, workspaces
@@ -34,19 +33,13 @@ _AS_OURS = {
     FileKind.LOG: "is the log, and gains an entry at each wrap-up",
     FileKind.THREADS: "is the list of open threads, and new IDs carry on from it",
 }
-_HOLD_NOTES = (
-    FileKind.HANDOFF,
-    FileKind.LESSONS,
-    FileKind.LOG,
-    FileKind.DECISIONS,
-    FileKind.NOTE,
-    FileKind.INDEX,
-)
-# Too common to be taken for memory unseen, but an order to write to one settles it.
-_NOTE_NAMES = ("progress", "lessons", "journal", "worklog", "devlog")
+_AS_THEIRS = {
+    FileKind.INSTRUCTIONS: _AS_OURS[FileKind.INSTRUCTIONS],
+    FileKind.HANDOFF: "keeps its text, and is in the briefing. `close` adds to it",
+    FileKind.LESSONS: "keeps its text, and is recalled when it fits. `remember` adds to it",
+}
 
 _MOST_FILES = 20
-_MOST_QUOTED = 3  # lines of one file
 
 
 def fates(adoption: Adoption) -> dict[str, str]:
@@ -57,7 +50,10 @@ def fates(adoption: Adoption) -> dict[str, str]:
         for kind, path in memory.layout_files.items()
         if path in had and kind in _AS_OURS
     }
-    if earlier := earlier_handoff(memory):
+    if memory.layout.is_own:
+        for each in files_of_work_in_hand(memory):
+            told.setdefault(each.document.path, "stays as it is, and is in the briefing")
+    elif earlier := earlier_handoff(memory):
         ours = memory.layout_files[FileKind.HANDOFF]
         told[earlier.document.path] = f"briefs Claude until your first wrap-up writes {ours}"
     for path in had:
@@ -71,6 +67,8 @@ def _as_ours(adoption: Adoption, kind: FileKind, path: str) -> str:
         return f"{error}; mend that before your first wrap-up"
     if kind is FileKind.INSTRUCTIONS and adoption.outcome[path] == "kept":
         return "has a marked block already"
+    if adoption.memory.layout.is_own:
+        return _AS_THEIRS[kind]
     broken_rules = {finding.rule for finding in adoption.inherited if finding.path == path}
     if kind is not FileKind.INSTRUCTIONS and "missing-section" in broken_rules:
         return f"lacks headings that a wrap-up needs; `{COMMAND} lint` names them"
@@ -99,36 +97,6 @@ def _memory_folder(path: str) -> str | None:
     parts = path.split("/")
     folders = ("/".join(parts[:depth]) + "/" for depth in range(1, len(parts)))
     return next((folder for folder in folders if usual_kind(f"{folder}any.md")), None)
-
-
-def rival_orders(memory: Memory) -> list[Order]:
-    """The lines of the user's instructions that send notes somewhere that wrap-ups don't."""
-    instructions = [*memory.cached(loaded_at_start), *memory.documents(FileKind.INSTRUCTIONS)]
-    orders = (
-        order
-        for document in dict.fromkeys(instructions)
-        if memory.named_files.get(document.path) in (FileKind.INSTRUCTIONS, None)
-        for order in document.cached(orders_to_write)
-        if order.line not in (marked_block(document) or ())
-        and any(_is_rival(memory, named) for named in order.paths)
-    )
-    return list({(order.source, order.line): order for order in orders}.values())
-
-
-def _is_rival(memory: Memory, named: str) -> bool:
-    """Whether a path, as someone wrote it, means a place for notes that isn't ours."""
-    if named.endswith("/"):
-        meant = [f"{named}any.md"]
-    elif memory.tree.exists(named):
-        meant = [named]
-    else:  # people leave out the folders in front, and name files that git ignores
-        meant = [path for path in memory.named_files if path.endswith(f"/{named}")] or [named]
-    return any(_holds_notes(memory, path) and not is_kept_by_pmm(memory, path) for path in meant)
-
-
-def _holds_notes(memory: Memory, path: str) -> bool:
-    kind = memory.named_files.get(path) or usual_kind(path)
-    return kind in _HOLD_NOTES or plain_name(path) in _NOTE_NAMES
 
 
 def init_summary(adoption: Adoption, dry_run: bool) -> list[str]:
@@ -179,6 +147,8 @@ def _what_was_done(adoption: Adoption, dry_run: bool) -> str:
         title = "A dry run: nothing was changed. It would go like this:"
     elif adoption.was_empty:
         return f"Created {name} in " + ("this folder." if folder == "." else f"the folder {folder}")
+    elif memory.layout.is_own:
+        title = f"{name} has a memory of its own, so that stays in use, and no second one is added:"
     else:
         title = f"Added a memory to {name}:"
     return "\n".join([title, *outcome_lines(_with_new_workspaces_as_one(adoption))])
@@ -211,18 +181,15 @@ def _memory_found(adoption: Adoption) -> Iterator[str]:
 
 
 def _rival_lines(memory: Memory) -> Iterator[str]:
-    lines = []
-    for source, group in groupby(rival_orders(memory), key=lambda order: order.source):
-        orders = list(group)
-        shown, rest = orders[:_MOST_QUOTED], orders[_MOST_QUOTED:]
-        lines += [f"{source}:{order.line}: {shorten(order.text, 90)}" for order in shown]
-        if rest:
-            lines.append(f"{source}, also at {some_of([str(order.line) for order in rest], 20)}")
+    lines = [f"{o.source}:{o.line}: {shorten(o.text, 90)}" for o in rival_orders(memory)]
+    title = "These lines send notes to a place that wrap-ups don't use.\nFor one memory,"
+    if memory.config.own.get("protocols") == "theirs":
+        title = "Your own protocols stay in charge, and ours are left out."
+        if not lines:
+            yield title
+        title += "\nIf you prefer ours,"
     if lines:
-        title = (
-            "These lines send notes to a place that wrap-ups don't use.\n"
-            "Unless you want two memories, change them, or ask Claude to:"
-        )
+        title += " `pmm init . --replace-protocols` turns these lines into comments:"
         yield indented(title, "\n".join(lines))
 
 
@@ -231,6 +198,23 @@ def _notes(adoption: Adoption) -> Iterator[str]:
     instructions = memory.layout_files[FileKind.INSTRUCTIONS]
     if posixpath.basename(instructions) != "CLAUDE.md":
         yield f"On Linux, Claude Code won't find {instructions}: rename it to CLAUDE.md."
+    for finding in adoption.quieted:
+        if finding.path == instructions and finding.rule.endswith("-budget"):
+            yield (
+                f"Our block takes {instructions} over its budget ({finding.message}). "
+                f"{CONFIG} turns {finding.rule} off for it."
+            )
+    if not memory.layout.is_own:
+        yield from _notes_on_our_layout(memory)
+    if adoption.outcome.get(CODEX_HOOKS) in ("created", "extended"):
+        yield "Codex skips the memory's hooks, in silence, until you trust them: type /hooks there."
+    for path, what in adoption.outcome.items():
+        if ".gitlab/" in path and what == "created":
+            yield f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
+
+
+def _notes_on_our_layout(memory: Memory) -> Iterator[str]:
+    instructions = memory.layout_files[FileKind.INSTRUCTIONS]
     for path in filter(None, map(memory.layout_files.get, (FileKind.HANDOFF, FileKind.LESSONS))):
         is_loaded = memory.document(path) in memory.cached(loaded_at_start)
         if is_over_budget(memory, path) and not is_loaded:
@@ -243,11 +227,6 @@ def _notes(adoption: Adoption) -> Iterator[str]:
             f"{path} has its own {all_of(titles)}, so ours was left out. "
             "To use ours, remove yours and run `pmm upgrade`."
         )
-    if adoption.outcome.get(CODEX_HOOKS) in ("created", "extended"):
-        yield "Codex skips the memory's hooks, in silence, until you trust them: type /hooks there."
-    for path, what in adoption.outcome.items():
-        if ".gitlab/" in path and what == "created":
-            yield f"Your .gitlab-ci.yml is unchanged. Add to it: include: {path.replace('../', '')}"
 
 
 def _inherited_errors(findings: list[Finding]) -> Iterator[str]:

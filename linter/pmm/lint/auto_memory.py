@@ -20,6 +20,7 @@ def open_auto_memory(folder: str) -> Memory:
     notes = (path for path in memory.tree.walk("") if path.lower().endswith(".md"))
     memory.named_files = dict.fromkeys(notes, FileKind.NOTE) | {INDEX: FileKind.LESSONS}
     memory.config.budgets["memory_lines"] = 201  # the client loads 200 lines whole
+    memory.strict_budgets = True
     return memory
 
 

@@ -46,7 +46,7 @@ class Budget(NamedTuple):
 
 def budget_for(config: Config, path: str, kind: FileKind) -> Budget | None:
     settings = _SETTINGS.get((kind, plain_name(path)))
-    if not settings:
+    if not settings or (config.layout.is_own and kind is FileKind.HANDOFF):
         return None
     lines, characters = settings
     return Budget(config.budgets[lines], config.budgets.get(characters))

@@ -4,10 +4,12 @@ import contextlib
 import json
 import os
 import re
+from datetime import date
 
 from pmm import CONFIG, FORMAT_VERSION
 from pmm.errors import CannotRunError
-from pmm.memory.formats.layout import FULL, LAYOUTS
+from pmm.memory.formats.layout import FULL, LAYOUTS, OWN, TODAY, FileKind, Layout
+from pmm.memory.formats.names import is_for_an_agent_to_follow
 from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
 from pmm.system.cache import project_cache, short_hash
 from pmm.system.tree import Tree, UnreadableError
@@ -33,7 +35,8 @@ class Config:
     def __init__(self, data: Data) -> None:
         self.present = bool(data)
         self.answers: Data = data.get("answers", {})
-        self.layout = LAYOUTS[self.answers.get("layout", FULL.name)]
+        self.layout = layout_named(self.answers.get("layout", FULL.name), data.get("own", {}))
+        self.own: Data = data.get("own", {})
         self.private = self.answers.get("sharing") == "private"
         self.budgets = {k: int(v) for k, v in (DEFAULT_BUDGETS | data.get("budgets", {})).items()}
         windows = data.get("windows", {})
@@ -46,6 +49,20 @@ class Config:
         self.secret_patterns: list[str] = data.get("secrets", {}).get("patterns", [])
         self.inherited_secrets: list[str] = data.get("inherited", {}).get("secrets", [])
         self.series: list[Data] = data.get("series", [])
+
+
+def layout_named(name: str, own: Data) -> Layout:
+    """`own` is the table of that name, which says where the user's own files are."""
+    if name != OWN.name:
+        return LAYOUTS[name]
+    files = dict(OWN.files)
+    for kind in (FileKind.HANDOFF, FileKind.LESSONS):
+        path = own.get(kind.value, files[kind])
+        # Commands write to these without asking.
+        if is_for_an_agent_to_follow(path) or {"", ".", ".."} & set(path.split("/")):
+            raise InvalidInputError(f"'{path}' in [own] must be a file of notes in the project")
+        files[kind] = path.replace(TODAY, str(date.today()))
+    return OWN._replace(files=files)
 
 
 def load_config(tree: Tree) -> Config:

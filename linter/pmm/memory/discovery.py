@@ -1,7 +1,6 @@
 """Finds the memory files under a project's root, and says what kind each is."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
@@ -22,7 +21,12 @@ from pmm.memory.formats.layout import (
     FileKind,
     Layout,
 )
-from pmm.memory.formats.names import is_named_for_lessons, plain_name, usual_kind
+from pmm.memory.formats.names import (
+    AGENT_TOOLS,
+    is_for_an_agent_to_follow,
+    is_named_for_lessons,
+    usual_kind,
+)
 from pmm.system.tree import Tree
 
 _OTHER_PEOPLES_FILES = {
@@ -31,8 +35,6 @@ _OTHER_PEOPLES_FILES = {
     "templates", "template", "issue_template", ".git", ".trash",
 }  # fmt: skip
 _DOT_FOLDERS_WITH_MEMORY = (".claude", ".memory", ".agent", ".agents", ".ai", ".context")
-# What an agent runs, and checkouts of other branches: `.claude/skills`, `.cursor/commands`…
-_AGENT_TOOLS = re.compile(r"(?:^|/)\.\w+/(?:skills|commands|agents|worktrees)$")
 _ONE_PER_PROJECT = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 _OF_OUR_SESSIONS = (FileKind.OLD_LOG, FileKind.OLD_THREADS, FileKind.OLD_HANDOFFS)
 
@@ -116,8 +118,13 @@ def find_other_files(
 def _memory_among(
     tree: Tree, config: Config, layout_files: dict[FileKind, str], paths: Iterable[str]
 ) -> dict[str, FileKind]:
-    files = {path: kind for path in paths if (kind := kind_of(tree, config, layout_files, path))}
-    return files | dict.fromkeys(_progress_files(tree, files), FileKind.NOTE)
+    return {path: kind for path in paths if (kind := kind_of(tree, config, layout_files, path))}
+
+
+def is_open_to_memory(path: str) -> bool:
+    """False for what an agent follows or runs, and in the folders of other people's files."""
+    folders = path.lower().split("/")[:-1]
+    return _OTHER_PEOPLES_FILES.isdisjoint(folders) and not is_for_an_agent_to_follow(path)
 
 
 def is_always_listed(path: str) -> bool:
@@ -134,7 +141,7 @@ def _may_hold_memory(tree: Tree, folder: str) -> bool:
     name = posixpath.basename(folder)
     if name.lower() in _OTHER_PEOPLES_FILES and folder != f"memory/{name}":
         return False
-    if "{{" in name or _AGENT_TOOLS.search(folder) or _is_another_project(tree, folder):
+    if "{{" in name or AGENT_TOOLS.search(folder) or _is_another_project(tree, folder):
         return False
     if not name.startswith(".") or name in _DOT_FOLDERS_WITH_MEMORY:
         return True
@@ -151,15 +158,6 @@ def _is_another_project(tree: Tree, folder: str) -> bool:
 
 def _has_its_own_memory(tree: Tree, folder: str) -> bool:
     return CONFIG in tree.listing(folder)
-
-
-def _progress_files(tree: Tree, files: dict[str, FileKind]) -> Iterator[str]:
-    """`progress.md` is only memory beside an active context, as part of a memory bank."""
-    for path, kind in files.items():
-        if kind in _ONE_PER_PROJECT and plain_name(path) == "activecontext":
-            progress = posixpath.join(posixpath.dirname(path), "progress.md")
-            if spelled := tree.existing_path(progress):
-                yield spelled
 
 
 def _holds_only_notes(tree: Tree, folder: str) -> bool:

@@ -1,15 +1,19 @@
-"""The handoff that a project kept before `init`, which stands in until the first wrap-up."""
+"""The files in which a project says where it stands, in its own way, and how old each is."""
 
 import os
-from collections.abc import Iterable
+import posixpath
+import time
 from datetime import date
 from typing import NamedTuple
 
 from pmm.memory.formats.handoff import says_something
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.names import day_of_note
 from pmm.memory.memory import Memory
 from pmm.text.document import Document
 from pmm.wording import count
+
+_MOST_FILES = 6  # each costs two questions to git
 
 
 class EarlierHandoff(NamedTuple):
@@ -30,38 +34,36 @@ def earlier_handoff(memory: Memory) -> EarlierHandoff | None:
     ours = memory.layout_files.get(FileKind.HANDOFF, "")
     if says_something(memory.document(ours)) or ours in memory.unreadable:
         return None
-    elsewhere = (p for p, kind in memory.other_files().items() if kind is FileKind.HANDOFF)
-    paths = sorted({*memory.paths(FileKind.HANDOFF), *elsewhere})
-    found = filter(None, map(memory.document, paths))
-    others = [document for document in found if document.path != ours and says_something(document)]
-    if not others:
-        return None
-    times = _change_times(memory, [document.path for document in others])
+    return next(iter(files_of_work_in_hand(memory.with_others())), None)
+
+
+def files_of_work_in_hand(memory: Memory) -> list[EarlierHandoff]:
+    """Handoffs, task lists, logs and the latest day's note. Those that are named come first."""
+    theirs = [p for p in memory.paths(FileKind.HANDOFF, FileKind.LOG) if not memory.is_ours(p)]
+    days = {path: day for path in memory.paths(FileKind.NOTE) if (day := day_of_note(path))}
+    theirs += sorted(days, key=lambda path: (days[path], path))[-1:]
+    named = {path for path, file in memory.their_files.items() if file.is_ordered}
+    if folders := {posixpath.dirname(path) for path in named.intersection(theirs)}:
+        # A namesake elsewhere is about something else.
+        folders |= {"", ".claude", "memory"}
+        theirs = [p for p in theirs if posixpath.dirname(p) in folders or p in memory.their_files]
+    main = memory.layout_files.get(FileKind.HANDOFF)
+    theirs.sort(key=lambda path: (path != main, path not in named, path.count("/")))
+    documents = [d for d in memory.documents_in(theirs[:_MOST_FILES]) if says_something(d)]
+    times = {each.path: _last_change(memory, each.path) for each in documents}
     # Of several from one commit, the one nearest the root speaks for the whole project.
-    newest = max(others, key=lambda other: (times.get(other.path, 0), -other.path.count("/")))
-    return EarlierHandoff(newest, date.fromtimestamp(times[newest.path]))
+    documents.sort(
+        key=lambda d: (d.path != main, d.path not in named, -times[d.path], d.path.count("/"))
+    )
+    return [EarlierHandoff(each, date.fromtimestamp(times[each.path])) for each in documents]
 
 
-def _change_times(memory: Memory, paths: list[str]) -> dict[str, float]:
-    """When these files last changed. Of those that are committed, only the newest are given.
-
-    A checkout gives every file today's date, so the disk counts only for what isn't committed.
-    """
-    git = memory.git
-    tracked = []
-    if git.head:
-        tracked = git.paths("ls-files", "--", *_literally(paths))
-    edited = git.paths("diff", "--name-only", "--relative", "HEAD", "--", *_literally(paths))
-    times: dict[str, float] = {}
-    if committed := set(tracked) - set(edited):
-        options = ("-1", "--no-merges", "--name-only", "--relative", "--format=%ct")
-        newest = git.paths("log", *options, "--", *_literally(committed))
-        times = {path.lstrip("\n"): float(newest[0]) for path in newest[1:]}
-    for path in paths:
-        if path not in committed or not times:
-            times[path] = os.path.getmtime(os.path.join(memory.tree.root, path))
-    return times
-
-
-def _literally(paths: Iterable[str]) -> list[str]:
-    return [f":(literal){path}" for path in paths]
+def _last_change(memory: Memory, path: str) -> float:
+    """A checkout gives every file today's date, so the disk counts only for what git lacks."""
+    git, literally = memory.git, f":(literal){path}"
+    committed = git.text("log", "-1", "--no-merges", "--format=%ct", "--", literally)
+    if committed and not git.text("status", "--porcelain", "--", literally):
+        return float(committed)
+    if not memory.tree.was_saved(path):
+        return time.time()
+    return os.path.getmtime(memory.tree.real_path(path))

@@ -12,6 +12,7 @@ from pmm.memory.formats import diary
 from pmm.memory.formats.archive import ArchivedHandoff, age_order, read_handoffs
 from pmm.memory.formats.layout import ARCHIVED, FileKind
 from pmm.memory.formats.log import Entry, count_entries, in_order, latest_first, oldest_first
+from pmm.memory.formats.names import day_of_note
 from pmm.memory.formats.reading import Reading, read_as_handoff
 from pmm.memory.items import File, Item, ItemKind
 from pmm.memory.memory import Memory
@@ -78,7 +79,9 @@ def session_number(memory: Memory) -> int:
 
 def all_sessions(memory: Memory) -> list[Item]:
     """Oldest first. One without a wrap-up comes after the wrap-ups of its day."""
-    if FileKind.LOG in memory.layout_files:
+    if memory.layout.is_own:
+        sessions = _in_their_own_logs(memory)
+    elif FileKind.LOG in memory.layout_files:
         sessions = _logged(memory)
     else:
         sessions = _handed_off(memory)
@@ -126,6 +129,20 @@ def _logged(memory: Memory) -> list[Item]:
     }
     entries = in_order([entry for entry, _ in places.values()], newest_first=False)
     return [memory.as_file(places[entry.text][1]).item_at(entry.line) for entry in entries]
+
+
+def _in_their_own_logs(memory: Memory) -> list[Item]:
+    """The dated entries of their logs and handoffs, their daily notes, and our past wrap-ups."""
+    sessions = [each for each in _handed_off(memory) if each.file.kind is FileKind.OLD_HANDOFFS]
+    for document in memory.documents(FileKind.LOG, FileKind.HANDOFF):
+        log = File(document, FileKind.LOG)
+        sessions += (log.item_at(e.line) for e in oldest_first(document, True) if e.day)
+    for note in memory.files(FileKind.NOTE):
+        if day_of_note(note.path) and note.items:
+            sessions.append(
+                note.items[0].retold(Reading(note.path, note.document.loaded_text, note.day))
+            )
+    return sorted(sessions, key=lambda session: session.saved or date.max)
 
 
 def _handed_off(memory: Memory) -> list[Item]:

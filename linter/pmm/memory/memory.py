@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pmm import CONFIG
 from pmm.commands import how_to
@@ -32,6 +32,9 @@ from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
 from pmm.text.document import Document, Reading
 from pmm.wording import some_of
 
+if TYPE_CHECKING:
+    from pmm.memory.their_files import TheirFile
+
 _HOLD_RECORDS = (FileKind.LOG, FileKind.THREADS, FileKind.LESSONS, FileKind.DECISIONS)
 
 
@@ -41,6 +44,8 @@ class Memory:
     The root, `.claude/` and the layout's folders are always listed. `others` adds the memory files
     in the rest of the repository, which takes a walk through all of it.
     """
+
+    strict_budgets = False  # true of Claude Code's own memory, which the client cuts off
 
     def __init__(self, tree: Tree, base: str | None = "HEAD", others: bool = True) -> None:
         self.tree = tree
@@ -81,11 +86,32 @@ class Memory:
         reading: Reading = self._derived[reader]
         return reading
 
-    @cached_property
-    def named_files(self) -> dict[str, FileKind]:
+    def _found_by_name(self) -> dict[str, FileKind]:
         found = find_listed_files(self.tree, self.config, self.layout_files)
         if self.others:
-            found = self.other_files() | found
+            return self.other_files() | found
+        return found
+
+    @cached_property
+    def their_files(self) -> "dict[str, TheirFile]":
+        """What the instructions name as memory. Our layouts start a session without asking."""
+        return self._named_in_instructions(self._found_by_name())
+
+    def _named_in_instructions(self, found: dict[str, FileKind]) -> "dict[str, TheirFile]":
+        from pmm.memory.their_files import their_files
+
+        return their_files(self.tree, found, self.document)
+
+    @cached_property
+    def named_files(self) -> dict[str, FileKind]:
+        found = self._found_by_name()
+        if self.others or self.layout.is_own:
+            self.their_files = self._named_in_instructions(found)
+            for path, file in self.their_files.items():
+                is_open = self.layout.is_own or not self.config.present or path not in found
+                is_only_imported = file.is_imported and file.kind is FileKind.NOTE
+                if is_open and not is_only_imported and self.tree.exists(path):
+                    found[path] = file.kind
         # A symlink to another memory file is that file: report it once.
         twins = {
             self.tree.target(path) if path in self.layout_files.values() else path
@@ -230,7 +256,8 @@ class Memory:
 
     def is_ours(self, path: str) -> bool:
         """Whether pmm.toml's layout makes this file answer to our headings and fields."""
-        return self.config.present and path in self.layout_files.values()
+        is_in_a_form = self.config.present and not self.layout.is_own
+        return is_in_a_form and path in self.layout_files.values()
 
     def is_private(self, path: str) -> bool:
         prefixes = tuple(p.lower() for p in self.config.layout.private_paths)

@@ -168,7 +168,18 @@ def _exclude(memory: Memory, private: PrivateMemory) -> None:
         is_ours = rules and pattern_for(file) in rules.lines
         if is_ours or os.fsencode(pattern) in (old or b"").splitlines():
             patterns.append(pattern)
-    name = f"pmm: private files in /{clone.subfolder}"
+    _set_excludes(private, patterns)
+
+
+def drop_excludes(memory: Memory) -> None:
+    _set_excludes(memory.private, [])
+
+
+def _set_excludes(private: PrivateMemory, patterns: list[str]) -> None:
+    if not (clone := private.state.clone):
+        return
+    path = os.path.join(clone.git_folder, "info", "exclude")
+    old, name = files.content(path), f"pmm: private files in /{clone.subfolder}"
     # A worktree may be on an older branch, so only the main checkout takes a rule out.
     new = os.fsencode(with_block(os.fsdecode(old or b""), name, patterns, keep=clone.is_linked))
     if new != (old or b""):

@@ -102,7 +102,7 @@ def _is_unfilled(file: File) -> bool:
 
 def is_in_our_places(memory: Memory, path: str) -> bool:
     """The layout's files and folders, and whatever is loaded at start along with them."""
-    if not memory.config.present:
+    if not memory.config.present or memory.layout.is_own:
         return False
     if memory.is_ours(path) or memory.kinds.get(path) is FileKind.PLAN:
         return True

@@ -16,7 +16,7 @@ _TAKE_ITEMS = (FileKind.LESSONS, FileKind.DECISIONS, FileKind.NOTE)
 
 
 def suits_branch_notes(clone: Clone | None, layout: Layout) -> bool:
-    return bool(clone and clone.has_remote and layout.has_lessons)
+    return bool(clone and clone.has_remote and layout.has_lessons and not layout.is_own)
 
 
 def can_wait_for(memory: Memory, home: str) -> bool:

@@ -38,7 +38,12 @@ def _feedback(call: Call, path: str) -> str:
     try:
         memory = open_memory(call.root, others=False)
         paths = {p for p in memory.layout_files.values() if memory.tree.target(p) == path} | {path}
-        if memory.layout_files.get(FileKind.HANDOFF) in paths:
+        # Their own protocols may wrap up in any of their files.
+        is_their_way = memory.layout.is_own and memory.kind_of(path) not in (
+            None,
+            FileKind.INSTRUCTIONS,
+        )
+        if is_their_way or memory.layout_files.get(FileKind.HANDOFF) in paths:
             note_wrap_up(memory, call.notes, by_hand=True)
         if is_draft or (memory.state.is_linked and memory.private.covers(path)):
             return _keep_safe(call.root, path, is_draft)

@@ -26,7 +26,8 @@ def set_up(call: Call, **typed: str) -> Result:
             "kind of work."
         )
     given = {key: read_answer(key, text) for key, text in typed.items()}
-    questions = Questions(call.root, {"preset": "business", "ci": "none"} | given)
+    questions = Questions(call.root, {"ci": "none"} | given)
+    questions.suggested["preset"] = "business"
     adoption = adopt(call.root, questions.answers(), dry_run=False)
     said = [f"The memory is set up, as plain files in {call.root}."]
     if adoption.had:
@@ -50,8 +51,12 @@ def upgrade(call: Call) -> Result:
 
 
 def uninstall(call: Call) -> Result:
-    lines = outcome_lines(maintain.uninstall(call.root))
-    lines.append("Your memory, routes and pmm.toml stay. `pmm upgrade` puts the rest back.")
+    outcome = maintain.uninstall(call.root)
+    lines = outcome_lines(outcome)
+    if outcome.get(CONFIG) == "removed":
+        lines.append("What was yours, and what you have saved since, stays.")
+    else:
+        lines.append("Your memory, routes and pmm.toml stay. `pmm upgrade` puts the rest back.")
     return Result("\n".join(lines))
 
 

@@ -24,6 +24,13 @@ def remove_route(call: Call, name: str) -> Result:
     return result_of(editor, said)
 
 
+def rename_route(call: Call, name: str, new_name: str) -> Result:
+    new = parse_route(new_name, "any task").name
+    editor, _ = save(call.root, lambda editor: routes.rename_route(editor, name, new))
+    folder = editor.tree.in_disk_case(f"memory/{new}")
+    return result_of(editor, f"Renamed the route {name} to {new}. Its files are in {folder}/")
+
+
 def list_routes(call: Call) -> Result:
     memory = open_memory(call.root, others=False)
     lines = (f"{r.workspace or '-'}: {r.task}\n  {' + '.join(r.paths)}" for r in all_routes(memory))

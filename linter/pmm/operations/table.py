@@ -28,6 +28,7 @@ OPERATIONS = {
     "list_threads": "threads",
     "add_route": "routes",
     "remove_route": "routes",
+    "rename_route": "routes",
     "list_routes": "routes",
     "lint": "lint",
     "explain": "lint",

@@ -56,7 +56,7 @@ def gather(memory: Memory, paused: PausedMerge) -> Inputs:
             [path for path in archive if memory.kind_of(path) is kind], memory.layout_files[live]
         )
         for kind, live in _LIVE_FILES.items()
-        if memory.layout_files.get(live) in tracked
+        if memory.layout_files.get(live) in tracked and not memory.layout.is_own
     }
     sessions = {path for each in records.values() for path in each.paths}
     notes = sorted(path for path in paused.unmerged - sessions if is_memory(memory, path))

@@ -61,7 +61,7 @@ def _kept(editor: Editor, copy: Document) -> str:
 def _merge(editor: Editor, copy: Document) -> Iterable[str]:
     by_kind = {FileKind.HANDOFF: _handoff, FileKind.LOG: _log, FileKind.THREADS: _threads}
     kind = next((kind for kind in by_kind if editor.layout_files.get(kind) == copy.path), None)
-    if kind:
+    if kind and not editor.layout.is_own:
         return by_kind[kind](editor, copy)
     return _lines(editor, copy)
 

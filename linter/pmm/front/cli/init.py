@@ -13,24 +13,33 @@ from pmm.front.agents import current_session
 from pmm.front.agents.transcripts import read_transcript
 from pmm.front.cli.interview import interview
 from pmm.front.cli.terminal import say
+from pmm.install import maintain
 from pmm.install.adopt import adopt, refuse_clashes
 from pmm.install.auto_memory import Kept, copy_kept, read_kept
+from pmm.install.manifest import outcome_lines
 from pmm.install.questions import Questions, read_pairs
+from pmm.install.rivals import rival_orders
 from pmm.install.summary import indented, init_summary, next_steps
 from pmm.install.template import require_template
 from pmm.memory.auto_memory import transcripts_near
 from pmm.memory.formats.layout import FileKind, Layout
-from pmm.memory.memory import Memory
+from pmm.memory.formats.orders import Mention
+from pmm.memory.memory import Memory, open_memory
 from pmm.operations.call import Call
 from pmm.operations.table import perform
 from pmm.system.clone import repository_top
 from pmm.system.root import find_root
 from pmm.system.tree import UnreadableError
-from pmm.wording import all_of, count
+from pmm.wording import all_of, count, some_of
 
 
 def run_init(
-    arguments: Sequence[str], asks: bool, dry_run: bool, auto_memory: bool, transcripts: bool
+    arguments: Sequence[str],
+    asks: bool,
+    dry_run: bool,
+    auto_memory: bool,
+    transcripts: bool,
+    replace_protocols: bool,
 ) -> None:
     require_template("init")
     folder = None
@@ -38,12 +47,14 @@ def run_init(
         folder = arguments[0]
     questions = Questions(folder, read_pairs(arguments[1:] if folder else arguments))
     if questions.is_set_up():
+        if replace_protocols:
+            _replace_protocols(questions.existing(), dry_run)
         if auto_memory:
             _require_lessons(questions.existing().layout)
             _copy_auto_memory(questions.existing(), asks, dry_run)
         if transcripts:
             _import_transcripts(questions.existing().tree.root, dry_run)
-        elif not auto_memory:
+        elif not auto_memory and not replace_protocols:
             say("This project is set up already; nothing was changed. `pmm upgrade` refreshes it.")
         return
     if asks and folder:
@@ -55,6 +66,11 @@ def run_init(
     root = questions.root()
     adoption = adopt(root, questions.answers(), dry_run, starts_git)
     say("\n\n".join(init_summary(adoption, dry_run)))
+    if asks and not dry_run and not replace_protocols and rival_orders(adoption.memory):
+        replace_protocols = click.confirm("\nReplace those lines now?", not questions.layout.is_own)
+    if replace_protocols:
+        say("")
+        _replace_protocols(adoption.memory, dry_run)
     if auto_memory:
         say("")
         _copy_auto_memory(adoption.memory, asks, dry_run)
@@ -67,6 +83,19 @@ def run_init(
         _import_transcripts(adoption.memory.tree.root, dry_run)
     if not dry_run:
         say(f"\n{next_steps(root)}")
+
+
+def _replace_protocols(memory: Memory, dry_run: bool) -> None:
+    def places(orders: list[Mention]) -> str:
+        return some_of([f"{order.source}:{order.line}" for order in orders], 20)
+
+    if dry_run:
+        say(f"Our protocols would replace: {places(rival_orders(memory)) or 'nothing'}")
+        return
+    lines = outcome_lines(maintain.replace_protocols(memory.tree.root))
+    say("\n".join(["Claude now follows our protocols. `pmm uninstall` brings yours back.", *lines]))
+    if left := rival_orders(open_memory(memory.tree.root)):
+        say(f"A comment doesn't fit into {places(left)}: change that by hand.")
 
 
 def _import_transcripts(root: str, dry_run: bool) -> None:

@@ -31,13 +31,18 @@ def interview(questions: Questions) -> bool:
     if questions.is_open("project_slug") and _is_taken(questions["project_slug"]):
         label = f"There is a folder {questions['project_slug']} already. Name of the new one"
         questions.given["project_slug"] = _ask(label, "", _new_folder)
+    if questions.layout.is_own and "layout" not in questions.given:
+        say("\nThis project has a memory already. Its files can stay in use as they are.")
+        carries_on = click.confirm("Carry on with them, and add no others?", True)
+        questions.given["layout"] = "own" if carries_on else "full"
     _ask_about(questions, "preset")
     if questions.is_open("routes") and (suggested := parse_routes(questions["routes"])):
         questions.given["routes"] = format_routes(_ask_routes(suggested))
     has_git = questions.existing().git.top is not None
     starts_git = not has_git and _offer_git(questions.root())
     is_software = questions["preset"] == "software"
-    questions.suggested["ci"] = _fitting_ci(questions, is_software and (has_git or starts_git))
+    if not questions.layout.is_own:
+        questions.suggested["ci"] = _fitting_ci(questions, is_software and (has_git or starts_git))
     if click.confirm("\nMore settings? Most people need none", False):
         _ask_more(questions, has_git or starts_git, is_software)
     say("")

@@ -102,6 +102,9 @@ def _details(command: Command) -> Command:
 @click.option(
     "--transcripts", is_flag=True, help="Also make diary entries of its earlier sessions."
 )
+@click.option(
+    "--replace-protocols", is_flag=True, help="Put our protocols in place of the project's own."
+)
 def init(arguments: tuple[str, ...], no_input: bool, **options: bool) -> None:
     """Start a project with memory, or add memory to one: `pmm init .`
 
@@ -300,6 +303,14 @@ def add_route(name: str, tasks: tuple[str, ...]) -> None:
     run("add_route", name=name, tasks=" ".join(tasks))
 
 
+@route.command()
+@click.argument("old")
+@click.argument("new")
+def rename(old: str, new: str) -> None:
+    """Rename a workspace, and follow it in links and routes."""
+    run("rename_route", name=old, new_name=new)
+
+
 @route.command("list")
 def list_routes() -> None:
     """List the routes."""
@@ -393,7 +404,7 @@ def upgrade() -> None:
 
 @cli.command()
 def uninstall() -> None:
-    """Take out what the tool owns, and leave the memory."""
+    """Take out what the tool owns or was never used, and leave the memory."""
     run("uninstall")
 
 

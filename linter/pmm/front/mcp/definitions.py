@@ -121,7 +121,7 @@ def _set_up() -> Data:
         "set_up",
         "Set up or maintain memory",
         "Set up the memory: name, preset, and any routes in text ('sales: quotes, prices; legal: "
-        "contracts'). Or give an action: a route's takes name, with its tasks in text; "
+        "contracts'). Or give an action: a route's takes name, with its tasks or new name in text; "
         "view opens the memory in the user's browser; erase destroys text in every copy.",
         {"name": _TEXT, "preset": {"enum": list(PRESETS)}, "text": _TEXT}
         | {"action": _actions("set_up"), "confirm": {"type": "boolean"}}

@@ -50,6 +50,7 @@ USES = {
     "init": Use("set_up", takes="name=project_name preset layout text=routes"),
     "route add": Use("add_route", "name text=tasks"),
     "route remove": Use("remove_route", "name"),
+    "route rename": Use("rename_route", "name text=new_name"),
     "view": Use("view"),
     "lint --fix": Use("lint", fixed={"fix": True}),
     "gather": Use("gather"),

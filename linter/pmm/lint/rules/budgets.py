@@ -1,5 +1,6 @@
 """Limits that keep what is loaded at start flat while history grows."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -31,10 +32,27 @@ def _budgeted(memory: Memory) -> Iterator[_Budgeted]:
     loaded = memory.cached(loaded_at_start)
     for document in memory.documents(*_HOW_TO_SHRINK):
         kind = memory.kinds[document.path]
-        if budget := budget_for(memory.config, document.path, kind):
-            always_loads = memory.layout_files.get(kind) == document.path or document in loaded
-            advisory = kind is FileKind.INSTRUCTIONS or not always_loads
+        if not (budget := budget_for(memory.config, document.path, kind)):
+            continue
+        is_ours = memory.layout_files.get(kind) == document.path and not memory.layout.is_own
+        if is_ours or memory.strict_budgets or _claims(memory, document, budget):
+            advisory = kind is FileKind.INSTRUCTIONS or not (is_ours or document in loaded)
             yield _Budgeted(document, budget, _HOW_TO_SHRINK[kind], advisory)
+        elif document in loaded and kind is not FileKind.HANDOFF and _is_far_over(document, budget):
+            yield _Budgeted(document, budget, _HOW_TO_SHRINK[kind], advisory=True)
+
+
+def _claims(memory: Memory, document: Document, budget: Budget) -> bool:
+    """Whether the file, or a line about it in the instructions, names this very limit."""
+    name = document.path.rpartition("/")[2]
+    lines = [line for each in memory.cached(loaded_at_start) for line in each.lines if name in line]
+    if memory.kinds[document.path] is not FileKind.INSTRUCTIONS:
+        lines += document.lines[:10]
+    return any(re.search(rf"(?i)\b{budget.lines}[ -]?(?:lines?|行)", line) for line in lines)
+
+
+def _is_far_over(document: Document, budget: Budget) -> bool:
+    return not Budget(budget.lines * 2, budget.characters).fits(document)
 
 
 @rule(ERROR, whole_file=True)
@@ -43,8 +61,8 @@ def line_budget(memory: Memory) -> Iterator[Problem]:
 
     NOW.md stays under 15 lines, current-state.md under 60, MEMORY.md under 200. Lines are counted
     as Claude Code loads them: without front matter, block comments and outer blank lines. It is
-    only a warning for CLAUDE.md (200), and for a namesake that is neither imported nor part of one
-    of our layouts.
+    only a warning for CLAUDE.md (200). Outside our layouts, a file is held to a limit that it or
+    the instructions name. Any other gets a warning if it always loads and has twice as many.
 
     Example: NOW.md has grown into a 40-line journal.
 

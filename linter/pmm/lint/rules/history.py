@@ -6,6 +6,7 @@ from pmm.commands import in_short
 from pmm.lint.losses import cleaner, lost_entries, missing_lessons, name_of, reverted
 from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
+from pmm.memory.formats.names import usual_kind
 from pmm.memory.history import archived_items
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
@@ -169,7 +170,8 @@ def stale_handoff(memory: Memory) -> Iterator[Problem]:
 
     Instead: wrap up, which replaces the handoff. Rewrite or delete one that wrap-ups don't touch.
     """
-    paths = memory.paths(FileKind.HANDOFF)
+    # A list of tasks may well stand still for that long.
+    paths = [p for p in memory.paths(FileKind.HANDOFF) if usual_kind(p) is FileKind.HANDOFF]
     if not paths or not memory.base:
         return
     from pmm.lint.handoff_age import commits_behind

@@ -8,7 +8,8 @@ from pmm.lint.links import linked_files
 from pmm.lint.rule import WARNING, Problem, rule
 from pmm.memory.formats.layout import ARCHIVED, TOPICS, FileKind
 from pmm.memory.memory import Memory
-from pmm.memory.startup import workspaces
+from pmm.memory.startup import loaded_at_start, workspaces
+from pmm.text.dates import read_date
 from pmm.text.document import Document
 
 _PLAYFUL_VERB = """(?: buzz | bounc | danc | dazzl | drift | float | forag | frolic | giggl | gleam
@@ -34,6 +35,7 @@ def has_generated_name(path: str) -> bool:
 
 def unindexed_files(memory: Memory) -> Iterator[tuple[str, Document]]:
     """Each topic, plan and workspace file that its index omits, with that index."""
+    yield from _beside_their_index(memory)
     if not memory.config.present or not memory.layout.has_workspaces:
         return
     index_of = {path.rpartition("/")[0].lower(): path for path in workspaces(memory).values()}
@@ -54,6 +56,31 @@ def unindexed_files(memory: Memory) -> Iterator[tuple[str, Document]]:
         # Even a private file's name stays out of a shared index. This asks git, so it comes last.
         if memory.is_shared(path) or not memory.is_shared(index_path):
             yield path, index
+
+
+def _beside_their_index(memory: Memory) -> Iterator[tuple[str, Document]]:
+    """A MEMORY.md in a folder is that folder's index, if it lists a good part of its notes."""
+    for index in memory.documents(FileKind.LESSONS):
+        folder, _, name = index.path.rpartition("/")
+        if not folder or name.lower() != "memory.md":
+            continue
+        beside_it = (f"{folder}/{each}" for each in memory.tree.listing(folder))
+        notes = [p for p in beside_it if memory.kinds.get(p) is FileKind.NOTE and not read_date(p)]
+        left_out = sorted(path for path in notes if not _lists(index, path))
+        if not left_out or len(notes) - len(left_out) < max(2, len(notes) / 3):
+            continue
+        # Claude also gets to a note from the instructions, or from one that is listed.
+        ways_in = [*memory.documents_in(set(notes) - set(left_out)), *loaded_at_start(memory)]
+        for path in left_out:
+            stem = path.rpartition("/")[2][: -len(".md")]
+            is_reached = any(_lists(d, path) or f"[[{stem}" in d.text for d in [index, *ways_in])
+            is_a_note = stem.lower() not in ("readme", "index") and "template" not in stem.lower()
+            if (
+                is_a_note
+                and not is_reached
+                and memory.is_shared(path) >= memory.is_shared(index.path)
+            ):
+                yield path, index
 
 
 def _lists(index: Document, path: str) -> bool:
@@ -82,7 +109,8 @@ def _linked_from_topics(memory: Memory) -> set[str]:
 def unindexed_file(memory: Memory) -> Iterator[Problem]:
     """A topic, plan or workspace file is missing from its index.
 
-    Claude finds files through MEMORY.md, `planning/README.md` and each CONTEXT.md.
+    Claude finds files through MEMORY.md, `planning/README.md` and each CONTEXT.md. In anyone's
+    memory, a MEMORY.md that lists the notes in its folder should list them all.
 
     Example: `memory/sales/pricing.md`, which `memory/sales/CONTEXT.md` doesn't mention.
 

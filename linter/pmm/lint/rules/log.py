@@ -9,12 +9,18 @@ from pmm.lint.rule import ERROR, WARNING, Problem, rule
 from pmm.memory.formats import diary
 from pmm.memory.formats.layout import DIARY, GROWING_LOG, ROLLING_LOG, FileKind
 from pmm.memory.formats.log import Entry, history_section, last_updated, newest_day, read_entries
+from pmm.memory.formats.names import usual_kind
 from pmm.memory.formats.threads import NO_DEADLINE, read_threads
 from pmm.memory.memory import Memory
 from pmm.text.dates import find_date
 from pmm.text.document import Document
 
 _NOT_AN_ENTRY = r"(?i)# |[\W_]*(?:last updated|no(?:ne| \w+) yet)"
+
+
+def _session_logs(memory: Memory) -> Iterator[Document]:
+    """A journal or a log by another name has promised no order and no form."""
+    return (log for log in memory.documents(FileKind.LOG) if usual_kind(log.path) is FileKind.LOG)
 
 
 @rule(ERROR)
@@ -29,7 +35,7 @@ def log_order(memory: Memory) -> Iterator[Problem]:
 
     Instead: move the entry to its place, or run `lint --fix`.
     """
-    for log in memory.documents(FileKind.LOG):
+    for log in _session_logs(memory):
         dated = [(entry.day, entry.line) for entry in log.cached(read_entries) if entry.day]
         steps = [(one, other, line) for (one, _), (other, line) in pairwise(dated) if one != other]
         if memory.is_ours(log.path) and memory.layout.log:
@@ -55,7 +61,7 @@ def log_entry(memory: Memory) -> Iterator[Problem]:
 
     Instead: `### YYYY-MM-DD | Title` and every field, with "none" where there is nothing to say.
     """
-    for log in memory.documents(FileKind.LOG):
+    for log in _session_logs(memory):
         entries = log.cached(read_entries)
         fields = _claimed_fields(memory, log, entries)
         if any(entry.found for entry in entries) or (fields and entries):

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 
 from pmm.commands import in_short
 from pmm.lint.links import Link, case_advice, dead_links, missing_targets
-from pmm.lint.past_or_present import says_it_is_generated, sentence_with, statement_at
+from pmm.lint.past_or_present import (
+    is_dated,
+    says_it_is_generated,
+    sentence_with,
+    statement_at,
+)
 from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
 from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import FileKind
@@ -14,6 +19,7 @@ from pmm.memory.items import KNOWLEDGE, File, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.startup import is_in_our_places
 from pmm.memory.waiting import can_wait_for
+from pmm.text.dates import read_date
 from pmm.text.document import Document
 from pmm.text.links import beside, link_path, seen_from
 
@@ -72,7 +78,8 @@ def broken_link(memory: Memory, focus: Focus) -> Iterator[Problem]:
 
     Letter case counts on every system. An `#anchor` that no heading has is a warning. Links in log
     entries and decisions are history and aren't checked; nor are web links, git-ignored targets,
-    files that the sentence says are generated, or links that leave the project.
+    files that the sentence says are generated, or links that leave the project. Outside our own
+    files, nor are links in dated text, or those that Claude can follow from the root.
 
     Example: `[pricing](memory/topics/pricing.md)` after that file was renamed.
 
@@ -91,7 +98,11 @@ def broken_link(memory: Memory, focus: Focus) -> Iterator[Problem]:
             how = "correct the anchor, or link to the whole file"
             yield Problem(document.path, link.line, message, how, advisory=True)
         elif link.target in gone and _should_exist(memory.as_file(document), link):
-            yield _dead_link_problem(memory, document.path, link)
+            is_useless = not is_in_our_places(memory, document.path) and _serves_claude(
+                memory, link
+            )
+            if not is_useless:
+                yield _dead_link_problem(memory, document.path, link)
 
 
 def _dead_links(memory: Memory, document: Document) -> list[Link]:
@@ -104,7 +115,21 @@ def _dead_links(memory: Memory, document: Document) -> list[Link]:
 
 def _is_history(memory: Memory, document: Document, line: int) -> bool:
     item = memory.as_file(document).item_at(line)
-    return item.file.kind is FileKind.DECISIONS or item.kind is ItemKind.SESSION
+    if item.file.kind is FileKind.DECISIONS or item.kind is ItemKind.SESSION:
+        return True
+    if item.file.kind is not FileKind.INSTRUCTIONS and is_in_our_places(memory, document.path):
+        return False
+    above = (h.title for h in document.headings if h.level > 1 and h.line <= line <= h.end)
+    return any(map(read_date, [document.path, *above])) or is_dated(document.line(line)[:60])
+
+
+def _serves_claude(memory: Memory, link: Link) -> bool:
+    """Claude reads from the root. From there, `../shop/a.ts` is in a repository beside this one."""
+    from_root = beside("", link_path(link.written))
+    if sibling := re.match(r"\.\./([^./][^/]*)/", from_root):
+        inside = link.target.partition(f"{sibling[1]}/")[0] + sibling[1]
+        return not memory.tree.exists(inside) and not memory.tree.exists(sibling[1])
+    return not from_root.startswith("..") and memory.tree.exists(from_root)
 
 
 def _should_exist(file: File, link: Link) -> bool:
@@ -121,10 +146,8 @@ def _dead_link_problem(memory: Memory, source: str, link: Link) -> Problem:
     if works_from_root:
         message += " beside this file"
         how = f"links start from this file: write {seen_from(source, from_root)}"
-    # Claude reads from the root, so such a link only fails for people.
-    advisory = works_from_root and not is_in_our_places(memory, source)
     how = case_advice(memory, source, link.target) or how
-    return Problem(source, link.line, message, how, advisory)
+    return Problem(source, link.line, message, how)
 
 
 @rule(WARNING)

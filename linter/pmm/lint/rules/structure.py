@@ -32,7 +32,7 @@ def missing_file(memory: Memory) -> Iterator[Problem]:
 
     Instead: bring it back from git, or create it again.
     """
-    if not memory.config.present:
+    if not memory.config.present or memory.layout.is_own:
         return
     for path in sorted(memory.missing(memory.layout_files.values())):
         message = f"the {memory.layout.name} layout needs this file"
@@ -52,7 +52,7 @@ def missing_section(memory: Memory) -> Iterator[Problem]:
 
     Instead: put the section back. Its wording is yours.
     """
-    if not memory.config.present:
+    if not memory.config.present or memory.layout.is_own:
         return
     if instructions := memory.layout_document(FileKind.INSTRUCTIONS):
         for what, how in (*_missing_protocols(memory), *_missing_routes(memory)):
@@ -110,9 +110,12 @@ def broken_table(memory: Memory, focus: Focus) -> Iterator[Problem]:
 
 
 def _tables_that_matter(memory: Memory, document: Document) -> list[Table]:
-    if is_in_our_places(memory, document.path) or memory.kinds[document.path] is FileKind.THREADS:
+    path, kind = document.path, memory.kinds[document.path]
+    is_loose = path.count("/") < 2 and kind is not FileKind.PLAN and not memory.is_ours(path)
+    is_ours = is_in_our_places(memory, path) and kind is not FileKind.INSTRUCTIONS and not is_loose
+    if is_ours or kind is FileKind.THREADS:
         return document.cached(read_tables)
-    if memory.kinds[document.path] is FileKind.INSTRUCTIONS:
+    if kind is FileKind.INSTRUCTIONS or document in memory.cached(loaded_at_start):
         return [found.table for found in document.cached(routing_tables)]
     return []
 

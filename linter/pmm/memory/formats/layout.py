@@ -54,6 +54,7 @@ DECISIONS = "decisions.md"
 GENERAL_DECISIONS = f"{SESSIONS}/{DECISIONS}"  # for those that belong to no workspace
 WORKSPACE_INDEX = "CONTEXT.md"
 BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"  # around our part of the instructions
+TODAY = "YYYY-MM-DD"  # in a path of the layout `own`, for those who keep a note a day
 PRIORITIES = ("high", "medium", "low")  # of a thread
 RESERVED_FOLDERS = ("sessions", "topics", "diary", "archive", "archives", "archived")
 
@@ -105,6 +106,7 @@ class Layout(NamedTuple):
     has_workspaces: bool = False  # and the routing table that leads to them
     has_diary: bool = False
     state_has_sections: bool = False  # the handoff also carries decisions and open questions
+    is_own: bool = False  # the files are the user's, so they have no set form or budget
 
     @property
     def has_threads(self) -> bool:
@@ -122,7 +124,7 @@ class Layout(NamedTuple):
     def private_paths(self) -> list[str]:
         """What `sharing = "private"` keeps out of git."""
         kinds = (FileKind.HANDOFF, FileKind.PROFILE, FileKind.LOG)
-        paths = [self.files[kind] for kind in kinds if kind in self.files]
+        paths = [self.files[kind] for kind in kinds if kind in self.files and not self.is_own]
         return [path for path in paths if not path.startswith(SESSIONS)] + [f"{SESSIONS}/"]
 
 
@@ -152,4 +154,5 @@ TWO_FILE = Layout(
     state_has_sections=True,
 )
 LAYOUTS = {layout.name: layout for layout in (FULL, HANDOFF, TWO_FILE)}
+OWN = HANDOFF._replace(name="own", is_own=True)  # only `init` chooses it, and names its files
 NO_LAYOUT = Layout("", {})  # someone else's memory, which only `lint` works on

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
@@ -15,6 +16,7 @@ from pmm.text.document import Document, Heading
 
 NOTHING = "none"
 _FIELD_LABEL = r"(?m)^(?:[-*+] )?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:) *"  # - **Worked on:**
+_LEADS_WITH_A_DATE = r"(?:[-*+] )?[*_\[]{0,3}(?:\d|[A-Z][a-z]+\.? \d)"
 
 
 class Entry(NamedTuple):
@@ -161,10 +163,31 @@ def read_entries(document: Document) -> list[Entry]:
     starts = [(h, found) for h, found in dated if h.level == level or (found and h.level in ranks)]
     following = [heading.line - 1 for heading, _ in starts[1:]] + [len(document.lines)]
     entries = []
+    if not history:
+        first = next((heading.line for heading, found in starts if found), len(document.lines) + 1)
+        if entries := _entries_without_headings(document, first):
+            starts = [(heading, found) for heading, found in starts if heading.line >= first]
+            following = following[-len(starts) :]
     for (heading, found), before_next in zip(starts, following, strict=False):
         end = document.last_filled_line(heading.line, min(heading.end, before_next))
         text = document.between(heading.line, end)
         entries.append(Entry(heading.title, found, heading.line, end, text))
+    return entries
+
+
+def _entries_without_headings(document: Document, before: int) -> list[Entry]:
+    """Each starts with a date, on a bullet or a line of its own, and runs up to the next."""
+    lines = document.prose_lines[: before - 1]
+    starts = {}
+    for number, line in enumerate(lines, 1):
+        found = re.match(_LEADS_WITH_A_DATE, line) and find_date(line[:40])
+        if found and not re.search(r"[^\W\d_]", line[: found.start]):
+            starts[number] = found
+    stops = sorted([*starts, *(heading.line for heading in document.headings), before])
+    entries = []
+    for number, found in starts.items():
+        end = document.last_filled_line(number, stops[bisect_right(stops, number)] - 1)
+        entries.append(Entry(lines[number - 1], found, number, end, document.between(number, end)))
     return entries
 
 

@@ -1,9 +1,11 @@
 """The kind of file that a name and a folder suggest, in anyone's repository."""
 
 import re
+from datetime import date
 from functools import lru_cache
 
 from pmm.memory.formats.layout import OLDER_LESSONS, WORKSPACE_INDEX, FileKind
+from pmm.text.dates import read_date
 
 # Names are compared in lower case, without `.md` and without separators.
 _KIND_OF_NAME = {
@@ -30,6 +32,8 @@ _RULES_FILES = (".cursorrules", ".clinerules", ".windsurfrules", ".roorules")
 _RULES_FOLDER = re.compile(
     r"/\.(?:(?:claude|cursor|windsurf|roo|kilocode|augment)/rules|clinerules|github/instructions)/"
 )
+# What an agent runs, and checkouts of other branches: `.claude/skills`, `.cursor/commands`…
+AGENT_TOOLS = re.compile(r"(?:^|/)\.\w+/(?:skills|commands|agents|worktrees)(?:/|$)")
 _MEMORY_FOLDER = re.compile(r"/(?:\.?memory|memory[-_]bank|\.serena/memories)/")
 _ARCHIVE_FOLDER = re.compile(r"/_?archive[sd]?/")
 _INDEX = f"/memory/[^/]+/{WORKSPACE_INDEX.lower()}"
@@ -85,6 +89,19 @@ def _kind_of_folder(folder: str) -> FileKind | None:
     if "memory/diary/" in folder:
         return FileKind.DIARY
     return FileKind.NOTE
+
+
+def is_for_an_agent_to_follow(path: str) -> bool:
+    is_a_tools = AGENT_TOOLS.search(path.lower()) or path.lower().startswith((".pmm/", ".git/"))
+    return bool(is_a_tools) or usual_kind(path) is FileKind.INSTRUCTIONS
+
+
+def day_of_note(path: str) -> date | None:
+    """For the note of a day or a session, such as `memory/2026-03-04.md`. A dated plan is none."""
+    folder, _, name = path.lower().rpartition("/")
+    if not name[:4].isdigit() or re.search(r"spec|plan|decision|research|post", folder):
+        return None
+    return read_date(name)
 
 
 def is_named_for_lessons(path: str) -> bool:

@@ -112,7 +112,7 @@ def read_retired(heading: Block, body: str) -> Reading:
 
 def read_entry(text: str) -> Reading:
     heading, _, body = text.partition("\n")
-    heading = heading_text(heading)
+    heading = heading_text(without_bullet(heading))
     return Reading(title_of(heading), without_comments(body.strip()), read_date(heading))
 
 

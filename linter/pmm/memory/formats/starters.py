@@ -142,7 +142,7 @@ def workspace_files(route: NewRoute) -> dict[str, str]:
     files = {name: workspace_starter(name) for name in (*_SKELETON, *_own_files(route))}
     always = [name for name in files if name in ALWAYS_READ or name in route.files]
     files[WORKSPACE_INDEX] = (
-        f"# {_title(route.name)}\n\nFor: {FreeText().inline(route.tasks)}\n\n"
+        f"# {title_for(route.name)}\n\nFor: {FreeText().inline(route.tasks)}\n\n"
         "<!-- The map of this workspace. List every file in it below. -->\n\n"
         f"## Always read\n\n{_index(always)}\n"
         f"## Read when needed\n\n{_index([name for name in files if name not in always])}"
@@ -150,7 +150,7 @@ def workspace_files(route: NewRoute) -> dict[str, str]:
     return {f"memory/{route.name}/{name}": text for name, text in files.items()}
 
 
-def _title(name: str) -> str:
+def title_for(name: str) -> str:
     return name.removesuffix(".md").replace("-", " ").capitalize()
 
 
@@ -168,7 +168,7 @@ def index_line(name: str) -> str:
 
 def workspace_starter(name: str) -> str:
     shape = _STARTERS.get(name, ("", ""))[1]
-    parts = [f"# {_title(name)}", f"<!-- {_purpose(name)}. -->"]
+    parts = [f"# {title_for(name)}", f"<!-- {_purpose(name)}. -->"]
     if "|" in shape:
         parts.append(format_header(shape.split(" | ")))
     elif shape:

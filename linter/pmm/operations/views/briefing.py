@@ -67,7 +67,9 @@ def briefing(
         BriefingPart("", earlier + closing, f"`{how_to('status')}` and `{in_short('lint')}`"),
     ]
     title = f"Session {session}"
-    if hook:
+    if memory.layout.is_own:  # nobody has counted their earlier sessions
+        title = "Memory briefing"
+    elif hook:
         title += " (memory briefing)"
     # Made last, since only now is it known what couldn't be read.
     opening = [
@@ -95,6 +97,8 @@ def _due(memory: Memory, threads: list[Thread]) -> list[Thread]:
 def _handoff_age(memory: Memory) -> Iterator[str]:
     """Its date is in a comment, which doesn't load, and it may well say "tomorrow"."""
     file = memory.file(memory.layout_files[FileKind.HANDOFF])
+    if memory.layout.is_own:
+        return
     if file and file.day and (age := (memory.today - file.day).days) > 0:
         yield f"The handoff was written on {file.day}, {count(age, 'day')} ago."
 

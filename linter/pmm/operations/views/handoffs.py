@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from pmm.commands import in_short
+from pmm.memory.config import DEFAULT_BUDGETS
 from pmm.memory.formats.archive import ArchivedHandoff, read_handoffs
 from pmm.memory.formats.branch_notes import name_in_a_note
 from pmm.memory.formats.handoff import Handoff, read_handoff, says_something
@@ -25,6 +26,10 @@ _ORIGINS_SHOWN = 3  # each costs questions to git
 
 def handoff_parts(memory: Memory, hook: bool) -> list[BriefingPart]:
     """For a `hook`, without what CLAUDE.md has imported already."""
+    if memory.layout.is_own:
+        from pmm.operations.views.their_work import their_work
+
+        return list(their_work(memory, hook))
     handoff = memory.layout_document(FileKind.HANDOFF)
     parts = list(_earlier(memory, hook))
     if handoff and not parts and not (hook and is_imported(memory, handoff)):
@@ -68,7 +73,11 @@ def _lines(document: Document) -> list[str]:
 
 
 def _part(title: str, document: Document, rest: str) -> BriefingPart:
-    return BriefingPart(title, _lines(document), rest)
+    if document.size <= DEFAULT_BUDGETS["now_characters"] or read_handoff(document.text).written:
+        return BriefingPart(title, _lines(document), rest)
+    from pmm.operations.views.their_work import briefed_lines
+
+    return BriefingPart(title, briefed_lines(document), rest)
 
 
 def _earlier(memory: Memory, hook: bool) -> Iterator[BriefingPart]:

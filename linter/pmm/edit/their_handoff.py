@@ -1,0 +1,52 @@
+"""A wrap-up in a file that the user keeps in their own way. All of their text stays."""
+
+from collections.abc import Iterator
+from textwrap import indent
+
+from pmm.edit.archiving import archive_handoff
+from pmm.edit.editor import Editor, append, free_text, refuse_open_fence
+from pmm.memory.formats.handoff import Handoff
+from pmm.memory.formats.log import oldest_first
+from pmm.memory.formats.names import day_of_note
+from pmm.memory.formats.next_steps import END_OF_WRAP_UP, is_a_log, our_wrap_up
+from pmm.text.document import Document, Splice
+
+
+def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[str]:
+    """A log or a day's note gains an entry. Any other file has one section of ours, at its top."""
+    title = f"{editor.today} — {free_text(editor, document.path).inline(new.title)}"
+    old = our_wrap_up(document)
+    if not old and (is_a_log(document) or day_of_note(document.path)):
+        _add_entry(editor, document, title, new.format().rstrip("\n"))
+        yield f"Added an entry to {document.path}"
+        return
+    section = new._replace(body=f"## {title}\n\n{new.body}\n\n{END_OF_WRAP_UP}").format().rstrip()
+    if old:
+        archive_handoff(editor, document.between(old[0], old[-1] - 1), parallel=False)
+        editor.splice(document, Splice(old[0], len(old), [section]))
+    else:
+        editor.splice(document, document.paragraph_after(_end_of_title(document), section))
+    yield f"Put the wrap-up at the top of {document.path}. If it outdates a line below, edit that"
+
+
+def _end_of_title(document: Document) -> int:
+    """One of several top headings is no title: the section below it is its own."""
+    titles = [heading.line for heading in document.headings if heading.level == 1]
+    if len(titles) == 1 and document.loaded[0] == (titles[0], document.line(titles[0])):
+        return titles[0] + document.line(titles[0] + 1).startswith("===")
+    return document.body_lines.start - 1
+
+
+def _add_entry(editor: Editor, log: Document, title: str, body: str) -> None:
+    entries = oldest_first(log, oldest_on_top=True)
+    levels = {heading.line: heading.level for heading in log.headings}
+    level = levels.get(entries[-1].line) if entries else 2
+    if level:
+        text = f"{'#' * level} {title}\n\n{body}"
+    else:  # a heading would take in the entries below it, which have none
+        text = f"- {title}\n{indent(body, '  ')}"
+    if entries and entries[-1].line < entries[0].line:
+        editor.splice(log, log.paragraph_after(min(entry.line for entry in entries) - 1, text))
+    else:
+        refuse_open_fence(log)
+        append(editor, log, text)

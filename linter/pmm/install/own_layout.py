@@ -1,0 +1,132 @@
+"""Decides whether a project has a memory of its own, and which of its files take what we save."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pmm.memory.earlier_handoff import files_of_work_in_hand
+from pmm.memory.formats.layout import OWN, TODAY, FileKind
+from pmm.memory.formats.names import day_of_note, usual_kind
+from pmm.memory.formats.orders import Mention, orders_to_write
+from pmm.memory.memory import Memory
+from pmm.memory.their_files import plain_purpose
+from pmm.text.document import Document
+
+_KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
+# Front matter that only a site generator reads.
+_PAGE_KEYS = r"(?m)^(?:permalink|layout|slug|url|sidebar\w*|nav_order|draft) *[:=]"
+_LIST_OF_TASKS = r"(?i)todo|tasks|backlog|pend"
+
+
+class Places(NamedTuple):
+    """The table `[own]` in pmm.toml."""
+
+    handoff: str
+    lessons: str
+    protocols: str  # "theirs" where the instructions say how to keep the memory up, or else "ours"
+
+
+def is_a_page(document: Document) -> bool:
+    in_toml = document.text.startswith("+++\n")  # as Hugo and Zola write front matter
+    return in_toml or bool(re.search(_PAGE_KEYS, document.text[: document.front_matter_end]))
+
+
+def has_its_own_memory(found: Memory) -> bool:
+    """A NOW.md or a MEMORY.md that no order names may be anything. Our layouts take those in."""
+    return any(
+        _is_kept_up(found, path) and found.tree.exists(path)
+        for path in _candidates(found, *_KEPT_UP, FileKind.NOTE)
+        if _is_ordered(found, path) or path.lower() not in ("now.md", "memory.md")
+    )
+
+
+def _is_kept_up(memory: Memory, path: str) -> bool:
+    """Unlike a manual or a specification, which the instructions may also name."""
+    file = memory.their_files.get(path)
+    kind = file.kind if file else memory.kind_of(path)
+    if kind in _KEPT_UP or re.search(r"(?i)^\.?(?:\w+/)?\.?memor[^/]*/", path):
+        return True
+    said = file.mentions if file else []
+    is_written = any(mention.says_write for mention in said)
+    return is_written and (bool(day_of_note(path)) or any(each.says_read_first for each in said))
+
+
+def _orders_about(memory: Memory, path: str) -> list[Mention]:
+    file = memory.their_files.get(path)
+    return [mention for mention in file.mentions if mention.says_write] if file else []
+
+
+def orders_to_keep_up(memory: Memory, among: Callable[[str], bool] = bool) -> list[Mention]:
+    """The sentences in the user's instructions that say where to write notes."""
+    paths = (path for path in memory.their_files if _is_kept_up(memory, path) and among(path))
+    orders = {(o.source, o.line, o.text): o for path in paths for o in _orders_about(memory, path)}
+    return [orders[place] for place in sorted(orders)]
+
+
+def choose_places(found: Memory) -> Places:
+    handoff = _handoff(found)
+    has_protocols = orders_to_keep_up(found) or _has_a_routine_for(found, handoff)
+    return Places(handoff, _lessons(found), "theirs" if has_protocols else "ours")
+
+
+def _has_a_routine_for(found: Memory, path: str) -> bool:
+    """A command or a skill writes to it, or it is named again and again in words we can't read."""
+    if path in found.their_files and len(found.their_files[path].mentions) > 2:
+        return True
+    routines = [*found.tree.walk(".claude/commands"), *found.tree.walk(".claude/skills")]
+    documents = (found.document(each) for each in routines if each.endswith(".md"))
+    orders = (order for each in documents if each for order in orders_to_write(each))
+    return any(f"/{path}".endswith(f"/{named}") for order in orders for named in order.paths)
+
+
+def _candidates(found: Memory, *kinds: FileKind) -> list[str]:
+    named = [path for path, file in found.their_files.items() if file.kind in kinds]
+    near = [path for path in found.paths(*kinds) if path.count("/") < 3]
+    paths = (path for path in [*named, *near] if ".local." not in path.lower())
+    return [path for path in paths if _can_be_added_to(found, path)]
+
+
+def _can_be_added_to(found: Memory, path: str) -> bool:
+    if document := found.document(path):
+        return not is_a_page(document)
+    return path not in found.unreadable
+
+
+def _is_ordered(found: Memory, path: str) -> bool:
+    return path in found.their_files and found.their_files[path].is_ordered
+
+
+def _handoff(found: Memory) -> str:
+    def unfitness(path: str) -> tuple[bool, ...]:
+        name = posixpath.basename(path)
+        return (
+            not _is_ordered(found, path),
+            not (plain_purpose(path) or usual_kind(path)),  # it may be about one subject
+            bool(re.search(_LIST_OF_TASKS, name)),
+            not _orders_about(found, path),
+            not found.tree.exists(path),
+            found.kind_of(path) is FileKind.LOG,
+            not re.search("(?i)hand|session|active", name),
+        )
+
+    latest = [each.document.path for each in files_of_work_in_hand(found)]
+    paths = _candidates(found, FileKind.HANDOFF, FileKind.LOG)
+    paths = [path for path in latest if path in paths or day_of_note(path)] + paths
+    best = min(paths, key=unfitness, default=OWN.files[FileKind.HANDOFF])
+    return _of_the_day(best) if day_of_note(best) else best
+
+
+def _lessons(found: Memory) -> str:
+    def unfitness(path: str) -> tuple[bool, bool, bool, int]:
+        is_missing = not found.tree.exists(path)
+        return not _is_ordered(found, path), is_missing, not plain_purpose(path), path.count("/")
+
+    paths = _candidates(found, FileKind.LESSONS)
+    best = min(paths, key=unfitness, default=OWN.files[FileKind.LESSONS])
+    is_one_of_many = re.search(r"(?i)(?:lesson|learning)[^/]*/[^/]*$", best)
+    return _of_the_day(best) if is_one_of_many else best
+
+
+def _of_the_day(path: str) -> str:
+    return posixpath.join(posixpath.dirname(path), f"{TODAY}.md")

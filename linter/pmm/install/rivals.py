@@ -1,0 +1,57 @@
+"""The user's own protocol lines, which ours would replace. They become comments in place."""
+
+import re
+
+from pmm import CONFIG
+from pmm.edit.editor import Editor, editable
+from pmm.install.inherited import is_kept_by_pmm
+from pmm.install.manifest import Outcome
+from pmm.install.own_layout import orders_to_keep_up
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.orders import Mention
+from pmm.memory.memory import Memory
+from pmm.text.document import Splice
+
+_OPENING, _CLOSING = "<!-- Replaced by pmm: ", " -->"
+_BULLET = r"\s*(?:(?:[-*+]|\d+[.)])\s+)?"
+
+
+def rival_orders(memory: Memory) -> list[Mention]:
+    """In our layouts they write to a second memory. In their own, they do a wrap-up's work."""
+    if not memory.layout.is_own:
+        return orders_to_keep_up(memory, lambda path: not is_kept_by_pmm(memory, path))
+    places = memory.layout_files.values()
+    orders = orders_to_keep_up(memory, lambda path: path in places or _is_beside(memory, path))
+    return [order for order in orders if len(order.paths) == 1]  # or another file needs it
+
+
+def _is_beside(memory: Memory, path: str) -> bool:
+    """Whether this is an earlier one of the files that we start each day."""
+    daily = (each for each in memory.layout_files.values() if str(memory.today) in each)
+    return path.rpartition("/")[0] in (each.rpartition("/")[0] for each in daily)
+
+
+def replace_rivals(editor: Editor) -> Outcome:
+    outcome = Outcome()
+    for order in rival_orders(editor):
+        document = editable(editor, order.source)
+        line = document.line(order.line)
+        if order.text not in line or "-->" in order.text or "|" in order.text:
+            continue  # a comment would break the row, or end too early
+        # Claude Code only leaves out a comment that starts its line.
+        old = line if re.fullmatch(_BULLET + re.escape(order.text), line) else order.text
+        new = line.replace(old, f"{_OPENING}{old}{_CLOSING}", 1)
+        editor.splice(document, Splice(order.line, 1, [new]))
+        outcome[order.source] = "updated"
+    config = editable(editor, CONFIG)
+    editor.write(CONFIG, re.sub(r'(?m)^protocols = "theirs"', 'protocols = "ours"', config.raw))
+    return outcome
+
+
+def bring_rivals_back(editor: Editor) -> Outcome:
+    outcome = Outcome()
+    for document in list(editor.documents(FileKind.INSTRUCTIONS, FileKind.NOTE)):
+        if _OPENING in document.text:
+            editor.write(document.path, re.sub(f"{_OPENING}(.*?){_CLOSING}", r"\1", document.raw))
+            outcome[document.path] = "updated, with your own protocols again"
+    return outcome

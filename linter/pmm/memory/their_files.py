@@ -1,0 +1,159 @@
+"""The memory that a project's own instructions name, whatever its files are called.
+
+A file counts if they say to read it first or to keep it up. Its name, or else its headings, then
+say what it is for. A mere mention is enough only where the name says so by itself.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from pmm.memory.discovery import is_open_to_memory
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.names import day_of_note, usual_kind
+from pmm.memory.formats.next_steps import has_next_steps
+from pmm.memory.formats.orders import Mention, mentions
+from pmm.memory.imports import follow_imports
+from pmm.system.tree import Tree, leaves_project
+from pmm.text.dates import read_date
+from pmm.text.document import Document
+from pmm.text.links import beside
+
+Load = Callable[[str], Document | None]
+
+# The words in a name that say what a file is for.
+_PURPOSES = {
+    FileKind.LESSONS: r"lessons?|learnings?|learned|pitfalls|gotchas|mistakes|lecciones|licoes",
+    FileKind.LOG: r"(?:session|work|dev)?log|journal|diary|history|sessions|bitacora|diario",
+    FileKind.HANDOFF: r"hand(?:off|over)s?|state|status|todos?|tasks|progress|session|next|now"
+    r"|pending|backlog|estado|pendientes|引き継ぎ|交接",
+}
+_FILLERS = r"project|current|last|latest|active|open|steps|notes|claude|agent|ai|work"
+# Any repository keeps these up, for its readers.
+_FOR_PEOPLE = r"(?i)(?:^|/)(?:readme|change_?log|contributing|licen[sc]e|security|skill)\b[^/]*$"
+_STAND_IN = r"YYYY|[<*{]"  # as in memory/YYYY-MM-DD.md, which names a folder of notes
+_ABOUT_LESSONS = r"(?i)\b(?:lessons|learnings|mistakes|corrections?)\b|教[訓训]|교훈|урок"
+_KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
+
+
+class TheirFile(NamedTuple):
+    kind: FileKind
+    mentions: list[Mention]
+    is_imported: bool = False
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether the agent is told to use it, and not only that it exists."""
+        return self.is_imported or any(m.says_write or m.says_read_first for m in self.mentions)
+
+
+def their_files(tree: Tree, found: Mapping[str, FileKind], load: Load) -> dict[str, TheirFile]:
+    """`found` is what its usual name has shown to be memory. A file to write may be missing."""
+    starts = [path for path, kind in found.items() if _speaks_for_the_project(path, kind)]
+    imported = follow_imports(tree, starts, load).reached
+    loaded = filter(None, map(load, dict.fromkeys([*starts, *imported])))
+    sources = (each for each in loaded if each.path in starts or not _purpose(each.path))
+    said = [mention for source in sources for mention in source.cached(mentions)]
+    folders = {posixpath.dirname(p) for mention in said for p in mention.paths} | {"memory"}
+    folders |= {posixpath.dirname(path) for path, kind in found.items() if kind in _KEPT_UP}
+    named: dict[str, list[Mention]] = {path: [] for path in imported if path not in starts}
+    for mention in said:
+        for written in mention.paths:
+            for path in _meant(tree, mention, written, sorted(folders)):
+                named.setdefault(path, []).append(mention)
+    files = {}
+    for path, about_it in named.items():
+        if _may_be_memory(path) and (kind := _kind(path, about_it, path in imported, load)):
+            files[path] = TheirFile(kind, about_it, path in imported)
+    known = {path: file.kind for path, file in files.items() if tree.exists(path)} | dict(found)
+    return dict(_companions(tree, known)) | files
+
+
+def _speaks_for_the_project(path: str, kind: FileKind) -> bool:
+    is_at_the_top = "/" not in path or path.startswith(".")
+    return kind is FileKind.INSTRUCTIONS and is_at_the_top and ".local." not in path.lower()
+
+
+def _meant(tree: Tree, mention: Mention, written: str, folders: list[str]) -> list[str]:
+    """People leave out the folders in front, and name files that git ignores."""
+    folder, _, name = written.rpartition("/")
+    if leaves_project(posixpath.normpath(written)):
+        return []
+    if not name or re.search(_STAND_IN, name):
+        inside = [f"{folder}/{each}" for each in tree.listing(folder) if folder]
+        is_for_memory = _purpose(folder) or usual_kind(f"{folder}/a.md") or "YYYY" in name
+        return [p for p in inside if is_for_memory or (mention.says_write and day_of_note(p))]
+    places = [posixpath.normpath(written), beside(mention.source, written)]
+    if not folder:
+        places += [f"{each}/{name}" for each in folders if each and not leaves_project(each)]
+    if path := next(filter(None, map(tree.existing_path, places)), None):
+        return [path]
+    if mention.says_write and _purpose(written) and (not folder or tree.exists(folder)):
+        return places[:1]
+    return []
+
+
+def _may_be_memory(path: str) -> bool:
+    is_markdown = path.lower().endswith(".md") and not leaves_project(path)
+    if not is_markdown or re.search(_FOR_PEOPLE, path) or "template" in path.lower():
+        return False
+    return is_open_to_memory(path) and usual_kind(path) is not FileKind.INSTRUCTIONS
+
+
+def _kind(path: str, said: list[Mention], is_imported: bool, load: Load) -> FileKind | None:
+    usual = usual_kind(path)
+    if usual not in (None, FileKind.NOTE):
+        return usual
+    orders = [mention for mention in said if mention.says_write]
+    is_read_first = is_imported or any(mention.says_read_first for mention in said)
+    is_by_name = any(path.endswith(written) for mention in said for written in mention.paths)
+    if _purpose(posixpath.dirname(path)) is FileKind.LESSONS:
+        return FileKind.LESSONS
+    if day_of_note(path) and not is_by_name:
+        return FileKind.NOTE
+    is_told = bool(orders) or is_read_first
+    if (is_told or path.count("/") < 3) and (kind := plain_purpose(path)):
+        return kind
+    if not is_told:
+        return usual
+    if is_by_name and not read_date(path) and "archive" not in path.lower():
+        if orders and (kind := _purpose(path)):
+            return kind
+        if any(len(o.paths) == 1 and re.search(_ABOUT_LESSONS, o.text) for o in orders):
+            return FileKind.LESSONS
+        if is_read_first and (document := load(path)) and has_next_steps(document):
+            return FileKind.HANDOFF if orders or _purpose(path) else FileKind.NOTE
+    return FileKind.NOTE
+
+
+def _words(path: str) -> list[str]:
+    return re.findall(r"[^\W_\d]+", posixpath.basename(path).lower().removesuffix(".md"))
+
+
+def _purpose(path: str) -> FileKind | None:
+    for kind, pattern in _PURPOSES.items():
+        if any(re.fullmatch(pattern, word) for word in _words(path)):
+            return kind
+    return None
+
+
+def plain_purpose(path: str) -> FileKind | None:
+    """For a name that says nothing else: `LAST_SESSION.md`, but not `state-machine.md`."""
+    if all(re.fullmatch(_FILLERS, word) or _purpose(word) for word in _words(path)):
+        return _purpose(path)
+    return None
+
+
+def _companions(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, TheirFile]]:
+    """`todo.md` is memory beside `lessons.md`, even if only the user's global rules name it."""
+    kept_up = {posixpath.dirname(path) for path, kind in known.items() if kind in _KEPT_UP}
+    for folder in sorted(kept_up | {"", ".claude", "memory"}):
+        for name in tree.listing(folder):
+            path = posixpath.join(folder, name)
+            is_likely = folder in kept_up - {""} or folder == "memory" or "session" in name.lower()
+            if not is_likely or not name.lower().endswith(".md") or name[0].isdigit():
+                continue
+            kind = known.get(path) in (None, FileKind.NOTE) and plain_purpose(path)
+            if kind and _may_be_memory(path):
+                yield path, TheirFile(kind, [])

@@ -1,0 +1,45 @@
+"""Where things stand, from files that the user keeps in their own way and that may be long."""
+
+from collections.abc import Iterator
+
+from pmm.memory.earlier_handoff import files_of_work_in_hand
+from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.next_steps import is_a_log, most_pressing_first
+from pmm.memory.memory import Memory
+from pmm.memory.startup import loaded_at_start
+from pmm.operations.views.fitting import BriefingPart
+from pmm.text.document import Document
+from pmm.text.secrets.scan import mask
+from pmm.wording import shorten, some_of
+
+_FILES_SHOWN = 3
+_SHORT = 1_000  # characters, which any briefing has room for
+_LONGEST_LINE = 400
+
+
+def briefed_lines(document: Document) -> list[str]:
+    """A long file starts with its next steps, since the briefing cuts from the end."""
+    masked = Document(document.path, mask(document.text))
+    loaded = {n: line for n, line in masked.loaded if line.strip("-*_ \t")}
+    if masked.size <= _SHORT and not is_a_log(masked):
+        return list(loaded.values())
+    numbers = (number for number in most_pressing_first(masked) if number in loaded)
+    return [shorten(loaded[number], _LONGEST_LINE) for number in numbers]
+
+
+def their_work(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
+    """For a `hook`, without what CLAUDE.md has imported already."""
+    found = files_of_work_in_hand(memory)
+    if hook:
+        found = [each for each in found if each.document not in memory.cached(loaded_at_start)]
+    for each in found[:_FILES_SHOWN]:
+        path = each.document.path
+        title = f"From {path} (changed {each.age}):"
+        yield BriefingPart(title, briefed_lines(each.document), f"read {path}")
+    lines = []
+    if rest := [each.document.path for each in found[_FILES_SHOWN:]]:
+        lines.append(f"More on where things stand: {some_of(rest)}")
+    lessons = memory.layout_document(FileKind.LESSONS)
+    if lessons and lessons not in memory.cached(loaded_at_start):
+        lines.append(f"Lessons are in {lessons.path}.")
+    yield BriefingPart("", lines, "")

@@ -1,0 +1,186 @@
+"""The layout `own`, in which a project's files stay its memory, and leaving after a trial."""
+
+import json
+import re
+from datetime import date
+
+import pytest
+
+from pmm.memory.memory import open_memory
+from terminal import at_a_terminal
+
+ORDERS = (
+    "# Pottery\n\nRead `STATE.md` first in every session.\n\n## Before you stop\n\n"
+    "- Update `STATE.md`\n- Be kind. Record lessons in `tasks/lessons.md`.\n- Update README.md\n"
+)
+STATE = "# Where things stand\n\nThe kiln is hot.\n\n## Next\n\n- Order cobalt before the fair\n"
+FILLER = "".join(f"- Glazed batch {n} and stacked it on the north shelf\n" for n in range(120))
+
+
+@pytest.fixture
+def pottery(empty):
+    empty.write("CLAUDE.md", ORDERS).write("STATE.md", STATE).write("README.md", "# Pottery\n")
+    empty.write("tasks/lessons.md", "# Lessons\n\n- Sieve the glaze twice\n")
+    return empty.write("tasks/todo.md", "- [x] Fire\n- [ ] Mend the wheel\n").commit()
+
+
+def places(folder):
+    return re.findall(r'(?m)^(?:handoff|lessons|protocols) = "(.*)"', folder.read("pmm.toml"))
+
+
+def test_their_files_and_protocols_stay_the_only_ones(pottery):
+    before = pottery.snapshot()
+    pottery.ok("init", ".")
+    changed = {name for name, data in pottery.snapshot().items() if before.get(name) != data}
+    assert {name for name in changed if not name.startswith(".pmm/")} == {
+        "CLAUDE.md",
+        "pmm.toml",
+        ".claude/settings.json",
+    }
+    assert places(pottery) == ["STATE.md", "tasks/lessons.md", "theirs"]
+    assert not re.search("Protocol|close|@", pottery.read("CLAUDE.md"))
+    briefing = pottery.ok("wake")
+    assert "Order cobalt" in briefing and "Mend the wheel" in briefing
+    assert "STATE.md" in pottery.ok("search", "cobalt") and pottery.rules() == []
+    assert "up to date" in pottery.refused("upgrade", code=0)
+    for command in (["status"], ["tidy"], ["log"], ["view", "--output", "../page.html"]):
+        pottery.ok(*command)
+
+
+@pytest.mark.parametrize(
+    ("instructions", "path", "handoff"),
+    [
+        (
+            "At the start, read `docs/whiteboard.md`. Update `docs/whiteboard.md`.",
+            "docs/whiteboard.md",
+            None,
+        ),
+        ("終了時に `引き継ぎ.md` を更新する", "引き継ぎ.md", None),
+        ("Katso [tilanne](docs/STATUS.md).", "docs/STATUS.md", None),
+        ("The folder is `ai/notes/`.\n\nUpdate `state.md`.", "ai/notes/state.md", None),
+        ("@ops/PROGRESS.md", "ops/PROGRESS.md", None),
+        ("Write a summary to `days/YYYY-MM-DD.md`.", "days/2020-03-04.md", "days/YYYY-MM-DD.md"),
+        ("Be brief.", "LAST_SESSION.md", None),
+    ],
+)
+def test_the_instructions_say_where_the_memory_is(empty, instructions, path, handoff):
+    empty.write("CLAUDE.md", instructions).write(path, STATE).ok("init", ".")
+    assert places(empty)[0] == (handoff or path) and "Order cobalt" in empty.ok("wake")
+
+
+@pytest.mark.parametrize(
+    ("instructions", "path"),
+    [
+        ("Update `docs/api.md` with each endpoint.", "docs/api.md"),
+        ("See `docs/state-machine.md`.", "docs/state-machine.md"),
+        ("Update CHANGELOG.md, and read it first.", "CHANGELOG.md"),
+        ("Update `.claude/commands/status.md`.", ".claude/commands/status.md"),
+        ("Be brief.", "TODO.md"),
+    ],
+)
+def test_a_manual_is_no_memory_of_their_own(empty, instructions, path):
+    empty.write("CLAUDE.md", instructions).write(path, STATE).ok("init", ".")
+    assert 'layout = "full"' in empty.read("pmm.toml")
+
+
+@pytest.mark.parametrize("layout", ["own", "full"])
+@pytest.mark.parametrize(
+    "end",
+    ["## Next steps\n\n- Order cobalt\n", "**Next:**\n- Order cobalt\n", "- [ ] Order cobalt\n"],
+)
+def test_a_long_handoff_keeps_its_next_steps(empty, layout, end):
+    empty.write("HANDOFF.md", f"# Handoff\n\n## Done\n\n{FILLER}\n{end}")
+    empty.ok("init", ".", f"layout={layout}")
+    assert "Order cobalt" in empty.ok("wake") and "Nothing in progress" not in empty.all_text()
+
+
+def test_a_wrap_up_keeps_their_text_and_replaces_only_its_own(pottery):
+    pottery.write("STATE.md", STATE.replace("\n", "\r\n")).ok("init", ".")
+    pottery.close("Mugs", "Next: handles", lessons=["Wedge the clay"])
+    assert "saved already" in pottery.close("Mugs", "Next: handles", lessons=["Wedge the clay"])
+    pottery.close("Bowls", "Next: feet")
+    state = pottery.read("STATE.md")
+    assert re.sub(r"(?s)<!-- Wrap-up.*replaces it. -->\r\n\r\n", "", state) == STATE.replace(
+        "\n", "\r\n"
+    )
+    assert "feet" in state and "handles" not in state and "handles" in pottery.all_text()
+    assert "Wedge the clay" in pottery.read("tasks/lessons.md") and pottery.rules() == []
+    assert [s["title"] for s in json.loads(pottery.ok("log", "--format=json"))["sessions"]] == [
+        "Mugs",
+        "Bowls",
+    ]
+
+
+@pytest.mark.parametrize("form", ["## {} Fired\n\nKiln\n\n", "- {}: Fired\n", "**{}** Fired\n\n"])
+@pytest.mark.parametrize("days", [("2020-01-01", "2020-01-02"), ("2020-01-02", "2020-01-01")])
+def test_a_log_in_any_form_has_sessions_and_gains_one(empty, form, days):
+    empty.write("session-log.md", "# Log\n\n" + "".join(map(form.format, days))).ok("init", ".")
+    empty.close("Mugs", "Next: handles")
+    sessions = json.loads(empty.ok("log", "--format=json"))["sessions"]
+    assert [s["date"] for s in sessions] == [*sorted(days), str(date.today())]
+    assert "handles" in empty.ok("wake") and empty.rules() == []
+
+
+def test_a_folder_of_lessons_gains_a_file(empty):
+    empty.write("CLAUDE.md", "Lessons are in `tasks/lessons/`.").write("tasks/lessons/a.md", "- A")
+    empty.ok("init", "."), empty.ok("remember", "Wedge the clay")
+    assert "Wedge" in empty.read(f"tasks/lessons/{date.today()}.md")
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", "../a.md", "/a.md", "a.py", ".claude/skills/a/b.md"])
+def test_no_setting_sends_a_wrap_up_to_instructions_or_code(pottery, path):
+    pottery.ok("init", ".")
+    pottery.replace("pmm.toml", '"STATE.md"', f'"{path}"')
+    assert "pmm.toml" in pottery.refused("close", "--title", "A", "--now", "B", code=2)
+
+
+def test_one_flag_leaves_one_set_of_protocols(pottery):
+    assert "CLAUDE.md:7: Update `STATE.md`" in pottery.ok("init", ".")
+    pottery.refused("init", ".", "--replace-protocols", "--dry-run", code=0)
+    pottery.ok("init", ".", "--replace-protocols")
+    prose = open_memory(str(pottery.path)).document("CLAUDE.md").prose
+    assert "Update `STATE" not in prose and "Record lessons" not in prose
+    assert "Be kind." in prose and "Update README.md" in prose and "## Capture Protocol" in prose
+    assert (pottery.path / ".claude/skills/close/SKILL.md").exists() and pottery.rules() == []
+    pottery.ok("uninstall")
+    assert pottery.git("status", "--porcelain", "--ignored").stdout == ""
+
+
+def test_so_does_one_answer(pottery):
+    assert "Replace those lines" in at_a_terminal(pottery, ["", "", "", "y"], ".")
+    assert places(pottery)[-1] == "ours"
+
+
+@pytest.mark.parametrize("answers", ["layout=own", "layout=full sharing=private agents_md=yes"])
+@pytest.mark.parametrize("ending", ["", "\n", "\r\n\r\n"])
+@pytest.mark.parametrize("instructions", ["CLAUDE.md", "AGENTS.md"])
+def test_a_trial_leaves_no_trace(empty, answers, ending, instructions):
+    empty.write(instructions, f"\ufeff# Mine{ending}").write(".gitignore", f"dist/{ending}")
+    empty.write(".claude/settings.json", '{"permissions": {"allow": ["Bash(ls)"], "ask": []}}')
+    before = empty.commit().snapshot()
+    empty.ok("init", ".", *answers.split()), empty.ok("wake"), empty.ok("upgrade")
+    assert not (empty.path / "README.md").exists()
+    empty.ok("uninstall")
+    assert empty.snapshot() == before and not (empty.path / ".git/pmm").exists()
+    assert empty.git("check-ignore", "NOW.md", "memory/diary/a.md", check=False).stdout == ""
+
+
+def test_what_was_used_stays_after_a_trial(empty):
+    empty.write("CLAUDE.md", "# Mine\n").ok("init", ".")
+    empty.ok("remember", "It has one server", "--in", "memory/code/architecture.md")
+    empty.ok("uninstall")
+    assert "one server" in empty.all_text() and not (empty.path / "memory/testing").exists()
+    assert "| code |" in empty.read("CLAUDE.md") and empty.rules() == []
+
+
+def test_init_makes_no_rule_fire_on_their_files(empty):
+    empty.write("CLAUDE.md", "Be brief\n" * 190).write("planning/a.md", "[a](gone.md)")
+    assert empty.rules() == [] and "takes CLAUDE.md over its budget" in empty.ok("init", ".")
+    empty.write("memory/2020-03-04.md", "| a | b |\n|---|---|\n| `ls | wc` | 1 |\n")
+    assert empty.rules() == []
+
+
+def test_our_layouts_start_a_session_without_reading_the_instructions_for_names(project):
+    project.append("CLAUDE.md", "\nUpdate `STATE.md`.\n").write("STATE.md", STATE)
+    assert "STATE.md" not in open_memory(str(project.path), others=False).kinds
+    assert "STATE.md" in project.ok("search", "cobalt")
