@@ -11,6 +11,8 @@ from pmm.memory.formats.names import day_of_note
 from pmm.memory.formats.next_steps import END_OF_WRAP_UP, is_a_log, our_wrap_up
 from pmm.text.document import Document, Splice
 
+_OPENING = 15  # lines
+
 
 def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[str]:
     """A log or a day's note gains an entry. Any other file has one section of ours, at its top."""
@@ -25,16 +27,18 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
         archive_handoff(editor, document.between(old[0], old[-1] - 1), parallel=False)
         editor.splice(document, Splice(old[0], len(old), [section]))
     else:
-        editor.splice(document, document.paragraph_after(_end_of_title(document), section))
+        editor.splice(document, document.paragraph_after(_end_of_opening(document), section))
     yield f"Put the wrap-up at the top of {document.path}. If it outdates a line below, edit that"
 
 
-def _end_of_title(document: Document) -> int:
-    """One of several top headings is no title: the section below it is its own."""
+def _end_of_opening(document: Document) -> int:
+    """Below the title and its introduction, which would otherwise seem to be part of ours."""
     titles = [heading.line for heading in document.headings if heading.level == 1]
-    if len(titles) == 1 and document.loaded[0] == (titles[0], document.line(titles[0])):
-        return titles[0] + document.line(titles[0] + 1).startswith("===")
-    return document.body_lines.start - 1
+    if len(titles) != 1 or document.loaded[0][0] != titles[0]:
+        return document.body_lines.start - 1
+    if sections := [h.line for h in document.headings if 0 < h.line - titles[0] <= _OPENING]:
+        return sections[0] - 1
+    return titles[0] + document.line(titles[0] + 1).startswith("===")
 
 
 def _add_entry(editor: Editor, log: Document, title: str, body: str) -> None:

@@ -15,7 +15,8 @@ _NEXT = r"""(?ix)
 """
 _OPEN = r"""(?ix)
     ^\W* to\ do \b
-    | \b(?: to-?dos? | pending | in.progress | remaining | outstanding | unfinished | block(?:ed|ers?)
+    | \b(?: to-?dos? | pending | in.progress | remaining | outstanding | unfinished
+        | block(?:ed|ers?)
         | open\ (?:items|tasks|questions|issues|threads) | active\ (?:tasks?|work)
         | current(?:ly)?\ (?:focus|task|work\w*|state|status|phase) | where\ (?:we|things)
         | pend[eiê]+n\w+ | en\ curso | em\ andamento | à\ faire | en\ cours | offene?
