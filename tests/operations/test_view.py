@@ -377,3 +377,12 @@ def test_search_takes_a_number_with_or_without_its_comma_as_the_filter_does(proj
 def test_a_lesson_keeps_its_lines(project):
     project.append("MEMORY.md", "\n**Rule:** sieve twice\n**Why:** lumps\n")
     assert re.search(r"twice<br ?/?>\s*<strong>Why", sections(page(project))["lessons"])
+
+
+def test_a_copy_to_share_names_no_private_file_that_cannot_be_read(project):
+    project.write(".gitignore", "dismissal.md\n").append("memory/sales/terms.md", f"\n{TOKEN}\n")
+    for path in ("memory/sales/dismissal.md", DIARY_ENTRY):
+        project.write(path, "Café".encode("utf-16"))
+    assert "dismissal.md" in sections(page(project.commit()))["notes"]
+    shared = page(project, "--output", "share.html")
+    assert "dismissal" not in shared and "session-1" not in shared

@@ -227,7 +227,8 @@ def test_spellings_match_and_are_marked(show, project):
     ]:
         filtered(page, f"zz {typed}")
         assert page.locator("li:visible").all_inner_texts() == [f"zz {lines[n]}" for n in expected]
-        assert mark in page.evaluate(marked)
+        page.locator("li:visible").first.scroll_into_view_if_needed()
+        page.wait_for_function(f"mark => {marked}.includes(mark)", arg=mark)
 
 
 def test_a_count_keeps_its_meaning(show, business):

@@ -36,10 +36,11 @@ class Links:
 
     def _card(self, source: str, target: str) -> Card | None:
         """The one with the heading that the link names, or else the file's first."""
-        path, heading = link_path(target), words_of(unquote(target.partition("#")[2]))
-        places = [source]
+        cards = self._cards[source.casefold()]
         if not target.startswith("#"):
-            places = [beside(source, path), path.lstrip("/")]
-        cards = next(filter(None, (self._cards.get(place.casefold()) for place in places)), [])
-        named = [card for card in cards if heading and heading in words_of(card.title)]
-        return min(named or cards, key=lambda card: card.line, default=None)
+            path = link_path(target).casefold()
+            cards = self._cards[beside(source.casefold(), path)] or self._cards[path.lstrip("/")]
+        if "#" in target:
+            heading = words_of(unquote(target.partition("#")[2]))
+            cards = [card for card in cards if heading in words_of(card.title)] or cards
+        return min(cards, key=lambda card: card.line, default=None)

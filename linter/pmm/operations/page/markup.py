@@ -4,12 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
 from html import escape
-from typing import Any, ClassVar
-
-from mistune import BlockParser, HTMLRenderer, InlineParser, Markdown
-from mistune.plugins.formatting import strikethrough
 
 from pmm.memory.formats.holding import read_holding
 from pmm.text.document import Document
@@ -19,7 +14,7 @@ from pmm.wording import count
 # A link to a file, as `links.py` finds it once all the cards are known.
 UNRESOLVED = re.compile(r'(?s)<a data-to="(?P<target>[^"]*)">(?P<text>.*?)</a>')
 
-_SAFE_LINKS = ("https://", "http://", "mailto:")
+_ANY_MARK = re.compile(r"[\n`*~<|(]")  # most texts have none, and are shown as they are
 _INLINE_MARKUP = re.compile(r"[`*]|\]\(|~~|<https?:")
 _BLOCK_MARKUP = re.compile(r"(?m)^(?:\W|\d+[.)] )|\|")
 _PLAIN_BULLET = re.compile(r"- (?!\d+[.)] )(?:\*\*)?[\w\[]")
@@ -28,61 +23,24 @@ _LONGEST_PARSED = 50_000  # parsing more than this in one piece could take secon
 _FIT_A_PHONE = 3  # columns
 
 
-class _Renderer(HTMLRenderer):
-    def link(self, text: str, url: str, title: str | None = None) -> str:
-        link = f'<a data-to="{escape(url)}">{text}</a>'
-        if url.lower().startswith(_SAFE_LINKS):
-            link = f'<a href="{escape(url)}" rel="noreferrer">{text}</a>'
-        if title:
-            return f'{link} <span class="quiet">({escape(title)})</span>'
-        return link
-
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        return self.link(f"Image: {text}", url, title)
-
-    def heading(self, text: str, level: int, **attrs: Any) -> str:
-        return f"<p><strong>{text}</strong></p>\n"  # the page has its own outline
-
-    def list(self, text: str, ordered: bool, **attrs: Any) -> str:
-        return super().list(text, ordered, **attrs).replace(">", ' dir="auto">', 1)
-
-    def block_html(self, html: str) -> str:
-        return as_typed(html.strip())
-
-
-class _InlineParser(InlineParser):
-    """Leaves alone what is no emphasis: `__init__.py`, `10*12`, `src/*.py` and Windows paths."""
-
-    # What the "escape" rule matches is taken literally.
-    SPECIFICATION: ClassVar = InlineParser.SPECIFICATION | {
-        "escape": r"_+|(?<=[\w/.)])\*(?=[\w/(]|\.\w)|(?<=\d)\*\*(?=\d)|(?<=/)\*\*(?=/)"
-    }
-
-
-@cache
-def _markdown() -> Markdown:
-    blocks = BlockParser()
-    for rules in (blocks.rules, blocks.list_rules, blocks.block_quote_rules):
-        rules.remove("ref_link")  # it would hide a line such as `[Globex]: overdue`
-    inlines = _InlineParser(hard_wrap=True)
-    return Markdown(_Renderer(escape=True), blocks, inlines, [strikethrough])
-
-
 def inline(text: str) -> str:
     """A title or a cell."""
+    if not _ANY_MARK.search(text):
+        return escape(text)
     text = uncommented(text)
     if len(text) > _LONGEST_PARSED or not _INLINE_MARKUP.search(text):
         return _with_days_told(escape(text))
     if link := _PLAIN_LINK.fullmatch(text):  # an index may have thousands
         return f'<a data-to="{link[2]}">{link[1]}</a>{link[3]}'
-    markdown = _markdown()
-    assert markdown.renderer
-    html = markdown.renderer(markdown.inline(text, {}), markdown.block.state_cls())
-    return _with_days_told(str(html))
+    from pmm.operations.page import parser
+
+    return _with_days_told(parser.inline(text))
 
 
 def block(text: str) -> str:
     """Paragraphs, lists, tables and code. mistune would drop a table that has a ragged row."""
+    if text[:1].isalpha() and not _ANY_MARK.search(text):
+        return f"<p>{escape(text)}</p>\n"
     text = uncommented(text)
     if len(text) > _LONGEST_PARSED:
         return as_typed(text)
@@ -111,7 +69,9 @@ def _prose(text: str) -> str:
     if all(map(_PLAIN_BULLET.match, lines)):
         bullets = "".join(f"<li>{inline(line[2:])}</li>\n" for line in lines)
         return f'<ul dir="auto">\n{bullets}</ul>\n'
-    return _with_days_told(str(_markdown()(text)))
+    from pmm.operations.page import parser
+
+    return _with_days_told(parser.block(text))
 
 
 def table(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -136,7 +96,7 @@ def table(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def as_typed(text: str) -> str:
-    return f'<p class="typed">{escape(text)}</p>\n'
+    return f'<p class="typed">{escape(text, quote=False)}</p>\n'
 
 
 def uncommented(text: str) -> str:

@@ -33,14 +33,16 @@ _SHOWN_WHOLE = (FileKind.DIARY, FileKind.PROFILE)
 
 def section_cards(items: Iterable[Item], replaced: Replaced, name: str = "") -> Iterator[Card]:
     """Each is titled `name`, then its headings. Comments are left out, as they are for Claude."""
-    for (headings, has_ended), group in groupby(_opened(items), key=_place):
+    for (above, has_ended), group in groupby(_opened(items), key=_place):
         members = list(group)
         said = [item for item in members if _is_text(item)]
         first = members[0]
         if not any(map(_was_typed, said)) and not _is_a_bare_heading(first):
             continue
+        top = title_heading(first.file.document)
+        headings = [heading for heading in above if heading is not top]
         titles = [heading.title for heading in headings]
-        if (top := title_heading(first.file.document)) and not name:
+        if top and not name:
             titles = [*typed_titles(first.file, [top]), *titles]
         title = " › ".join(filter(None, [name, *titles]))
         untrue = [old for item in said if not has_ended and (old := replaced.why_untrue(item))]
@@ -71,9 +73,7 @@ def _opened(items: Iterable[Item]) -> Iterator[Item]:
 
 
 def _place(item: Item) -> tuple[tuple[Heading, ...], bool]:
-    document = item.file.document
-    above = headings_above(document, item.line)
-    return tuple(h for h in above if h is not title_heading(document)), item.ending is not None
+    return headings_above(item.file.document, item.line), item.ending is not None
 
 
 def _is_text(item: Item) -> bool:
@@ -208,7 +208,7 @@ class Rest:
         """What the workspace is for, and what people have added to our lists of its files."""
         rest = []
         for item in index.items:
-            if item.is_form and item.text.startswith("For: "):
+            if item.written.startswith("For: ") and item.is_form:
                 yield Card(index.path, item.line, body=markup.block(item.text))
             elif item.form is BlockKind.HEADING or not is_template(index, item.written):
                 rest.append(item)

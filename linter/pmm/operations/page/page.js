@@ -5,6 +5,7 @@
 const MOST_UNFOLDED = 150;
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const number = new Intl.NumberFormat("en").format;
 const box = document.querySelector("#filter");
 
 function show(element, visible) {
@@ -28,15 +29,19 @@ const TYPED_WORD = new RegExp(
 );
 
 // Letter case and accents make no difference.
-const plain = (text) =>
-  text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ß", "ss");
+const isAscii = (text) => !/[^\0-\x7f]/.test(text);
+function plain(text) {
+  if (isAscii(text)) return text.toLowerCase();
+  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ß", "ss");
+}
 // The parts of a word such as `getInvoice` are words too.
-const humps = (text) => (text.match(/(?<=[a-z])[A-Z][a-z]+/g) ?? []).join(" ");
+const humps = (text) => (text.match(/[A-Z](?<=[a-z].)[a-z]+/g) ?? []).join(" ");
 const indexed = (text) => plain(`${text} ${humps(text)}`);
 const literal = (text) => text.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&");
 const anywhere = (source) => new RegExp(source, "u");
-const starting = (source) => anywhere(`(?<!${LETTER})(?:${source})`);
-const whole = (source) => starting(`(?:${source})(?!${LETTER})`);
+// Looking back only once the letters are found is several times quicker than looking first.
+const starting = (source) => anywhere(`(?:${source})(?<=(?<!${LETTER})(?:${source}))`);
+const whole = (source) => anywhere(`${starting(source).source}(?!${LETTER})`);
 const isOnPage = (pattern) => cards().some((card) => pattern.test(card.text));
 
 function numberPattern(word) {
@@ -196,7 +201,7 @@ function matches(card, patterns) {
 
 // A number always counts the same cards, and the filter only takes some of them away.
 function showCount(counter, found) {
-  if (counter) counter.textContent = found.length.toLocaleString("en");
+  if (counter) counter.textContent = number(found.length);
 }
 
 function filterSection(section, isFiltering) {
@@ -233,7 +238,7 @@ function* rangesIn(node, patterns) {
     ...node.data.split("").flatMap((letter, at) => Array(plain(letter).length).fill(at)),
     node.length,
   ]);
-  const place = (at) => (/[^\0-\x7f]/.test(node.data) ? (places()[at] ?? node.length) : at);
+  const place = isAscii(node.data) ? (at) => at : (at) => places()[at] ?? node.length;
   for (const { 0: word, index } of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const ends = { startOffset: place(index), endOffset: place(index + word.length) };
     yield new StaticRange({ startContainer: node, endContainer: node, ...ends });
@@ -242,15 +247,24 @@ function* rangesIn(node, patterns) {
 
 let marking = [];
 
+// A card is marked once it comes near the screen, since marking them all would make typing lag.
+const nearScreen = new IntersectionObserver(
+  (entries) => mark(entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target)),
+  { rootMargin: "100%" },
+);
+
 function mark(elements) {
   const marks = CSS.highlights?.get("match");
   for (const element of marks && marking.length > 0 ? elements : []) {
+    nearScreen.unobserve(element);
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (walker.nextNode() && !walker.currentNode.parentElement.matches("cite, button")) {
       for (const range of rangesIn(walker.currentNode, marking)) marks.add(range);
     }
   }
 }
+
+const markSoon = (elements) => elements.forEach((element) => nearScreen.observe(element));
 
 function filter() {
   const patterns = patternsFor(box.value);
@@ -267,12 +281,13 @@ function filter() {
   tell(isFiltering, groups().reduce((sum, group) => sum + group.found.length, 0));
   marking = patterns.map((pattern) => new RegExp(pattern, "gu"));
   CSS.highlights?.set("match", new Highlight());
-  if (isFiltering) mark(unfoldMatches());
+  nearScreen.disconnect();
+  if (isFiltering) markSoon(unfoldMatches());
   else restoreFolds();
 }
 
 function tell(isFiltering, found) {
-  const tally = found === 1 ? "1 match" : `${found.toLocaleString("en")} matches`;
+  const tally = found === 1 ? "1 match" : `${number(found)} matches`;
   const onPaper = document.querySelector("#filtered");
   document.querySelector("#tally").textContent = isFiltering ? tally : "";
   onPaper.textContent = `Filtered by “${box.value.trim()}”: ${tally}. The rest is left out.`;
@@ -320,7 +335,7 @@ document.addEventListener("click", (event) => {
   const target = link && document.getElementById(link.hash.slice(1));
   if (target) reveal(target);
   const unfolding = event.target.closest(".group:not([open])");
-  if (unfolding) mark(all(".item:not([hidden])", unfolding));
+  if (unfolding) markSoon(all(".item:not([hidden])", unfolding));
 });
 
 // Paper can't be unfolded.
@@ -328,6 +343,8 @@ let foldedBeforePrint = [];
 addEventListener("beforeprint", () => {
   foldedBeforePrint = all("details:not([open])");
   foldedBeforePrint.forEach((group) => (group.open = true));
+  CSS.highlights?.get("match")?.clear();
+  mark(all(".item:not([hidden])"));
 });
 addEventListener("afterprint", () => foldedBeforePrint.forEach((group) => (group.open = false)));
 

@@ -119,3 +119,5 @@ def _hide(editor: Editor, personal: set[str]) -> None:
                 editor.write(document.path, "")
         elif document.cached(secrets_in):  # which the checks have worked out already
             editor.write(document.path, mask(document.text))
+    for path in personal:  # or a warning would name it
+        editor.unreadable.pop(path, None)

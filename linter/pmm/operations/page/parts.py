@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Literal, NamedTuple
 from zlib import crc32
@@ -51,14 +51,7 @@ class Card(NamedTuple):
             content = f'<header dir="auto">{title}{head}</header>\n{self.body}'
         elif head:
             content = f"{self.body}<header>{head}</header>\n"
-        kinds = {
-            "item": True,
-            "retired": self.retired,
-            "uncounted": not self.counts,
-            "several": self.has_several,
-            "diary": f"/{DIARY}/" in f"/{self.path.lower()}",
-        }
-        marks = f'class="{" ".join(kind for kind in kinds if kinds[kind])}"'
+        marks = f'class="{self._classes()}"'
         if self.about:
             marks += f' data-about="{escape(self.about)}"'
         if has_anchor:
@@ -66,6 +59,18 @@ class Card(NamedTuple):
         # page.js expects the source last, with nothing after it.
         source = f'<cite class="source">{escape(masked_path(self.path))}:{self.line}</cite>'
         return f"<article {marks}>{content}{source}</article>\n"
+
+    def _classes(self) -> str:
+        classes = "item"
+        if self.retired:
+            classes += " retired"
+        if not self.counts:
+            classes += " uncounted"
+        if self.has_several:
+            classes += " several"
+        if f"/{DIARY}/" in f"/{self.path.lower()}":
+            classes += " diary"
+        return classes
 
 
 class Group(NamedTuple):
@@ -143,11 +148,15 @@ def spell(day: date) -> str:
 
 def fields(pairs: Iterable[tuple[str, str]]) -> str:
     """Labels beside their Markdown. A label with nothing to say is left out."""
-    said = ((markup.inline(label), markup.block(text)) for label, text in pairs if text)
-    rows = "".join(f"<dt>{label}</dt>\n<dd>{text}</dd>" for label, text in said)
+    rows = "".join([f"{_label(name)}<dd>{markup.block(text)}</dd>" for name, text in pairs if text])
     if not rows:
         return ""
     return f"<dl>{rows}</dl>\n"
+
+
+@lru_cache(maxsize=256)
+def _label(name: str) -> str:
+    return f"<dt>{markup.inline(name)}</dt>\n"
 
 
 def anchor_of(place: Item | Card) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 from pmm.memory.formats.cues import read_cues
 from pmm.memory.formats.layout import ARCHIVED, FULL, WORKSPACE_INDEX, FileKind
@@ -33,18 +33,15 @@ def is_template(file: File, line: str) -> bool:
     """Whether a line was there before anyone typed. The profile's own lines do steer Claude."""
     if file.kind is FileKind.PROFILE and not line.startswith("#"):
         return False
-    name = file.home.rpartition("/")[2]
-    if file.kind is FileKind.INDEX:
-        listed = re.match(r"- \[(.*?)\]", line)
-        if listed and line == index_line(listed[1]):
-            return True
-        name = file.home.removesuffix(f"/{WORKSPACE_INDEX}").rpartition("/")[2]
-    return line in _starter_lines(file.kind, name) or bool(_OURS.fullmatch(line))
+    if line.startswith("- [") and line == index_line(line[3:].partition("]")[0]):
+        return True
+    return line in _starter_lines(file.kind, file.home) or bool(_OURS.fullmatch(line))
 
 
-@cache
-def _starter_lines(kind: FileKind, name: str) -> list[str]:
-    text = workspace_starter(name)
+@lru_cache(maxsize=64)
+def _starter_lines(kind: FileKind, path: str) -> list[str]:
+    """An index has its folder's name for a title, as any other file has its own."""
+    text = workspace_starter(path.removesuffix(f"/{WORKSPACE_INDEX}").rpartition("/")[2])
     if kind in _STARTED:
         text += starter(kind, FULL, 0)
     return text.split("\n")
@@ -64,13 +61,15 @@ def title_heading(document: Document) -> Heading | None:
     return None
 
 
+def titles_above(file: File, line: int) -> list[str]:
+    return typed_titles(file, (h for h in headings_above(file.document, line) if h.line != line))
+
+
 def place_tags(item: Item) -> list[Tag]:
     """What an item stands under, for a card that shows it away from there."""
-    file = item.file
-    above = (h for h in headings_above(file.document, item.line) if h.line != item.line)
-    titles = [*typed_titles(file, above), *filter(None, [item.lead_in])]
+    titles = [*titles_above(item.file, item.line), *filter(None, [item.lead_in])]
     titles = [title for title in titles if title != str(item.saved)]  # the card gives its day
-    return [*map(Tag, dict.fromkeys(titles)), *branch_tags(file)]
+    return [*map(Tag, dict.fromkeys(titles)), *branch_tags(item.file)]
 
 
 def branch_tags(file: File) -> list[Tag]:

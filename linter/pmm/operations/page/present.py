@@ -9,7 +9,7 @@ from pmm.memory.earlier_handoff import earlier_handoff
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.repeats import read_repeat
-from pmm.memory.formats.threads import Thread
+from pmm.memory.formats.threads import Thread, thread_tables
 from pmm.memory.items import Item
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced
@@ -17,10 +17,9 @@ from pmm.memory.series import all_threads, thread_files
 from pmm.operations.page import markup
 from pmm.operations.page.notes import section_cards
 from pmm.operations.page.parts import Card, Group, Section, Tag, fields, spell, untrue_notes
-from pmm.operations.page.places import about, place_tags, unread
+from pmm.operations.page.places import about, titles_above, unread
 from pmm.operations.views.handoffs import parallel_handoffs
 from pmm.operations.views.threads import Deadline, deadline_of, deadlines, is_waiting, open_threads
-from pmm.text.blocks import BlockKind
 from pmm.text.document import Document
 
 _DEADLINES_IN_SIGHT = 3  # and any more that are near
@@ -83,20 +82,15 @@ def due(memory: Memory) -> Section:
 
 
 def _deadline_card(memory: Memory, deadline: Deadline) -> Card:
-    thread, item = deadline.thread, _item_of(memory, deadline.thread)
-    context = thread.cell("context")
+    thread, file = deadline.thread, memory.file(deadline.thread.path)
+    assert file
+    item, context = file.item_at(thread.line), thread.cell("context")
     if not item.thread:  # a row of some other table, whose heading may say whose it is
         context = " › ".join([*item.context, context.rpartition(", in ")[0]])
     tags = [_deadline_tag(deadline), *_time_tags(thread)]
     words = " ".join([about(item), *item.headings, markup.uncommented(item.text)])
     body = markup.block(context)
     return Card(thread.path, thread.line, thread.title, body, deadline.day, tags, about=words)
-
-
-def _item_of(memory: Memory, thread: Thread) -> Item:
-    file = memory.file(thread.path)
-    assert file
-    return file.item_at(thread.line)
 
 
 def _deadline_tag(deadline: Deadline) -> Tag:
@@ -145,7 +139,8 @@ def _loose_cards(memory: Memory) -> list[Card]:
 
 
 def _card(memory: Memory, thread: Thread) -> Card:
-    item = _item_of(memory, thread)
+    file, replaced = memory.file(thread.path), memory.cached(Replaced)
+    assert file
     tags = [Tag(thread.id)] if thread.id else []
     day, dated = thread.closed, "Closed"
     if thread.is_open:
@@ -156,10 +151,13 @@ def _card(memory: Memory, thread: Thread) -> Card:
             tags.append(_deadline_tag(deadline))
         tags += _time_tags(thread)
     body = fields((name.capitalize(), text) for name, text in _untold_cells(thread))
-    if item.form is not BlockKind.ROW and item.line == thread.line:
+    if not file.document.cached(thread_tables):  # it is a heading or a bullet, with more below
+        item = file.item_at(thread.line)
         body += markup.block(textwrap.dedent(item.written[len(item.blocks[0].text) :]))
-    body += untrue_notes(memory.cached(Replaced).repeated_in(item))
-    card = Card(thread.path, thread.line, thread.title, body, day, tags + place_tags(item))
+    if replaced.items:
+        body += untrue_notes(replaced.repeated_in(file.item_at(thread.line)))
+    tags += map(Tag, titles_above(file, thread.line))
+    card = Card(thread.path, thread.line, thread.title, body, day, tags)
     return card._replace(dated=dated, counts=thread.is_open)
 
 

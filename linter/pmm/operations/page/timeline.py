@@ -19,6 +19,7 @@ from pmm.text.document import Document
 from pmm.text.periods import month_name
 
 _SESSIONS_IN_SIGHT = 3
+_LABEL = re.compile(r"\*\*([^*:\n]+)(?::\*\*|\*\*:)")
 _OUR_FIELDS = (*ROLLING_LOG.fields, *GROWING_LOG.fields)
 _TO_PRINT = '<label><input id="print-diary" type="checkbox"> Include it in a printout</label>\n'
 
@@ -39,8 +40,9 @@ def sessions(memory: Memory) -> Section:
 
 def _session_card(session: Item, untrue: list[Item]) -> Card:
     opening, said = read_fields(session.title, session.body)
-    labels = re.findall(r"\*\*([^*:\n]+)(?::\*\*|\*\*:)", session.body)
-    if set(labels).difference(_OUR_FIELDS, dict(said)):  # someone's own label says something, too
+    if set(_LABEL.findall(session.body)).difference(
+        _OUR_FIELDS, dict(said)
+    ):  # someone's own label says something, too
         opening, said = session.body, []
     body = markup.block(opening) + fields(said) + untrue_notes(untrue)
     tags = []
@@ -77,6 +79,7 @@ def _diary_card(memory: Memory, entry: Document, day: date | None) -> Card:
         if text != diary.EMPTY_SECTION
     ]
     body = markup.block(opening.strip()) + fields(said)
-    for item in memory.as_file(entry).items:
-        body += untrue_notes(memory.cached(Replaced).repeated_in(item))
+    replaced = memory.cached(Replaced)
+    for item in memory.as_file(entry).items if replaced.items else ():
+        body += untrue_notes(replaced.repeated_in(item))
     return Card(entry.path, 1, title.removesuffix(f", {day}"), body, day)
