@@ -121,6 +121,24 @@ def test_a_log_in_any_form_has_sessions_and_gains_one(empty, form, days):
     assert "handles" in empty.ok("wake") and empty.rules() == []
 
 
+def test_two_branches_wrap_ups_merge_and_are_replaced_together(pottery):
+    pottery.ok("init", "."), pottery.commit().git("switch", "-c", "mugs")
+    pottery.close("Mugs", "Next: handles"), pottery.commit().git("switch", "-")
+    pottery.close("Bowls", "Next: feet"), pottery.commit().git("merge", "mugs", check=False)
+    pottery.ok("resolve")
+    assert all(words in pottery.read("STATE.md") for words in ("handles", "feet", "cobalt"))
+    pottery.commit().close("Jugs", "Next: spouts")
+    assert not re.search("Mugs|Bowls", pottery.read("STATE.md"))
+    assert "handles" in pottery.all_text() and "cobalt" in pottery.read("STATE.md")
+
+
+def test_the_notes_beside_an_index_are_memory_in_a_folder_by_any_name(empty):
+    empty.write("memoria/MEMORY.md", "- [A](a.md)\n- [B](b.md)\n")
+    empty.write("memoria/a.md", "A").write("memoria/b.md", "B").write("memoria/c.md", "Cobalt")
+    empty.ok("init", ".")
+    assert "memoria/c.md" in empty.ok("search", "cobalt") and empty.rules() == ["unindexed-file"]
+
+
 def test_a_folder_of_lessons_gains_a_file(empty):
     empty.write("CLAUDE.md", "Lessons are in `tasks/lessons/`.").write("tasks/lessons/a.md", "- A")
     empty.ok("init", "."), empty.ok("remember", "Wedge the clay")

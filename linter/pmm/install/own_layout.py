@@ -106,6 +106,7 @@ def _handoff(found: Memory) -> str:
             bool(re.search(_LIST_OF_TASKS, name)),
             not _orders_about(found, path),
             not found.tree.exists(path),
+            not found.tree.exists(path) and "/" not in path,  # its folder may have been left out
             found.kind_of(path) is FileKind.LOG,
             not re.search("(?i)hand|session|active", name),
         )

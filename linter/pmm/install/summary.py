@@ -15,7 +15,7 @@ from pmm.install.manifest import Outcome, outcome_lines
 from pmm.install.other_agents import CODEX_HOOKS
 from pmm.install.rivals import rival_orders
 from pmm.lint.engine import Finding
-from pmm.memory.earlier_handoff import earlier_handoff, files_of_work_in_hand
+from pmm.memory.earlier_handoff import briefed_files, earlier_handoff
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.formats.names import usual_kind
 from pmm.memory.memory import Memory
@@ -51,7 +51,7 @@ def fates(adoption: Adoption) -> dict[str, str]:
         if path in had and kind in _AS_OURS
     }
     if memory.layout.is_own:
-        for each in files_of_work_in_hand(memory):
+        for each in briefed_files(Memory(memory.tree, base=None, others=False)):
             told.setdefault(each.document.path, "stays as it is, and is in the briefing")
     elif earlier := earlier_handoff(memory):
         ours = memory.layout_files[FileKind.HANDOFF]

@@ -37,6 +37,11 @@ def earlier_handoff(memory: Memory) -> EarlierHandoff | None:
     return next(iter(files_of_work_in_hand(memory.with_others())), None)
 
 
+def briefed_files(memory: Memory) -> list[EarlierHandoff]:
+    """In the layout `own`. The whole repository is searched only if there is nothing nearer."""
+    return files_of_work_in_hand(memory) or files_of_work_in_hand(memory.with_others())
+
+
 def files_of_work_in_hand(memory: Memory) -> list[EarlierHandoff]:
     """Handoffs, task lists, logs and the latest day's note. Those that are named come first."""
     theirs = [p for p in memory.paths(FileKind.HANDOFF, FileKind.LOG) if not memory.is_ours(p)]

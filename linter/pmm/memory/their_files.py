@@ -32,6 +32,7 @@ _PURPOSES = {
 _FILLERS = r"project|current|last|latest|active|open|steps|notes|claude|agent|ai|work"
 # Any repository keeps these up, for its readers.
 _FOR_PEOPLE = r"(?i)(?:^|/)(?:readme|change_?log|contributing|licen[sc]e|security|skill)\b[^/]*$"
+_NOT_IN_USE = r"(?i)template|archive[sd]?/"
 _STAND_IN = r"YYYY|[<*{]"  # as in memory/YYYY-MM-DD.md, which names a folder of notes
 _ABOUT_LESSONS = r"(?i)\b(?:lessons|learnings|mistakes|corrections?)\b|教[訓训]|교훈|урок"
 _KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
@@ -67,7 +68,7 @@ def their_files(tree: Tree, found: Mapping[str, FileKind], load: Load) -> dict[s
         if _may_be_memory(path) and (kind := _kind(path, about_it, path in imported, load)):
             files[path] = TheirFile(kind, about_it, path in imported)
     known = {path: file.kind for path, file in files.items() if tree.exists(path)} | dict(found)
-    return dict(_companions(tree, known)) | files
+    return dict(_beside_an_index(tree, known, load)) | dict(_companions(tree, known)) | files
 
 
 def _speaks_for_the_project(path: str, kind: FileKind) -> bool:
@@ -96,7 +97,7 @@ def _meant(tree: Tree, mention: Mention, written: str, folders: list[str]) -> li
 
 def _may_be_memory(path: str) -> bool:
     is_markdown = path.lower().endswith(".md") and not leaves_project(path)
-    if not is_markdown or re.search(_FOR_PEOPLE, path) or "template" in path.lower():
+    if not is_markdown or re.search(_FOR_PEOPLE, path) or re.search(_NOT_IN_USE, path):
         return False
     return is_open_to_memory(path) and usual_kind(path) is not FileKind.INSTRUCTIONS
 
@@ -143,6 +144,18 @@ def plain_purpose(path: str) -> FileKind | None:
     if all(re.fullmatch(_FILLERS, word) or _purpose(word) for word in _words(path)):
         return _purpose(path)
     return None
+
+
+def _beside_an_index(
+    tree: Tree, known: dict[str, FileKind], load: Load
+) -> Iterator[tuple[str, TheirFile]]:
+    """A folder by any name holds notes if its MEMORY.md lists a good part of what is in it."""
+    for folder, _, name in (path.rpartition("/") for path in known):
+        if folder and name == "MEMORY.md" and (index := load(f"{folder}/{name}")):
+            names = [each for each in tree.listing(folder) if each.endswith(".md")]
+            if sum(f"({each})" in index.text for each in names) >= max(2, len(names) / 3):
+                paths = {f"{folder}/{each}" for each in names} - known.keys()
+                yield from ((p, TheirFile(FileKind.NOTE, [])) for p in paths if _may_be_memory(p))
 
 
 def _companions(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, TheirFile]]:

@@ -172,6 +172,7 @@ def stale_handoff(memory: Memory) -> Iterator[Problem]:
     """
     # A list of tasks may well stand still for that long.
     paths = [p for p in memory.paths(FileKind.HANDOFF) if usual_kind(p) is FileKind.HANDOFF]
+    paths = [path for path in paths if "protocol" not in path.lower()]  # on how to hand off
     if not paths or not memory.base:
         return
     from pmm.lint.handoff_age import commits_behind

@@ -14,8 +14,8 @@ _NEXT = r"""(?ix)
     | 次の | 次回 | 次に | 下一步 | 下次 | 下步 | 다음
 """
 _OPEN = r"""(?ix)
-    ^\W* to\ do \b
-    | \b(?: to-?dos? | pending | in.progress | remaining | outstanding | unfinished
+    ^\W* to\ ?dos? \b
+    | \b(?: to-dos? | (?-i:TODO)s? | pending | in.progress | remaining | outstanding | unfinished
         | block(?:ed|ers?)
         | open\ (?:items|tasks|questions|issues|threads) | active\ (?:tasks?|work)
         | current(?:ly)?\ (?:focus|task|work\w*|state|status|phase) | where\ (?:we|things)
@@ -46,9 +46,10 @@ def our_wrap_up(document: Document) -> range:
     """The lines that `close` has put into someone's own handoff."""
     if END_OF_WRAP_UP not in document.lines:
         return range(0)
-    end = document.lines.index(END_OF_WRAP_UP) + 1
-    stamps = (n for n in range(end, 0, -1) if document.line(n).startswith("<!-- Wrap-up of "))
-    return range(next(stamps, end), end + 1)
+    # A merge leaves two, with both stamps on top.
+    ends = [number for number, line in enumerate(document.lines, 1) if line == END_OF_WRAP_UP]
+    stamps = [n for n in range(1, ends[0]) if document.line(n).startswith("<!-- Wrap-up of ")]
+    return range([*stamps[-len(ends) :], ends[0]][0], ends[-1] + 1)
 
 
 def most_pressing_first(document: Document) -> list[int]:

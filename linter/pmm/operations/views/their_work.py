@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pmm.memory.earlier_handoff import files_of_work_in_hand
+from pmm.memory.earlier_handoff import briefed_files
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.next_steps import is_a_log, most_pressing_first
 from pmm.memory.memory import Memory
@@ -29,9 +29,10 @@ def briefed_lines(document: Document) -> list[str]:
 
 def their_work(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
     """For a `hook`, without what CLAUDE.md has imported already."""
-    found = files_of_work_in_hand(memory)
+    found = briefed_files(memory)
+    loaded = {document.path for document in memory.cached(loaded_at_start)}
     if hook:
-        found = [each for each in found if each.document not in memory.cached(loaded_at_start)]
+        found = [each for each in found if each.document.path not in loaded]
     for each in found[:_FILES_SHOWN]:
         path = each.document.path
         title = f"From {path} (changed {each.age}):"
@@ -40,6 +41,6 @@ def their_work(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
     if rest := [each.document.path for each in found[_FILES_SHOWN:]]:
         lines.append(f"More on where things stand: {some_of(rest)}")
     lessons = memory.layout_document(FileKind.LESSONS)
-    if lessons and lessons not in memory.cached(loaded_at_start):
+    if lessons and lessons.path not in loaded:
         lines.append(f"Lessons are in {lessons.path}.")
     yield BriefingPart("", lines, "")
