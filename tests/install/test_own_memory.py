@@ -11,7 +11,7 @@ from terminal import at_a_terminal
 
 ORDERS = (
     "# Pottery\n\nRead `STATE.md` first in every session.\n\n## Before you stop\n\n"
-    "- Update `STATE.md`\n- Be kind. Record lessons in `tasks/lessons.md`.\n- Update README.md\n"
+    "- Update `STATE.md`\n- Be kind. Record lessons\n  in `tasks/lessons.md`.\n- Update README.md\n"
 )
 STATE = "# Where things stand\n\nThe kiln is hot.\n\n## Next\n\n- Order cobalt before the fair\n"
 FILLER = "".join(f"- Glazed batch {n} and stacked it on the north shelf\n" for n in range(120))
@@ -60,6 +60,7 @@ def test_their_files_and_protocols_stay_the_only_ones(pottery):
         ("The folder is `ai/notes/`.\n\nUpdate `state.md`.", "ai/notes/state.md", None),
         ("@ops/PROGRESS.md", "ops/PROGRESS.md", None),
         ("Write a summary to `days/YYYY-MM-DD.md`.", "days/2020-03-04.md", "days/YYYY-MM-DD.md"),
+        ("At the start, read\r\n`Board.md`, and later update\r\n`board.md`.", "Board.md", None),
         ("Be brief.", "LAST_SESSION.md", None),
     ],
 )

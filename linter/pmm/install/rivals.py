@@ -35,13 +35,14 @@ def replace_rivals(editor: Editor) -> Outcome:
     outcome = Outcome()
     for order in rival_orders(editor):
         document = editable(editor, order.source)
-        line = document.line(order.line)
+        count = order.text.count("\n") + 1
+        line = document.between(order.line, order.line + count - 1)
         if order.text not in line or "-->" in order.text or "|" in order.text:
             continue  # a comment would break the row, or end too early
         # Claude Code only leaves out a comment that starts its line.
         old = line if re.fullmatch(_BULLET + re.escape(order.text), line) else order.text
         new = line.replace(old, f"{_OPENING}{old}{_CLOSING}", 1)
-        editor.splice(document, Splice(order.line, 1, [new]))
+        editor.splice(document, Splice(order.line, count, [new]))
         outcome[order.source] = "updated"
     config = editable(editor, CONFIG)
     editor.write(CONFIG, re.sub(r'(?m)^protocols = "theirs"', 'protocols = "ours"', config.raw))
@@ -52,6 +53,8 @@ def bring_rivals_back(editor: Editor) -> Outcome:
     outcome = Outcome()
     for document in list(editor.documents(FileKind.INSTRUCTIONS, FileKind.NOTE)):
         if _OPENING in document.text:
-            editor.write(document.path, re.sub(f"{_OPENING}(.*?){_CLOSING}", r"\1", document.raw))
+            editor.write(
+                document.path, re.sub(f"(?s){_OPENING}(.*?){_CLOSING}", r"\1", document.raw)
+            )
             outcome[document.path] = "updated, with your own protocols again"
     return outcome

@@ -181,7 +181,10 @@ def _memory_found(adoption: Adoption) -> Iterator[str]:
 
 
 def _rival_lines(memory: Memory) -> Iterator[str]:
-    lines = [f"{o.source}:{o.line}: {shorten(o.text, 90)}" for o in rival_orders(memory)]
+    lines = [
+        f"{o.source}:{o.line}: {shorten(' '.join(o.text.split()), 90)}"
+        for o in rival_orders(memory)
+    ]
     title = "These lines send notes to a place that wrap-ups don't use.\nFor one memory,"
     if memory.config.own.get("protocols") == "theirs":
         title = "Your own protocols stay in charge, and ours are left out."

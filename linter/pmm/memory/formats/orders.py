@@ -58,21 +58,36 @@ class Mention(NamedTuple):
 def mentions(document: Document) -> list[Mention]:
     """In a list, the verb may be in the line that leads into it: `When you stop, update:`."""
     found, heading, lead_in = [], "", ""
-    for number, line in _their_lines(document):
+    for number, line in _unwrapped(document):
         item = re.match(_LIST_ITEM, line)
         sentences = re.split(_SENTENCE_END, line[item.end() if item else 0 :].strip())
         if line.startswith("#"):
             heading = line
         if not item:
             lead_in = sentences[-1] if sentences[-1].rstrip("*").endswith((":", "：")) else ""
-        for sentence in sentences:
+        for text in sentences:
+            sentence = " ".join(text.split())
             if re.search(_ANY_PATH, sentence) and (paths := _paths(sentence)):
                 says_read = re.search(_READ, sentence)
                 says_write = _says_write(sentence) or (not says_read and _says_write(lead_in))
                 around = f"{heading} {lead_in} {sentence}"
                 is_first = bool(re.search(_READ, around) and re.search(_AT_THE_START, around))
-                found.append(Mention(document.path, number, sentence, paths, says_write, is_first))
+                start = number + line.count("\n", 0, line.index(text))
+                found.append(Mention(document.path, start, text, paths, says_write, is_first))
     return found
+
+
+def _unwrapped(document: Document) -> list[tuple[int, str]]:
+    """Each of the user's lines, with those that go on with its sentence."""
+    lines: list[tuple[int, str]] = []
+    for number, line in _their_lines(document):
+        first, above = lines[-1] if lines else (0, "#")
+        follows = number == first + above.count("\n") + 1 and not above.startswith(("#", "|"))
+        if follows and (line.lstrip()[0].islower() or line.lstrip()[0] in "`(["):
+            lines[-1] = first, f"{above}\n{line}"
+        else:
+            lines.append((number, line))
+    return lines
 
 
 def _their_lines(document: Document) -> Iterator[tuple[int, str]]:
