@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 LARGEST_PROJECTS = ("20,000 files", "10,000 wrap-ups")
 PROJECTS = (*LARGEST_PROJECTS, "1,000 wrap-ups", "2,000 files", "20 files", "fresh")
-HOOKED_PROJECTS = ("fresh", "2,000 files", "1,000 wrap-ups")
 SESSION = "<session>"  # each run has a new one, since a hook tells a session nothing twice
 
 
@@ -59,10 +58,13 @@ class Jobs:
             folder = self.work / "projects" / project
             found = {"lint": self.pmm(folder, "lint")}
             if project != "20 files":
-                found |= self.commands(folder)
-            if project in HOOKED_PROJECTS:
-                found |= self.edits(folder) | self.hooks(folder)
+                found |= self.commands(folder) | self.edits(folder) | self.hooks(folder)
+            if project not in ("20 files", *LARGEST_PROJECTS):
                 found["0.1.0's search"] = self.search(folder, "released")
+            if project.endswith("wrap-ups"):
+                found |= self.repairs(folder)
+            if project == "fresh":
+                found |= {f"close of {n} threads": self.opening(folder, n) for n in (20, 200)}
             if project in ("20 files", "2,000 files"):
                 found |= self.peers(folder, slow_ones=slow_peers or project == "20 files")
             jobs |= {f"{name}, {project}": job for name, job in found.items()}
@@ -93,13 +95,35 @@ class Jobs:
             "search": self.search(folder, "ours"),
             "log": self.pmm(folder, "log", "last month"),
             "view": self.pmm(folder, "view", "--no-open"),
+            "tidy": self.pmm(folder, "tidy"),
+            "reflect": self.pmm(folder, "reflect"),
+            "thread list": self.pmm(folder, "thread", "list"),
+            "route list": self.pmm(folder, "route", "list"),
             "close": self.pmm(folder, "close", "-")._replace(stdin=_WRAP_UP, writes=True),
         }
 
     def edits(self, folder: Path) -> dict[str, Job]:
         remember = self.pmm(folder, "remember", _LESSON)._replace(writes=True)
         forget = self.pmm(folder, "forget", "without an order number")
-        return {"remember": remember, "forget": forget._replace(writes=True, before=(remember,))}
+        return {
+            "remember": remember,
+            "forget": forget._replace(writes=True, before=(remember,)),
+            "undo": self.pmm(folder, "undo")._replace(before=(remember,)),
+            "thread add": self.pmm(folder, "thread", "add", "New")._replace(writes=True),
+        }
+
+    def repairs(self, folder: Path) -> dict[str, Job]:
+        remember = self.pmm(folder, "remember", _LESSON)
+        erase = self.pmm(folder, "erase", "--yes", "order number")
+        clean = Job(folder, ["git", "clean", "-fdxq", "memory/diary"])
+        return {
+            "erase": erase._replace(says="Erased", writes=True, before=(remember,)),
+            "restore": self.pmm(folder, "restore")._replace(says="Restored", before=(clean,)),
+        }
+
+    def opening(self, folder: Path, threads: int) -> Job:
+        tables = "".join(f"[[open_threads]]\nthread = 'Task {n}'\n" for n in range(threads - 1))
+        return self.pmm(folder, "close", "-")._replace(stdin=_WRAP_UP + tables, writes=True)
 
     def hooks(self, folder: Path) -> dict[str, Job]:
         transcript = self.work / "transcript.jsonl"

@@ -3,13 +3,16 @@
 import math
 from typing import NamedTuple
 
-from jobs import PEERS
+from jobs import LARGEST_PROJECTS, PEERS
 
 FLOOR = "import click, mistune"
 COMMANDS = ("lint", "wake", "status", "search", "log", "view", "close")
 # `view` has none, since its page holds all that the project says.
 MEGABYTE_LIMITS = {command: 150 for command in COMMANDS if command != "view"}
 FRESH, MANY_FILES, LONG_HISTORY = "fresh", "2,000 files", "1,000 wrap-ups"
+MOST_FILES, LONGEST_HISTORY = LARGEST_PROJECTS
+_EDITS = ("remember", "forget", "undo", "thread add")
+_LISTS = ("log", "tidy", "reflect", "thread list", "route list")
 _RULE = "|---|---|--:|--:|---|"
 
 
@@ -33,13 +36,14 @@ RATIOS = {
         _to_peer("skillsaw", 0.1),
         _to_peer("agsync", 0.5),
         _to_peer("rumdl", 0.9),
+        _to_peer("rumdl", 0.65),
         _to_peer("rumdl", 0.5),
         _to_peer("agnix"),
         *(_to_peer(peer, project="20 files") for peer in PEERS),
     ],
     "Commands": [
         *(Ratio(f"{name}, {FRESH}", FLOOR, 1.6) for name in ("lint", "wake", "status")),
-        *(Ratio(f"{name}, {FRESH}", FLOOR) for name in ("log", "remember", "forget")),
+        *(Ratio(f"{name}, {FRESH}", FLOOR) for name in (*_LISTS, *_EDITS)),
         Ratio(f"close, {FRESH}", f"{FLOOR}, jsonschema", 1.5),
         *(
             Ratio(f"search, {project}", f"0.1.0's search, {project}", 1.5)
@@ -66,15 +70,22 @@ RATIOS = {
     "Against a fresh project": [
         *(_to_fresh(job, MANY_FILES, 1.5) for job in ("SessionStart", "wake")),
         *(_to_fresh(job, LONG_HISTORY, 1.5) for job in ("SessionStart", "wake", "close")),
+        _to_fresh("prompt hook", LONGEST_HISTORY, 1.3),
+        *(_to_fresh(job, MOST_FILES) for job in ("SessionStart", "prompt hook")),
+        *(_to_fresh(job, MOST_FILES) for job in ("close", "remember")),
         *(
             _to_fresh(job, project)
-            for job in ("log", "remember", "forget", "Edit hook, memory", "SessionEnd")
+            for job in (*_LISTS, *_EDITS, "Edit hook, memory", "SessionEnd")
             for project in (MANY_FILES, LONG_HISTORY)
         ),
     ],
     "At ten times the size": [
-        *(Ratio(f"{name}, 20,000 files", f"{name}, {MANY_FILES}", 11) for name in COMMANDS),
-        *(Ratio(f"{name}, 10,000 wrap-ups", f"{name}, {LONG_HISTORY}", 11) for name in COMMANDS),
+        *(Ratio(f"{n}, {MOST_FILES}", f"{n}, {MANY_FILES}", 11) for n in (*COMMANDS, "tidy")),
+        *(
+            Ratio(f"{name}, {LONGEST_HISTORY}", f"{name}, {LONG_HISTORY}", 11)
+            for name in (*COMMANDS, "tidy", "erase", "restore")
+        ),
+        Ratio(f"close of 200 threads, {FRESH}", f"close of 20 threads, {FRESH}", 11),
     ],
 }
 
@@ -110,6 +121,10 @@ def table(results: dict[str, Measurement], setting: str) -> str:
         if name := max(ran, key=lambda name: results[name].megabytes, default=""):
             peak, project = results[name].megabytes, name.partition(", ")[2]
             lines.append(_row(command, project, f"{peak:.0f}", peak, MEGABYTE_LIMITS.get(command)))
+    lines += ["", "## The longest waits", "", "| Timed | Seconds |", "|---|--:|"]
+    ours = (name for name in results if name.partition(", ")[0] not in PEERS)
+    for name in sorted(ours, key=lambda name: -results[name].seconds)[:10]:
+        lines.append(f"| {name} | {results[name].seconds:.1f} |")
     return "\n".join(lines) + "\n"
 
 

@@ -75,6 +75,17 @@ class Builder:
         rows = "".join(f"| {area} | {area} | `memory/{area}/CONTEXT.md` |\n" for area in areas)
         self.append("CLAUDE.md", f"\n| Task Type | Workspace | Load Path |\n|---|---|---|\n{rows}")
 
+    def deletions(self) -> None:
+        """Any real history has some, and `stale-path` then reads every note for their names."""
+        paths = [f"src/part-{n // 10}/module-{n}.py" for n in range(50)]
+        for path in paths:
+            self.append(path, f"# {path}\n")
+        self.run(*GIT, "add", "src")
+        self.run(*GIT, "commit", "-m", "Add modules")
+        for first in range(0, 30, 3):
+            self.run(*GIT, "rm", *paths[first : first + 3])
+            self.run(*GIT, "commit", "-m", "Delete modules")
+
     def note(self, neighbours: list[str]) -> str:
         parts = [
             f"# {self.words(3)}",
@@ -152,6 +163,7 @@ def main(seed: int, folder: Path) -> None:
     else:
         builder.start()
         if unit == "files":
+            builder.deletions()
             builder.notes(int(size))
         if unit == "wrap-ups":
             builder.history(int(size))
