@@ -16,6 +16,7 @@ from pmm.memory.formats.branch_notes import THE_ARCHIVE
 from pmm.memory.formats.holding import Holding, read_holding, with_holding, without_holding
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.items import KNOWLEDGE, Item
+from pmm.memory.recall.nearby import text_of
 from pmm.text.blocks import BlockKind
 from pmm.text.document import Splice
 from pmm.text.tables import format_row, split_row
@@ -73,10 +74,9 @@ def archive_expired(editor: Editor) -> None:
     if must_wait(editor, THE_ARCHIVE):  # or every branch would change the same lines
         return
     for path in editor.paths_holding(*KNOWLEDGE):
-        file = editor.file(path)
-        if not file or path not in editor.named_files or not _MAY_END.search(file.document.text):
+        if path not in editor.named_files or not _MAY_END.search(text_of(editor, path)):
             continue
-        if os.access(editor.tree.real_path(path), os.W_OK):
+        if (file := editor.file(path)) and os.access(editor.tree.real_path(path), os.W_OK):
             with contextlib.suppress(RefusedError):
                 for item in reversed(list(_expired(file.items_of(*KNOWLEDGE)))):
                     assert item.expiry

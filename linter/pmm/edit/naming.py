@@ -13,6 +13,7 @@ from pmm.memory.formats.layout import HISTORY
 from pmm.memory.formats.lessons import split_reason
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
 from pmm.memory.memory import Memory
+from pmm.memory.recall.nearby import text_of
 from pmm.memory.startup import all_routes, route_documents
 from pmm.text.compare import bare, has_words, same_letters, same_words, words_of
 from pmm.text.document import Document
@@ -224,15 +225,16 @@ def _refuse_to_drop_the_rest(old: Named, request: Request) -> None:
 
 def files_about(memory: Memory, text: str) -> list[File]:
     """The files with most of the text's words, since parsing thousands would take seconds."""
-    starts, routed = word_starts(text), set(route_documents(memory, all_routes(memory)))
+    starts, paths = word_starts(text), memory.paths_holding(*KNOWLEDGE)
+    central = {document.path for document in route_documents(memory, all_routes(memory))}
+    central.update(path for path in paths if memory.contents_of(path) is not ItemKind.FACT)
 
-    def relevance(file: File) -> tuple[bool, int]:
-        is_central = file.document in routed or file.holds is not ItemKind.FACT
-        folded = file.document.text.lower()
+    def relevance(path: str) -> tuple[bool, int]:
+        folded = text_of(memory, path).lower()
         shared = sum(start in folded for start in starts)
-        return is_central and shared > 0, shared
+        return path in central and shared > 0, shared
 
-    return heapq.nlargest(_FILES_READ, memory.knowledge_files(), key=relevance)
+    return list(filter(None, map(memory.file, heapq.nlargest(_FILES_READ, paths, key=relevance))))
 
 
 def _why_none(memory: Memory, words: str, holders: list[Item]) -> str:

@@ -10,11 +10,13 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import File, Item
 from pmm.memory.memory import Memory
+from pmm.memory.recall.nearby import text_of
 from pmm.text.dates import find_date, looks_like_a_day
 from pmm.text.tables import read_tables
 
-_NAME = r"due|deadline|renews|renewal|expires|expiry"
-_COLUMN = rf"(?i)\W*(?:next )?(?:{_NAME})(?: (?:date|on|by))?\W*"
+_NAMES = "due|deadline|renews|renewal|expires|expiry"
+_NAME = re.compile(_NAMES)
+_COLUMN = rf"(?i)\W*(?:next )?(?:{_NAMES})(?: (?:date|on|by))?\W*"
 _RULE = re.compile(r"-[ :]*\|.*")  # the dashes below a table's header
 _FINISHED = (
     r"(?i)\W*(?:done|paid|closed|completed?|finished|cancell?ed|submitted|filed)\b.{0,20}"
@@ -25,15 +27,20 @@ _LIVE = (FileKind.NOTE, FileKind.LESSONS, FileKind.INDEX, FileKind.PLAN, FileKin
 
 def rows_with_deadlines(memory: Memory) -> Iterator[Thread]:
     """Each as a thread without an ID, so that whatever shows deadlines shows these too."""
-    for document in memory.documents(*_LIVE):
-        if "|" in document.text and _may_have_one(document.text):
-            yield from _in_file(memory.as_file(document))
+    for path in memory.paths(*_LIVE):
+        if _may_have_one(text_of(memory, path)) and (file := memory.file(path)):
+            yield from _in_file(file)
 
 
 def _may_have_one(text: str) -> bool:
     """Every start scans every note, so only the line above the dashes is looked at."""
-    ends = (text.rfind("\n", 0, rule.start()) for rule in _RULE.finditer(text))
-    return any(re.search(_NAME, text[text.rfind("\n", 0, end) + 1 : end].lower()) for end in ends)
+    if "|" not in text:
+        return False
+    for rule in _RULE.finditer(text, text.index("|"), text.rindex("|") + 1):
+        end = text.rfind("\n", 0, rule.start())
+        if _NAME.search(text[text.rfind("\n", 0, end) + 1 : end].lower()):
+            return True
+    return False
 
 
 def _in_file(file: File) -> Iterator[Thread]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
 
 from pmm.memory.baseline import base_commit, earlier_files, memory_places
 from pmm.memory.memory import Memory, documents_at
@@ -112,6 +111,8 @@ def _in_place_of_marks(marked: str, old: str) -> list[str]:
 
 def _overwritten_lines(then: Document, now: Document, marked: set[str]) -> Iterator[str]:
     """The lines that stood where a marked one stands. If there were several, any may be meant."""
+    from difflib import SequenceMatcher
+
     for _, start, end, first, last in SequenceMatcher(None, then.lines, now.lines).get_opcodes():
         if not marked.isdisjoint(now.lines[first:last]):
             for line in then.lines[start:end]:

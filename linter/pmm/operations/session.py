@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import Memory
-from pmm.system.cache import short_hash
-from pmm.system.last_save import fingerprint
+from pmm.system.cache import fingerprint, short_hash
 from pmm.system.loaded import Loaded
 from pmm.system.notes import TERMINAL, SessionNotes
 

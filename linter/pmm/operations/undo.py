@@ -9,7 +9,8 @@ from pmm.errors import RefusedError
 from pmm.memory.formats.layout import HISTORY, FileKind
 from pmm.memory.memory import Memory
 from pmm.operations.call import Call, Result, result_of
-from pmm.system.last_save import Change, LastSave, fingerprint
+from pmm.system.cache import fingerprint
+from pmm.system.last_save import Change, LastSave
 from pmm.system.tree import decode
 from pmm.text.secrets.scan import mask
 from pmm.wording import shorten, some_of

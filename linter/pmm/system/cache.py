@@ -19,5 +19,12 @@ def short_hash(key: str) -> str:
     return f"{crc32(data):08x}{adler32(data):08x}"
 
 
+def fingerprint(data: bytes | None) -> str:
+    """Of a file's content."""
+    if data is None:
+        return "absent"
+    return short_hash(data.hex())
+
+
 def project_cache(root: str, *parts: str) -> str:
     return cache_path("projects", short_hash(os.path.realpath(root)), *parts)

@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from pmm.system import files
-from pmm.system.cache import short_hash
+from pmm.system.cache import fingerprint, short_hash
 from pmm.system.ownership import make_folders, take_owner
 from pmm.system.state import State
 from pmm.system.tree import Tree, UnreadableError
@@ -17,12 +17,6 @@ class Change(NamedTuple):
     path: str
     before: bytes | None
     after: str  # a fingerprint
-
-
-def fingerprint(data: bytes | None) -> str:
-    if data is None:
-        return "absent"
-    return short_hash(data.hex())
 
 
 def overwritten_in(tree: Tree) -> list[Change]:

@@ -2,7 +2,6 @@
 
 import re
 from unicodedata import normalize
-from urllib.parse import quote
 
 REMOVED = "[removed]"  # what stands where text was erased on purpose
 
@@ -20,6 +19,8 @@ class Erasure:
     """One text to erase, in any letter case."""
 
     def __init__(self, text: str) -> None:
+        from urllib.parse import quote
+
         text = text.replace("`", "").strip()
         self.is_ascii = text.isascii()
         forms = [normalize("NFC", text), normalize("NFD", text), quote(text, errors="replace")]
