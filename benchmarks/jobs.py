@@ -64,7 +64,7 @@ class Jobs:
             if project.endswith("wrap-ups"):
                 found |= self.repairs(folder)
             if project == "fresh":
-                found |= {f"close of {n} threads": self.opening(folder, n) for n in (20, 200)}
+                found |= {f"close of {n:,} threads": self.opening(folder, n) for n in (100, 1_000)}
             if project in ("20 files", "2,000 files"):
                 found |= self.peers(folder, slow_ones=slow_peers or project == "20 files")
             jobs |= {f"{name}, {project}": job for name, job in found.items()}

@@ -85,7 +85,7 @@ RATIOS = {
             Ratio(f"{name}, {LONGEST_HISTORY}", f"{name}, {LONG_HISTORY}", 11)
             for name in (*COMMANDS, "tidy", "erase", "restore")
         ),
-        Ratio(f"close of 200 threads, {FRESH}", f"close of 20 threads, {FRESH}", 11),
+        Ratio(f"close of 1,000 threads, {FRESH}", f"close of 100 threads, {FRESH}", 11),
     ],
 }
 

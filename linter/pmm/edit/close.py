@@ -12,7 +12,7 @@ from pmm.edit.handoff import handoff_body, is_recorded, replace_handoff
 from pmm.edit.knowledge import NewItem, decision_file, save_item
 from pmm.edit.lessons import room_made
 from pmm.edit.log_file import add_entry, for_the_log, log_file, tidy_log, tidy_threads
-from pmm.edit.thread_actions import close_thread, edit_thread, open_thread
+from pmm.edit.thread_actions import close_thread, edit_thread, open_threads
 from pmm.edit.thread_rows import threads_file
 from pmm.errors import RefusedError
 from pmm.memory.formats.answers import check_text
@@ -190,7 +190,9 @@ def _keep_threads(
     editor: Editor, wrap_up: Data, said: dict[str, str], repeated: bool
 ) -> Iterator[str]:
     """Also adds to `said`, since the log names threads by the IDs that they get here."""
-    opened = [open_thread(editor, keys, repeated) for keys in wrap_up.get("open_threads", ())]
+    opened = []
+    if wanted := wrap_up.get("open_threads"):
+        opened = open_threads(editor, wanted, repeated)
     yield from (f"Opened {thread.id}: {thread.title}" for thread in opened)
     for keys in wrap_up.get("update_threads", ()):
         changes = {key: text for key, text in keys.items() if key != "id"}

@@ -16,7 +16,6 @@ from pmm.memory.formats.branch_notes import THE_ARCHIVE
 from pmm.memory.formats.holding import Holding, read_holding, with_holding, without_holding
 from pmm.memory.formats.lessons import split_day
 from pmm.memory.items import KNOWLEDGE, Item
-from pmm.memory.recall.nearby import text_of
 from pmm.text.blocks import BlockKind
 from pmm.text.document import Splice
 from pmm.text.tables import format_row, split_row
@@ -74,7 +73,7 @@ def archive_expired(editor: Editor) -> None:
     if must_wait(editor, THE_ARCHIVE):  # or every branch would change the same lines
         return
     for path in editor.paths_holding(*KNOWLEDGE):
-        if path not in editor.named_files or not _MAY_END.search(text_of(editor, path)):
+        if path not in editor.named_files or not _MAY_END.search(editor.text_of(path)):
             continue
         if (file := editor.file(path)) and os.access(editor.tree.real_path(path), os.W_OK):
             with contextlib.suppress(RefusedError):

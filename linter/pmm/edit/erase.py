@@ -60,18 +60,26 @@ class Plan(NamedTuple):
 
 def plan_erasure(root: str, erasure: Erasure, claudes_too: bool) -> Plan:
     """What erasing would change. It is refused if that would break a memory file's form."""
-    plan = Plan([], set(), [], [], [], [])
-    for place in _places(open_memory(root), claudes_too):
-        for path in sorted(set(place.paths)):
-            _search(place, path, erasure, plan)
+    plan = _search_everywhere(root, erasure, claudes_too)
     if plan.holders:
         _refuse_damage(root, erasure)
     return plan
 
 
-def erase(root: str, erasure: Erasure, claudes_too: bool) -> Plan:
+def _search_everywhere(root: str, erasure: Erasure, claudes_too: bool) -> Plan:
+    plan = Plan([], set(), [], [], [], [])
+    for place in _places(open_memory(root), claudes_too):
+        for path in sorted(set(place.paths)):
+            _search(place, path, erasure, plan)
+    return plan
+
+
+def erase(root: str, erasure: Erasure, claudes_too: bool, agreed: Plan) -> Plan:
+    """It searches again, since memory may have changed while the user thought it over."""
     with locked(root):
-        plan = plan_erasure(root, erasure, claudes_too)
+        plan = _search_everywhere(root, erasure, claudes_too)
+        if plan.holders != agreed.holders:
+            _refuse_damage(root, erasure)
         # Two names may lead to one file.
         write_all(list({holder.write.target: holder.write for holder in plan.holders}.values()))
     return plan
@@ -162,12 +170,13 @@ def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
 
 def _refuse_damage(root: str, erasure: Erasure) -> None:
     """A text such as `2027` or `Active` is also part of the dates and headings that pmm reads."""
-    before, after = open_memory(root), open_editor(root)
+    after = open_editor(root)
     for document in list(after.documents_in(after.kinds)):
         if erasure.matches(document.raw):
             after.write(document.path, erasure.applied_to(document.raw))
-    known = Counter(finding.rule for finding in errors(before, None))
-    found = errors(after, None)
+    if not (found := errors(after, None)):
+        return
+    known = Counter(finding.rule for finding in errors(open_memory(root), None))
     grown = Counter(finding.rule for finding in found) - known
     for finding in found:
         # `[removed]` may be longer than what it replaces, which is no reason to keep a secret.

@@ -13,7 +13,6 @@ from pmm.memory.formats.layout import HISTORY
 from pmm.memory.formats.lessons import split_reason
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
 from pmm.memory.memory import Memory
-from pmm.memory.recall.nearby import text_of
 from pmm.memory.startup import all_routes, route_documents
 from pmm.text.compare import bare, has_words, same_letters, same_words, words_of
 from pmm.text.document import Document
@@ -230,7 +229,7 @@ def files_about(memory: Memory, text: str) -> list[File]:
     central.update(path for path in paths if memory.contents_of(path) is not ItemKind.FACT)
 
     def relevance(path: str) -> tuple[bool, int]:
-        folded = text_of(memory, path).lower()
+        folded = memory.text_of(path).lower()
         shared = sum(start in folded for start in starts)
         return path in central and shared > 0, shared
 

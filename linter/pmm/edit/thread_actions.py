@@ -1,6 +1,7 @@
 """Opening, closing, editing, reopening and renumbering threads. No ID is given out twice."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from pmm.commands import how_to, in_short
@@ -26,7 +27,7 @@ from pmm.memory.formats.threads import (
 from pmm.memory.history import live_entries
 from pmm.memory.memory import Memory
 from pmm.memory.series import all_threads, thread_series
-from pmm.text.compare import same_words, words_of
+from pmm.text.compare import key_of, same_words, words_of
 from pmm.text.document import Document
 from pmm.text.erasure import REMOVED
 
@@ -35,10 +36,7 @@ _COMMITS = 50  # a row deleted before these was brought back when the next threa
 
 def next_number(editor: Editor, title: str = "") -> int:
     """Deleted rows come back first, closed, so that their IDs stay taken and leave no gap."""
-    free = editor.cached(thread_series).next_number
-    lost: dict[int | None, Thread] = {}
-    for thread in _earlier_threads(editor, free):
-        lost.setdefault(thread.number, thread)
+    free, lost = editor.cached(thread_series).next_number, editor.cached(_lost_threads)
     while (gone := lost.get(free)) and not _lives_on(editor, gone, title):
         gone = gone.changed({column: cleaned(editor, text) for column, text in gone.cells.items()})
         restore(editor, gone)
@@ -54,6 +52,13 @@ def _lives_on(memory: Memory, gone: Thread, new_title: str) -> bool:
     """Under another ID, or as the very thread that is being opened."""
     titles = [new_title, *(thread.title for thread in memory.cached(all_threads))]
     return bool(gone.title) and any(same_words(gone.title, title) for title in titles)
+
+
+def _lost_threads(memory: Memory) -> dict[int | None, Thread]:
+    lost: dict[int | None, Thread] = {}
+    for thread in _earlier_threads(memory, memory.cached(thread_series).next_number):
+        lost.setdefault(thread.number, thread)
+    return lost
 
 
 def _earlier_threads(memory: Memory, free: int) -> Iterator[Thread]:
@@ -106,37 +111,72 @@ def _holds(cell: str, text: str) -> bool:
     return bare(text) in bare(cell)
 
 
-def open_thread(editor: Editor, keys: dict[str, str], repeated: bool = False) -> Thread:
+def open_threads(
+    editor: Editor, wanted: Iterable[dict[str, str]], repeated: bool = False
+) -> list[Thread]:
     """A thread that is open already, word for word, is not opened twice."""
     thread_rows.threads_file(editor)
-    cells = _by_column(editor, keys)
-    if not cells["thread"]:
-        raise RefusedError("a thread needs a title")
-    threads = editor.cached(all_threads)
-    for thread in threads:
+    threads, by_title = [], _by_title(editor)
+    rows: list[Thread] = []  # they go in together, since each edit has the table read again
+    for keys in wanted:
+        if rows and _needs_them_in_place(editor, rows, keys):
+            thread_rows.insert(editor, *rows)
+            rows = []
+        cells = _by_column(editor, keys)
+        if not cells["thread"]:
+            raise RefusedError("a thread needs a title")
+        namesakes = by_title[key_of(cells["thread"])]
+        if not (thread := _opened_before(namesakes, cells, repeated)):
+            number = _after(rows) if rows else next_number(editor, cells["thread"])
+            thread = _new_thread(editor, number, cells)
+            editor.remarks += [*doubts(thread, editor.today), *_same_titles(thread, namesakes)]
+            namesakes.append(thread)
+            rows.append(thread)
+        threads.append(thread)
+    if rows:
+        thread_rows.insert(editor, *rows)
+    return threads
+
+
+def _after(rows: list[Thread]) -> int:
+    return (rows[-1].number or 0) + 1
+
+
+def _needs_them_in_place(editor: Editor, rows: list[Thread], keys: dict[str, str]) -> bool:
+    """Whether the next thread may mention one of them, or a deleted row had the next ID."""
+    mentions_any = any(find_mentions(" ".join(keys.values())))
+    return mentions_any or _after(rows) in editor.cached(_lost_threads)
+
+
+def _by_title(memory: Memory) -> defaultdict[str, list[Thread]]:
+    found = defaultdict(list)
+    for thread in memory.cached(all_threads):
+        found[key_of(thread.title)].append(thread)
+    return found
+
+
+def _opened_before(namesakes: list[Thread], cells: dict[str, str], repeated: bool) -> Thread | None:
+    for thread in namesakes:
         if thread.is_open and _is_the_same(thread, cells):
             return thread
     # What a repeated wrap-up opened the first time may have been edited or closed since.
-    namesakes = [thread for thread in threads if same_words(thread.title, cells["thread"])]
     if repeated and namesakes:
         return max(namesakes, key=lambda thread: thread.number or 0)
-    thread = _add(editor, cells)
-    editor.remarks += doubts(thread, editor.today)
+    return None
+
+
+def _same_titles(thread: Thread, namesakes: list[Thread]) -> Iterator[str]:
     for other in namesakes:
         if other.is_open:
-            editor.remarks.append(
+            yield (
                 f"{other.id} is open under the same title as {thread.id}. If they are one thread, "
                 f"close {thread.id} and update {other.id}."
             )
-    return thread
 
 
-def _add(editor: Editor, cells: dict[str, str]) -> Thread:
-    number = next_number(editor, cells["thread"])
+def _new_thread(editor: Editor, number: int, cells: dict[str, str]) -> Thread:
     thread = Thread(number, {"priority": "medium"} | cells).numbered(number)
-    thread = thread.changed({"opened": str(editor.today)})
-    thread_rows.insert(editor, thread)
-    return thread
+    return thread.changed({"opened": str(editor.today)})
 
 
 def _open_next(editor: Editor, closed: Thread) -> None:
@@ -148,7 +188,8 @@ def _open_next(editor: Editor, closed: Thread) -> None:
         return
     if cells.get("wait"):
         thread_rows.add_column(editor, "wait")
-    thread = _add(editor, cells)
+    thread = _new_thread(editor, next_number(editor, cells["thread"]), cells)
+    thread_rows.insert(editor, thread)
     when = f"waits until {thread.wait}"
     if thread.due:
         when = f"is due {thread.cell('due')}"

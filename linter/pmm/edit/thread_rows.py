@@ -69,8 +69,8 @@ def table_for(editor: Editor, is_open: bool, may_add: bool = True) -> ThreadTabl
     return table_for(editor, is_open, may_add=False)
 
 
-def insert(editor: Editor, thread: Thread) -> None:
-    """Active rows go to the end of their table, and closed ones to the top."""
+def insert(editor: Editor, thread: Thread, *more: Thread) -> None:
+    """Active rows go to the end of their table, and closed ones to the top. `more` follow it."""
     found = table_for(editor, thread.is_open)
     if thread.is_open:
         line = found.table.end + 1
@@ -78,7 +78,8 @@ def insert(editor: Editor, thread: Thread) -> None:
         line = found.table.line + 2
     real_rows = {other.line for other in found.threads}
     stand_ins = [Splice(row.line, 1) for row in found.table.rows if row.line not in real_rows]
-    editor.splice(threads_file(editor), Splice(line, 0, [thread.row(found.columns)]), *stand_ins)
+    rows = [each.row(found.columns) for each in (thread, *more)]
+    editor.splice(threads_file(editor), Splice(line, 0, rows), *stand_ins)
 
 
 def _home(editor: Editor, thread: Thread) -> Document:

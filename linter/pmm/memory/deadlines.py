@@ -10,7 +10,6 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.threads import Thread
 from pmm.memory.items import File, Item
 from pmm.memory.memory import Memory
-from pmm.memory.recall.nearby import text_of
 from pmm.text.dates import find_date, looks_like_a_day
 from pmm.text.tables import read_tables
 
@@ -28,7 +27,7 @@ _LIVE = (FileKind.NOTE, FileKind.LESSONS, FileKind.INDEX, FileKind.PLAN, FileKin
 def rows_with_deadlines(memory: Memory) -> Iterator[Thread]:
     """Each as a thread without an ID, so that whatever shows deadlines shows these too."""
     for path in memory.paths(*_LIVE):
-        if _may_have_one(text_of(memory, path)) and (file := memory.file(path)):
+        if _may_have_one(memory.text_of(path)) and (file := memory.file(path)):
             yield from _in_file(file)
 
 

@@ -29,7 +29,7 @@ from pmm.system.branches import Branches
 from pmm.system.git import Git
 from pmm.system.gitignore import ignored_among
 from pmm.system.tree import Tree, UnreadableError, decode, leaves_project
-from pmm.text.document import Document, Reading
+from pmm.text.document import Document, Reading, plain_lines
 from pmm.wording import some_of
 
 if TYPE_CHECKING:
@@ -152,6 +152,16 @@ class Memory:
             except UnreadableError as error:
                 self.unreadable[path] = error
         return self._documents[path]
+
+    def text_of(self, path: str) -> str:
+        """For a scan of many listed files, so it isn't kept. Nothing if it can't be read."""
+        if document := self._documents.get(path):
+            return document.text
+        try:
+            return plain_lines(self.tree.read(path))
+        except UnreadableError as error:
+            self.unreadable[path] = error
+            return ""
 
     def kind_of(self, path: str) -> FileKind | None:
         """None for a path that is no memory. The file needn't exist."""

@@ -278,8 +278,11 @@ def _copy(private: PrivateMemory, source: str, copy: str) -> None:
         status = os.stat(path)
         return status.st_size, status.st_mtime_ns
 
-    with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(FileNotFoundError, PermissionError):
         if size_and_time(source) == size_and_time(copy):
+            return
+        if files.content(source) == files.content(copy):  # as after `restore`
+            shutil.copystat(source, copy)
             return
     staged = os.path.join(private.state.make(), "copying")
     make_folders(os.path.dirname(copy))

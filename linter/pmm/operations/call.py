@@ -24,7 +24,7 @@ class Result(NamedTuple):
     """Nothing in it is masked yet. Each front end does that, at its one way out."""
 
     text: str
-    data: object = None  # the same for a program, where that is offered
+    data: object = None  # the same for a program, where that is offered, or what works it out
     asides: Sequence[str] = ()  # no part of the answer, such as a file that couldn't be read
     has_failed: bool = False
     shown: str = ""  # a line for the user, where the text goes only to the model

@@ -81,7 +81,7 @@ def _erase(
             "\n  ".join([f"{REMOVED} will replace the text in:", *_where(plan, erasure)])
         ):
             raise RefusedError("nothing was erased. To go ahead without being asked, add --yes")
-        plan = erasing.erase(root, erasure, claudes_too)
+        plan = erasing.erase(root, erasure, claudes_too, plan)
         done = f"Erased it from {count(len(plan.holders), 'file')}."
     SessionNotes(root, TERMINAL).note_erasure()
     if not claudes_too:

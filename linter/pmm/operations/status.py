@@ -29,7 +29,7 @@ _WIDTH = 100
 
 def status(call: Call) -> Result:
     memory = open_memory(call.root, others=False)
-    return result_of(memory, _text(memory), data=_data(memory))
+    return result_of(memory, _text(memory), data=lambda: _data(memory))
 
 
 def _text(memory: Memory) -> str:

@@ -40,8 +40,8 @@ def _echo(details: dict[str, str | None]) -> str:
 
 def add_thread(call: Call, **details: str | None) -> Result:
     """The details are the keys of a wrap-up's `open_threads`."""
-    editor, added = _saving(
-        call, lambda editor: thread_actions.open_thread(editor, _cells(details))
+    editor, (added,) = _saving(
+        call, lambda editor: thread_actions.open_threads(editor, [_cells(details)])
     )
     note_saved(editor, call.notes, "open_threads", for_the_log(editor, [added]))
     done = "Open already as"
@@ -103,4 +103,6 @@ def list_threads(call: Call, closed_too: bool = False, due: bool = False) -> Res
         closed = (thread for thread in all_threads(memory) if not thread.is_open)
         listed += sorted(closed, key=lambda thread: thread.number or 0)
     text = "\n".join(map(thread_line, listed)) or if_none
-    return result_of(memory, text, data={"threads": [thread_data(memory, each) for each in listed]})
+    return result_of(
+        memory, text, data=lambda: {"threads": [thread_data(memory, t) for t in listed]}
+    )

@@ -43,15 +43,20 @@ class Splice(NamedTuple):
     added: Sequence[str] = ()
 
 
+def plain_lines(raw: str) -> str:
+    """Without a byte-order mark, and with one kind of line ending."""
+    if "\r" in raw:
+        raw = raw.replace("\r\n", "\n").replace("\r", "\n")
+    return raw.removeprefix(BOM)
+
+
 class Document:
     """A file's text. Lines count from 1, and `text`, `prose` and `plain` share positions."""
 
     def __init__(self, path: str, raw: str) -> None:
         self.path = path
         self.raw = raw
-        self.text = raw.removeprefix(BOM)
-        if "\r" in raw:
-            self.text = self.text.replace("\r\n", "\n").replace("\r", "\n")
+        self.text = plain_lines(raw)
         self._readings: dict[object, Any] = {}
 
     def cached(self, reader: "Callable[[Document], Reading]") -> Reading:

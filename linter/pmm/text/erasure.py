@@ -40,7 +40,8 @@ class Erasure:
 
     def is_inside_a_word(self, text: str) -> bool:
         """Whether erasing leaves it in `text`, as part of a longer word."""
-        return bool(re.search(self._anywhere, self.applied_to(text), re.IGNORECASE))
+        anywhere = re.compile(self._anywhere, re.IGNORECASE)
+        return bool(anywhere.search(text) and anywhere.search(self.applied_to(text)))
 
     def applied_to(self, text: str) -> str:
         pieces, position = [], 0

@@ -30,6 +30,7 @@ class Corpus:
         self._first_rows = [0]
         self._chunks: list[bytes] = []
         self._chunk_rows = [0]
+        self._found: dict[Term, dict[int, float]] = {}
         self._lines_of = lru_cache(maxsize=64)(self._folded_lines)
         filled = characters = 0
         for chunk in self._in_chunks(texts):
@@ -73,10 +74,16 @@ class Corpus:
         """The rows that hold `term`, each with the weight of its best form there."""
         return self.find_all([term])[term]
 
+    def find_once(self, terms: Sequence[Term]) -> dict[Term, dict[int, float]]:
+        """The same for each term, kept for the next question that has it."""
+        if new := [term for term in terms if term not in self._found]:
+            self._found |= self.find_all(new)
+        return {term: self._found[term] for term in terms}
+
     def find_all(
         self, terms: Sequence[Term], unless_common: bool = False
     ) -> dict[Term, dict[int, float]]:
-        """The same for each term. One that is too common to tell lines apart may be left out."""
+        """The same afresh. A term that is too common to tell lines apart may be left out."""
         found: dict[Term, dict[int, float]] = {term: {} for term in terms}
         most = max(_FEW, self.size // 30) if unless_common else math.inf
         for chunk, first_row in zip(self._chunks, self._chunk_rows, strict=False):
@@ -155,7 +162,7 @@ class Ranking:
 
     def __init__(self, corpus: Corpus, terms: Sequence[Term]) -> None:
         self.corpus = corpus
-        self.found = corpus.find_all(terms)
+        self.found = corpus.find_once(terms)
         self._words = tuple(term.word for term in terms)
         self.rarity: dict[Term, float] = {}
         for term, rows in self.found.items():

@@ -72,14 +72,14 @@ class Table(NamedTuple):
 def split_row(line: str) -> list[str]:
     line = line.strip()
     if "\\|" in line:
-        cells = _CELL_BORDER.split(line)
+        cells = [cell.replace("\\|", "|") for cell in _CELL_BORDER.split(line)]
     else:
         cells = line.split("|")
     if len(cells) > 1 and not cells[-1]:
         del cells[-1]
     if line.startswith("|"):
         del cells[0]
-    return [cell.strip().replace("\\|", "|") for cell in cells]
+    return list(map(str.strip, cells))
 
 
 def format_row(cells: Iterable[str]) -> str:

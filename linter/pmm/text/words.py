@@ -176,8 +176,8 @@ def _differ_in_ending(first: str, second: str) -> bool:
 def split_words(text: str) -> Iterator[tuple[str, bool]]:
     """Each folded word, and whether it is a pair of characters rather than a whole word."""
     folded = re.sub(r"\bot-0*(\d{1,15})", lambda found: f"ot-{int(found[1]):03}", lower_plain(text))
-    is_paired = max(folded, default="") >= "\u0900" and re.search(f"[{PAIRED}]", folded)
-    if is_paired:
+    # The pattern is slow to compile, and most texts have nothing beyond dashes and curly quotes.
+    if not folded.isascii() and any("\u0900" <= c < "\u2000" or c >= "\u3040" for c in folded):
         runs = re.split(f"([{PAIRED}]+)", folded)
     else:
         runs = [folded]

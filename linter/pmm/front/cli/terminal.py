@@ -26,7 +26,7 @@ def run(operation: str, folder: str = ".", as_json: bool = False, **arguments: o
     root = find_root(folder)
     result = perform(operation, Call(root, current_session(root)), **arguments)
     if as_json:
-        _say_json(result.data)
+        _say_json(result.data() if callable(result.data) else result.data)
     else:
         say(result.text)
     for aside in result.asides:

@@ -32,10 +32,10 @@ def leading_id(text: str) -> Mention | None:
 
 
 def read_thread_id(text: str) -> int | None:
-    found = leading_id(text)
-    if not found:
+    match = _LEADING_ID.match(text)
+    if not match:
         return None
-    return found.number
+    return int(match[2])
 
 
 def read_typed_id(typed: str) -> int | None:

@@ -19,7 +19,7 @@ from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.items import KNOWLEDGE, Item
 from pmm.memory.memory import Memory
 from pmm.memory.recall.matching import matching_threads
-from pmm.memory.recall.nearby import item_near, text_of
+from pmm.memory.recall.nearby import item_near
 from pmm.memory.startup import loaded_at_start
 from pmm.text.blocks import BlockKind, headings_above
 from pmm.text.ranking import Corpus, count_in
@@ -56,7 +56,7 @@ def open_thread_for(memory: Memory, prompt: str) -> Thread | None:
 def recall(memory: Memory, wanted: Sequence[Term]) -> list[Item]:
     """The lessons, facts and decisions that a prompt is surely about, best first."""
     paths = [*memory.paths(FileKind.RETIRED), *memory.paths_holding(*KNOWLEDGE)]
-    corpus = Corpus(text_of(memory, path) for path in paths)
+    corpus = Corpus(memory.text_of(path) for path in paths)
     rows = corpus.find_all(wanted, unless_common=True)
     size = max(_SMALL_MEMORY, corpus.size)
     rarity = {t: log(size / (len(rows[t]) + 0.5)) / log(size / 1.5) for t in rows if rows[t]}
@@ -110,7 +110,7 @@ def _best(memory: Memory, fits: dict[Item, _Fit]) -> list[Item]:
 
 def _holder_of(memory: Memory, successor: str) -> Item | None:
     for path in memory.paths_holding(*KNOWLEDGE) if successor else ():
-        if successor not in (text := text_of(memory, path)):
+        if successor not in (text := memory.text_of(path)):
             continue
         for number, line in enumerate(text.split("\n"), 1):
             found = successor in line and _knowledge_at(memory, path, number)

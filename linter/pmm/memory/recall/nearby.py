@@ -1,4 +1,4 @@
-"""Reads little: a file's text without keeping it, and of a long file only what is near a line."""
+"""Reads of a long file only what is near a line."""
 
 import re
 from functools import lru_cache
@@ -6,23 +6,12 @@ from functools import lru_cache
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.sections import lines_under
 from pmm.memory.items import File, Item, ItemKind, items_from
-from pmm.memory.memory import Memory
-from pmm.system.tree import UnreadableError
 from pmm.text.blocks import BlockKind, grouped, headings_above, lines_of, read_blocks
 from pmm.text.document import Document, Heading
 
 _LONG = 200  # lines; far more than any section that is one lesson or fact
 _OUR_DECISION = r"## \d{4}-\d\d-\d\d \| \w"
 _ENDS_A_LIST = re.compile(r"\n(?!- [^\s-]|  |\n|<!-- when:[^<>\n]*-->\n)")
-
-
-def text_of(memory: Memory, path: str) -> str:
-    """Of a file that `memory` lists. Nothing if it can't be read."""
-    try:
-        return Document(path, memory.tree.read(path)).text
-    except UnreadableError as error:
-        memory.unreadable[path] = error
-        return ""
 
 
 def item_near(file: File, line: int) -> Item:

@@ -15,7 +15,6 @@ from pmm.memory.formats.layout import ARCHIVED, HISTORY, FileKind
 from pmm.memory.formats.reading import statement, statement_keys
 from pmm.memory.items import KNOWLEDGE, Item, ItemKind, State
 from pmm.memory.memory import Memory
-from pmm.memory.recall.nearby import text_of
 from pmm.memory.replaced import Replaced
 from pmm.text.blocks import BlockKind, headings_above
 from pmm.text.dates import read_date
@@ -78,7 +77,7 @@ def _paths(memory: Memory) -> list[str]:
 
 
 def _corpus(memory: Memory) -> Corpus:
-    return Corpus(text_of(memory, path) for path in memory.cached(_paths))
+    return Corpus(memory.text_of(path) for path in memory.cached(_paths))
 
 
 def search(
@@ -183,7 +182,7 @@ class _Search:
         """Whether a file, or its name, has a year of the period."""
         assert self.period
         path, last = self.paths[index], self.period.last
-        text = f"{path} {text_of(self.memory, path)}"
+        text = f"{path} {self.memory.text_of(path)}"
         years = map(int, re.findall(r"(?<!\d)\d{4}", text))
         return any(
             self.period.first.year <= year <= last.year + (last.month == 12) for year in years
