@@ -273,6 +273,7 @@ def test_tables_fit_a_phone_and_hebrew_runs_from_the_right(show, business):
     business.append("MEMORY.md", "- שלום Globex\n")
     page = show(business, viewport={"width": 320, "height": 640})
     assert page.locator(".wide").evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert page.locator("td").last.bounding_box()["width"] > 200
     gap_on_the_right = """line => {
         const letter = new Range();
         letter.setStart(line.firstChild, 0), letter.setEnd(line.firstChild, 1);

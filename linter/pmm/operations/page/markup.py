@@ -18,7 +18,7 @@ _ANY_MARK = re.compile(r"[\n`*~<|(]")  # most texts have none, and are shown as 
 _INLINE_MARKUP = re.compile(r"[`*]|\]\(|~~|<https?:")
 _BLOCK_MARKUP = re.compile(r"(?m)^(?:\W|\d+[.)] )|\|")
 _PLAIN_BULLET = re.compile(r"- (?!\d+[.)] )(?:\*\*)?[\w\[]")
-_PLAIN_LINK = re.compile(r"\[([\w .,-]*)\]\(([\w./#-]+)\)([\w .,:;'-]*)")
+_PLAIN_LINK = re.compile(r"\[([\w .,-]*)\]\(([\w./#-]+)\)([^`*~<\[\n]*)")
 _LONGEST_PARSED = 50_000  # parsing more than this in one piece could take seconds
 _FIT_A_PHONE = 3  # columns
 
@@ -31,7 +31,7 @@ def inline(text: str) -> str:
     if len(text) > _LONGEST_PARSED or not _INLINE_MARKUP.search(text):
         return _with_days_told(escape(text))
     if link := _PLAIN_LINK.fullmatch(text):  # an index may have thousands
-        return f'<a data-to="{link[2]}">{link[1]}</a>{link[3]}'
+        return f'<a data-to="{link[2]}">{link[1]}</a>{inline(link[3])}'
     from pmm.operations.page import parser
 
     return _with_days_told(parser.inline(text))
