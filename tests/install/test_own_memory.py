@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 from pmm.memory.memory import open_memory
+from support import PMM, run
 from terminal import at_a_terminal
 
 ORDERS = (
@@ -138,6 +139,20 @@ def test_the_notes_beside_an_index_are_memory_in_a_folder_by_any_name(empty):
     empty.write("memoria/a.md", "A").write("memoria/b.md", "B").write("memoria/c.md", "Cobalt")
     empty.ok("init", ".")
     assert "memoria/c.md" in empty.ok("search", "cobalt") and empty.rules() == ["unindexed-file"]
+
+
+def test_a_session_without_a_wrap_up_gives_git_nothing_to_show(pottery):
+    def hook(event, session, **keys):
+        keys |= {"hook_event_name": event, "session_id": session, "cwd": str(pottery.path)}
+        return run(*PMM, "hook", cwd=pottery.path, input=json.dumps(keys)).stdout
+
+    pottery.ok("init", "."), pottery.commit(), hook("SessionStart", "a")
+    for prompt in ("We buy our cobalt from Acme now, so order it there", "Then paint the mugs"):
+        hook("UserPromptSubmit", "a", prompt=prompt)
+    hook("SessionEnd", "a")
+    briefing = hook("SessionStart", "b")
+    assert "Acme" in briefing and "`thread`" not in briefing and "`remember`" not in briefing
+    assert pottery.git("status", "--porcelain").stdout == ""
 
 
 def test_a_folder_of_lessons_gains_a_file(empty):

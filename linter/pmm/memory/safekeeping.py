@@ -156,7 +156,8 @@ def _exclude(memory: Memory, private: PrivateMemory) -> None:
         spelled = pattern_for(
             f"{clone.subfolder}/{tree.in_disk_case(place.rstrip('/'))}".lstrip("/")
         )
-        has_own_rules = place in (f"{DIARY}/", f"{DRAFTS}/")
+        # In the layout `own`, a diary that starts by itself must give git nothing new to show.
+        has_own_rules = place in (f"{DIARY}/", f"{DRAFTS}/") and not memory.layout.is_own
         patterns += [f"{spelled}/*", f"!{spelled}/.gitignore"] if has_own_rules else [spelled]
     path = os.path.join(clone.git_folder, "info", "exclude")
     old = files.content(path)

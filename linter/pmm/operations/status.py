@@ -46,7 +46,9 @@ def _text(memory: Memory) -> str:
         "Budgets, and what loads at start": _file_rows(memory),
         "Added by each route": _first(_route_rows(routes), f"`{in_full}` shows them"),
     }
-    blocks = [style(f"Session {memory.cached(session_number):,}", bold=True)]
+    blocks = []
+    if not memory.layout.is_own:  # nobody has counted their earlier sessions
+        blocks.append(style(f"Session {memory.cached(session_number):,}", bold=True))
     blocks += [
         "\n".join([style(title, bold=True), *rows]) for title, rows in sections.items() if rows
     ]

@@ -74,7 +74,7 @@ def _left_over(memory: Memory, notes: SessionNotes) -> Iterator[str]:
     for each in shown:
         yield from words_of_session(memory, each, _ROOM_FOR_EACH)
     if shown:
-        yield what_to_do(" ".join(each.key for each in shown))
+        yield what_to_do(memory, " ".join(each.key for each in shown))
     if (earlier := sum(not each.is_imported for each in unfiled) - len(shown)) > 0:
         yield f"`{how_to('tidy')}` has {count(earlier, 'earlier session')} that nobody has filed."
     else:

@@ -52,7 +52,7 @@ def unfiled(memory: Memory, notes: SessionNotes) -> Iterator[LooseEnd]:
     """The latest first, so that what an earlier one says is known to be out of date."""
     for each in reversed(unfiled_sessions(memory, notes)):
         yield LooseEnd(
-            each.key, "unfiled", words_of_session(memory, each, 900), what_to_do(each.key)
+            each.key, "unfiled", words_of_session(memory, each, 900), what_to_do(memory, each.key)
         )
 
 

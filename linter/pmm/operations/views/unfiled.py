@@ -39,10 +39,15 @@ def unfiled_sessions(memory: Memory, notes: SessionNotes) -> list[Unfiled]:
     return sorted(found, key=lambda unfiled: (diary.read_name(unfiled.paths[-1]) or (), unfiled))
 
 
-def what_to_do(keys: str = "KEY") -> str:
+def what_to_do(memory: Memory, keys: str) -> str:
+    how = "a fact or a lesson with `remember`"
+    if memory.layout.has_threads:
+        how += ", a task or a date with `thread`"
+    if memory.config.own.get("protocols") == "theirs":
+        how = "in the files that the instructions name"
     return (
-        "Save what lasts from it, unless memory has it or something newer: a fact or a lesson "
-        f"with `remember`, a task or a date with `thread`. Then, or if nothing does: "
+        f"Save what lasts from it, unless memory has it or something newer: {how}. "
+        "Then, or if nothing does: "
         f"`{how_to('tidy --done', id=keys)}`"
     )
 
