@@ -404,7 +404,7 @@ def upgrade() -> None:
 
 @cli.command()
 def uninstall() -> None:
-    """Take out what the tool owns or was never used, and leave the memory."""
+    """Take out what the tool owns, and leave the memory."""
     run("uninstall")
 
 
