@@ -66,7 +66,10 @@ def measure(job: Job) -> Measurement:
     with undone(job.folder) if job.writes else contextlib.nullcontext():
         for step in job.before:
             time_process(step, session)
-        return time_process(job, session)
+        measurement = time_process(job, session)
+    # Left running, the sessions of earlier rounds would slow each later start.
+    shutil.rmtree(job.folder / ".git/pmm/top/notes/started", ignore_errors=True)
+    return measurement
 
 
 def time_process(job: Job, session: str) -> Measurement:

@@ -22,10 +22,22 @@ def main(notice: str = "") -> None:
 
         run_hook(notice)
     else:
-        from pmm.front.cli.main import cli
+        _run_command()
 
+
+def _run_command() -> None:
+    from pmm.front.cli.main import cli
+
+    try:
         # Left alone, click on Windows would put the value of $PASSWORD in place of its name.
         cli(prog_name="pmm", windows_expand_args=False)
+    except SystemExit as end:
+        if end.code != 0:
+            raise
+        # Every file is closed by now, and Python would spend up to 10 ms on freeing its modules.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(0)
 
 
 def restart_in_utf8() -> None:

@@ -32,6 +32,7 @@ class Editor(Memory):
 
     def _replace(self, path: str, document: Document | None) -> None:
         if not document or not self._documents.get(path):
+            self.__dict__.pop("_listed_files", None)
             self.__dict__.pop("named_files", None)
         self._documents[path] = document
         self._derived.clear()

@@ -116,7 +116,7 @@ def open_threads(
 ) -> list[Thread]:
     """A thread that is open already, word for word, is not opened twice."""
     thread_rows.threads_file(editor)
-    threads, by_title = [], _by_title(editor)
+    threads, by_title = [], _by_title(editor, closed_too=repeated)
     rows: list[Thread] = []  # they go in together, since each edit has the table read again
     for keys in wanted:
         if rows and _needs_them_in_place(editor, rows, keys):
@@ -148,10 +148,11 @@ def _needs_them_in_place(editor: Editor, rows: list[Thread], keys: dict[str, str
     return mentions_any or _after(rows) in editor.cached(_lost_threads)
 
 
-def _by_title(memory: Memory) -> defaultdict[str, list[Thread]]:
+def _by_title(memory: Memory, closed_too: bool) -> defaultdict[str, list[Thread]]:
     found = defaultdict(list)
     for thread in memory.cached(all_threads):
-        found[key_of(thread.title)].append(thread)
+        if thread.is_open or closed_too:
+            found[key_of(thread.title)].append(thread)
     return found
 
 

@@ -77,7 +77,9 @@ class Memory:
         """The same memory, with the files in the rest of the repository."""
         if self.others:
             return self
-        return Memory(self.tree, self.base)
+        wider = Memory(self.tree, self.base)
+        wider._listed_files = self._listed_files
+        return wider
 
     def cached(self, reader: "Callable[[Memory], Reading]") -> Reading:
         """What `reader` makes of the project, worked out once until the next edit."""
@@ -86,11 +88,14 @@ class Memory:
         reading: Reading = self._derived[reader]
         return reading
 
+    @cached_property
+    def _listed_files(self) -> dict[str, FileKind]:
+        return find_listed_files(self.tree, self.config, self.layout_files)
+
     def _found_by_name(self) -> dict[str, FileKind]:
-        found = find_listed_files(self.tree, self.config, self.layout_files)
         if self.others:
-            return self.other_files() | found
-        return found
+            return self.other_files() | self._listed_files
+        return dict(self._listed_files)
 
     @cached_property
     def their_files(self) -> "dict[str, TheirFile]":

@@ -10,6 +10,7 @@ from pmm.memory.formats.names import usual_kind
 from pmm.memory.history import archived_items
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
+from pmm.text.erasure import REMOVED, Erasure
 from pmm.wording import shorten
 
 _LONGEST_OFFER = 220  # a longer command would be cut short
@@ -147,8 +148,9 @@ def erased_text(memory: Memory) -> Iterator[Problem]:
     """
     if not memory.config.present or not memory.base:
         return
+    if not any(REMOVED in memory.text_of(path) for path in memory.kinds):
+        return
     from pmm.memory.erased import erased_lately
-    from pmm.text.erasure import Erasure
 
     for text, commit in memory.cached(erased_lately).items():
         erasure = Erasure(text)

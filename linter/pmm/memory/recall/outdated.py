@@ -54,8 +54,10 @@ def may_be_outdated(new_texts: Iterable[str], candidates: Sequence[Item]) -> lis
 def rival_pairs(items: Sequence[Item], latest: int) -> Iterator[tuple[Item, Item]]:
     """Each of the `latest` items, after any earlier one that it may outdate or repeat."""
     corpus = _corpus_of(items)
-    for index in range(len(items))[: -latest - 1 : -1]:
-        new, text = items[index], _opening(items[index].text)
+    texts = {index: _opening(items[index].text) for index in range(len(items))[: -latest - 1 : -1]}
+    corpus.find_once([term for text in texts.values() for term in terms(text)])  # in one pass
+    for index, text in texts.items():
+        new = items[index]
         for old in (items[row] for row in _rivals(text, items[:index], corpus, {key_of(text)})):
             # Rows are about different things, and a line that hands over to another says so.
             are_rows = old.form is new.form is BlockKind.ROW
