@@ -47,6 +47,8 @@ def files_of_work_in_hand(memory: Memory) -> list[EarlierHandoff]:
     theirs = [p for p in memory.paths(FileKind.HANDOFF, FileKind.LOG) if not memory.is_ours(p)]
     days = {path: day for path in memory.paths(FileKind.NOTE) if (day := day_of_note(path))}
     theirs += sorted(days, key=lambda path: (days[path], path))[-1:]
+    if not theirs:
+        return []
     named = {path for path, file in memory.their_files.items() if file.is_ordered}
     if folders := {posixpath.dirname(path) for path in named.intersection(theirs)}:
         # A namesake elsewhere is about something else.

@@ -160,8 +160,9 @@ class Memory:
 
     def text_of(self, path: str) -> str:
         """For a scan of many listed files, so it isn't kept. Nothing if it can't be read."""
-        if document := self._documents.get(path):
-            return document.text
+        if path in self._documents:
+            document = self._documents[path]
+            return document.text if document else ""
         try:
             return plain_lines(self.tree.read(path))
         except UnreadableError as error:

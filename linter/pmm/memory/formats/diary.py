@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from datetime import date
 
 from pmm.memory.formats.layout import DIARY
-from pmm.text.dates import read_date
 from pmm.text.document import Document
 
 SECTIONS = (
@@ -36,9 +35,10 @@ def diary_path(day: date, number: int) -> str:
 def read_name(path: str) -> tuple[date, int] | None:
     """The day and the session number in an entry's file name."""
     match = re.search(r"(?i)/(\d{4}-\d\d-\d\d)-session-(\d{1,9})\.md$", path)
-    if match and (day := read_date(match[1])):
-        return (day, int(match[2]))
-    return None
+    try:
+        return match and (date.fromisoformat(match[1]), int(match[2]))
+    except ValueError:
+        return None
 
 
 def entries_named(text: str) -> list[str]:

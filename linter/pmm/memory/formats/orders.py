@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 from pmm.memory.formats.layout import BEGIN, END
 from pmm.text.document import Document
@@ -44,15 +44,27 @@ _LIST_ITEM = r"\s*(?:[-*+]|\d+[.)])\s"
 _ANY_PATH = r"(?i)\.md|/|memory bank"
 
 
-class Mention(NamedTuple):
-    """A sentence, and the Markdown files and the folders that it names."""
+class Mention:
+    """A sentence, and the Markdown files and the folders that it names.
 
-    source: str
-    line: int
-    text: str
-    paths: list[str]
-    says_write: bool
-    says_read_first: bool
+    What it says about them is seldom asked, and the patterns for that are slow to compile.
+    """
+
+    def __init__(self, source: str, line: int, text: str, heading: str, lead_in: str) -> None:
+        self.source, self.line, self.text = source, line, text
+        self._sentence, self._heading, self._lead_in = " ".join(text.split()), heading, lead_in
+        self.paths = _paths(self._sentence)
+
+    @cached_property
+    def says_write(self) -> bool:
+        if _says_write(self._sentence):
+            return True
+        return not re.search(_READ, self._sentence) and _says_write(self._lead_in)
+
+    @cached_property
+    def says_read_first(self) -> bool:
+        around = f"{self._heading} {self._lead_in} {self._sentence}"
+        return bool(re.search(_READ, around) and re.search(_AT_THE_START, around))
 
 
 def mentions(document: Document) -> list[Mention]:
@@ -66,15 +78,10 @@ def mentions(document: Document) -> list[Mention]:
         if not item:
             lead_in = sentences[-1] if sentences[-1].rstrip("*").endswith((":", "：")) else ""
         for text in sentences:
-            sentence = " ".join(text.split())
-            if re.search(_ANY_PATH, sentence) and (paths := _paths(sentence)):
-                says_read = re.search(_READ, sentence)
-                says_write = _says_write(sentence) or (not says_read and _says_write(lead_in))
-                around = f"{heading} {lead_in} {sentence}"
-                is_first = bool(re.search(_READ, around) and re.search(_AT_THE_START, around))
+            if re.search(_ANY_PATH, " ".join(text.split())):
                 start = number + line.count("\n", 0, line.index(text))
-                found.append(Mention(document.path, start, text, paths, says_write, is_first))
-    return found
+                found.append(Mention(document.path, start, text, heading, lead_in))
+    return [mention for mention in found if mention.paths]
 
 
 def _unwrapped(document: Document) -> list[tuple[int, str]]:
