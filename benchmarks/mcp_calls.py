@@ -16,7 +16,7 @@ from mcp import Client, StdioServerParameters
 
 from workloads import Builder
 
-WRAP_UPS, ROUNDS, CALLS = 1_000, 9, 1_000
+WRAP_UPS, ROUNDS, CALLS = 1_000, 9, 1_200
 
 
 def jobs(name: str) -> list[tuple[list[str], str, dict[str, Any]]]:
@@ -28,6 +28,7 @@ def jobs(name: str) -> list[tuple[list[str], str, dict[str, Any]]]:
         (["remember", f"Typed {name}"], "remember", {"text": f"Called {name}"}),
         (["thread", "add", f"Typed {name}"], "thread", {"action": "add", "text": f"Called {name}"}),
         (["close", "--title", name, "--now", name], "close", {"title": "A", "now": f"Next {name}"}),
+        (["gather"], "set_up", {"action": "gather"}),
     ]
 
 
@@ -57,11 +58,11 @@ async def measure(builder: Builder) -> None:
         for tool, (_cold, *warm) in times.items():
             by_command, by_tool = (1000 * median(each) for each in zip(*warm, strict=True))
             print(f"{tool}: command {by_command:.0f} ms, tool {by_tool:.0f} ms")
-        for number in range(CALLS // 5):
+        for number in range(CALLS // 6):
             for _, tool, given in jobs(f"call{number}"):
                 await call(client, tool, given)
             if (number + 1) % 20 == 0:
-                print(f"After {5 * (number + 1):,} calls: {megabytes_of_server():.1f} MB")
+                print(f"After {6 * (number + 1):,} calls: {megabytes_of_server():.1f} MB")
 
 
 if __name__ == "__main__":

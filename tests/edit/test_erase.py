@@ -6,13 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pmm.errors import RefusedError
 from pmm.memory.formats.free_text import FreeText
 from pmm.memory.formats.handoff import read_handoff
+from pmm.operations.call import Call
+from pmm.operations.erase import erase
 from pmm.system.cache import project_cache
 from pmm.system.notes import SessionNotes
 from pmm.text.erasure import Erasure
 from pmm.text.tables import format_row
-from support import LOG, TOKEN, Folder
+from support import LOG, THREADS, TOKEN, Folder
 
 TEXT = "Walrus7Kettle"  # no label gives it away, so it can be saved
 DRAFT = "planning/drafts/idea.txt"
@@ -239,3 +242,15 @@ def test_a_merge_carries_it_over_though_longer_words_and_other_files_hold_it(pro
     project.ok("resolve")
     lessons = project.read("MEMORY.md")
     assert "Ring [removed] before" in lessons and "See Annapolis" in lessons
+
+
+def test_damage_is_refused_even_if_it_arises_while_the_user_decides(project):
+    def agrees(_):
+        project.replace(THREADS, "Open Things", "Active Threads")
+        return True
+
+    project.ok("thread", "add", "Book the room")
+    project.replace(THREADS, "Active Threads", "Open Things").write("NOW.md", "Active Threads\n")
+    with pytest.raises(RefusedError, match="would break"):
+        erase(Call(str(project.path)), "Active Threads", agrees)
+    assert project.read("NOW.md") == "Active Threads\n"

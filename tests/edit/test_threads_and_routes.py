@@ -155,3 +155,18 @@ def test_a_removed_route_stays_in_git_with_private_sharing(make, tmp_path):
 def test_threads_outside_a_table_are_shown(project, form):
     project.write(THREADS, f"# Threads\n{form.format(1, 'Call')}## Closed\n{form.format(2, 'Old')}")
     assert project.ok("thread", "list") == "OT-001 [medium] Call\n"
+
+
+def test_threads_opened_together_come_out_as_they_would_one_by_one(generated, tmp_path):
+    """OT-003 belongs to a deleted row, and the last mentions the one before it."""
+    titles = ["Call Ann", "Call Bo", "Call Ann", "Call Cy", "Call Di", "Chase OT-005, not OT-009"]
+    together, apart = generated(tmp_path / "a"), generated(tmp_path / "b")
+    for project in (together, apart):
+        project.add_active(active("OT-003", "Lost")).commit()
+        project.replace(THREADS, active("OT-003", "Lost"), "")
+    together.close(open_threads=titles)
+    for title in titles:
+        apart.ok("thread", "add", title)
+    assert together.read(THREADS) == apart.read(THREADS)
+    assert [t["id"] for t in together.threads() if t["state"] == "closed"] == ["OT-003"]
+    assert "| OT-006 | Chase OT-005, not `OT-009` |" in together.read(THREADS)

@@ -17,6 +17,7 @@ from pmm.front.mcp.tools import answer, by_name
 
 def serve(folders: Sequence[str]) -> None:
     gc.enable()  # commands are too short to need it
+    gc.freeze()  # so that a collection passes over the libraries
     anyio.run(_serve, by_name(folders))
 
 
@@ -32,6 +33,7 @@ async def _serve(projects: dict[str, str]) -> None:
         text, is_error = await anyio.to_thread.run_sync(
             answer, projects, request.name, request.arguments or {}, limiter=one_at_a_time
         )
+        gc.collect()  # files and their items refer to each other, and would pile up
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
 
     server = Server(

@@ -72,6 +72,8 @@ def mentions(document: Document) -> list[Mention]:
     found, heading, lead_in = [], "", ""
     for number, line in _unwrapped(document):
         item = re.match(_LIST_ITEM, line)
+        if item and not re.search(_ANY_PATH, " ".join(line.split())):  # as most lessons are
+            continue
         sentences = re.split(_SENTENCE_END, line[item.end() if item else 0 :].strip())
         if line.startswith("#"):
             heading = line
