@@ -75,7 +75,7 @@ class Pmm(Extension):
             "budgets": config.DEFAULT_BUDGETS,
             "diary_sections": diary.SECTIONS,
             "diary_ignore": diary.IGNORE_RULES.rstrip(),
-            "private_paths": lambda name: layouts[name].private_paths,
+            "ignore_rules": lambda name: layouts[name].ignore_rules,
             "wrap_up_form": lambda name: wrap_up.example(layouts[name]),
             "layouts": layouts,
             "inbox": INBOX,

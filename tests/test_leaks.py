@@ -295,3 +295,19 @@ def test_a_partly_stressed_name_is_erased(project, written):
 def test_a_label_may_hold_a_dash_but_ends_with_its_bullet():
     assert OLD not in mask(f"password for shop - portal: {OLD}")
     assert OLD in mask(f"- Reset the password for staff\n- Build: {OLD}")
+
+
+@pytest.mark.parametrize("rules", [".gitignore", ".git/info/exclude"])
+def test_a_synced_copy_of_a_private_file_stays_out_of_git(make, rules):
+    project = make("sharing=private").commit()
+    project.close()
+    project.write(rules, "")  # either is enough
+    marks = [" (conflicted copy)", " 2", " (1)", ".sync-conflict-20200101-A", "-DESKTOP-AB12CD3"]
+    for stem in ("NOW", "memory/project-profile"):
+        for mark in [*marks, "_conflict-20200101", "-Ann’s MacBook Air", "-plan"]:
+            project.write(f"{stem}{mark}.md", "Private")
+    new = project.git("ls-files", "--others", "--exclude-standard").stdout.splitlines()
+    assert [name for name in new if "NOW" in name or "profile" in name] == [
+        "NOW-plan.md",
+        "memory/project-profile-plan.md",
+    ]

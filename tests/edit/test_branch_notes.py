@@ -367,3 +367,15 @@ def test_deleting_a_note_while_its_code_stays_is_no_revert(team):
     on(team, "work").write("app.py", "print()\n").close(**EVERYTHING)
     land(team, "work").remove(notes(team)[0]).commit('Revert "work"')
     assert "lost-entry" in team.rules("--base", "HEAD~1")
+
+
+def test_a_note_is_no_handoff(team):
+    on(team, "fish").ok("remember", "Fish splits lines")
+    assert "Where we are, from" not in team.ok("wake")
+
+
+def test_erase_names_the_branch_whose_note_has_the_text(team):
+    on(team, "keys").ok("remember", "Ask Hildegard about keys")
+    team.commit().git("switch", "main")
+    assert "where search finds it: keys." in team.ok("erase", "hildegard", "--yes")
+    assert "other branches" not in team.ok("erase", "Gertrud", "--yes")

@@ -162,19 +162,88 @@ def test_a_fact_ends_after_its_last_day(project, on):
     assert "never hold" in project.refused("remember", "Cake is free", "--until", "2031-01-20")
 
 
+def saved(project, *commands):
+    """Runs each twice, since that must be harmless, and gives the lines without their dates."""
+    for text, *options in commands:
+        for _ in range(2):
+            project.ok("remember", text, "--in", TERMS, *options)
+    lines = [line for line in project.read(TERMS).splitlines() if line.startswith("- ")]
+    return [line[2:].rpartition(" (")[0].replace("2031-", "") for line in lines]
+
+
+FIVE = ("Acme: 5",)
+SIX = ("Acme: 6", "--replaces", "Acme: 5", "--from", "2031-03-01")
+OFFER = ("Acme: 4", "--replaces", "Acme: 5", "--until", "2031-02-20")
+LATER_OFFER = (*OFFER, "--from", "2031-02-10")
+
+
+@pytest.mark.parametrize(
+    ("commands", "lines"),
+    [
+        (
+            [LATER_OFFER],
+            [
+                "5 (holds until 02-09)",
+                "4 (holds from 02-10 until 02-20)",
+                "5 (holds again from 02-21)",
+            ],
+        ),
+        ([OFFER], ["4 (holds until 02-20)", "5 (holds again from 02-21)"]),
+        (
+            [OFFER, ("Acme: 3", "--replaces", "Acme: 4", "--until", "2031-02-15")],
+            ["3 (holds until 02-15)", "5 (holds again from 02-16)"],
+        ),
+        (
+            [("Acme: 5", "--replaces", "Acme: 5", "--until", "2031-02-20")],
+            ["5 (holds until 02-20)"],
+        ),
+        (
+            [SIX, ("Acme: 7", "--replaces", "Acme: 5")],
+            ["7 (holds until 02-28)", "6 (holds from 03-01)"],
+        ),
+        (
+            [SIX, ("Acme: 7", "--replaces", "Acme: 6", "--from", "2031-03-01")],
+            ["5 (holds until 02-28)", "7 (holds from 03-01)"],
+        ),
+        (
+            [SIX, ("Acme: 6", "--replaces", "Acme: 6", "--from", "2031-04-01")],
+            ["5 (holds until 03-31)", "6 (holds from 04-01)"],
+        ),
+    ],
+)
+def test_one_price_holds_on_each_day(project, commands, lines):
+    assert saved(project, FIVE, *commands) == [f"Acme: {line}" for line in lines]
+
+
+@pytest.mark.parametrize("change", [SIX, OFFER, LATER_OFFER])
+def test_forgetting_a_change_leaves_what_held_before(project, change):
+    saved(project, FIVE, change), project.ok("forget", change[0])
+    assert saved(project) == ["Acme: 5"]
+
+
+def test_an_offer_keeps_its_last_day_when_the_line_below_is_forgotten(project):
+    saved(project, FIVE, OFFER, ("Tea is free", "--until", "2031-02-28"))
+    saved(project, ("Rent doubles", "--from", "2031-03-01"))
+    project.ok("forget", "Acme: 5"), project.ok("forget", "Rent")
+    assert set(saved(project)) == {"Acme: 4 (holds until 02-20)", "Tea is free (holds until 02-28)"}
+
+
+def test_a_row_holds_again_after_an_offer(project, on):
+    project.ok("remember", "| Mill | flour | 80 | |", "--in", SUPPLIERS)
+    project.ok("remember", "| Mill | | 60 |", "--in", SUPPLIERS, "--until", "2031-01-20")
+    on("2031-01-21"), project.close()
+    assert project.read(SUPPLIERS).endswith(
+        "| Mill (holds again from 2031-01-21) | flour | 80 |  |\n"
+    )
+    assert "60" not in project.read(SUPPLIERS)
+
+
 def test_a_line_that_has_started_is_corrected_without_its_first_day(project, on):
-    old, new = (f"Flour is 34 a sack; the contact is the {who}" for who in ("miller", "clerk"))
-    project.ok("remember", old, "--in", SUPPLIERS, "--from", "2031-02-01")
-    correction = ("remember", new, "--replaces", "the miller")
-    assert "says more" in project.refused(*correction)
-    on("2031-02-02")
-    project.ok(*correction)
-    assert f"- {new} (2031-02-02)" in project.read(SUPPLIERS)
+    saved(project, FIVE, SIX), on("2031-03-02")
+    assert saved(project, ("Acme: 7", "--replaces", "Acme: 6")) == ["Acme: 7"]
 
 
-def test_the_correction_of_an_offer_must_keep_its_last_day(project):
-    project.ok("remember", "Pastries are 15% off", "--in", TERMS, "--until", "2031-03-07")
-    correction = ("remember", "Pastries are 20% off", "--replaces", "15% off")
-    assert "says more" in project.refused(*correction)
-    project.ok(*correction, "--until", "2031-03-07")
-    assert "20% off (holds until 2031-03-07)" in project.read(TERMS)
+def test_lines_are_not_alike_for_having_days(project):
+    saved(project, FIVE, SIX)
+    said = project.ok("remember", "Offer: 10 off", "--in", TERMS, "--until", "2031-02-10")
+    assert "Acme" not in said and "should go" not in project.ok("tidy")

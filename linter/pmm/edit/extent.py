@@ -1,7 +1,6 @@
 """How much of an item some words name, and whether a new text speaks of all of that."""
 
 import re
-from datetime import date
 from typing import NamedTuple
 
 from pmm.memory.excerpts import shown_whole
@@ -202,9 +201,7 @@ def says_more(old: Named, words: str, new: str) -> bool:
     if old.item.kind is ItemKind.DECISION and not old.is_a_part:
         # All else, in a row too, is its date or its reason.
         said = next((cell for cell in old.title.split(" | ") if has_words(cell, words)), "")
-    if not old.item.holding.until and old.item.holding.covers(date.today()):
-        said = without_holding(said)  # a first day that has passed says nothing more
-    clauses = _clauses(said, old.item.kind)
+    clauses, new = _clauses(without_holding(said), old.item.kind), without_holding(new)
     if len(clauses) <= len(_clauses(new, old.item.kind)):
         return False
     return not all(_is_covered(clause, words, new) for clause in clauses)

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from pmm.commands import in_short
 from pmm.edit import facts, lessons
 from pmm.edit.cues import add_cues
-from pmm.edit.dated import hand_over
+from pmm.edit.dated import hand_over, is_an_interlude, without_a_gap
 from pmm.edit.decisions import file_decision
 from pmm.edit.editor import Editor, editable_layout_file
 from pmm.edit.extent import Named
 from pmm.edit.facts import fact_file, workspace_folder
 from pmm.edit.handoff import add_key_decision
-from pmm.edit.naming import Request, find_one, is_the_text, standing_copies
+from pmm.edit.naming import Request, find_one, is_the_text, items_with, standing_copies
 from pmm.edit.retiring import has_a_place_for, retire
 from pmm.edit.schedule import typed_day
 from pmm.errors import RefusedError
 from pmm.memory.formats.cues import read_cues
 from pmm.memory.formats.free_text import as_item, one_line
-from pmm.memory.formats.holding import Holding, with_holding
+from pmm.memory.formats.holding import Holding, read_holding, with_holding, without_holding
 from pmm.memory.formats.layout import DECISIONS, GENERAL_DECISIONS, HISTORY, OLDER_LESSONS, FileKind
 from pmm.memory.formats.lessons import split_reason, with_reason
 from pmm.memory.history import archived_files
@@ -27,7 +27,7 @@ from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import label
 from pmm.text.blocks import BlockKind
-from pmm.text.compare import key_of, same_words
+from pmm.text.compare import key_of, same_letters, same_words
 from pmm.text.tables import format_row, split_row
 
 
@@ -48,7 +48,9 @@ class NewItem(NamedTuple):
 
     def holding_for(self, start: str, until: str) -> "NewItem":
         """With the days that were typed."""
-        holding = Holding(typed_day("from", start), typed_day("until", until))
+        return self.with_days(Holding(typed_day("from", start), typed_day("until", until)))
+
+    def with_days(self, holding: Holding) -> "NewItem":
         first = max(date.today(), holding.start or date.min)
         if holding.until and holding.until < first:
             raise RefusedError(
@@ -93,12 +95,24 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
     path = ""
     if new.kind is ItemKind.FACT:
         path = fact_file(editor, new.file)
+    if new.replaces and not any(new.holding) and new.kind is not ItemKind.DECISION:
+        new = new._replace(holding=read_holding(new.title))  # as a hint's command has them
+    if any(is_an_interlude(twin, new.replaces) for twin in _dated_twins(editor, new)):
+        return
     old = _replaced(editor, new, path, together)
+    if not old and _dated_twins(editor, new):
+        return
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
     cued = [each.item for each in old if read_cues(each.item.written)]
     before = dict(editor.tree.changes)
-    yield from _put(editor, new, path, old)
+    dated = old or _row_that_holds(editor, new, path)
+    if dated and _only_makes_way(editor, dated[0], new, path):
+        yield from _put_for_a_time(editor, new, path, dated)
+    else:
+        new = _with_days_of(dated, new)
+        if not any(is_the_text(each, new.whole) for each in old):
+            yield from without_a_gap(editor, dated, new.holding, _put(editor, new, path, old))
     if not new.when.strip() and not cued:
         return
     written = [p for p, data in editor.tree.changes.items() if data != before.get(p)]
@@ -107,6 +121,49 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
         words = new.when.strip() or _inherited_cues(editor, cued, home)
         if add_cues(editor, home, new.title, words) and not live:
             yield f"Added cue words in {home}"
+
+
+def _dated_twins(memory: Memory, new: NewItem) -> list[Item]:
+    """What the same replacement has saved before, perhaps with the days of the old line."""
+    if not new.replaces.strip() or new.is_row:
+        return []
+    title = without_holding(new.title)
+    return [
+        line
+        for item in items_with(memory.knowledge_files(), title)
+        for line in (item, *item.parts)
+        if any(line.holding) and not line.ending and not line.holding.again
+        if same_letters(without_holding(line.title), title)
+        if new.holding in (Holding(), line.holding)
+    ]
+
+
+def _only_makes_way(editor: Editor, old: Named, new: NewItem, path: str) -> bool:
+    """Whether the old text still holds before or after the new one. If not, it is corrected."""
+    own = read_holding(old.title)
+    if not any(new.holding) or (old.item.kind is ItemKind.DECISION and not new.later_start):
+        return False
+    if typed := _new_cells_of(old, new, path):
+        cells = facts.with_cells(editor, old.item, [cell or None for cell in typed])
+        only_days = cells == facts.with_cells(editor, old.item, [])
+    else:
+        only_days = same_words(without_holding(old.title), without_holding(new.title))
+    if not new.later_start:
+        is_open_ended = not own.until and own.covers(editor.today)
+        return bool(new.holding.until) and is_open_ended and not only_days
+    is_planned = bool(own.start and own.start > editor.today)
+    return own.start != new.later_start and not (only_days and is_planned)
+
+
+def _with_days_of(old: list[Named], new: NewItem) -> NewItem:
+    """A correction keeps the days that it doesn't give, but for a first day that has passed."""
+    if not old or new.kind is ItemKind.DECISION or _stands_beside(new, old[0]):
+        return new
+    own = read_holding(old[0].title)
+    if own.start and own.start <= date.today():
+        own = Holding(until=own.until)
+    start, until, _ = new.holding
+    return new.with_days(Holding(start or own.start, until or own.until, own.again))
 
 
 def _inherited_cues(memory: Memory, old: list[Item], home: str) -> str:
@@ -125,9 +182,6 @@ def _homes_of_twins(memory: Memory, new: NewItem, path: str) -> list[str]:
 
 
 def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[str]:
-    if new.later_start and (old := old or _row_that_holds(editor, new, path)):
-        yield from _put_for_later(editor, new, path, old, new.later_start)
-        return
     # A row is updated where it stands, so that its other cells stay.
     if len(old) == 1 and (typed := _new_cells_of(old[0], new, path)):
         yield facts.update_row(editor, old[0].item, [cell or None for cell in typed], new.holding)
@@ -155,17 +209,13 @@ def _put(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[
 
 def _row_that_holds(editor: Editor, new: NewItem, path: str) -> list[Named]:
     """The row that a new one of the same name will follow."""
-    if not (cells := _cells(editor, new, path)):
+    if not any(new.holding) or not (cells := _cells(editor, new, path)):
         return []
     row = facts.find_row(editor, path, new.heading, cells, new.holding)
-    if not row or row.holding.start == new.holding.start:
-        return []
-    return [Named(row)]
+    return [Named(row)] if row else []
 
 
-def _put_for_later(
-    editor: Editor, new: NewItem, path: str, old: list[Named], start: date
-) -> Iterator[str]:
+def _put_for_a_time(editor: Editor, new: NewItem, path: str, old: list[Named]) -> Iterator[str]:
     places = _places_to_take(editor, new, path, old)
     places = {
         home: each
@@ -176,12 +226,11 @@ def _put_for_later(
     if len(old) == 1 and (typed := _new_cells_of(old[0], new, path)):
         name, *cells = facts.with_cells(editor, old[0].item, [cell or None for cell in typed])
         successors[old[0]] = format_row([with_holding(name, new.holding), *cells])
-    if new.is_row and not _row_that_holds(editor, new, path):
+    rows = _row_that_holds(editor, new, path)
+    if new.later_start and any(row.item.holding.start == new.later_start for row in rows):
         successors = {}  # the row of that day is there already
     for each in sorted(old, key=lambda each: -each.item.line):
-        yield hand_over(editor, each, start, successors.get(each, ""))
-        if each in successors:
-            yield f"Added below it what holds from {start}"
+        yield from hand_over(editor, each, new.holding, successors.get(each, ""))
     if not successors and not any(_stands_beside(new, each) for each in old):
         yield from _put(editor, new._replace(replaces=""), path, [])
 

@@ -9,6 +9,7 @@ from pmm.commands import in_short
 from pmm.edit.extent import Named, holds, narrowed, says_more, without_marks, word_starts
 from pmm.errors import RefusedError
 from pmm.memory.excerpts import excerpt, masked
+from pmm.memory.formats.holding import without_holding
 from pmm.memory.formats.layout import HISTORY
 from pmm.memory.formats.lessons import split_reason
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
@@ -117,8 +118,12 @@ def _has_left(past: list[Item], successor: str) -> bool:
 
 def _replaced_by(past: list[Item], successor: str) -> list[Item]:
     title = split_reason(successor)[0]
+    named = {old: old.ending.successor.strip("|") for old in past if old.ending}
+    # A correction may have taken over the old line's days.
     return [
-        old for old in past if old.ending and same_words(old.ending.successor.strip("|"), title)
+        old
+        for old, name in named.items()
+        if same_words(name, title) or same_words(without_holding(name), title)
     ]
 
 

@@ -217,7 +217,7 @@ def our_ignore_rules(rules: Document) -> range:
     comments = [n for n, line in enumerate(rules.lines, 1) if line.startswith(_ABOVE_OUR_RULES)]
     if not comments:
         return range(0)
-    ours = {f"/{path}".lower() for layout in LAYOUTS.values() for path in layout.private_paths}
+    ours = {rule.lower() for layout in LAYOUTS.values() for rule in layout.ignore_rules}
     end = comments[0] + 1
     while rules.line(end).lower() in ours:
         end += 1

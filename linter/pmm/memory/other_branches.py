@@ -1,5 +1,7 @@
 """The notes that only other branches have. Nobody has reviewed them, so only `search` asks."""
 
+from collections.abc import Callable
+
 from pmm.memory.erased import cleaned, erased_lately, without
 from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import BRANCH_NOTES, FileKind
@@ -21,6 +23,17 @@ def with_other_branches(memory: Memory) -> tuple[Memory, dict[str, str]]:
     for path, text in texts.items():
         tree.show(path, tree.on_disk(path), text.encode)
     return Memory(tree, memory.base), branches
+
+
+def branches_holding(memory: Memory, holds: Callable[[str], bool]) -> list[str]:
+    """Those with a note, still unmerged, whose text passes that test."""
+    found = {
+        branch
+        for path, (commit, branch) in _latest_versions(memory).items()
+        for note in documents_at(memory.git, commit, [path]).values()
+        if holds(note.text)
+    }
+    return sorted(found)
 
 
 def _latest_versions(memory: Memory) -> dict[str, tuple[str, str]]:

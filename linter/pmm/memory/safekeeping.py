@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pmm import INBOX
 from pmm.errors import RefusedError
 from pmm.memory.discovery import is_always_listed
-from pmm.memory.formats.layout import ARCHIVE, ARCHIVED, DIARY, DRAFTS
+from pmm.memory.formats.layout import ARCHIVE, ARCHIVED, DIARY, DRAFTS, patterns_for_copies
 from pmm.memory.memory import Memory
 from pmm.memory.private import DIARY_LIST, WAS_SHARED, PrivateMemory
 from pmm.system import files
@@ -159,6 +159,7 @@ def _exclude(memory: Memory, private: PrivateMemory) -> None:
         # In the layout `own`, a diary that starts by itself must give git nothing new to show.
         has_own_rules = place in (f"{DIARY}/", f"{DRAFTS}/") and not memory.layout.is_own
         patterns += [f"{spelled}/*", f"!{spelled}/.gitignore"] if has_own_rules else [spelled]
+        patterns += patterns_for_copies(spelled)
     path = os.path.join(clone.git_folder, "info", "exclude")
     old = files.content(path)
     # The archive's own ignore rules are committed, so an earlier branch lacks them too.

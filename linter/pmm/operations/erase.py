@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from pmm.edit import erase as erasing
 from pmm.errors import CannotRunError, PmmError, RefusedError
+from pmm.memory.memory import Memory
+from pmm.memory.other_branches import branches_holding
 from pmm.operations.call import Call, Result
 from pmm.system.git import Git
 from pmm.system.notes import TERMINAL, SessionNotes
+from pmm.system.tree import Tree
 from pmm.text.erasure import REMOVED, Erasure
 from pmm.wording import count, some_of
 
@@ -120,6 +123,12 @@ def _what_is_left(root: str, text: str, plan: erasing.Plan, erasure: Erasure) ->
     if git.top:
         if traces.other_checkouts:
             yield f"Run this in the other checkouts that hold it: {named(traces.other_checkouts)}."
+        memory = Memory(Tree(root), base=None)
+        if branches := branches_holding(memory, lambda note: erasure.hidden_in(note) != note):
+            yield (
+                "It stays in the notes of other branches, where search finds it: "
+                f"{named(branches)}. Erase it on each too, commit and push; or delete the branch."
+            )
         yield from _in_history(traces)
     if plan.holders:
         yield "If it is a password or a key, change it: Claude may have read it."

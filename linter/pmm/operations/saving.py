@@ -4,6 +4,7 @@ from functools import partial
 
 from pmm.commands import in_short, option
 from pmm.edit.close import close_session, new_items, read_wrap_up, replaces_anything
+from pmm.edit.dated import without_a_gap
 from pmm.edit.diary import mark_resumed
 from pmm.edit.editor import Editor, open_editor
 from pmm.edit.knowledge import NewItem, save_item
@@ -134,7 +135,8 @@ def remember(
 
 def forget(call: Call, words: str) -> Result:
     def change(editor: Editor) -> list[str]:
-        return list(retire(editor, find_one(editor, Request(words))))
+        old = find_one(editor, Request(words))
+        return list(without_a_gap(editor, old, None, retire(editor, old)))
 
     with own_changes(call.notes):
         editor, done = save(call.root, change)

@@ -127,6 +127,20 @@ class Layout(NamedTuple):
         paths = [self.files[kind] for kind in kinds if kind in self.files and not self.is_own]
         return [path for path in paths if not path.startswith(SESSIONS)] + [f"{SESSIONS}/"]
 
+    @property
+    def ignore_rules(self) -> list[str]:
+        """For a .gitignore: the private paths, and what sync services call their copies."""
+        rules = [f"/{path}" for path in self.private_paths]
+        return rules + [copy for rule in rules for copy in patterns_for_copies(rule)]
+
+
+def patterns_for_copies(pattern: str) -> list[str]:
+    """Git has no alternatives, so these are the marks of `sync_copies.py` one by one."""
+    if not pattern.lower().endswith(".md"):
+        return []
+    marks = (" [0-9]", " (*)", "*conflict-[0-9]*", "-*DESKTOP*", "-*LAPTOP*", "-*-PC", "-*MacBook*")
+    return [pattern[:-3] + mark + pattern[-3:] for mark in marks]
+
 
 FULL = Layout(
     "full",

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import OLDER_LESSONS, WORKSPACE_INDEX, FileKind
 from pmm.text.dates import read_date
 
@@ -101,7 +102,7 @@ def day_of_note(path: str) -> date | None:
     folder, _, name = path.lower().rpartition("/")
     if not name[:4].isdigit() or re.search(r"spec|plan|decision|research|post", folder):
         return None
-    return read_date(name)
+    return None if may_be_a_note(path) else read_date(name)
 
 
 def is_named_for_lessons(path: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import sqrt
 
+from pmm.memory.formats.holding import without_holding
 from pmm.memory.formats.reading import statement
 from pmm.memory.items import File, Item
 from pmm.text.blocks import BlockKind
@@ -66,7 +67,7 @@ def rival_pairs(items: Sequence[Item], latest: int) -> Iterator[tuple[Item, Item
 
 
 def _corpus_of(items: Sequence[Item]) -> Corpus:
-    return Corpus(" ".join(item.written[:_LONGEST].split()) for item in items)
+    return Corpus(" ".join(without_holding(item.written[:_LONGEST]).split()) for item in items)
 
 
 def _rivals(text: str, candidates: Sequence[Item], corpus: Corpus, own: set[str]) -> list[int]:
@@ -90,7 +91,7 @@ def shares_a_word(file: File, text: str) -> bool:
 
 
 def _opening(text: str) -> str:
-    return statement(" ".join(text[:_LONGEST].split()))
+    return statement(" ".join(without_holding(text[:_LONGEST]).split()))
 
 
 def _subject(text: str) -> list[Term]:

@@ -73,7 +73,7 @@ def rivals(memory: Memory) -> Iterator[LooseEnd]:
 
     for old, new in rival_pairs(memory.cached(_live_items), _LATEST_ITEMS):
         lines = ["These may contradict or repeat each other:", _shown(old), _shown(new)]
-        command = f"If the first should go: {how_to('forget', words=naming(memory, masked(old)))}"
+        command = f"If the first should go: {how_to('forget', text=naming(memory, masked(old)))}"
         yield LooseEnd(key_for(f"{old.key} {new.key}"), "rivals", lines, command)
 
 
@@ -86,7 +86,7 @@ def gone_paths(memory: Memory) -> Iterator[LooseEnd]:
             said, command = f"{said}is now {stale.moved_to}.", how_to("lint --fix")
         else:
             said += "has been deleted."
-            command = f"Correct the line, or: {how_to('forget', words=stale.written)}"
+            command = f"Correct the line, or: {how_to('forget', text=stale.written)}"
         yield LooseEnd(key_for(f"{stale.source} {stale.path}"), "stale-path", [said], command)
 
 
