@@ -150,6 +150,7 @@ def test_the_tools_leave_what_the_commands_would(generated, tmp_path):
         ("thread edit 1 --priority high", "thread", "action=edit id=1 priority=high"),
         ("thread close 1 Paid", "thread", "action=close id=1 resolution=Paid"),
         ("route add legal contracts", "set_up", "action=add_route name=legal text=contracts"),
+        ("route rename legal law", "set_up", "action=rename_route name=legal text=law"),
         ("route remove marketing", "set_up", "action=remove_route name=marketing"),
     ]:
         given = dict(pair.split("=") for pair in arguments.split())

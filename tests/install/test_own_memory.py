@@ -209,7 +209,7 @@ def test_what_was_used_stays_after_a_trial(empty):
 
 def test_init_makes_no_rule_fire_on_their_files(empty):
     empty.write("CLAUDE.md", "Be brief\n" * 190).write("planning/a.md", "[a](gone.md)")
-    assert empty.rules() == [] and "takes CLAUDE.md over its budget" in empty.ok("init", ".")
+    assert empty.rules() == [] and "CLAUDE.md is over its budget" in empty.ok("init", ".")
     empty.write("memory/2020-03-04.md", "| a | b |\n|---|---|\n| `ls | wc` | 1 |\n")
     assert empty.rules() == []
 
@@ -218,3 +218,79 @@ def test_our_layouts_start_a_session_without_reading_the_instructions_for_names(
     project.append("CLAUDE.md", "\nUpdate `STATE.md`.\n").write("STATE.md", STATE)
     assert "STATE.md" not in open_memory(str(project.path), others=False).kinds
     assert "STATE.md" in project.ok("search", "cobalt")
+
+
+def test_their_protocols_stay_in_charge_until_they_ask_for_ours(empty):
+    empty.write("CLAUDE.md", "Ask Ann before you touch the notes.").write("HANDOFF.md", STATE)
+    assert "--replace-protocols" in empty.ok("init", ".")
+    assert "Save at once" not in empty.read("CLAUDE.md")
+    empty.ok("init", ".", "--replace-protocols")
+    assert "Save at once" in empty.read("CLAUDE.md")
+
+
+def test_no_wrap_up_goes_to_a_spec_and_no_report_is_briefed(empty):
+    rule = "First read `docs/design.md`. Update `docs/design.md`. Save as `out/YYYY-MM-DD-x.md`."
+    empty.write("AGENTS.md", f"{rule}\n\n| Focus | `docs/current-focus.md` |")
+    for path in ("docs/design.md", "out/2020-03-04-prices.md"):
+        empty.write(path, "# A\n\n## Next\n\n- Draw the teapot\n")
+    empty.write("docs/current-focus.md", STATE).ok("init", ".")
+    assert places(empty)[0] == "docs/current-focus.md" and "teapot" not in empty.ok("wake")
+
+
+@pytest.mark.parametrize("path", ["memory/kiln.md", "memory/next-actions.md", "TODO.md", "plan.md"])
+def test_open_work_is_briefed_from_any_memory_file(empty, path):
+    empty.write("memory/people.md", "- Ann").write(path, STATE).ok("init", ".")
+    assert "Order cobalt" in empty.ok("wake") and places(empty)[1] == "memory/lessons.md"
+
+
+def test_a_briefing_leads_with_the_top_and_leaves_out_what_is_done(empty):
+    steps = (
+        "### Mugs\n\n**Status:** Resolved\n\nHandles\n\n### Jugs COMPLETE\n\nSpouts\n\n"
+        "### Bowls\n\n- [x] Trim\n  - Feet\n- [ ] Order cobalt\n"
+    )
+    text = f"# State\n\n## Tilanne\n\nThe kiln is hot\n\n## Shelf\n\n{FILLER}\n## Next\n\n{steps}"
+    empty.write("HANDOFF.md", text).ok("init", ".")
+    briefing = empty.ok("wake")
+    assert re.search(r"is hot\n## Next\n### Bowls\n.*cobalt\n## Shelf\n- Glazed", briefing)
+    assert not re.search("Handles|Spouts|Feet", briefing)
+
+
+def test_a_handoff_that_grows_downwards_is_read_and_written_at_its_end(empty):
+    days = "".join(f"## 2020-01-0{n}\n\n{FILLER[:500]}\n\nNext: fire {n}\n\n" for n in range(1, 7))
+    text = f"# State\n\n## Next steps\n\n- Sweep\n\n{days}"
+    empty.write("HANDOFF.md", text).ok("init", ".")
+    assert re.search("(?s)fire 6.*Sweep", empty.ok("wake")) and "fire 5" not in empty.ok("wake")
+    empty.close("Mugs", "Next: handles")
+    assert empty.read("HANDOFF.md").startswith(text.rstrip()) and "handles" in empty.ok("wake")
+
+
+def test_an_index_gains_a_note_and_one_line(empty):
+    empty.write("memory/MEMORY.md", "- [Kiln](kiln.md) — cones\n").write("memory/kiln.md", "Hot")
+    empty.ok("init", "."), empty.ok("remember", "Wedge the clay"), empty.ok("remember", "Sieve it")
+    assert re.findall(r"\((.*)\)", empty.read("memory/MEMORY.md")) == ["kiln.md", "lessons.md"]
+    assert "memory/lessons.md" in empty.ok("search", "wedge")
+    empty.close("Mugs", "Next: handles")
+    assert empty.rules() == [] and "handles" in empty.ok("wake")
+
+
+def test_a_lesson_goes_among_those_in_use(pottery):
+    pottery.write("tasks/lessons.md", "# Lessons\n\n## Aktiv\n\n- A\n\n## Archiv\n\n- B\n")
+    pottery.ok("init", "."), pottery.ok("remember", "Wedge the clay")
+    assert re.search("(?s)Aktiv.*Wedge.*Archiv", pottery.read("tasks/lessons.md"))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "rules"),
+    [
+        ("memory/kiln.md", "{}", ["stale-path"]),
+        ("memory/kiln.md", "{}\n\n" + "- [x] Fire\n" * 10, []),
+        (".cursor/rules/KILN_REPORT.md", "{}", []),
+        ("STATE.md", "## Kiln\n\n**Status:** Resolved\n\n{}", []),
+        ("STATE.md", "Outside this repo: {}", []),
+        ("tasks/lessons.md", "# Lessons\n\n## One\n\n{}\n\n## Two\n\nSieve it.", []),
+    ],
+)
+def test_a_path_in_history_is_not_stale(pottery, path, text, rules):
+    pottery.write(path, text.format("the timer is `src/kiln.py`.")).write("src/kiln.py", "a = 1")
+    pottery.write("src/wheel.py", "b = 2").commit().git("rm", "src/kiln.py")
+    assert pottery.commit().rules() == rules

@@ -1,5 +1,6 @@
 """Adds lessons, and makes room in a full MEMORY.md."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -20,6 +21,8 @@ from pmm.text.secrets.scan import mask
 from pmm.wording import count, shorten, some_of
 
 _FOR_ANY_LESSON = r"(?i)^\W*(?:other )?lessons\b"
+_IN_USE = r"^\W*(?:active?|aktiv|actif|activ[oa]s?|current|recent)\b"
+_INDEX_LINE = r"\s*[-*+] +\[[^\]]+\]\([^)]+\.md\)"
 _MOVABLE = (BlockKind.BULLET, BlockKind.PARAGRAPH, BlockKind.ROW, BlockKind.CODE)
 _PINNED = (
     r"(?i)\b(?:never|always|pinned|permanent|standing|important|critical|golden|don.?t forget)\b|📌"
@@ -29,6 +32,8 @@ _PINNED = (
 def add_lesson(editor: Editor, path: str, text: str) -> str:
     """Returns what it did."""
     document = receiving(editor, path)
+    if editor.layout.is_own and _is_an_index(document):
+        document = _note_listed_in(editor, document)
     item = as_bullet(editor, document.path, text)
     is_main = document.path == editor.layout_files[FileKind.LESSONS]
     older = None
@@ -42,8 +47,25 @@ def add_lesson(editor: Editor, path: str, text: str) -> str:
     return f"Added a lesson to {document.path}"
 
 
+def _is_an_index(document: Document) -> bool:
+    """Whether each of its bullets only leads to a note."""
+    bullets = [line for line in document.prose_lines if re.match(r"[-*+] ", line)]
+    return bool(bullets) and all(re.match(_INDEX_LINE, line) for line in bullets)
+
+
+def _note_listed_in(editor: Editor, index: Document) -> Document:
+    path = editor.tree.in_disk_case(posixpath.join(posixpath.dirname(index.path), "lessons.md"))
+    if path != index.path and f"({posixpath.basename(path)})" not in index.text:
+        line = f"- [Lessons]({posixpath.basename(path)}) — corrections, and what was learned"
+        append(editor, index, line)
+    keep_as_private(editor, index.path, path)
+    return editable(editor, path, "# Lessons\n")
+
+
 def put_lesson(editor: Editor, document: Document, item: str) -> None:
     section = document.section(_FOR_ANY_LESSON)
+    if editor.layout.is_own and not (section and section.level > 1):
+        section = document.section(_IN_USE) or section
     if (section and section.level > 1) or all(h.level == 1 for h in document.headings):
         add_on_its_own(editor, document, item, _end_of_own_text(document, section))
     else:  # under whichever heading is last, it would say something else

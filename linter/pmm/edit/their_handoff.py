@@ -8,7 +8,7 @@ from pmm.edit.editor import Editor, append, free_text, refuse_open_fence
 from pmm.memory.formats.handoff import Handoff
 from pmm.memory.formats.log import oldest_first
 from pmm.memory.formats.names import day_of_note
-from pmm.memory.formats.next_steps import END_OF_WRAP_UP, is_a_log, our_wrap_up
+from pmm.memory.formats.next_steps import END_OF_WRAP_UP, grows_downwards, is_a_log, our_wrap_up
 from pmm.text.document import Document, Splice
 
 _OPENING = 15  # lines
@@ -18,7 +18,7 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
     """A log or a day's note gains an entry. Any other file has one section of ours, at its top."""
     title = f"{editor.today} — {free_text(editor, document.path).inline(new.title)}"
     old = our_wrap_up(document)
-    if not old and (is_a_log(document) or day_of_note(document.path)):
+    if not old and (is_a_log(document) or grows_downwards(document) or day_of_note(document.path)):
         _add_entry(editor, document, title, new.format().rstrip("\n"))
         yield f"Added an entry to {document.path}"
         return
@@ -34,7 +34,9 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
 def _end_of_opening(document: Document) -> int:
     """Below the title and its introduction, which would otherwise seem to be part of ours."""
     titles = [heading.line for heading in document.headings if heading.level == 1]
-    if len(titles) != 1 or document.loaded[0][0] != titles[0]:
+    # Of several, the first is a title only if a lesser heading comes before the second.
+    is_a_section = len(titles) > 1 and document.headings[1].level == 1
+    if not titles or is_a_section or document.loaded[0][0] != titles[0]:
         return document.body_lines.start - 1
     if sections := [h.line for h in document.headings if 0 < h.line - titles[0] <= _OPENING]:
         return sections[0] - 1

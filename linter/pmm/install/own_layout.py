@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pmm.memory.earlier_handoff import files_of_work_in_hand
 from pmm.memory.formats.layout import OWN, TODAY, FileKind
 from pmm.memory.formats.names import day_of_note, usual_kind
-from pmm.memory.formats.orders import Mention, orders_to_write
+from pmm.memory.formats.orders import Mention
 from pmm.memory.memory import Memory
-from pmm.memory.their_files import plain_purpose
+from pmm.memory.their_files import is_a_spec, is_in_a_memory_folder, plain_purpose
 from pmm.text.document import Document
 
 _KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
@@ -24,7 +24,7 @@ class Places(NamedTuple):
 
     handoff: str
     lessons: str
-    protocols: str  # "theirs" where the instructions say how to keep the memory up, or else "ours"
+    protocols: str = "theirs"  # until they ask for "ours": any wording may be a rule of theirs
 
 
 def is_a_page(document: Document) -> bool:
@@ -45,7 +45,7 @@ def _is_kept_up(memory: Memory, path: str) -> bool:
     """Unlike a manual or a specification, which the instructions may also name."""
     file = memory.their_files.get(path)
     kind = file.kind if file else memory.kind_of(path)
-    if kind in _KEPT_UP or re.search(r"(?i)^\.?(?:\w+/)?\.?memor[^/]*/", path):
+    if kind in _KEPT_UP or is_in_a_memory_folder(path):
         return True
     said = file.mentions if file else []
     is_written = any(mention.says_write for mention in said)
@@ -65,19 +65,17 @@ def orders_to_keep_up(memory: Memory, among: Callable[[str], bool] = bool) -> li
 
 
 def choose_places(found: Memory) -> Places:
-    handoff = _handoff(found)
-    has_protocols = orders_to_keep_up(found) or _has_a_routine_for(found, handoff)
-    return Places(handoff, _lessons(found), "theirs" if has_protocols else "ours")
+    return Places(_handoff(found), _lessons(found))
 
 
-def _has_a_routine_for(found: Memory, path: str) -> bool:
-    """A command or a skill writes to it, or it is named again and again in words we can't read."""
-    if path in found.their_files and len(found.their_files[path].mentions) > 2:
-        return True
-    routines = [*found.tree.walk(".claude/commands"), *found.tree.walk(".claude/skills")]
-    documents = (found.document(each) for each in routines if each.endswith(".md"))
-    orders = (order for each in documents if each for order in orders_to_write(each))
-    return any(f"/{path}".endswith(f"/{named}") for order in orders for named in order.paths)
+def _to_start(found: Memory, kind: FileKind, name: str) -> str:
+    """A file that they lack goes beside those that they have."""
+    paths = _candidates(found, *_KEPT_UP, FileKind.NOTE)
+    folders = [posixpath.dirname(path) for path in paths if _is_kept_up(found, path)]
+    folder = max(filter(None, folders), key=folders.count, default="")
+    if folder and not found.tree.existing_path(path := f"{folder}/{name}"):
+        return path
+    return OWN.files[kind]
 
 
 def _candidates(found: Memory, *kinds: FileKind) -> list[str]:
@@ -100,8 +98,10 @@ def _is_ordered(found: Memory, path: str) -> bool:
 def _handoff(found: Memory) -> str:
     def unfitness(path: str) -> tuple[bool, ...]:
         name = posixpath.basename(path)
+        file = found.their_files.get(path)
         return (
-            not _is_ordered(found, path),
+            not (file and file.is_ordered),
+            not (file and file.is_named_at_the_top),
             not (plain_purpose(path) or usual_kind(path)),  # it may be about one subject
             bool(re.search(_LIST_OF_TASKS, name)),
             not _orders_about(found, path),
@@ -114,7 +114,8 @@ def _handoff(found: Memory) -> str:
     latest = [each.document.path for each in files_of_work_in_hand(found)]
     paths = _candidates(found, FileKind.HANDOFF, FileKind.LOG)
     paths = [path for path in latest if path in paths or day_of_note(path)] + paths
-    best = min(paths, key=unfitness, default=OWN.files[FileKind.HANDOFF])
+    paths = [path for path in paths if not is_a_spec(path)]
+    best = min(paths, key=unfitness, default="") or _to_start(found, FileKind.HANDOFF, "handoff.md")
     return _of_the_day(best) if day_of_note(best) else best
 
 
@@ -124,7 +125,7 @@ def _lessons(found: Memory) -> str:
         return not _is_ordered(found, path), is_missing, not plain_purpose(path), path.count("/")
 
     paths = _candidates(found, FileKind.LESSONS)
-    best = min(paths, key=unfitness, default=OWN.files[FileKind.LESSONS])
+    best = min(paths, key=unfitness, default="") or _to_start(found, FileKind.LESSONS, "lessons.md")
     is_one_of_many = re.search(r"(?i)(?:lesson|learning)[^/]*/[^/]*$", best)
     return _of_the_day(best) if is_one_of_many else best
 

@@ -189,7 +189,7 @@ def _rival_lines(memory: Memory) -> Iterator[str]:
     if memory.config.own.get("protocols") == "theirs":
         title = "Your own protocols stay in charge, and ours are left out."
         if not lines:
-            yield title
+            yield f"{title}\nTo have Claude save unasked, run `pmm init . --replace-protocols`."
         title += "\nIf you prefer ours,"
     if lines:
         title += " `pmm init . --replace-protocols` turns these lines into comments:"
@@ -204,7 +204,7 @@ def _notes(adoption: Adoption) -> Iterator[str]:
     for finding in adoption.quieted:
         if finding.path == instructions and finding.rule.endswith("-budget"):
             yield (
-                f"Our block takes {instructions} over its budget ({finding.message}). "
+                f"With our block, {instructions} is over its budget ({finding.message}). "
                 f"{CONFIG} turns {finding.rule} off for it."
             )
     if not memory.layout.is_own:

@@ -6,6 +6,7 @@ The words are English, with the commonest ones for removal in a few other langua
 import re
 from functools import lru_cache
 
+from pmm.memory.formats.next_steps import is_marked_finished
 from pmm.memory.items import File
 from pmm.text.blocks import BlockKind
 from pmm.text.dates import find_date
@@ -30,7 +31,7 @@ _WORK_DONE = r"""(?ix)
     ~~ | ✅ | \[x\]
   | \b (?: added | created | wrote | implemented | updated | modified | fixed | refactored
          | removed | deleted | dropped | moved | renamed | migrated | replaced | merged | extracted
-         | retired | superseded ) \b
+         | retired | superseded | consumed ) \b
   | 删 | 移除 | 退役 | 迁 | 改名 | 新增 | 削除 | 移動 | 廃止 | 追加 | 삭제 | 제거 | 이동 | 추가
   | удал[её]н | перен[её]с | переимен | добавлен
   | gelöscht | entfernt | verschoben | umbenannt | supprimé | déplacé | renommé
@@ -43,6 +44,7 @@ _GENERATED = r"""(?ix)
          | generated \s (?:by|when|from) | auto-?generated | created \s (?:automatically|when)
          | if \s (?:it\s)? (?:exists|present) | not \s yet \s (?:written|created) ) \b
 """
+_ELSEWHERE = r"(?i)\b(?:out(?:side)?[ -](?:of[ -])?(?:the |this )?repo|git history|another repo)"
 _OUTPUT = r"(?i)\b(?:generate[sd]|creates?|writes|written\sto|outputs?|produce[sd])\b"
 _ABSENCE = r"""(?ix)
     \b (?: no | not | never | don.t | doesn.t | gone | missing | absent | empty | dead | stale
@@ -55,11 +57,32 @@ _DAY_SAVED = r"\(\d{4}-\d\d-\d\d\)\s*$"  # how our lessons and facts end
 _NAME_OR_PATH = r"(?a)`[^`\n]*`|(?<![\w.-])[\w.-]*/[\w./-]*"
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z])|。|\(Why:"
 _LONGEST_STATEMENT = 3000
+_MANY_TICKS = 10
 
 
 def is_a_record(path: str) -> bool:
     """Whether a note's name, or its folder's, says that it tells of the past or of a plan."""
     return bool(re.search(_RECORD_FILE, "/".join(path.split("/")[-2:])))
+
+
+def is_a_task_list(path: str) -> bool:
+    return path.lower() in ("todo.md", "todos.md", "tasks.md")
+
+
+def is_a_collection_of_lessons(path: str) -> bool:
+    """There, running text tells what happened. In MEMORY.md it states facts."""
+    return not path.lower().endswith("memory.md")
+
+
+def is_finished(document: Document) -> bool:
+    """A report on work done, or a plan with every box ticked."""
+    if re.search(r"(?i)(?:report|summary)\.md$", document.path):
+        return True
+    return document.text.lower().count("- [x]") >= _MANY_TICKS and "- [ ]" not in document.text
+
+
+def says_where_it_went(statement: str, commit: str) -> bool:
+    return commit[:7] in statement or _says(_ELSEWHERE, statement)
 
 
 def lines_under_record_headings(document: Document) -> set[int]:
@@ -68,7 +91,9 @@ def lines_under_record_headings(document: Document) -> set[int]:
         number
         for heading in document.headings
         if heading.level > 1
-        if find_date(heading.title) or _says(_RECORD_HEADING, heading.title)
+        if find_date(heading.title)
+        or _says(_RECORD_HEADING, heading.title)
+        or is_marked_finished(document, heading)
         for number in range(heading.line, heading.end + 1)
     }
 

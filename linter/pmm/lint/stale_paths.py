@@ -13,6 +13,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.memory import Memory, documents_at
 from pmm.memory.startup import every_routing_table
 from pmm.system.removals import new_places, removed_paths
+from pmm.text.blocks import BlockKind
 from pmm.text.document import Document
 from pmm.text.links import beside, find_links, link_opening, seen_from
 
@@ -82,13 +83,23 @@ def stale_paths(memory: Memory, commits: str = "HEAD") -> list[StalePath]:
 def _suspects(memory: Memory, removed: dict[str, str]) -> Iterator[StalePath]:
     gone = _PathList(removed)
     for document in memory.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
+        if _is_history(memory, document):
+            continue
         for named in named_paths(document, gone.by_name):
             path, is_loose = _meant_path(memory, document.path, named, gone)
             if is_loose and not named.parents and _is_in_a_code_block(document, named):
                 continue  # as likely an example, in which any short path will do
-            if path in removed and _reads_as_current(memory, document, named):
+            if path in removed and _reads_as_current(memory, document, named, removed[path]):
                 line = document.line_at(named.start)
                 yield StalePath(document.path, line, named, path, removed[path], is_loose)
+
+
+def _is_history(memory: Memory, document: Document) -> bool:
+    """CLAUDE.md, a handoff and lessons speak of the present, whatever else they hold."""
+    if past_or_present.is_a_task_list(document.path):
+        return True  # it names what is to be made or removed
+    is_a_note = memory.kinds[document.path] is FileKind.NOTE or "/rules/" in document.path
+    return is_a_note and past_or_present.is_finished(document)
 
 
 def _meant_path(memory: Memory, source: str, named: NamedPath, gone: _PathList) -> tuple[str, bool]:
@@ -125,12 +136,15 @@ def _present(memory: Memory, ending: str) -> set[str]:
     return memory.cached(_tracked).ending_in(ending)
 
 
-def _reads_as_current(memory: Memory, document: Document, named: NamedPath) -> bool:
+def _reads_as_current(memory: Memory, document: Document, named: NamedPath, commit: str) -> bool:
     line, file = document.line_at(named.start), memory.as_file(document)
     if may_be_a_note(file.path):
         file = file.item_at(line).file
     is_a_record = file.kind is FileKind.NOTE and past_or_present.is_a_record(file.home)
     if is_a_record or file.kind in (FileKind.DECISIONS, FileKind.RETIRED):
+        return False
+    is_a_story = file.kind is FileKind.LESSONS and file.item_at(line).form is not BlockKind.BULLET
+    if is_a_story and past_or_present.is_a_collection_of_lessons(file.path):
         return False
     in_comment = document.prose[named.start] != document.without_code_blocks[named.start]
     if in_comment or named.start < document.front_matter_end:
@@ -142,6 +156,8 @@ def _reads_as_current(memory: Memory, document: Document, named: NamedPath) -> b
     if memory.kinds[document.path] is not FileKind.THREADS and past_or_present.is_dated(statement):
         return False
     sentence = past_or_present.sentence_with(named.written, statement)
+    if past_or_present.says_where_it_went(sentence, commit):
+        return False
     return not (
         past_or_present.tells_of_work_done(sentence) or past_or_present.tells_of_an_output(sentence)
     )

@@ -105,7 +105,8 @@ class Memory:
     def _named_in_instructions(self, found: dict[str, FileKind]) -> "dict[str, TheirFile]":
         from pmm.memory.their_files import their_files
 
-        return their_files(self.tree, found, self.document)
+        is_our_layout = self.config.present and not self.layout.is_own
+        return their_files(self.tree, found, self.document, is_our_layout)
 
     @cached_property
     def named_files(self) -> dict[str, FileKind]:

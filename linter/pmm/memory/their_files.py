@@ -27,12 +27,14 @@ _PURPOSES = {
     FileKind.LESSONS: r"lessons?|learnings?|learned|pitfalls|gotchas|mistakes|lecciones|licoes",
     FileKind.LOG: r"(?:session|work|dev)?log|journal|diary|history|sessions|bitacora|diario",
     FileKind.HANDOFF: r"hand(?:off|over)s?|state|status|todos?|tasks|progress|session|next|now"
-    r"|pending|backlog|estado|pendientes|引き継ぎ|交接",
+    r"|pending|backlog|focus|tracker|estado|pendientes|引き継ぎ|交接",
 }
-_FILLERS = r"project|current|last|latest|active|open|steps|notes|claude|agent|ai|work"
+_FILLERS = r"project|current|last|latest|active|open|steps|actions|phase|notes|claude|agent|ai|work"
 # Any repository keeps these up, for its readers.
 _FOR_PEOPLE = r"(?i)(?:^|/)(?:readme|change_?log|contributing|licen[sc]e|security|skill)\b[^/]*$"
 _NOT_IN_USE = r"(?i)template|archive[sd]?/"
+_A_SPEC = r"(?i)(?<![a-z])(?:design|spec|architecture|requirements|prd|guide|report)"
+_AT_THE_ROOT = ("todo.md", "todos.md", "tasks.md", "lessons.md", "learnings.md", "plan.md")
 _STAND_IN = r"YYYY|[<*{]"  # as in memory/YYYY-MM-DD.md, which names a folder of notes
 _ABOUT_LESSONS = r"(?i)\b(?:lessons|learnings|mistakes|corrections?)\b|教[訓训]|교훈|урок"
 _KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
@@ -48,8 +50,19 @@ class TheirFile(NamedTuple):
         """Whether the agent is told to use it, and not only that it exists."""
         return self.is_imported or any(m.says_write or m.says_read_first for m in self.mentions)
 
+    @property
+    def is_named_at_the_top(self) -> bool:
+        """CLAUDE.md and AGENTS.md speak for the whole project, and other rules for a part."""
+        return self.is_imported or any(map(_is_from_the_top, self.mentions))
 
-def their_files(tree: Tree, found: Mapping[str, FileKind], load: Load) -> dict[str, TheirFile]:
+
+def _is_from_the_top(mention: Mention) -> bool:
+    return "rules/" not in mention.source
+
+
+def their_files(
+    tree: Tree, found: Mapping[str, FileKind], load: Load, is_our_layout: bool
+) -> dict[str, TheirFile]:
     """`found` is what its usual name has shown to be memory. A file to write may be missing."""
     starts = [path for path, kind in found.items() if _speaks_for_the_project(path, kind)]
     imported = follow_imports(tree, starts, load).reached
@@ -68,7 +81,23 @@ def their_files(tree: Tree, found: Mapping[str, FileKind], load: Load) -> dict[s
         if _may_be_memory(path) and (kind := _kind(path, about_it, path in imported, load)):
             files[path] = TheirFile(kind, about_it, path in imported)
     known = {path: file.kind for path, file in files.items() if tree.exists(path)} | dict(found)
-    return dict(_beside_an_index(tree, known, load)) | dict(_companions(tree, known)) | files
+    unnamed = dict(_beside_an_index(tree, known, load)) | dict(_companions(tree, known))
+    if not is_our_layout:
+        unnamed |= dict(_at_the_root(tree, known))
+    return unnamed | files
+
+
+def is_in_a_memory_folder(path: str) -> bool:
+    return bool(re.search(r"(?i)^\.?(?:\w+/)?\.?memor[^/]*/", path))
+
+
+def is_a_spec(path: str) -> bool:
+    """It may list next steps and be kept up, and still not say where things stand."""
+    return bool(re.search(_A_SPEC, posixpath.basename(path)))
+
+
+def is_named_for_work(path: str) -> bool:
+    return _purpose(path) is FileKind.HANDOFF
 
 
 def _speaks_for_the_project(path: str, kind: FileKind) -> bool:
@@ -83,8 +112,11 @@ def _meant(tree: Tree, mention: Mention, written: str, folders: list[str]) -> li
         return []
     if not name or re.search(_STAND_IN, name):
         inside = [f"{folder}/{each}" for each in tree.listing(folder) if folder]
-        is_for_memory = _purpose(folder) or usual_kind(f"{folder}/a.md") or "YYYY" in name
-        return [p for p in inside if is_for_memory or (mention.says_write and day_of_note(p))]
+        if _purpose(folder) or usual_kind(f"{folder}/a.md"):
+            return inside
+        # A day and a subject, as in 2026-03-04-pricing.md, is how reports are named too.
+        days = [p for p in inside if day_of_note(p) and (not _words(p) or _purpose(p))]
+        return days if mention.says_write or "YYYY" in name else []
     places = [posixpath.normpath(written), beside(mention.source, written)]
     if not folder:
         places += [f"{each}/{name}" for each in folders if each and not leaves_project(each)]
@@ -118,13 +150,14 @@ def _kind(path: str, said: list[Mention], is_imported: bool, load: Load) -> File
         return kind
     if not is_told:
         return usual
-    if is_by_name and not read_date(path) and "archive" not in path.lower():
+    if is_by_name and not (read_date(path) or "archive" in path.lower() or is_a_spec(path)):
         if orders and (kind := _purpose(path)):
             return kind
         if any(len(o.paths) == 1 and re.search(_ABOUT_LESSONS, o.text) for o in orders):
             return FileKind.LESSONS
-        if is_read_first and (document := load(path)) and has_next_steps(document):
-            return FileKind.HANDOFF if orders or _purpose(path) else FileKind.NOTE
+        may_hand_over = is_read_first and (any(map(_is_from_the_top, orders)) or _purpose(path))
+        if may_hand_over and (document := load(path)) and has_next_steps(document):
+            return FileKind.HANDOFF
     return FileKind.NOTE
 
 
@@ -156,6 +189,15 @@ def _beside_an_index(
             if sum(f"({each})" in index.text for each in names) >= max(2, len(names) / 3):
                 paths = {f"{folder}/{each}" for each in names} - known.keys()
                 yield from ((p, TheirFile(FileKind.NOTE, [])) for p in paths if _may_be_memory(p))
+
+
+def _at_the_root(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, TheirFile]]:
+    """Any repository may have a TODO.md. It is memory in one that has other memory."""
+    others = (path for path in known if path.lower() not in ("now.md", "memory.md"))
+    if any(known[path] in _KEPT_UP or is_in_a_memory_folder(path) for path in others):
+        for name in tree.listing(""):
+            if name.lower() in _AT_THE_ROOT and name not in known:
+                yield name, TheirFile(_purpose(name) or FileKind.NOTE, [])
 
 
 def _companions(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, TheirFile]]:

@@ -1,16 +1,20 @@
 """What is still to do, in a handoff, a task list or a log that somebody keeps in their own way."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from datetime import date
+from itertools import accumulate, pairwise
 
-from pmm.memory.formats.log import latest_first, read_entries
-from pmm.text.document import Document
+from pmm.memory.formats.log import Entry, latest_first, read_entries
+from pmm.text.dates import read_date
+from pmm.text.document import Document, Heading
 
 END_OF_WRAP_UP = "<!-- End of the wrap-up. The next one replaces it. -->"
 
 _NEXT = r"""(?ix)
     \b(?: next | resume | pick\ up | left\ off | pr[oó]xim\w+ | siguientes? | prochaine?s?
-        | nächste\w* | prossim\w+ | volgende | следующ\w+ | дальше | далее )\b(?!\.js)
+        | nächste\w* | prossim\w+ | volgende | следующ\w+ | дальше | далее )\b(?!\.\w)
     | 次の | 次回 | 次に | 下一步 | 下次 | 下步 | 다음
 """
 _OPEN = r"""(?ix)
@@ -18,25 +22,104 @@ _OPEN = r"""(?ix)
     | \b(?: to-dos? | (?-i:TODO)s? | pending | in.progress | remaining | outstanding | unfinished
         | block(?:ed|ers?)
         | open\ (?:items|tasks|questions|issues|threads) | active\ (?:tasks?|work)
-        | current(?:ly)?\ (?:focus|task|work\w*|state|status|phase) | where\ (?:we|things)
+        | current(?:ly)?\ (?:focus|task|work\w*|state|status|phase|session|sprint)
+        | where\ (?:we|things)
         | pend[eiê]+n\w+ | en\ curso | em\ andamento | à\ faire | en\ cours | offene?
+        | en\ attente | aktuelle\w* | (?:fase|estado)\ a[ct]+ual
         | da\ fare | в\ работе | осталось | текущ\w+ )\b
     | 未完 | 残タスク | 残課題 | 待办 | 待辦 | 进行中 | 進行中 | 当前 | 目前
     | 할\ 일 | 진행\ 중 | 남은
 """
+_FINISHED = r"""(?ix)
+    (?<!not\ )(?<!be\ )(?<!of\ )
+    \b(?: done | resolved | completed? | finished | shipped | closed | archive?d? | previous
+        | erledigt | abgeschlossen | terminée?s? | completad[oa]s? | conclu[ií]d[oa]s?
+        | resuelt[oa]s? | архив | сделано | выполнено )\b
+    | ✅ | 已完成 | (?<!未)完了 | (?<!미)완료
+"""
+_A_SESSION = r"(?i)session|\d{4}"
+_STATUS = r"(?i)\W*status\W"
 _LABEL = r"(?:[-*+] )?(?:\*\*([^*]{1,40})\*\*|([^:：]{1,30})[:：])"
 _OPEN_TASK, _DONE_TASK = r"\s*(?:[-*+]|\d+\.) \[ \] +\S", r"\s*(?:[-*+]|\d+\.) (?:\[[xX]\]|~~|✅)"
 _LONGEST_SECTION = 15  # lines
+_LEAD = 600  # characters of the latest news, before the next steps get their turn
+_OPENING = 6  # lines
+_LONG_RUN = 5  # entries
 
 
 def has_next_steps(document: Document) -> bool:
-    return any(_pressing(document, range(1, len(document.lines) + 1)))
+    return bool(next_steps(document))
+
+
+def has_a_list_of_work(document: Document) -> bool:
+    """Stricter: a line that starts with `Next time:` is not enough."""
+    lines = map(document.line, next_steps(document))
+    return any(line.startswith("#") or re.match(_OPEN_TASK, line) for line in lines)
+
+
+def next_steps(document: Document) -> list[int]:
+    """The numbers of the lines that say what is still to do."""
+    return list(_pressing(document, _unfinished(document, range(1, len(document.lines) + 1))))
+
+
+def grows_downwards(document: Document) -> bool:
+    """Whether sessions add to its end, whatever stands above their entries."""
+    entries = latest_first(document)
+    last = max(entries, key=lambda entry: entry.line, default=None)
+    if not last or len(entries) < _LONG_RUN or last.day != entries[0].day:
+        return False
+    return last.day != entries[-1].day and last.line > 0.7 * len(document.lines)
+
+
+def is_marked_finished(document: Document, heading: Heading) -> bool:
+    """By a line such as `Status: Resolved`, among its first few."""
+    for number in range(heading.line + 1, min(heading.line + _OPENING, heading.end) + 1):
+        line = document.line(number)
+        if line.startswith("#") or re.match(_STATUS, line):
+            return not line.startswith("#") and _says_finished(line)
+    return False
+
+
+def _says_finished(text: str) -> bool:
+    """Not so `Done and next`. A tick or a shouted COMPLETE settles even `Next step`."""
+    is_open = _says_open(text) and not re.search(r"✅\W*$|\b(?:COMPLETED?|DONE)\W*$", text)
+    return bool(re.search(_FINISHED, text)) and not is_open
+
+
+def _says_open(text: str) -> bool:
+    return bool(re.search(_NEXT, text) or re.search(_OPEN, text))
+
+
+def _unticked(document: Document, lines: range) -> list[int]:
+    """Without blank lines, ticked tasks, and the details below those."""
+    kept, ticked_at = [], None
+    for number in lines:
+        line = document.line(number)
+        depth = len(line) - len(line.lstrip())
+        is_a_detail = ticked_at is not None and depth > ticked_at
+        if not line.strip("-*_ \t") or (is_a_detail and not re.match(_OPEN_TASK, line)):
+            continue
+        ticked_at = depth if re.match(_DONE_TASK, line) else None
+        if ticked_at is None:
+            kept.append(number)
+    return kept
+
+
+def _unfinished(document: Document, lines: range) -> list[int]:
+    """Also without the finished sections that start inside `lines`."""
+    finished: set[int] = set()
+    for heading in document.headings:
+        if heading.level == 1 or heading.line <= lines.start or heading.line not in lines:
+            continue
+        if _says_finished(heading.title) or is_marked_finished(document, heading):
+            finished.update(range(heading.line, heading.end + 1))
+    return [number for number in _unticked(document, lines) if number not in finished]
 
 
 def is_a_log(document: Document) -> bool:
     """Whether it is mostly a run of dated entries, to which one adds."""
     undated = (entry.heading for entry in document.cached(read_entries) if not entry.found)
-    if any(re.search(_NEXT, title) or re.search(_OPEN, title) for title in undated):
+    if any(map(_says_open, undated)):
         return False
     entries = latest_first(document)
     return len(entries) > 1 and sum(len(e.text) for e in entries) > 0.7 * len(document.text)
@@ -54,37 +137,80 @@ def our_wrap_up(document: Document) -> range:
 
 def most_pressing_first(document: Document) -> list[int]:
     """The numbers of its lines, for a reader who may stop at any one. Of a log, the last entry."""
-    lines = range(1, len(document.lines) + 1)
-    first = list(our_wrap_up(document))
+    whole = range(1, len(document.lines) + 1)
     entries = latest_first(document, oldest_on_top=True)
+    latest = _latest_news(document, entries)
+    news = unfinished_news = _unfinished(document, latest)
+    if not re.search(_NEXT, title := document.line(latest.start)) and re.search(_A_SESSION, title):
+        news = _unticked(document, latest)  # what a session got done is its news
+    sizes = accumulate((len(document.line(number)) for number in news), initial=0)
+    lead = [number for number, size in zip(news, sizes, strict=False) if size < _LEAD]
+    first = [*our_wrap_up(document), *lead, *_pressing(document, unfinished_news)]
     if is_a_log(document):
-        newest = entries[0]
-        lines = range(newest.line, newest.end + 1)
-        first.append(newest.line)
+        return list(dict.fromkeys([*first, *news]))
     older = {n for entry in entries[1:] for n in range(entry.line, entry.end + 1)}
-    pressing = sorted(_pressing(document, lines), key=older.__contains__)
-    ordered = dict.fromkeys([*first, *pressing, *lines])
-    return [number for number in ordered if not re.match(_DONE_TASK, document.line(number))]
+    if grows_downwards(document):  # what was next between two entries is as old as they are
+        older.update(range(min(entry.line for entry in entries), entries[0].line))
+    unfinished = _unfinished(document, whole)
+    standing = [number for number in unfinished if number not in older]
+    pressing = [*_pressing(document, standing)]
+    if not pressing and not any(_pressing(document, news)):
+        # Better an older next step, or one that trails a finished section, than none.
+        finished = sorted(set(_unticked(document, whole)) - set(unfinished))
+        pressing = [*_pressing(document, unfinished)] or [*_pressing(document, finished)]
+    return list(dict.fromkeys([*first, *pressing, *news, *standing])) or list(whole)
 
 
-def _pressing(document: Document, lines: range) -> Iterator[int]:
-    """The next steps, then whatever else is headed as open, then the open tasks."""
-    headings = [heading for heading in document.headings if heading.line in lines]
+def _latest_news(document: Document, entries: list[Entry]) -> range:
+    """The top section if it says that it is current, or else the newest entry, or else the top."""
+    ours = our_wrap_up(document)
+    top = next((h for h in document.headings if h.level > 1 and h.line not in ours), None)
+    is_current = top and _says_open(top.title) and not grows_downwards(document)
+    if entries and not is_current and (len(entries) > 1 or not top or top.line == entries[0].line):
+        days = [(entries[0].day, entries[0].line, entries[0].end)]
+        # Entries are of one level, and people mix levels.
+        days += [(read_date(h.title), h.line, h.end) for h in document.headings if h.level > 1]
+        _, first, last = max(days, key=lambda each: each[0] or date.min)
+        return range(first, last + 1)
+    has_a_better = not is_current and any(re.search(_OPEN, h.title) for h in document.headings[1:])
+    if top and not has_a_better and not _says_finished(top.title):
+        return range(top.line, top.end + 1)
+    return range(0)
+
+
+def under_their_headings(document: Document, numbers: list[int]) -> Iterator[int]:
+    """Out of order, a line would seem to belong to whichever heading was shown last."""
+    starts = [heading.line for heading in document.headings]
+    shown = 0
+    for number, following in pairwise([*numbers, 0]):
+        own = starts[at - 1] if (at := bisect_right(starts, number)) else 0
+        is_followed = at and number < following <= document.headings[at - 1].end
+        is_a_late_title = shown and at == 1 and document.headings[0].level == 1
+        if own == number and (own == shown or is_a_late_title or not is_followed):
+            continue  # all that it heads was left out, or has been shown
+        if own not in (0, shown, number):
+            yield own
+        shown = own
+        yield number
+
+
+def _pressing(document: Document, lines: list[int]) -> Iterator[int]:
+    """Of these lines, the next steps, then whatever else is headed as open, then the open tasks."""
+    among = set(lines)
+    headings = [heading for heading in document.headings if heading.line in among]
     for pattern in (_NEXT, _OPEN):
         for heading in headings:
             if heading.level > 1 and re.search(pattern, heading.title):
-                section = range(heading.line, min(heading.end, lines[-1]) + 1)
-                live = [n for n in section if not re.match(_DONE_TASK, document.line(n))]
-                if len(filled := [n for n in live if document.line(n).strip()]) > 1:
-                    yield from filled[:_LONGEST_SECTION]
+                section = [n for n in range(heading.line, heading.end + 1) if n in among]
+                if len(section) > 1:
+                    yield from section[:_LONGEST_SECTION]
         for number in lines:
             label = re.match(_LABEL, document.prose_lines[number - 1])
             if label and label[0][0] not in "#| " and re.search(pattern, label[1] or label[2]):
-                yield from _with_its_list(document, number)
+                yield from filter(among.__contains__, _with_its_list(document, number))
     for number in lines:
         if re.match(_OPEN_TASK, document.prose_lines[number - 1]):
-            yield from [heading.line for heading in headings if heading.line < number][-1:]
-            yield from _with_its_list(document, number)
+            yield from filter(among.__contains__, _with_its_list(document, number))
 
 
 def _with_its_list(document: Document, number: int) -> Iterator[int]:

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 
 from pmm.memory.earlier_handoff import briefed_files
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.next_steps import is_a_log, most_pressing_first
+from pmm.memory.formats.names import day_of_note
+from pmm.memory.formats.next_steps import (
+    is_a_log,
+    most_pressing_first,
+    next_steps,
+    under_their_headings,
+)
 from pmm.memory.memory import Memory
 from pmm.memory.startup import loaded_at_start
+from pmm.memory.their_files import is_in_a_memory_folder, is_named_for_work
 from pmm.operations.views.fitting import BriefingPart
 from pmm.text.document import Document
 from pmm.text.secrets.scan import mask
@@ -17,14 +24,21 @@ _SHORT = 1_000  # characters, which any briefing has room for
 _LONGEST_LINE = 400
 
 
-def briefed_lines(document: Document) -> list[str]:
-    """A long file starts with its next steps, since the briefing cuts from the end."""
+def briefed_lines(document: Document, only_next_steps: bool = False) -> list[str]:
+    """A long file starts with its news and next steps, since the briefing cuts from the end."""
     masked = Document(document.path, mask(document.text))
     loaded = {n: line for n, line in masked.loaded if line.strip("-*_ \t")}
-    if masked.size <= _SHORT and not is_a_log(masked):
+    if only_next_steps:
+        numbers = next_steps(masked)
+    elif masked.size <= _SHORT and not is_a_log(masked):
         return list(loaded.values())
-    numbers = (number for number in most_pressing_first(masked) if number in loaded)
-    return [shorten(loaded[number], _LONGEST_LINE) for number in numbers]
+    else:
+        numbers = most_pressing_first(masked)
+    once: dict[str, int] = {}
+    for number in filter(loaded.__contains__, numbers):
+        once.setdefault(loaded[number], number)
+    shown = under_their_headings(masked, list(once.values()))
+    return [shorten(loaded[number], _LONGEST_LINE) for number in shown if number in loaded]
 
 
 def their_work(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
@@ -36,11 +50,17 @@ def their_work(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
     for each in found[:_FILES_SHOWN]:
         path = each.document.path
         title = f"From {path} (changed {each.age}):"
-        yield BriefingPart(title, briefed_lines(each.document), f"read {path}")
+        is_on_more = memory.kinds.get(path) is FileKind.NOTE and not (
+            day_of_note(path) or is_named_for_work(path)
+        )
+        yield BriefingPart(title, briefed_lines(each.document, is_on_more), f"read {path}")
     lines = []
     if rest := [each.document.path for each in found[_FILES_SHOWN:]]:
         lines.append(f"More on where things stand: {some_of(rest)}")
     lessons = memory.layout_document(FileKind.LESSONS)
+    notes = set(filter(is_in_a_memory_folder, memory.kinds)) - loaded
+    if notes and not found and not lessons:
+        lines.append(f"The memory is in {some_of(sorted(notes), 6)}.")
     if lessons and lessons.path not in loaded:
         lines.append(f"Lessons are in {lessons.path}.")
     yield BriefingPart("", lines, "")
