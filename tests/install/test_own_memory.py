@@ -246,12 +246,12 @@ def test_open_work_is_briefed_from_any_memory_file(empty, path):
 def test_a_briefing_leads_with_the_top_and_leaves_out_what_is_done(empty):
     steps = (
         "### Mugs\n\n**Status:** Resolved\n\nHandles\n\n### Jugs COMPLETE\n\nSpouts\n\n"
-        "### Bowls\n\n- [x] Trim\n  - Feet\n- [ ] Order cobalt\n"
+        "### Complete bowls\n\n- [x] Trim\n  - Feet\n- [ ] Order cobalt\n"
     )
     text = f"# State\n\n## Tilanne\n\nThe kiln is hot\n\n## Shelf\n\n{FILLER}\n## Next\n\n{steps}"
     empty.write("HANDOFF.md", text).ok("init", ".")
     briefing = empty.ok("wake")
-    assert re.search(r"is hot\n## Next\n### Bowls\n.*cobalt\n## Shelf\n- Glazed", briefing)
+    assert re.search(r"is hot\n## Next\n### Complete bowls\n.*cobalt\n## Shelf\n- Glazed", briefing)
     assert not re.search("Handles|Spouts|Feet", briefing)
 
 

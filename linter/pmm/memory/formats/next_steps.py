@@ -32,7 +32,8 @@ _OPEN = r"""(?ix)
 """
 _FINISHED = r"""(?ix)
     (?<!not\ )(?<!be\ )(?<!of\ )
-    \b(?: done | resolved | completed? | finished | shipped | closed | archive?d? | previous
+    \b(?: done | resolved | completed | finished | shipped | closed | archived | previous
+        | (?: complete | archive? )(?!\ \w)  # not "Complete the importer"
         | erledigt | abgeschlossen | terminée?s? | completad[oa]s? | conclu[ií]d[oa]s?
         | resuelt[oa]s? | архив | сделано | выполнено )\b
     | ✅ | 已完成 | (?<!未)完了 | (?<!미)완료
