@@ -73,6 +73,7 @@ def _to_start(found: Memory, kind: FileKind, name: str) -> str:
     paths = _candidates(found, *_KEPT_UP, FileKind.NOTE)
     folders = [posixpath.dirname(path) for path in paths if _is_kept_up(found, path)]
     folder = max(filter(None, folders), key=folders.count, default="")
+    folder = re.sub(r"(?i)(memor[^/]*)/.*", r"\1", folder)  # not among one subject's notes
     if folder and not found.tree.existing_path(path := f"{folder}/{name}"):
         return path
     return OWN.files[kind]

@@ -21,6 +21,7 @@ from pmm.wording import shorten, some_of
 
 _FILES_SHOWN = 3
 _SHORT = 1_000  # characters, which any briefing has room for
+_FEW_WORDS = 30  # characters; a longer line is shown only once, but "- none" may recur
 _LONGEST_LINE = 400
 
 
@@ -34,9 +35,9 @@ def briefed_lines(document: Document, only_next_steps: bool = False) -> list[str
         return list(loaded.values())
     else:
         numbers = most_pressing_first(masked)
-    once: dict[str, int] = {}
+    once: dict[str | int, int] = {}
     for number in filter(loaded.__contains__, numbers):
-        once.setdefault(loaded[number], number)
+        once.setdefault(loaded[number] if len(loaded[number]) > _FEW_WORDS else number, number)
     shown = under_their_headings(masked, list(once.values()))
     return [shorten(loaded[number], _LONGEST_LINE) for number in shown if number in loaded]
 
