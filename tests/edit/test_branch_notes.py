@@ -379,3 +379,17 @@ def test_erase_names_the_branch_whose_note_has_the_text(team):
     team.commit().git("switch", "main")
     assert "where search finds it: keys." in team.ok("erase", "hildegard", "--yes")
     assert "other branches" not in team.ok("erase", "Gertrud", "--yes")
+
+
+@pytest.mark.parametrize("fixes", [False, True])
+def test_a_note_follows_a_renamed_route(team, fixes):
+    on(team, "fairs").close(**EVERYTHING)
+    team.commit().git("switch", "main")
+    team.ok("route", "rename", "sales", "shop"), team.ok("route", "rename", "shop", "trade")
+    land(team.commit(), "fairs")
+    assert "homeless-note" not in team.rules()
+    if fixes:
+        team.ok("lint", "--fix")
+    team.ok("gather")
+    assert not notes(team) and "A mug costs 14" in team.read("memory/trade/terms.md")
+    assert "Drop the teapots" in team.read("memory/trade/decisions.md")

@@ -247,3 +247,32 @@ def test_lines_are_not_alike_for_having_days(project):
     saved(project, FIVE, SIX)
     said = project.ok("remember", "Offer: 10 off", "--in", TERMS, "--until", "2031-02-10")
     assert "Acme" not in said and "should go" not in project.ok("tidy")
+
+
+@pytest.mark.parametrize("day", ["7 März 2031", "7. März 2031", "7 de marzo de 2031", "2031年3月"])
+def test_a_deadline_in_another_language_is_named(project, day):
+    project.ok("remember", f"| Mill | flour | 80 | {day} |", "--in", SUPPLIERS)
+    assert day in due_part(project)
+
+
+def test_a_row_that_takes_over_repeats_no_deadline(project):
+    project.ok("remember", "| Mill | flour | 80 | 2031-01-13 |", "--in", SUPPLIERS)
+    for row in ("| Mill | | 95 |", "| Van | lease | 9 | 2031-01-14 |"):
+        project.ok("remember", row, "--in", SUPPLIERS, "--from", "2031-04-01")
+    mill, van = due_part(project).splitlines()
+    assert "Mill, flour" in mill and "Van (holds from 2031-04-01)" in van
+
+
+def test_undo_does_not_retire_again_what_it_puts_back(project, on):
+    saved(project, ("Tea is free", "--until", "2031-01-20")), on("2031-01-22")
+    before = project.read(TERMS)
+    project.ok("remember", "Sieve twice")
+    assert "last day" not in project.ok("undo") and project.read(TERMS) == before
+
+
+@pytest.mark.parametrize("days", [("--from", "2031-03-01"), ("--until", "2031-02-20")])
+def test_a_change_that_followed_a_hint_can_be_cancelled(project, days):
+    saved(project, FIVE, ("Tea is free",), ("Acme: 6", *days))
+    saved(project, (f"Acme: 6 (holds {days[0][2:]} {days[1]})", "--replaces", "Acme: 5"))
+    project.ok("forget", "Acme: 6")
+    assert saved(project) == ["Acme: 5", "Tea is free"]

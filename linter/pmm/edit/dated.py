@@ -26,8 +26,13 @@ _DAY = timedelta(1)
 _MAY_END = re.compile(r"(?i)\(holds\s[^()]*until")
 
 
-def hand_over(editor: Editor, old: Named, days: Holding, successor: str = "") -> Iterator[str]:
-    """The old text makes way for those days, and the new text or row goes directly below it."""
+def hand_over(
+    editor: Editor, old: Named, days: Holding, successor: str = "", saved: Item | None = None
+) -> Iterator[str]:
+    """The old text makes way for those days, and the new text or row goes directly below it.
+
+    One that is `saved` already is moved there.
+    """
     item, start = old.item, max(days.start or editor.today, editor.today)
     if old.is_own_line:
         raise RefusedError(
@@ -58,11 +63,15 @@ def hand_over(editor: Editor, old: Named, days: Holding, successor: str = "") ->
             successor = successor if old.span else marked_like(item, successor)
         lines.append(successor)
         done.append(f"Added what holds from {start} to {item.path}")
+    moves = []
+    if saved and not old.span and saved.form is item.form is BlockKind.BULLET:
+        lines.append(saved.written)
+        moves.append(Splice(saved.line, len(saved.lines)))
     if days.until and days.until < (holding.until or date.max):
         if lines and not old.span and item.form not in (BlockKind.BULLET, BlockKind.ROW):
             lines.append("")
         keep(Holding(days.until + _DAY, holding.until, again=True))
-    editor.splice(editable(editor, item.path), Splice(item.line, len(item.lines), lines))
+    editor.splice(editable(editor, item.path), Splice(item.line, len(item.lines), lines), *moves)
     yield from done
 
 
@@ -150,7 +159,7 @@ def _with_days(item: Item, holding: Holding) -> str:
 
 
 def archive_expired(editor: Editor) -> None:
-    """Part of every save. A file that can't be edited waits, and stops no other edit."""
+    """Part of each save by a command. A file that can't be edited waits, and stops no other."""
     if must_wait(editor, THE_ARCHIVE):  # or every branch would change the same lines
         return
     for path in editor.paths_holding(*KNOWLEDGE):

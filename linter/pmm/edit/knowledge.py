@@ -230,7 +230,8 @@ def _put_for_a_time(editor: Editor, new: NewItem, path: str, old: list[Named]) -
     if new.later_start and any(row.item.holding.start == new.later_start for row in rows):
         successors = {}  # the row of that day is there already
     for each in sorted(old, key=lambda each: -each.item.line):
-        yield from hand_over(editor, each, new.holding, successors.get(each, ""))
+        saved = _stands_beside(new, each) if len(old) == 1 else None
+        yield from hand_over(editor, each, new.holding, successors.get(each, ""), saved)
     if not successors and not any(_stands_beside(new, each) for each in old):
         yield from _put(editor, new._replace(replaces=""), path, [])
 
@@ -292,15 +293,16 @@ def _places_to_take(memory: Memory, new: NewItem, path: str, old: list[Named]) -
     return places
 
 
-def _stands_beside(new: NewItem, old: Named) -> bool:
+def _stands_beside(new: NewItem, old: Named) -> Item | None:
     """A hint's command names a line that has just been saved, which needs no second copy."""
     if old.is_a_part and not new.later_start:
-        return False
+        return None
     items = old.item.file.items
     if old.item.parent:
         items = old.item.parent.parts
     neighbours = (item for item in items if item.context == old.item.context)
-    return any(is_the_text(Named(item), new.whole) and not item.ending for item in neighbours)
+    twins = (item for item in neighbours if is_the_text(Named(item), new.whole))
+    return next((item for item in twins if not item.ending), None)
 
 
 def _public_name(memory: Memory, new: NewItem, path: str, old: list[Named]) -> str:

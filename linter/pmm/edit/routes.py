@@ -5,9 +5,10 @@ from urllib.parse import quote
 
 from pmm import CONFIG
 from pmm.edit.archiving import archive_note
-from pmm.edit.editor import Editor, editable, keep_as_private
+from pmm.edit.editor import Editor, append, editable, keep_as_private
 from pmm.errors import RefusedError, suggestion
 from pmm.memory.formats.answers import NewRoute, slugify
+from pmm.memory.formats.branch_notes import format_old_name
 from pmm.memory.formats.layout import (
     ARCHIVE,
     RESERVED_FOLDERS,
@@ -126,6 +127,8 @@ def rename_route(editor: Editor, typed: str, new: str) -> None:
     for rest in contents:  # the folder's own ignore rules are in place by now, to be added to
         keep_as_private(editor, folder + rest, home + rest)
         editor.remove(folder + rest)
+    if editor.config.branch_notes and f"/{WORKSPACE_INDEX}" in contents:
+        append(editor, editable(editor, f"{home}/{WORKSPACE_INDEX}"), format_old_name(old))
 
 
 def _contents(editor: Editor, folder: str, paths: list[str]) -> dict[str, bytes]:

@@ -76,8 +76,9 @@ def _attempt(
             from pmm.edit.gathering import gather_notes
 
             editor.remarks += gather_notes(editor, editor.branch_notes())
-        if guarded:
+        if guarded and undoable:  # or `undo` would redo a part of what it takes back
             archive_expired(editor)
+        if guarded:
             keep_secrets_out(editor)
             _refuse_new_errors(editor)
         writes = _writes(editor)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.cues import without_cues
@@ -45,24 +46,33 @@ def _may_have_one(text: str) -> bool:
 def _in_file(file: File) -> Iterator[Thread]:
     for table in file.document.cached(read_tables):
         if any(re.fullmatch(_COLUMN, column) for column in table.columns):
+            seen = set()  # a row that takes over from another usually has the same deadline
             for row in table.rows:
                 item = file.item_at(row.line)
                 while item.line != row.line and (part := item.part_at(row.line)) is not item:
                     item = part
                 if item.line == row.line and not item.ending:
-                    yield from _in_row(masked(item))
+                    for column, deadline in _in_row(masked(item)):
+                        key = without_holding(row.cells[0]), column, deadline.cell("due")
+                        if key not in seen or not item.holding.start:
+                            yield deadline
+                        seen.add(key)
 
 
-def _in_row(row: Item) -> Iterator[Thread]:
+def _in_row(row: Item) -> Iterator[tuple[str, Thread]]:
+    """Each with its column."""
     cells = [(name, without_cues(text).strip()) for name, text in row.blocks[0].cells]
     if any(re.fullmatch(_FINISHED, text) for _, text in cells[1:]):
         return
     others = [text for name, text in cells if text and not re.fullmatch(_COLUMN, name)]
+    title = ", ".join(others[:2])
+    if row.holding.covers(date.today()):
+        title = without_holding(title)
     for name, text in cells:
         is_dated = find_date(text) or looks_like_a_day(text)
         if is_dated and re.fullmatch(_COLUMN, name) and not re.fullmatch("~~[^~]*~~", text):
             said = {
-                "thread": without_holding(", ".join(others[:2])),
+                "thread": title,
                 "context": f"{name.strip('*_ ')}, in {row.path}:{row.line}",
             }
-            yield Thread(None, said | {"due": text}, True, row.path, row.line)
+            yield name, Thread(None, said | {"due": text}, True, row.path, row.line)

@@ -19,7 +19,7 @@ from pmm.memory.discovery import (
     is_always_listed,
     kind_of,
 )
-from pmm.memory.formats.branch_notes import may_be_a_note, read_titles
+from pmm.memory.formats.branch_notes import format_old_name, may_be_a_note, read_titles
 from pmm.memory.formats.layout import BRANCH_NOTES, DIARY, DRAFTS, HISTORY, FileKind
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
@@ -192,6 +192,11 @@ class Memory:
 
     def _find(self, named: str) -> tuple[str, FileKind | None]:
         path = self.tree.in_disk_case(named)
+        top, *inside = path.split("/", 2)
+        if len(inside) == 2 and not self.tree.exists(f"{top}/{inside[0]}"):
+            for index in self.paths(FileKind.INDEX):
+                if format_old_name(inside[0]) in self.text_of(index):
+                    path = self.tree.in_disk_case(f"{index.rpartition('/')[0]}/{inside[1]}")
         return path, self.kind_of(path)
 
     def branch_notes(self) -> list[BranchNote]:

@@ -81,5 +81,6 @@ def find_dates(text: str) -> Iterator[FoundDate]:
 
 
 def looks_like_a_day(text: str) -> bool:
-    """Whether a day may be meant, as by `Thu 7 Jan`, `7/1` or `end of March`."""
-    return bool(re.search(rf"(?i)\b{_MONTH}(?!\w)|\d[-/.]\d", text))
+    """Whether a day may be meant, as by `Thu 7 Jan`, `7/1`, `end of March` or `7 März 2027`."""
+    in_any_language = r"\b\d\d?(?:\.|er)? (?:de )?[^\W\d]+\.? (?:de )?20\d\d\b|20\d\d ?[年년]"
+    return bool(re.search(rf"(?i)\b{_MONTH}(?!\w)|\d[-/.]\d|{in_any_language}", text))

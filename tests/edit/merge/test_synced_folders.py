@@ -83,3 +83,16 @@ def test_a_lost_run_bit_is_mended(make):
     (project.path / ".pmm/run").chmod(0o644)
     project.ok("wake")
     assert os.access(project.path / ".pmm/run", os.X_OK)
+
+
+def test_a_fact_replaced_and_a_thread_closed_two_ways_are_named(project):
+    project.ok("remember", "Globex: 900", "--in", TERMS), project.ok("thread", "add", "Quote")
+    base, laptop = project.snapshot(), other_device(project)
+    for device, price, ending in ((project, 950, "Won"), (laptop, 990, "Lost")):
+        device.ok("remember", f"Globex: {price}", "--replaces", "Globex: 900")
+        device.ok("thread", "close", "1", ending)
+    laptop.ok("remember", "Tea is free", "--in", TERMS)
+    sync(project, laptop, base)
+    said = project.ok("resolve")
+    assert "true: Globex: 950" in said and "has: Globex: 990" in said and "Tea" not in said
+    assert "is: Lost" in said and "stays as: Won" in said

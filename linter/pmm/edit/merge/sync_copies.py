@@ -17,13 +17,16 @@ from pmm.edit.merge.lines import merge_lines
 from pmm.edit.merge.sides import Clash
 from pmm.edit.thread_actions import close_thread, next_number
 from pmm.memory.erased import erased_between, without
+from pmm.memory.excerpts import masked
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import ARCHIVE, ARCHIVED, FileKind
 from pmm.memory.formats.log import read_entries
 from pmm.memory.formats.threads import TIME_COLUMNS, Thread, read_threads
 from pmm.memory.history import archived_documents, archived_handoffs
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
+from pmm.memory.recall.outdated import may_be_outdated
 from pmm.memory.series import all_threads
+from pmm.text.blocks import BlockKind
 from pmm.text.compare import same_words
 from pmm.text.document import Document, Splice
 from pmm.text.secrets.scan import mask
@@ -102,10 +105,12 @@ def _threads(editor: Editor, copy: Document) -> Iterator[str]:
             yield from _add_thread(editor, theirs)
         elif ours.is_open and not theirs.is_open and not ours.reopened:
             close_thread(editor, ours.id, theirs.cell("resolution") or "Closed elsewhere")
-        elif ours.is_open and theirs.is_open:
-            for column, text in theirs.cells.items():
+        elif ours.is_open == theirs.is_open:
+            for column in theirs.cells if ours.is_open else ["resolution"]:
+                text = theirs.cell(column)
                 if text and text != ours.cell(column) and text not in wordings:
                     yield f"{ours.id} was left as it is. The copy's {column} is: {text}"
+                    yield f"  It stays as: {ours.cell(column) or 'nothing'}"
     tidy_threads(editor)
 
 
@@ -142,6 +147,22 @@ def _lines(editor: Editor, copy: Document) -> Iterator[str]:
     for clash in clashes:
         yield f"Check which is true. It stays as: {shorten(clash.ours, 200)}"
         yield f"  The copy has: {shorten(clash.theirs, 200)}"
+    yield from _rivals(editor, ours, copy)
+
+
+def _rivals(editor: Editor, ours: Document, copy: Document) -> Iterator[str]:
+    """What each device has added stays, though one line may contradict another."""
+    mine, theirs, live = (
+        {item.key: item for item in editor.as_file(each).statements() if not item.ending}
+        for each in (ours, copy, editable(editor, copy.path))
+    )
+    added = [item for key, item in mine.items() if key in live and key not in theirs]
+    for key, new in theirs.items():
+        if key in live and key not in mine:
+            for old in may_be_outdated([new.text], added):
+                if {old.form, new.form} != {BlockKind.ROW}:  # of which a clash has told
+                    yield f"Both stay, so check which is true: {shorten(masked(old).title, 200)}"
+                    yield f"  The copy has: {shorten(masked(new).title, 200)}"
 
 
 def _retired_lines(file: File, archive: str) -> set[int]:

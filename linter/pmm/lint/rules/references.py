@@ -164,6 +164,8 @@ def homeless_note(memory: Memory) -> Iterator[Problem]:
     for piece in memory.waiting():
         if piece.items_of(*KNOWLEDGE) and not can_wait_for(memory, piece.home):
             how = "give it a title such as: # For `MEMORY.md`"
+            if piece.home != piece.path:
+                how = f"in its title, put a file of one of today's routes in place of {piece.home}"
             yield Problem(piece.path, piece.items[0].line, "`gather` can't file this", how)
 
 

@@ -39,6 +39,11 @@ def format_title(home: str, branch: str) -> str:
     return f"# For {home}, from {name_in_a_note(branch)}"
 
 
+def format_old_name(folder: str) -> str:
+    """For a renamed workspace's index, since a branch's note may still have the old name."""
+    return f"<!-- pmm files here what branches have saved for the route {folder.lower()} -->"
+
+
 def read_titles(note: Document) -> dict[Heading, str]:
     """Each title with the file that it names, or with nothing."""
     return {heading: _home(heading.title) for heading in note.headings if heading.level == 1}

@@ -12,6 +12,7 @@ from math import log
 from typing import NamedTuple
 
 from pmm.memory.formats.cues import read_cues, without_cues
+from pmm.memory.formats.holding import without_holding
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.reading import statement, statement_keys
 from pmm.memory.formats.sections import description
@@ -120,10 +121,10 @@ def _holder_of(memory: Memory, successor: str) -> Item | None:
 
 
 def _fit(item: Item, wanted: Sequence[Term], rarity: dict[Term, float]) -> _Fit:
-    body, cues = without_cues(item.written), _cues(item)
+    body, cues = without_holding(without_cues(item.written)), _cues(item)
     if item.ending:  # less the record of its end
         body = item.text
-    title, context, cued = _title(item), " ".join(_context(item)), ", ".join(cues)
+    title, context, cued = without_holding(_title(item)), " ".join(_context(item)), ", ".join(cues)
     length = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * len(body) / _USUAL_LENGTH
     called = _in_a_whole_cue(cues, wanted)
     score, shared = 0.0, set()
