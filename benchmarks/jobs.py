@@ -64,6 +64,7 @@ class Jobs:
             if project.endswith("wrap-ups"):
                 found |= self.repairs(folder)
             if project == "fresh":
+                found |= self.seldom_used(folder)
                 found |= {f"close of {n:,} threads": self.opening(folder, n) for n in (100, 1_000)}
             if project in ("20 files", "2,000 files"):
                 found |= self.peers(folder, slow_ones=slow_peers or project == "20 files")
@@ -119,6 +120,21 @@ class Jobs:
         return {
             "erase": erase._replace(says="Erased", writes=True, before=(remember,)),
             "restore": self.pmm(folder, "restore")._replace(says="Restored", before=(clean,)),
+        }
+
+    def seldom_used(self, folder: Path) -> dict[str, Job]:
+        add = self.pmm(folder, "thread", "add", "New")
+        close = self.pmm(folder, "thread", "close", "1", "Done")._replace(before=(add,))
+        route = self.pmm(folder, "route", "add", "legal", "contracts")
+        summary = hook(folder, "PostCompact", compact_summary="<diary>Done</diary>")
+        return {
+            **{
+                name: self.pmm(folder, name) for name in ("explain", "gather", "resolve", "upgrade")
+            },
+            "thread close": close._replace(writes=True),
+            "route add": route._replace(writes=True),
+            "PreCompact": hook(folder, "PreCompact")._replace(says="<diary>"),
+            "PostCompact": summary._replace(says="Diary saved", writes=True),
         }
 
     def opening(self, folder: Path, threads: int) -> Job:

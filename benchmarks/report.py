@@ -13,6 +13,7 @@ FRESH, MANY_FILES, LONG_HISTORY = "fresh", "2,000 files", "1,000 wrap-ups"
 MOST_FILES, LONGEST_HISTORY = LARGEST_PROJECTS
 _EDITS = ("remember", "forget", "undo", "thread add")
 _LISTS = ("log", "tidy", "reflect", "thread list", "route list")
+_SELDOM = ("thread close", "route add", "explain", "gather", "resolve", "upgrade")
 _RULE = "|---|---|--:|--:|---|"
 
 
@@ -43,7 +44,7 @@ RATIOS = {
     ],
     "Commands": [
         *(Ratio(f"{name}, {FRESH}", FLOOR, 1.6) for name in ("lint", "wake", "status")),
-        *(Ratio(f"{name}, {FRESH}", FLOOR) for name in (*_LISTS, *_EDITS)),
+        *(Ratio(f"{name}, {FRESH}", FLOOR) for name in (*_LISTS, *_EDITS, *_SELDOM)),
         Ratio(f"close, {FRESH}", f"{FLOOR}, jsonschema", 1.5),
         *(
             Ratio(f"search, {project}", f"0.1.0's search, {project}", 1.5)
@@ -65,7 +66,7 @@ RATIOS = {
         *(Ratio(f"Read hook, {p}", "python", 3) for p in (FRESH, MANY_FILES, LONG_HISTORY)),
         Ratio(f"Edit hook, other file, {FRESH}", "python", 3),
         Ratio(f"Edit hook, memory, {FRESH}", FLOOR, 1.6),
-        Ratio(f"SessionEnd, {FRESH}", FLOOR),
+        *(Ratio(f"{name}, {FRESH}", FLOOR) for name in ("SessionEnd", "PreCompact", "PostCompact")),
     ],
     "Against a fresh project": [
         *(_to_fresh(job, MANY_FILES, 1.5) for job in ("SessionStart", "wake")),
