@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pmm import SIZE_LIMIT
 from pmm.errors import RefusedError
 from pmm.memory.formats.free_text import FreeText
 from pmm.memory.formats.handoff import read_handoff
@@ -254,3 +255,12 @@ def test_damage_is_refused_even_if_it_arises_while_the_user_decides(project):
     with pytest.raises(RefusedError, match="would break"):
         erase(Call(str(project.path)), "Active Threads", agrees)
     assert project.read("NOW.md") == "Active Threads\n"
+
+
+def test_the_page_goes_however_large_it_is(project):
+    project.commit().ok("remember", f"Use {TEXT}")
+    project.ok("view", "--no-open")
+    (page,) = project.path.glob(".git/**/memory.html")
+    page.write_bytes(page.read_bytes() + b" " * SIZE_LIMIT)
+    project.ok("erase", TEXT, "--yes")
+    assert not page.exists()

@@ -20,6 +20,7 @@ from pmm.lint.rules.budgets import size_budget
 from pmm.memory.auto_memory import auto_memory_folder
 from pmm.memory.formats.layout import DIARY, DRAFTS, SESSIONS
 from pmm.memory.memory import Memory, open_memory
+from pmm.system import files
 from pmm.system.cache import project_cache
 from pmm.system.clone import repository_top
 from pmm.system.lock import locked
@@ -138,11 +139,15 @@ def _is_own_work(folder: str) -> bool:
 def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
     if path.rpartition("/")[2].startswith("."):
         return  # ignore rules, and the system's own files
+    is_the_page = place.label == _OWN and path.endswith(".html")
     try:
-        data = place.tree.read_bytes(path)
+        if is_the_page:  # which may be larger than any memory file
+            data = files.content(place.tree.on_disk(path)) or b""
+        else:
+            data = place.tree.read_bytes(path)
         if b"\0" in data:
             raise UnreadableError("is binary, or was saved as UTF-16")
-    except UnreadableError as error:
+    except (UnreadableError, OSError) as error:
         plan.unreadable.append(f"{path} {error}")
         return
     text = data.decode(errors="surrogateescape")  # so that a file in another encoding stays whole
@@ -151,11 +156,12 @@ def _search(place: Place, path: str, erasure: Erasure, plan: Plan) -> None:
     if place.label and not os.access(place.tree.root, os.W_OK):
         if erasure.matches(text):
             plan.read_only.append(place.tree.on_disk(path))
-    elif place.label == _OWN and path.endswith(".html"):
+    elif is_the_page:
         # Markup may break the text up in the page that `view` wrote, and it can write another.
         if plan.holders or erasure.matches(html.unescape(text)):
             place.tree.change(path, None)
-            plan.holders.append(Holder(path, place.label, [], write_for(place.tree, path)))
+            removal = write_for(place.tree, path)._replace(expected=files.hash_of(data))
+            plan.holders.append(Holder(path, place.label, [], removal))
     elif matches := erasure.matches(text):
         place.tree.change(path, erasure.applied_to(text).encode(errors="surrogateescape"))
         by_newline = Document(path, text.replace("\r", " ").replace("\ufeff", " "))
