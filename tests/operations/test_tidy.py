@@ -1,10 +1,12 @@
 import json
+import os
 import shlex
 import time
 
 import time_machine
 
 from pmm.operations.tidy import LIMIT
+from pmm.operations.views.loose_ends import MOST_FILES
 from support import active
 
 TERMS = "memory/sales/terms.md"
@@ -83,3 +85,15 @@ def test_no_briefing_suggests_tidy_soon_after_it_was_done(project):
         assert "tidy" not in project.ok("wake")
     with time_machine.travel(time.time() + 48 * 86400):
         assert "tidy`: 3 quiet threads" in project.ok("wake")
+
+
+def test_of_very_many_notes_only_the_latest_are_read(project):
+    rates = "- {0}: 900 a day (2020-01-01)\n- {0}: 950 a day (2021-01-01)\n".format
+    project.append(TERMS, "\n" + rates("Globex")).write("memory/topics/old.md", rates("Initech"))
+    assert len(found(project, "rivals")) == 2
+    for path in (TERMS, "memory/topics/old.md"):
+        os.utime(project.path / path, (0, 0))
+    for number in range(MOST_FILES):
+        project.write(f"memory/topics/note-{number}.md", "# Note\n")
+    [pair] = found(project, "rivals")
+    assert "Globex" in pair["command"]

@@ -110,7 +110,7 @@ def naming(memory: Memory, old: Item) -> str:
 
 
 def _live_items_with(memory: Memory, words: str) -> list[Item]:
-    return [item for item in items_with(memory.knowledge_files(), words) if not item.ending]
+    return [item for item in items_with(files_about(memory, words), words) if not item.ending]
 
 
 def _unknown_contacts(

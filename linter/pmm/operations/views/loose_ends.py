@@ -5,6 +5,7 @@ A key follows from the words that were judged, so a thing comes up again only if
 
 from collections.abc import Collection, Iterator
 from datetime import date
+from heapq import nlargest
 from typing import NamedTuple
 
 from pmm.commands import how_to, in_short
@@ -17,7 +18,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.history import diary_days, live_entries, session_number
 from pmm.memory.items import KNOWLEDGE, Item, ItemKind
 from pmm.memory.memory import Memory
-from pmm.memory.startup import loaded_at_start, workspaces
+from pmm.memory.startup import all_routes, loaded_at_start, route_documents, workspaces
 from pmm.operations.views.threads import (
     QUIET_DAYS,
     age_in_days,
@@ -26,13 +27,13 @@ from pmm.operations.views.threads import (
     open_threads,
 )
 from pmm.operations.views.unfiled import unfiled_sessions, what_to_do, words_of_session
-from pmm.system.notes import SessionNotes, key_for
+from pmm.system.notes import SessionNotes, key_for, modified
 from pmm.text.blocks import BlockKind, without_bullet
 from pmm.text.dates import read_date
 from pmm.text.lasting import sentences_in
 from pmm.wording import all_of, count, shorten
 
-_LATEST_ITEMS, _LATEST_ENTRIES = 200, 20
+_LATEST_ITEMS, _LATEST_ENTRIES, MOST_FILES = 200, 20, 200
 _ALIKE = 0.6  # the share of its words that a preference has in common with its repetition
 _ENOUGH, _PAUSE = 3, 7  # points that are worth a suggestion, and days between two
 
@@ -57,8 +58,15 @@ def unfiled(memory: Memory, notes: SessionNotes) -> Iterator[LooseEnd]:
 
 
 def _live_items(memory: Memory) -> list[Item]:
-    """Oldest first."""
-    files = (file for file in memory.knowledge_files() if file.path in memory.named_files)
+    """Oldest first. Parsing thousands of notes would take a minute, so only the latest count."""
+
+    def relevance(path: str) -> tuple[bool, int]:
+        is_central = path in routed or memory.contents_of(path) is not ItemKind.FACT
+        return is_central, modified(memory.tree.on_disk(path))
+
+    routed = {document.path for document in route_documents(memory, all_routes(memory))}
+    paths = [path for path in memory.paths_holding(*KNOWLEDGE) if path in memory.named_files]
+    files = filter(None, map(memory.file, sorted(nlargest(MOST_FILES, paths, key=relevance))))
     items = (item for file in files for item in file.items_of(*KNOWLEDGE) if not item.ending)
     return sorted(items, key=lambda item: item.saved or date.min)
 
