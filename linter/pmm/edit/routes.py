@@ -19,7 +19,7 @@ from pmm.memory.formats.layout import (
 from pmm.memory.formats.routes import Route
 from pmm.memory.formats.starters import route_row, title_for, workspace_files
 from pmm.memory.memory import Memory
-from pmm.memory.startup import all_routes, startup_tables, workspaces
+from pmm.memory.startup import all_routes, startup_tables, task_routes, workspaces
 from pmm.system.tree import UnreadableError
 from pmm.text.document import Splice
 from pmm.text.links import beside, find_links, link_path, seen_from
@@ -30,6 +30,11 @@ def _routes_to(memory: Memory, name: str) -> list[Route]:
     if not memory.layout.has_workspaces:
         raise RefusedError(f"the {memory.layout.name} layout has no routes")
     return [route for route in all_routes(memory) if slugify(route.workspace) == name]
+
+
+def _no_such_route(memory: Memory, typed: str) -> RefusedError:
+    known = (route.workspace for route in task_routes(memory) if route.workspace)
+    return RefusedError(f"there is no route '{typed}'; {suggestion(typed, known)}")
 
 
 def add_route(editor: Editor, route: NewRoute) -> list[str]:
@@ -74,8 +79,7 @@ def remove_route(editor: Editor, typed: str) -> str | None:
     if folder:
         paths = list(editor.tree.walk(folder))
     if not name or not (routes or paths):
-        known = [route.workspace for route in all_routes(editor) if not route.is_universal]
-        raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
+        raise _no_such_route(editor, typed)
     # The sessions' archive may be private, and a shared folder must not drop out of git.
     archive = editor.tree.in_disk_case(SHARED_ARCHIVE if editor.config.private else ARCHIVE)
     for route in reversed(routes):
@@ -96,8 +100,7 @@ def rename_route(editor: Editor, typed: str, new: str) -> None:
         raise RefusedError(f"every session start needs the {name} row, so it keeps its name")
     old = next((each for each in tree.listing(top) if slugify(each) == name), "")
     if not name or not (routes or old in workspaces(editor)):
-        known = [route.workspace for route in all_routes(editor) if not route.is_universal]
-        raise RefusedError(f"there is no route '{typed}'; {suggestion(typed, filter(None, known))}")
+        raise _no_such_route(editor, typed)
     folder, home = f"{top}/{old or name}", f"{top}/{new}"
     if _routes_to(editor, new) or tree.existing_path(home):
         raise RefusedError(f"there is a route or a folder {new} already. Nothing was written")

@@ -14,7 +14,7 @@ from pmm.install.manifest import (
 )
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.answers import slugify
-from pmm.memory.formats.layout import BEGIN, END, LAYOUTS, FileKind
+from pmm.memory.formats.layout import BEGIN, END, LAYOUTS, PROTOCOLS, FileKind
 from pmm.memory.formats.routes import RoutingTable, format_route, routing_tables
 from pmm.memory.memory import Memory
 from pmm.memory.startup import all_routes, loaded_at_start, routed_workspaces, workspaces
@@ -26,10 +26,6 @@ _ABOVE_OUR_RULES = "# Session notes stay on this computer"
 # Release 0.2.0 had an agent read again what a hook now gives it.
 _OLD_POINTER = "the files that it lists after an `@`. Follow its"
 _POINTER = "the files that it lists after an `@`, unless you have been given them. Follow its"
-_PROTOCOL_TITLES = {
-    "Startup Protocol": "start.?up protocol",
-    "Capture Protocol": "capture protocol",
-}
 
 
 def add_instructions(editor: Editor, generated: str) -> Outcome:
@@ -144,7 +140,7 @@ def update_protocols(editor: Editor, recorded: str, wanted: str, outcome: Outcom
         wanted = _without_sections(wanted, titles)
     if protocols(document) == wanted:
         return fingerprint(wanted)
-    if _is_edited(document, recorded):
+    if has_edited_protocols(document, recorded):
         outcome[path] = KEPT_EDITED
         return recorded
     if (lines := protocol_lines(document)) is None:
@@ -155,13 +151,13 @@ def update_protocols(editor: Editor, recorded: str, wanted: str, outcome: Outcom
     return fingerprint(wanted)
 
 
-def own_protocols(editor: Memory) -> dict[str, list[str]]:
+def own_protocols(memory: Memory) -> dict[str, list[str]]:
     """The files that load at start with a protocol that our block lacks, and those protocols."""
-    instructions = editor.layout_document(FileKind.INSTRUCTIONS)
+    instructions = memory.layout_document(FileKind.INSTRUCTIONS)
     in_our_block = Document("", protocols(instructions) if instructions else "")
     found: dict[str, list[str]] = {}
-    for title, pattern in _PROTOCOL_TITLES.items():
-        holders = [d.path for d in editor.cached(loaded_at_start) if d.section(pattern)]
+    for title, pattern in PROTOCOLS.items():
+        holders = [d.path for d in memory.cached(loaded_at_start) if d.section(pattern)]
         if holders and not in_our_block.section(pattern):
             found.setdefault(holders[0], []).append(title)
     return found
@@ -173,7 +169,7 @@ def _without_sections(text: str, titles: list[str]) -> str:
     return document.spliced(Splice(s.line, s.end - s.line + 1) for s in sections).strip("\n")
 
 
-def _is_edited(document: Document, recorded: str) -> bool:
+def has_edited_protocols(document: Document, recorded: str) -> bool:
     current = protocols(document)
     return bool(current) and fingerprint(current) != recorded
 
@@ -184,7 +180,7 @@ def _remove_protocols(editor: Editor, recorded: str, outcome: Outcome) -> str:
     block, lines = marked_block(document), protocol_lines(document)
     if block is None or lines is None:
         return ""
-    if _is_edited(document, recorded):
+    if has_edited_protocols(document, recorded):
         outcome[document.path] = KEPT_EDITED
         return recorded
     first = document.last_filled_line(block[0], lines.start - 1) + 1

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pmm import CONFIG, SETTINGS
 from pmm.edit.editor import Editor, editable
-from pmm.install.instructions import our_ignore_rules
+from pmm.install.instructions import has_edited_protocols, our_ignore_rules
 from pmm.install.manifest import (
     Additions,
     Outcome,
@@ -97,11 +97,11 @@ def take_back(editor: Editor, added: Additions, our_protocols: str) -> Outcome:
         return _remove_blank_workspaces(editor, unused)
     outcome = Outcome()
     for path in sorted((instructions - unused) | blocks.keys()):
-        if not _has_edited_protocols(editable(editor, path), our_protocols):
+        if not has_edited_protocols(editable(editor, path), our_protocols):
             _cut_our_lines(editor, path, blocks.get(path, 1))
             outcome[path] = "updated, without our lines"
     for path in sorted(unused):
-        if not _has_edited_protocols(editable(editor, path), our_protocols):
+        if not has_edited_protocols(editable(editor, path), our_protocols):
             editor.remove(path)
             outcome[path] = "removed"
     if CONFIG in unused and editor.tree.exists(DIARY_LIST):
@@ -123,11 +123,6 @@ def _is_as_created(editor: Editor, path: str, mark: str) -> bool:
 def _has_our_lines(editor: Editor, path: str, mark: str) -> bool:
     document = editor.document(path)
     return bool(document and (lines := _our_lines(document)) and _mark(document, lines) == mark)
-
-
-def _has_edited_protocols(document: Document, recorded: str) -> bool:
-    lines = protocol_lines(document)
-    return bool(lines and fingerprint(document.between(lines[0], lines[-1])) != recorded)
 
 
 def _has_grown(editor: Editor, created: set[str]) -> bool:

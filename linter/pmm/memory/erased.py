@@ -103,9 +103,9 @@ def _in_place_of_marks(marked: str, old: str) -> list[str]:
             return []
         if kept:
             text, _, rest = rest.partition(kept)
+            texts.append(text)
         else:
-            text, _, rest = "", "", rest
-        texts.append(text)
+            texts.append("")
     return [*texts, rest]
 
 

@@ -21,7 +21,7 @@ from pmm.memory.formats.handoff import decisions_section, read_handoff
 from pmm.memory.formats.holding import Holding, read_holding, without_holding
 from pmm.memory.formats.layout import HISTORY, FileKind
 from pmm.memory.formats.lessons import split_reason
-from pmm.memory.formats.names import is_named_for_lessons, usual_kind
+from pmm.memory.formats.names import is_named_for_decisions, is_named_for_lessons, usual_kind
 from pmm.memory.formats.reading import Reading
 from pmm.memory.formats.threads import Thread, threads_in_any_form
 from pmm.text.blocks import (
@@ -52,11 +52,8 @@ class ItemKind(Enum):
 
 
 KNOWLEDGE = (ItemKind.LESSON, ItemKind.FACT, ItemKind.DECISION)
-RECORDS = (
-    ItemKind.SESSION,
-    ItemKind.HANDOFF,
-    ItemKind.DIARY,
-)  # each tells of many things, in its parts
+# Each of these tells of many things, in its parts.
+RECORDS = (ItemKind.SESSION, ItemKind.HANDOFF, ItemKind.DIARY)
 
 
 class State(Enum):
@@ -93,7 +90,7 @@ _HEADS_WHAT_HAS_ENDED = rf"""(?ix) \W* (?:
 def contents_of(path: str, kind: FileKind | None) -> ItemKind:
     """The kind of item that a file is there to hold."""
     if kind in (FileKind.NOTE, FileKind.OLD_NOTE):
-        if "decision" in path.lower():
+        if is_named_for_decisions(path):
             return ItemKind.DECISION
         if is_named_for_lessons(path):
             return ItemKind.LESSON

@@ -21,6 +21,7 @@ from pmm.memory.discovery import (
 )
 from pmm.memory.formats.branch_notes import format_old_name, may_be_a_note, read_titles
 from pmm.memory.formats.layout import BRANCH_NOTES, DIARY, DRAFTS, HISTORY, FileKind
+from pmm.memory.formats.names import is_named_for_decisions
 from pmm.memory.imports import Imports, follow_imports
 from pmm.memory.items import KNOWLEDGE, File, ItemKind, contents_of
 from pmm.memory.private import PrivateMemory
@@ -244,7 +245,7 @@ class Memory:
         live = self.paths(FileKind.LESSONS, FileKind.DECISIONS, FileKind.HANDOFF)
         notes = self.paths(FileKind.NOTE)
         if ItemKind.FACT not in kinds:  # which is what nearly all of those hold
-            notes = [path for path in notes if "decision" in path.lower()]
+            notes = list(filter(is_named_for_decisions, notes))
         found = {path for path in live + notes if self.contents_of(path) in kinds}
         return sorted(found.union(p.path for p in self.waiting() if p.holds in kinds))
 

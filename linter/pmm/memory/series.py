@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pmm.memory.discovery import is_always_listed
 from pmm.memory.formats.ids import THREAD_PREFIX, thread_id
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.names import is_named_for_decisions
 from pmm.memory.formats.threads import Thread, read_threads
 from pmm.memory.history import archived_documents
 from pmm.memory.memory import Memory, every_path
@@ -93,7 +94,7 @@ def other_series(memory: Memory) -> list[Series]:
     sources += [
         (document, _DECISION_PREFIXES)
         for path in memory.paths(FileKind.OLD_NOTE, FileKind.NOTE)
-        if "decision" in path.lower()
+        if is_named_for_decisions(path)
         if (document := memory.document(path))
     ]
     declared = {series["prefix"]: series["files"] for series in memory.config.series}

@@ -46,6 +46,11 @@ def all_routes(memory: Memory) -> list[Route]:
     return [route for table in memory.cached(startup_tables) for route in table.routes]
 
 
+def task_routes(memory: Memory) -> list[Route]:
+    """All but those that load in every session."""
+    return [route for route in all_routes(memory) if not route.is_universal]
+
+
 def route_documents(memory: Memory, routes: Iterable[Route]) -> list[Document]:
     paths = dict.fromkeys(
         next((place for place in route.places(path) if memory.tree.exists(place)), "")
@@ -74,7 +79,7 @@ def routed_workspaces(memory: Memory) -> set[str]:
     for route in all_routes(memory):
         routed.add(route.workspace.lower())
         places = (
-            place.lower().split("/") for path in route.paths for place in route.places(path)[:2]
+            place.lower().split("/") for path in route.paths for place in route.likely_places(path)
         )
         routed.update(parts[1] for parts in places if parts[0] == "memory" and len(parts) > 1)
     return routed
@@ -91,8 +96,8 @@ def are_routes_empty(memory: Memory) -> bool:
 
 
 def _routed_knowledge(memory: Memory) -> list[Document]:
-    routes = [route for route in all_routes(memory) if not route.is_universal]
-    return [d for d in route_documents(memory, routes) if memory.contents_of(d.path) in KNOWLEDGE]
+    documents = route_documents(memory, task_routes(memory))
+    return [d for d in documents if memory.contents_of(d.path) in KNOWLEDGE]
 
 
 def _is_unfilled(file: File) -> bool:

@@ -9,11 +9,12 @@ from pmm.errors import RefusedError, suggestion
 from pmm.install.manifest import protocol_lines
 from pmm.memory.excerpts import masked, shown_whole
 from pmm.memory.formats.layout import BRANCH_NOTES, FileKind
+from pmm.memory.formats.starters import ALWAYS_READ
 from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory, open_memory
 from pmm.memory.recall.changed import change_in
 from pmm.memory.recall.matching import route_for
-from pmm.memory.startup import all_routes, loaded_at_start, route_documents
+from pmm.memory.startup import loaded_at_start, route_documents, task_routes
 from pmm.memory.waiting import news_for
 from pmm.operations.call import Call, Result
 from pmm.operations.recall import recall_changes, recall_for_prompt
@@ -117,10 +118,10 @@ def _news(memory: Memory, notes: SessionNotes, request: str) -> list[str]:
 
 
 def _route(memory: Memory, request: str) -> list[Document]:
-    route = route_for(request, [each for each in all_routes(memory) if not each.is_universal])
+    route = route_for(request, task_routes(memory))
     if not route:
         return []
-    always = (f"memory/{route.workspace}/{name}" for name in ("rules.md", "lessons.md"))
+    always = (f"memory/{route.workspace}/{name}" for name in ALWAYS_READ)
     found = (memory.document(memory.tree.in_disk_case(path)) for path in always)
     return [*route_documents(memory, [route]), *filter(None, found)]
 

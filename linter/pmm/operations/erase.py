@@ -116,9 +116,8 @@ def _what_is_left(root: str, text: str, plan: erasing.Plan, erasure: Erasure) ->
         yield f"It stays in the name of {named(plan.in_names)}."
     git = Git(root)
     traces = find_traces(git, {text, *plan.forms})
-    if others := {*traces.other_files, *erasing.unseen_by_git(root, erasure)} - {
-        *plan.inside_words
-    }:
+    holders = {*traces.other_files, *erasing.unseen_by_git(root, erasure)}
+    if others := holders.difference(plan.inside_words):
         yield f"It stays in what isn't memory: {named(sorted(others))}."
     if git.top:
         if traces.other_checkouts:

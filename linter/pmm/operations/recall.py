@@ -112,7 +112,7 @@ def _open(call: Call) -> Memory | None:
 
 
 def _open_any(call: Call) -> Memory:
-    """Its sources are noted."""
+    """Also notes where recall has to look, so that most reads needn't open the project."""
     tree = Tree(call.root)
     tree.pass_over(DIARY)
     tree.pass_over(ARCHIVE, but="retired")

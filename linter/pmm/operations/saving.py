@@ -1,4 +1,4 @@
-"""`close`, `remember` and `forget`."""
+"""`close`, `remember`, `forget` and `gather`."""
 
 from functools import partial
 

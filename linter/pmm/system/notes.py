@@ -143,7 +143,7 @@ class SessionNotes:
 
     @property
     def last_active(self) -> int:
-        """The transcript grows while it works. A session of an earlier release noted no time."""
+        """Its last prompt or else its start, or its transcript, which grows while it works."""
         noted = (int(line) for line in self._active.read() if line.isdecimal())
         return max(next(noted, modified(self.started.path)), modified(self.agent_and_transcript[1]))
 

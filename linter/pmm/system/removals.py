@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from pmm.system.git import Git
 
-# The same output whatever the user's git settings are.
-_LOG = ("log", "-z", "--relative", "--no-show-signature", "--no-color", "--format=%H")
+_LOG = ("log", "-z", "--relative", "--format=%H")
 
 
 class Change(NamedTuple):

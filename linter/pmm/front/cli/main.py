@@ -270,7 +270,7 @@ def status(output: str) -> None:
     "--output",
     metavar="FILE",
     type=click.Path(),
-    help="Write a copy to share, without the diary, to this .html file.",
+    help="Write a copy to share, with nothing private, to this .html file.",
 )
 @click.option("--no-open", is_flag=True, help="Only write the page.")
 def view(output: str | None, no_open: bool) -> None:

@@ -98,10 +98,8 @@ def broken_link(memory: Memory, focus: Focus) -> Iterator[Problem]:
             how = "correct the anchor, or link to the whole file"
             yield Problem(document.path, link.line, message, how, advisory=True)
         elif link.target in gone and _should_exist(memory.as_file(document), link):
-            is_useless = not is_in_our_places(memory, document.path) and _serves_claude(
-                memory, link
-            )
-            if not is_useless:
+            is_ours = is_in_our_places(memory, document.path)
+            if is_ours or not _serves_claude(memory, link):
                 yield _dead_link_problem(memory, document.path, link)
 
 

@@ -7,7 +7,7 @@ from pmm import SETTINGS
 from pmm.commands import in_short
 from pmm.lint.ignores import ignore_comments
 from pmm.lint.rule import ERROR, WARNING, Focus, Problem, focused_rule, rule
-from pmm.memory.formats.layout import LOCAL_SETTINGS, FileKind
+from pmm.memory.formats.layout import LOCAL_SETTINGS, PROTOCOLS, FileKind
 from pmm.memory.formats.log import history_section
 from pmm.memory.formats.routes import routing_tables
 from pmm.memory.formats.settings import settings_fault
@@ -17,8 +17,6 @@ from pmm.memory.startup import all_routes, is_in_our_places, loaded_at_start, st
 from pmm.system.tree import LinkedOutsideError
 from pmm.text.document import Document
 from pmm.text.tables import Table, may_have_broken_table, read_tables
-
-_PROTOCOLS = {"Startup Protocol": "start.?up protocol", "Capture Protocol": "capture protocol"}
 
 
 @rule(ERROR, whole_file=True)
@@ -74,7 +72,7 @@ def _missing_protocols(memory: Memory) -> Iterator[tuple[str, str]]:
     loaded = memory.cached(loaded_at_start)
     if not memory.tree.exists(".pmm") and not any("pmm:" in document.text for document in loaded):
         return  # uninstalled, and the protocols went with it
-    for name, title in _PROTOCOLS.items():
+    for name, title in PROTOCOLS.items():
         if not any(document.section(title) for document in loaded):
             yield name, f"put back `## {name}` from git"
 

@@ -44,15 +44,11 @@ def says_something(handoff: Document | None) -> bool:
 
 
 def read_handoff(text: str) -> Handoff:
-    stamp = _STAMP.search(text[:5000])
+    if not (stamp := _STAMP.search(text[:5000])):
+        return Handoff(text.strip("\n"))
     try:
-        if stamp:
-            written = datetime.fromisoformat(stamp["written"])
-        else:
-            written = None
+        written = datetime.fromisoformat(stamp["written"])
     except ValueError:
-        written = None
-    if not stamp or not written:
         return Handoff(text.strip("\n"))
     said = {name: (part or "").replace("--\\>", "-->") for name, part in stamp.groupdict().items()}
     body = (text[: stamp.start()] + text[stamp.end() :]).strip("\n")

@@ -54,6 +54,8 @@ DECISIONS = "decisions.md"
 GENERAL_DECISIONS = f"{SESSIONS}/{DECISIONS}"  # for those that belong to no workspace
 WORKSPACE_INDEX = "CONTEXT.md"
 BEGIN, END = "<!-- pmm:begin -->", "<!-- pmm:end -->"  # around our part of the instructions
+# Each protocol's title, and how it is known in anyone's instructions.
+PROTOCOLS = {"Startup Protocol": "start.?up protocol", "Capture Protocol": "capture protocol"}
 TODAY = "YYYY-MM-DD"  # in a path of the layout `own`, for those who keep a note a day
 PRIORITIES = ("high", "medium", "low")  # of a thread
 RESERVED_FOLDERS = ("sessions", "topics", "diary", "archive", "archives", "archived")

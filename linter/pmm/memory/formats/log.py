@@ -108,18 +108,15 @@ def quick_ref_section(document: Document) -> Heading | None:
 
 
 def quick_ref_table(document: Document) -> ThreadTable | None:
-    section = quick_ref_section(document)
-    tables = []
-    if section:
-        tables = document.cached(thread_tables)
-    return next((t for t in tables if section and section.line < t.table.line <= section.end), None)
+    if not (section := quick_ref_section(document)):
+        return None
+    tables = document.cached(thread_tables)
+    return next((t for t in tables if section.line < t.table.line <= section.end), None)
 
 
 def claimed_window(heading: Heading | None) -> int | None:
     """The number in a heading such as `Closed Threads (Last 20)`."""
-    match = None
-    if heading:
-        match = re.search(r"(?i)\blast (\d{1,6})\b(?! days| weeks)", heading.title)
+    match = heading and re.search(r"(?i)\blast (\d{1,6})\b(?! days| weeks)", heading.title)
     if not match:
         return None
     return int(match[1])

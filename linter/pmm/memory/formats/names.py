@@ -105,6 +105,10 @@ def day_of_note(path: str) -> date | None:
     return None if may_be_a_note(path) else read_date(name)
 
 
+def is_named_for_decisions(path: str) -> bool:
+    return "decision" in path.lower()
+
+
 def is_named_for_lessons(path: str) -> bool:
     return f"/{path.lower()}".endswith(("/lessons.md", f"/{OLDER_LESSONS}"))
 

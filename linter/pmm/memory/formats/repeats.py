@@ -36,6 +36,11 @@ def read_repeat(cell: str) -> Repeat | None:
     return Repeat(times * _DAYS.get(unit, 0), times * _MONTHS.get(unit, 0), int(found["day"] or 0))
 
 
+def in_words(cell: str) -> str:
+    """`every month` for `month`. A cell such as `monthly` needs no more."""
+    return re.sub(r"(?i)^(?!every |\w+ly\b)", "every ", cell)
+
+
 def next_cell(cell: str, repeat: Repeat, day: date) -> str:
     """After 31 January comes 28 February, and the cell then has to remember the 31."""
     period = re.sub(r"(?i)\s*\(day \d+\)", "", cell)

@@ -88,9 +88,8 @@ def starter(kind: FileKind, layout: Layout, window: int) -> str:
         return _rolling_log(window)
     if kind is FileKind.THREADS:
         return _threads()
-    return {FileKind.HANDOFF: _HANDOFF, FileKind.LESSONS: _LESSONS, FileKind.PROFILE: _PROFILE}[
-        kind
-    ]
+    fixed = {FileKind.HANDOFF: _HANDOFF, FileKind.LESSONS: _LESSONS, FileKind.PROFILE: _PROFILE}
+    return fixed[kind]
 
 
 def _rolling_log(window: int) -> str:

@@ -52,10 +52,9 @@ def labelled(column: str, text: str) -> str:
 def split_cell(cell: str, columns: Iterable[str]) -> tuple[str, dict[str, str]]:
     """Takes what is labelled with one of `columns` out of a cell. Returns the rest, and those."""
     labels = "|".join(re.escape(column.capitalize()) for column in columns)
-    if labels:
-        rest, *parts = re.split(f"{_JOINT}({labels}): ", cell)
-    else:
-        rest, *parts = [cell]
+    if not labels:
+        return cell, {}
+    rest, *parts = re.split(f"{_JOINT}({labels}): ", cell)
     taken: dict[str, str] = {}
     for label, text in zip(parts[::2], parts[1::2], strict=True):
         if label.lower() in taken:

@@ -80,11 +80,7 @@ def _corpus(memory: Memory) -> Corpus:
     return Corpus(memory.text_of(path) for path in memory.cached(_paths))
 
 
-def search(
-    memory: Memory,
-    query: str,
-    limit: int,
-) -> Results:
+def search(memory: Memory, query: str, limit: int) -> Results:
     return _Search(memory, query).results(limit)
 
 
@@ -152,10 +148,10 @@ class _Search:
 
     def _fit(self, row: int) -> float:
         """1 for a line from the period, and less for one from the week after."""
-        day = None
-        if self.period:
-            day = self._item(row)[0].day
-        if not self.period or not day or day < self.period.first:
+        if not self.period:
+            return 0
+        day = self._item(row)[0].day
+        if not day or day < self.period.first:
             return 0
         if day <= self.period.last:
             return 1

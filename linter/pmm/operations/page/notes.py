@@ -6,6 +6,7 @@ from html import escape
 from itertools import groupby
 
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.names import is_named_for_decisions
 from pmm.memory.formats.reading import is_ours
 from pmm.memory.items import File, Item, ItemKind
 from pmm.memory.memory import Memory
@@ -218,7 +219,7 @@ class Rest:
 def _can_be_shown_as_typed(file: File) -> bool:
     """True of a plain note, in which nothing can have ended that doesn't say so itself."""
     is_plain = file.kind in (FileKind.NOTE, FileKind.PLAN) and file.home == file.path
-    return is_plain and "decision" not in file.path.lower()
+    return is_plain and not is_named_for_decisions(file.path)
 
 
 def folder_title(folder: str) -> str:

@@ -1,6 +1,5 @@
 """The top of the page: where we are, what is due, and the threads."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 from datetime import date
@@ -8,7 +7,7 @@ from datetime import date
 from pmm.memory.earlier_handoff import earlier_handoff
 from pmm.memory.formats.handoff import read_handoff
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.repeats import read_repeat
+from pmm.memory.formats.repeats import in_words, read_repeat
 from pmm.memory.formats.threads import Thread, thread_tables
 from pmm.memory.items import Item
 from pmm.memory.memory import Memory
@@ -104,8 +103,7 @@ def _deadline_tag(deadline: Deadline) -> Tag:
 def _time_tags(thread: Thread) -> list[Tag]:
     tags = []
     if read_repeat(thread.cell("every")):
-        period = re.sub(r"(?i)^(?!every |\w+ly\b)", "every ", thread.cell("every"))
-        tags.append(Tag(f"repeats {period}"))
+        tags.append(Tag(f"repeats {in_words(thread.cell('every'))}"))
     if thread.wait and is_waiting(thread):
         tags.append(Tag(f"waits until {spell(thread.wait)}"))
     return tags

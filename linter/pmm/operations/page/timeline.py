@@ -40,9 +40,8 @@ def sessions(memory: Memory) -> Section:
 
 def _session_card(session: Item, untrue: list[Item]) -> Card:
     opening, said = read_fields(session.title, session.body)
-    if set(_LABEL.findall(session.body)).difference(
-        _OUR_FIELDS, dict(said)
-    ):  # someone's own label says something, too
+    # Someone's own label says something, too.
+    if set(_LABEL.findall(session.body)).difference(_OUR_FIELDS, dict(said)):
         opening, said = session.body, []
     body = markup.block(opening) + fields(said) + untrue_notes(untrue)
     tags = []

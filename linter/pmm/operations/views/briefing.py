@@ -16,7 +16,7 @@ from pmm.memory.history import briefed_sessions, session_number
 from pmm.memory.items import Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.replaced import Replaced, warning
-from pmm.memory.startup import all_routes, loaded_at_start
+from pmm.memory.startup import loaded_at_start, task_routes
 from pmm.operations.views.commits import commit_notices
 from pmm.operations.views.fitting import BriefingPart, fitted
 from pmm.operations.views.handoffs import handoff_parts, is_imported, where_to_read
@@ -161,7 +161,7 @@ def _route(memory: Memory, task: str) -> Iterator[str]:
         return
     from pmm.memory.recall.matching import route_for
 
-    if route := route_for(task, [route for route in all_routes(memory) if not route.is_universal]):
+    if route := route_for(task, task_routes(memory)):
         yield shorten(
             f"Route: {route.workspace or route.task}. Read {' + '.join(route.paths)}", 300
         )

@@ -8,7 +8,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.log import read_entries
 from pmm.memory.formats.threads import read_threads
 from pmm.memory.memory import Memory
-from pmm.memory.startup import all_routes, route_documents, startup_documents
+from pmm.memory.startup import route_documents, startup_documents, task_routes
 from pmm.text.document import Document, client_length
 
 _BYTES_PER_TOKEN = 4  # a rule of thumb
@@ -83,7 +83,7 @@ def startup_loads(memory: Memory) -> list[Load]:
 
 
 def route_loads(memory: Memory) -> list[Load]:
-    routes = (route for route in all_routes(memory) if not route.is_universal)
+    routes = task_routes(memory)
     return [_load(r.workspace or r.task, route_documents(memory, [r])) for r in routes]
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pmm.memory.deadlines import rows_with_deadlines
 from pmm.memory.excerpts import masked
 from pmm.memory.formats.layout import PRIORITIES
+from pmm.memory.formats.repeats import in_words
 from pmm.memory.formats.threads import NO_DEADLINE, Thread
 from pmm.memory.memory import Memory
 from pmm.memory.series import thread_files
@@ -126,7 +127,7 @@ def thread_line(thread: Thread, width: int = 10_000) -> str:
         elif thread.wait:
             state += f", its wait ended {thread.wait}"
         if thread.cell("every"):
-            state += f", every {thread.cell('every')}"
+            state += f", {in_words(thread.cell('every'))}"
         if thread.cell("next action"):
             detail = f"next: {thread.cell('next action')}"
         else:
