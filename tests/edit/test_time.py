@@ -38,6 +38,16 @@ def test_a_schedule_does_not_drift(project, every, days):
     assert project.rules() == []
 
 
+@pytest.mark.parametrize(
+    ("cell", "said"),
+    [("month", "every month"), ("monthly", "monthly"), ("Every 2 weeks", "Every 2 weeks")],
+)
+def test_a_period_reads_as_words_however_it_was_typed(project, cell, said):
+    project.ok("thread", "add", "Tax", "--every", "quarter")
+    project.write(THREADS, project.read(THREADS).replace("quarter", cell))
+    assert f"[medium, {said}] Tax" in project.ok("thread", "list")
+
+
 def test_closing_twice_opens_one_occurrence_and_none_ends_it(project):
     project.close(open_threads=[{"thread": "Tax", "due": "2031-02-01", "every": "month"}])
     for _ in range(2):
