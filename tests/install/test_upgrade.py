@@ -217,10 +217,17 @@ def test_a_project_of_the_second_release_opens_whole(second_pmm, empty, layout, 
     assert_whole()
     assert "kept" not in project.ok("upgrade")
     after = project.snapshot()
-    ours = (".pmm/", ".claude/", ".github/", "CLAUDE.md", "AGENTS.md")
+    ours = (".pmm/", ".claude/", ".github/", "CLAUDE.md", "AGENTS.md", ".gitignore")
     assert [n for n in before if not n.startswith(ours) and after[n] != before[n]] == []
+    assert set(before.get(".gitignore", b"").split()) <= set(after.get(".gitignore", b"").split())
     assert project.read(SETTINGS).count('"SessionStart"') == 1 and ".codex/hooks.json" in after
     assert "up to date" in project.ok("upgrade")
     assert_whole()
     project.close()
     assert project.rules() == []
+
+
+def test_an_error_that_the_last_release_knew_stays_one(make):
+    project = make(bundle=True).append("MEMORY.md", "\n@memory/gone.md\n")
+    project.replace(MANIFEST, __version__, "0.2.0").ok("upgrade")
+    assert "broken-import" in project.refused("lint")

@@ -25,6 +25,10 @@ def test_a_fresh_project_has_nothing_to_tidy(project):
     assert project.ok("tidy") == "Nothing needs a look.\n" and "tidy" not in project.ok("wake")
 
 
+def test_a_key_is_not_passed_over_in_silence(project):
+    assert "--done abc123" in project.refused("tidy", "abc123", code=2)
+
+
 def test_the_command_under_a_point_settles_it(project):
     project.append(
         TERMS, "\n- Globex: 1,050 a day (2021-01-01)\n- Globex: 900 a day (2020-01-01)\n"

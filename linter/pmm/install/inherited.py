@@ -19,7 +19,7 @@ from pmm.text.secrets.scan import find_secrets
 from pmm.wording import all_of
 
 _ABOUT_OUR_SET_UP = ("missing-file", "missing-section")
-_STRICTER_NOW = ("broken-import", "elided-content", "size-budget")  # than in 0.1.0
+_STRICTER_THAN_IN = {"0.1.0": ("broken-import", "elided-content", "size-budget")}
 _COMMENT = "# Broken before pmm checked it. Remove each line once its file is mended."
 _ABOUT_SECRETS = (
     "# Secrets from before pmm checked for them. These only warn; any other is an error."
@@ -133,7 +133,7 @@ def _user_chose_severity(memory: Memory, finding: Finding) -> bool:
     return any(finding.rule in table for table in tables)
 
 
-def keep_green(editor: Editor) -> Outcome:
+def keep_green(editor: Editor, old_version: str) -> Outcome:
     """For `upgrade`: a newer pmm checks more of the user's own files, which must not fail CI.
 
     In the memory that pmm writes, an error also guards each edit. There it stays an error, unless
@@ -142,7 +142,7 @@ def keep_green(editor: Editor) -> Outcome:
     inherited = [
         finding
         for finding in current_errors(editor)
-        if finding.rule in _STRICTER_NOW
+        if finding.rule in _STRICTER_THAN_IN.get(old_version, ())
         or (not is_kept_by_pmm(editor, finding.path) and finding.rule not in _ABOUT_OUR_SET_UP)
     ]
     if not (rules := rules_of(record_as_warnings(editor, inherited))):

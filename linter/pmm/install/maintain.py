@@ -36,7 +36,7 @@ def upgrade(root: str) -> Outcome:
         outcome |= stop_ignoring_sessions(editor)
         outcome |= update_owned(editor, generated) | narrow_secret_warnings(editor)
         if _numbers(version) < _numbers(__version__):
-            outcome |= keep_green(editor)
+            outcome |= keep_green(editor, version)
         return outcome
 
 

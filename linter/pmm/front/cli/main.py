@@ -176,6 +176,8 @@ def undo() -> None:
 @format_option
 def tidy(more: tuple[str, ...], done: str | None, output: str) -> None:
     """List what deserves a look. Each point has the command that settles it."""
+    if done is None and more:
+        raise click.UsageError(f"to settle a point, put --done before its key: --done {more[0]}")
     if done is None:
         run("tidy", as_json=output == "json")
     else:
