@@ -209,7 +209,7 @@ function filterSection(section, isFiltering) {
   const link = document.querySelector(`nav a[href="#${section.id}"]`);
   show(section, found.length > 0 || !isFiltering || section.querySelector(".warning") !== null);
   link.classList.toggle("none", section.hidden);
-  showCount(link.querySelector(".count"), found.filter((item) => !item.matches(".uncounted")));
+  showCount(link.querySelector(".count"), found.filter((item) => !("uncounted" in item.dataset)));
 }
 
 let openBeforeFilter = null;

@@ -52,6 +52,8 @@ class Card(NamedTuple):
         elif head:
             content = f"{self.body}<header>{head}</header>\n"
         marks = f'class="{self._classes()}"'
+        if not self.counts:
+            marks += " data-uncounted"
         if self.about:
             marks += f' data-about="{escape(self.about)}"'
         if has_anchor:
@@ -64,8 +66,6 @@ class Card(NamedTuple):
         classes = "item"
         if self.retired:
             classes += " retired"
-        if not self.counts:
-            classes += " uncounted"
         if self.has_several:
             classes += " several"
         if f"/{DIARY}/" in f"/{self.path.lower()}":
