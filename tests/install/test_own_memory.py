@@ -73,7 +73,9 @@ def test_the_instructions_say_where_the_memory_is(empty, instructions, path, han
 @pytest.mark.parametrize(
     ("instructions", "path"),
     [
-        ("Update `docs/api.md` with each endpoint.", "docs/api.md"),
+        ("Add endpoints as `docs/api.md` says.", "docs/api.md"),
+        ("## Next Auth\n\nUse it.\n\n## TODO comments\n\n- [ ] None is left", "docs/api.md"),
+        ("Follow `~/.claude/CLAUDE.md`. The allocator is in `src/memory/`.", "docs/api.md"),
         ("See `docs/state-machine.md`.", "docs/state-machine.md"),
         ("Update CHANGELOG.md, and read it first.", "CHANGELOG.md"),
         ("Update `.claude/commands/status.md`.", ".claude/commands/status.md"),
@@ -83,6 +85,78 @@ def test_the_instructions_say_where_the_memory_is(empty, instructions, path, han
 def test_a_manual_is_no_memory_of_their_own(empty, instructions, path):
     empty.write("CLAUDE.md", instructions).write(path, STATE).ok("init", ".")
     assert 'layout = "full"' in empty.read("pmm.toml")
+
+
+@pytest.mark.parametrize(
+    "instructions",
+    [
+        "Update `docs/map.md` when a file moves.",
+        "먼저 `docs/map.md`를 읽으세요. 변경 후에는 `docs/map.md`를 동기화하세요.",
+        "## Próximo paso\n\n1. Order cobalt",
+        "## 9. Known limits / Future work\n\n- Order cobalt",
+        "Consult `~/.claude/projects/pottery/memory/MEMORY.md`.",
+        "See C:\\Users\\ann\\notes\\HANDOFF.md",
+    ],
+)
+def test_instructions_that_hold_or_name_a_memory_get_no_second_one(empty, instructions):
+    empty.write("CLAUDE.md", instructions).write("docs/map.md", "# Map\n").ok("init", ".")
+    assert 'layout = "own"' in empty.read("pmm.toml")
+
+
+@pytest.mark.parametrize(
+    ("instructions", "path", "handoff"),
+    [
+        ("Update `docs/HANDOFF.md`.", "HANDOFF.md", "HANDOFF.md"),
+        ("Read `~/a/session.md`. Update `session.md`.", "memory/a.md", "memory/handoff.md"),
+    ],
+)
+def test_a_wrap_up_starts_no_rival_file(empty, instructions, path, handoff):
+    empty.write("CLAUDE.md", instructions).write("docs/a.md", "A").write(path, STATE)
+    empty.ok("init", ".")
+    assert places(empty)[0] == handoff
+
+
+def test_a_log_with_a_task_list_keeps_every_entry(empty):
+    text = "# Log\n\n## 2020-01-02\n\nFired\n\n## 2020-01-01\n\nThrew\n\n## To-do list\n\n- Sweep\n"
+    empty.write("CLAUDE.md", "Update `SESSIONS.md`.").write("SESSIONS.md", text).ok("init", ".")
+    empty.close("Mugs", "Next: handles"), empty.close("Bowls", "Next: feet")
+    assert re.search("(?s)feet.*handles.*Fired", empty.read("SESSIONS.md"))
+
+
+@pytest.mark.parametrize(
+    ("days", "order"), [("345", "05: Fired.*Mugs.*## Next"), ("543", "## Log.*Mugs.*05: Fired")]
+)
+def test_an_entry_goes_beside_the_newest_one(empty, days, order):
+    entries = "".join(f"- 2020-01-0{n}: Fired {'a pot, ' * 30}\n" for n in days)
+    text = f"## Decided\n\n- 2020-01-01: Gas\n\n## Log\n\n{entries}\n## Next\n\n- Sweep\n"
+    empty.write("PROGRESS.md", text).write("CLAUDE.md", "Update `PROGRESS.md`.").ok("init", ".")
+    empty.close("Mugs", "Next: handles")
+    assert re.search(f"(?s){order}", empty.read("PROGRESS.md"))
+
+
+@pytest.mark.parametrize("title", ["Lessons", "Leçons vives", "Key learnings"])
+def test_a_lesson_goes_inside_the_first_section_of_lessons(pottery, title):
+    text = f"# Notes\n\n## Format\n\nShort\n\n## {title}\n\n- A\n\n---\n\n## Archives\n"
+    pottery.write("tasks/lessons.md", text).ok("init", ".")
+    pottery.ok("remember", "Wedge the clay")
+    assert re.search(r"- A\n- Wedge.*\n\n---\n", pottery.read("tasks/lessons.md"))
+
+
+def test_a_new_file_that_git_ignores_is_said_to_be_so_once(empty):
+    empty.write("memory/people.md", "- Ann").commit().write(".gitignore", "memory/\n")
+    empty.ok("init", ".")
+    assert "git ignores" in empty.ok("remember", "Wedge the clay")
+    assert "git ignores" not in empty.ok("remember", "Order cobalt early")
+    assert "git ignores" in empty.close("Mugs", "Next: handles")
+
+
+def test_no_finding_about_a_backup_or_a_budget_that_nobody_claimed(empty):
+    empty.write("CLAUDE.md", "Be brief\n" * 450)
+    empty.write("memory/backups/MEMORY.md", "- [A](a.md)\n- [B](b.md)\n")
+    for name in "abc":
+        empty.write(f"memory/backups/{name}.md", name)
+    assert empty.rules() == []
+    assert empty.append("CLAUDE.md", "Keep CLAUDE.md under 200 lines").rules() == ["line-budget"]
 
 
 @pytest.mark.parametrize("layout", ["own", "full"])

@@ -125,6 +125,13 @@ def free_text(memory: Memory, path: str) -> FreeText:
     return FreeText(path, memory.tree.exists, highest)
 
 
+def if_ignored(editor: Editor, path: str) -> str:
+    """Words to follow the name of a file that we start among theirs, where git won't see it."""
+    if editor.layout.is_own and not editor.tree.was_saved(path) and editor.is_ignored(path):
+        return " (a new file that git ignores, so it stays on this computer)"
+    return ""
+
+
 def keep_as_private(editor: Editor, source: str, target: str) -> None:
     """Text is about to move, and must be no easier to read in its new place, in git or on disk."""
     editor.tree.note_source(target, source)

@@ -7,7 +7,15 @@ from datetime import date
 from itertools import groupby, pairwise
 
 from pmm.edit.branch_notes import left_in_note, receiving
-from pmm.edit.editor import Editor, append, editable, editable_layout_file, holds, keep_as_private
+from pmm.edit.editor import (
+    Editor,
+    append,
+    editable,
+    editable_layout_file,
+    holds,
+    if_ignored,
+    keep_as_private,
+)
 from pmm.edit.facts import add_on_its_own, add_under, as_bullet, has_it_already, twins_of
 from pmm.memory.budgets import budget_for
 from pmm.memory.formats.layout import OLDER_LESSONS, TOPICS, FileKind
@@ -22,6 +30,11 @@ from pmm.wording import count, shorten, some_of
 
 _FOR_ANY_LESSON = r"(?i)^\W*(?:other )?lessons\b"
 _IN_USE = r"^\W*(?:active?|aktiv|actif|activ[oa]s?|current|recent)\b"
+# "Leçons vives" or "Key learnings", but not "Lessons from the move", which has a subject.
+_OF_LESSONS = r"""(?ix) ^(?!.*(?:archiv|\bold|retired|format|template)) \W* (?:\w+\ )?
+    (?: lessons | learnings | leçons | lecciones | lições | lezioni | lektionen | lessen | уроки
+      | 教[訓训] | 교훈 ) (?:\ \w+)? \W*$"""
+_RULE = r" {0,3}([-*_])(?: *\1){2,} *"
 _INDEX_LINE = r"\s*[-*+] +\[[^\]]+\]\([^)]+\.md\)"
 _MOVABLE = (BlockKind.BULLET, BlockKind.PARAGRAPH, BlockKind.ROW, BlockKind.CODE)
 _PINNED = (
@@ -44,7 +57,7 @@ def add_lesson(editor: Editor, path: str, text: str) -> str:
             return has_it_already(twins[0], item, "that lesson")
     if not left_in_note(editor, document.path, item):
         put_lesson(editor, document, item)
-    return f"Added a lesson to {document.path}"
+    return f"Added a lesson to {document.path}{if_ignored(editor, document.path)}"
 
 
 def _is_an_index(document: Document) -> bool:
@@ -65,18 +78,27 @@ def _note_listed_in(editor: Editor, index: Document) -> Document:
 def put_lesson(editor: Editor, document: Document, item: str) -> None:
     section = document.section(_FOR_ANY_LESSON)
     if editor.layout.is_own and not (section and section.level > 1):
-        section = document.section(_IN_USE) or section
+        section = document.section(_IN_USE) or _first_of_lessons(document) or section
     if (section and section.level > 1) or all(h.level == 1 for h in document.headings):
         add_on_its_own(editor, document, item, _end_of_own_text(document, section))
     else:  # under whichever heading is last, it would say something else
         append(editor, document, f"## Lessons\n\n{item}")
 
 
+def _first_of_lessons(document: Document) -> Heading | None:
+    sections = (heading for heading in document.headings if heading.level == 2)
+    return next((each for each in sections if re.search(_OF_LESSONS, each.title)), None)
+
+
 def _end_of_own_text(document: Document, section: Heading | None) -> int | None:
-    """The last line of a section before any subsection."""
+    """The last line of a section before any subsection, and before a rule that closes it."""
     if not section:
         return None
-    return next((h.line - 1 for h in document.headings if h.line > section.line), None)
+    end = next((h.line - 1 for h in document.headings if h.line > section.line), None)
+    last = document.last_filled_line(0, end or section.line)
+    # Right below text, dashes underline a heading.
+    is_a_rule = re.fullmatch(_RULE, document.line(last)) and last > section.line + 1
+    return last - 1 if is_a_rule else end
 
 
 def _pinned_lines(lessons_file: Document) -> set[int]:

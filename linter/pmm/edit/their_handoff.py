@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from pmm.edit.archiving import archive_handoff
-from pmm.edit.editor import Editor, append, free_text, refuse_open_fence
+from pmm.edit.editor import Editor, append, free_text, if_ignored, refuse_open_fence
 from pmm.memory.formats.handoff import Handoff
+from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.log import oldest_first
 from pmm.memory.formats.names import day_of_note
 from pmm.memory.formats.next_steps import END_OF_WRAP_UP, grows_downwards, is_a_log, our_wrap_up
+from pmm.memory.their_files import plain_purpose
 from pmm.text.document import Document, Splice
 
 _OPENING = 15  # lines
@@ -18,9 +20,10 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
     """A log or a day's note gains an entry. Any other file has one section of ours, at its top."""
     title = f"{editor.today} — {free_text(editor, document.path).inline(new.title)}"
     old = our_wrap_up(document)
-    if not old and (is_a_log(document) or grows_downwards(document) or day_of_note(document.path)):
+    where = f"{document.path}{if_ignored(editor, document.path)}"
+    if not old and _takes_entries(document):
         _add_entry(editor, document, title, new.format().rstrip("\n"))
-        yield f"Added an entry to {document.path}"
+        yield f"Added an entry to {where}"
         return
     section = new._replace(body=f"## {title}\n\n{new.body}\n\n{END_OF_WRAP_UP}").format().rstrip()
     if old:
@@ -28,7 +31,12 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
         editor.splice(document, Splice(old[0], len(old), [section]))
     else:
         editor.splice(document, document.paragraph_after(_end_of_opening(document), section))
-    yield f"Put the wrap-up at the top of {document.path}. If it outdates a line below, edit that"
+    yield f"Put the wrap-up at the top of {where}. If it outdates a line below, edit that"
+
+
+def _takes_entries(document: Document) -> bool:
+    is_named_so = plain_purpose(document.path) is FileKind.LOG or day_of_note(document.path)
+    return bool(is_named_so) or is_a_log(document) or grows_downwards(document)
 
 
 def _end_of_opening(document: Document) -> int:
@@ -51,8 +59,18 @@ def _add_entry(editor: Editor, log: Document, title: str, body: str) -> None:
         text = f"{'#' * level} {title}\n\n{body}"
     else:  # a heading would take in the entries below it, which have none
         text = f"- {title}\n{indent(body, '  ')}"
-    if entries and entries[-1].line < entries[0].line:
-        editor.splice(log, log.paragraph_after(min(entry.line for entry in entries) - 1, text))
-    else:
+    if not entries:
         refuse_open_fence(log)
         append(editor, log, text)
+        return
+    # Other sections may have dates too, so look only at the one that has the newest entry.
+    borders = [heading.line for heading in log.headings if heading.level < (level or 7)]
+    start = max((line for line in borders if line < entries[-1].line), default=0)
+    end = min((line for line in borders if line > entries[-1].line), default=len(log.lines) + 1)
+    run = [entry for entry in entries if start < entry.line < end]
+    oldest = run[0] if len(run) > 1 else entries[0]
+    if entries[-1].line < oldest.line:
+        editor.splice(log, log.paragraph_after(min(entry.line for entry in run) - 1, text))
+    else:
+        refuse_open_fence(log)
+        append(editor, log, text, end - 1)

@@ -8,15 +8,32 @@ from typing import NamedTuple
 from pmm.memory.earlier_handoff import files_of_work_in_hand
 from pmm.memory.formats.layout import OWN, TODAY, FileKind
 from pmm.memory.formats.names import day_of_note, usual_kind
-from pmm.memory.formats.orders import Mention
+from pmm.memory.formats.orders import Mention, paths_outside
 from pmm.memory.memory import Memory
-from pmm.memory.their_files import is_a_spec, is_in_a_memory_folder, plain_purpose
+from pmm.memory.their_files import (
+    is_a_spec,
+    is_in_a_memory_folder,
+    plain_purpose,
+    speaks_for_the_project,
+)
 from pmm.text.document import Document
 
 _KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 # Front matter that only a site generator reads.
 _PAGE_KEYS = r"(?m)^(?:permalink|layout|slug|url|sidebar\w*|nav_order|draft) *[:=]"
 _LIST_OF_TASKS = r"(?i)todo|tasks|backlog|pend"
+# Narrower than an order to write, which "Add tests as in docs/testing.md" also is.
+_UPKEEP = r"""(?ix) \b(?: updat | up.to.date | maintain | in\ sync | a[ck]?tuali | aggiorn
+    | à\ jour | обнов ) | 更新 | 同步 | 갱신 | 업데이트 | 동기화"""
+# Narrower than in a handoff: among conventions, "Next Auth" and "TODO comments" are no work.
+_WORK_IN_HAND = r"""(?ix)
+    (?: ^[\W\d]* | [/&]\ | \ and\ )
+    (?: next\ (?:steps?|tasks?|up) | to.?dos?(?:\ list)? | backlog | (?:work\ )?in\ progress
+      | (?:pending|open|remaining|future)\ (?:work|tasks|items) | current\ (?:status|focus|tasks?)
+      | pr[oó]xim[oa]s?\ pass?os? | pendientes | prochaines?\ étapes? | nächste\ schritte
+      | prossimi\ passi | следующие\ шаги | 下一步 | 待[办辦]\w* | 次のステップ | 残タスク
+      | 今後の\w+ | (?:향후|다음|남은)\ (?:과제|작업|계획) )
+    \s* (?: $ | [^\w\s] )"""
 
 
 class Places(NamedTuple):
@@ -34,11 +51,27 @@ def is_a_page(document: Document) -> bool:
 
 def has_its_own_memory(found: Memory) -> bool:
     """A NOW.md or a MEMORY.md that no order names may be anything. Our layouts take those in."""
-    return any(
-        _is_kept_up(found, path) and found.tree.exists(path)
+    return any(map(_holds_or_points_to_memory, _instructions(found))) or any(
+        (_is_kept_up(found, path) or _is_to_be_updated(found, path)) and found.tree.exists(path)
         for path in _candidates(found, *_KEPT_UP, FileKind.NOTE)
         if _is_ordered(found, path) or path.lower() not in ("now.md", "memory.md")
     )
+
+
+def _instructions(found: Memory) -> list[Document]:
+    documents = found.documents(FileKind.INSTRUCTIONS)
+    return [each for each in documents if speaks_for_the_project(each.path, FileKind.INSTRUCTIONS)]
+
+
+def _holds_or_points_to_memory(instructions: Document) -> bool:
+    return any(re.search(_WORK_IN_HAND, heading.title) for heading in instructions.headings) or any(
+        "/memory" in path.lower() or plain_purpose(path) for path in paths_outside(instructions)
+    )
+
+
+def _is_to_be_updated(found: Memory, path: str) -> bool:
+    said = found.their_files[path].mentions if _is_ordered(found, path) else []
+    return any(re.search(_UPKEEP, mention.text) for mention in said)
 
 
 def _is_kept_up(memory: Memory, path: str) -> bool:
@@ -89,7 +122,9 @@ def _candidates(found: Memory, *kinds: FileKind) -> list[str]:
 def _can_be_added_to(found: Memory, path: str) -> bool:
     if document := found.document(path):
         return not is_a_page(document)
-    return path not in found.unreadable
+    # Once they have given a file's whole path, people call it by its name alone.
+    outside = (each for document in _instructions(found) for each in paths_outside(document))
+    return path not in found.unreadable and not any(each.endswith(f"/{path}") for each in outside)
 
 
 def _is_ordered(found: Memory, path: str) -> bool:
@@ -101,12 +136,12 @@ def _handoff(found: Memory) -> str:
         name = posixpath.basename(path)
         file = found.their_files.get(path)
         return (
+            not found.tree.exists(path),
             not (file and file.is_ordered),
             not (file and file.is_named_at_the_top),
             not (plain_purpose(path) or usual_kind(path)),  # it may be about one subject
             bool(re.search(_LIST_OF_TASKS, name)),
             not _orders_about(found, path),
-            not found.tree.exists(path),
             not found.tree.exists(path) and "/" not in path,  # its folder may have been left out
             found.kind_of(path) is FileKind.LOG,
             not re.search("(?i)hand|session|active", name),
@@ -123,7 +158,7 @@ def _handoff(found: Memory) -> str:
 def _lessons(found: Memory) -> str:
     def unfitness(path: str) -> tuple[bool, bool, bool, int]:
         is_missing = not found.tree.exists(path)
-        return not _is_ordered(found, path), is_missing, not plain_purpose(path), path.count("/")
+        return is_missing, not _is_ordered(found, path), not plain_purpose(path), path.count("/")
 
     paths = _candidates(found, FileKind.LESSONS)
     best = min(paths, key=unfitness, default="") or _to_start(found, FileKind.LESSONS, "lessons.md")

@@ -64,7 +64,7 @@ def their_files(
     tree: Tree, found: Mapping[str, FileKind], load: Load, is_our_layout: bool
 ) -> dict[str, TheirFile]:
     """`found` is what its usual name has shown to be memory. A file to write may be missing."""
-    starts = [path for path, kind in found.items() if _speaks_for_the_project(path, kind)]
+    starts = [path for path, kind in found.items() if speaks_for_the_project(path, kind)]
     imported = follow_imports(tree, starts, load).reached
     loaded = filter(None, map(load, dict.fromkeys([*starts, *imported])))
     sources = (each for each in loaded if each.path in starts or not _purpose(each.path))
@@ -100,7 +100,7 @@ def is_named_for_work(path: str) -> bool:
     return _purpose(path) is FileKind.HANDOFF
 
 
-def _speaks_for_the_project(path: str, kind: FileKind) -> bool:
+def speaks_for_the_project(path: str, kind: FileKind) -> bool:
     is_at_the_top = "/" not in path or path.startswith(".")
     return kind is FileKind.INSTRUCTIONS and is_at_the_top and ".local." not in path.lower()
 

@@ -38,7 +38,7 @@ def _budgeted(memory: Memory) -> Iterator[_Budgeted]:
         if is_ours or memory.strict_budgets or _claims(memory, document, budget):
             advisory = kind is FileKind.INSTRUCTIONS or not (is_ours or document in loaded)
             yield _Budgeted(document, budget, _HOW_TO_SHRINK[kind], advisory)
-        elif document in loaded and kind is not FileKind.HANDOFF and _is_far_over(document, budget):
+        elif document in loaded and kind is FileKind.LESSONS and _is_far_over(document, budget):
             yield _Budgeted(document, budget, _HOW_TO_SHRINK[kind], advisory=True)
 
 
@@ -62,7 +62,7 @@ def line_budget(memory: Memory) -> Iterator[Problem]:
     NOW.md stays under 15 lines, current-state.md under 60, MEMORY.md under 200. Lines are counted
     as Claude Code loads them: without front matter, block comments and outer blank lines. It is
     only a warning for CLAUDE.md (200). Outside our layouts, a file is held to a limit that it or
-    the instructions name. Any other gets a warning if it always loads and has twice as many.
+    the instructions name. Lessons also get a warning if they always load and have twice as many.
 
     Example: NOW.md has grown into a 40-line journal.
 

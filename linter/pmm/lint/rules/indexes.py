@@ -26,6 +26,7 @@ _GENERATED_NAME = rf"""(?x)
     | ^ {_ADJECTIVE} - [a-z]+ing - (?! {_WORD_OF_WORK} \. ) [a-z]+ \.md $
 """
 
+_A_COPY = r"(?i)(?<![a-z])(?:backups?|bak|snapshots?)(?![a-z])"  # nobody keeps its index up
 _PUNCTUATION_AS_SPACE = str.maketrans(dict.fromkeys("`[]()|*,:", " "))
 
 
@@ -62,7 +63,7 @@ def _beside_their_index(memory: Memory) -> Iterator[tuple[str, Document]]:
     """A MEMORY.md in a folder is that folder's index, if it lists a good part of its notes."""
     for index in memory.documents(FileKind.LESSONS):
         folder, _, name = index.path.rpartition("/")
-        if not folder or name.lower() != "memory.md":
+        if not folder or name.lower() != "memory.md" or re.search(_A_COPY, folder):
             continue
         beside_it = (f"{folder}/{each}" for each in memory.tree.listing(folder))
         notes = [p for p in beside_it if memory.kinds.get(p) is FileKind.NOTE and not read_date(p)]

@@ -39,6 +39,7 @@ _READ = r"""(?ix)
 """
 # Outside backticks a name is ASCII, since Chinese and Japanese put no spaces around it.
 _PATH = r"(?a)`@?([^`\s]+\.md)`|([\w./<>*{}-]+)"
+_OUTSIDE = r"(?<![\w./])(?:~|\$HOME|/root|/home|/Users|[A-Z]:)[/\\][^\s`]*(?:\.md|[/\\](?!\w))"
 _SENTENCE_END = r"(?<=[.!?])\s+(?=[A-Z])|(?<=。)"
 _LIST_ITEM = r"\s*(?:[-*+]|\d+[.)])\s"
 _ANY_PATH = r"(?i)\.md|/|memory bank"
@@ -110,6 +111,11 @@ def _their_lines(document: Document) -> Iterator[tuple[int, str]]:
 
 def orders_to_write(document: Document) -> list[Mention]:
     return [mention for mention in document.cached(mentions) if mention.says_write]
+
+
+def paths_outside(document: Document) -> list[str]:
+    """The Markdown files and the folders that it names in somebody's home folder."""
+    return [path.replace("\\", "/") for path in re.findall(_OUTSIDE, document.text)]
 
 
 def _says_write(sentence: str) -> bool:
