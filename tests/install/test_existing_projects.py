@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from functools import partial
 
 import pytest
 import yaml
@@ -230,11 +231,12 @@ def test_errors_that_a_newer_release_finds_in_older_files_only_warn(existing):
     )
     existing.write("memory-bank/progress.md", "[a](gone.md)").write("app/CLAUDE.md", "@gone.md")
     existing.append("pmm.toml", '\n[per-path."app/CLAUDE.md"]\nbroken-link = "off"\n')
-    _, outcome = save(str(existing.path), keep_green)
+    from_the_first_release = partial(keep_green, old_version="0.1.0")
+    _, outcome = save(str(existing.path), from_the_first_release)
     assert "broken-import, broken-link and elided-content" in outcome["pmm.toml"]
     errors = [(f["path"], f["rule"]) for f in existing.findings() if f["severity"] == "error"]
     assert errors == [("MEMORY.md", "secret")]
-    assert save(str(existing.path), keep_green)[1] == {}
+    assert save(str(existing.path), from_the_first_release)[1] == {}
 
 
 @pytest.mark.parametrize("instructions", ["CLAUDE.md", ".claude/CLAUDE.md"])
