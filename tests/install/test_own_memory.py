@@ -311,8 +311,8 @@ def test_no_wrap_up_goes_to_a_spec_and_no_report_is_briefed(empty):
     assert places(empty)[0] == "docs/current-focus.md" and "teapot" not in empty.ok("wake")
 
 
-@pytest.mark.parametrize("path", ["memory/kiln.md", "memory/next-actions.md", "TODO.md", "plan.md"])
-def test_open_work_is_briefed_from_any_memory_file(empty, path):
+@pytest.mark.parametrize("path", ["memory/next-actions.md", "TODO.md", "plan.md"])
+def test_open_work_is_briefed_from_a_task_list(empty, path):
     empty.write("memory/people.md", "- Ann").write(path, STATE).ok("init", ".")
     assert "Order cobalt" in empty.ok("wake") and places(empty)[1] == "memory/lessons.md"
 
@@ -325,7 +325,7 @@ def test_a_briefing_leads_with_the_top_and_leaves_out_what_is_done(empty):
     text = f"# State\n\n## Tilanne\n\nThe kiln is hot\n\n## Shelf\n\n{FILLER}\n## Next\n\n{steps}"
     empty.write("HANDOFF.md", text).ok("init", ".")
     briefing = empty.ok("wake")
-    assert re.search(r"is hot\n## Next\n### Complete bowls\n.*cobalt\n## Shelf\n- Glazed", briefing)
+    assert re.search(r"(?s)is hot\n## Shelf.*## Next\n### Complete bowls\n[^\n]*cobalt", briefing)
     assert not re.search("Handles|Spouts|Feet", briefing)
 
 
@@ -333,7 +333,7 @@ def test_a_handoff_that_grows_downwards_is_read_and_written_at_its_end(empty):
     days = "".join(f"## 2020-01-0{n}\n\n{FILLER[:500]}\n\nNext: fire {n}\n\n" for n in range(1, 7))
     text = f"# State\n\n## Next steps\n\n- Sweep\n\n{days}"
     empty.write("HANDOFF.md", text).ok("init", ".")
-    assert re.search("(?s)fire 6.*Sweep", empty.ok("wake")) and "fire 5" not in empty.ok("wake")
+    assert re.search("(?s)Sweep.*fire 6", empty.ok("wake")) and "fire 5" not in empty.ok("wake")
     empty.close("Mugs", "Next: handles")
     assert empty.read("HANDOFF.md").startswith(text.rstrip()) and "handles" in empty.ok("wake")
 

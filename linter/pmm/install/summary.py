@@ -15,7 +15,7 @@ from pmm.install.manifest import Outcome, outcome_lines
 from pmm.install.other_agents import CODEX_HOOKS
 from pmm.install.rivals import rival_orders
 from pmm.lint.engine import Finding
-from pmm.memory.earlier_handoff import briefed_files, earlier_handoff
+from pmm.memory.earlier_handoff import earlier_handoff, quoted_and_named
 from pmm.memory.formats.layout import OLDER_LESSONS, FileKind
 from pmm.memory.formats.names import usual_kind
 from pmm.memory.memory import Memory
@@ -51,8 +51,11 @@ def fates(adoption: Adoption) -> dict[str, str]:
         if path in had and kind in _AS_OURS
     }
     if memory.layout.is_own:
-        for each in briefed_files(Memory(memory.tree, base=None, others=False)):
+        quoted, named = quoted_and_named(Memory(memory.tree, base=None, others=False))
+        for each in quoted:
             told.setdefault(each.document.path, "stays as it is, and is in the briefing")
+        if (handoff := memory.layout_files[FileKind.HANDOFF]) in (e.document.path for e in named):
+            told[handoff] = "looks out of date, so the briefing only names it. `close` adds to it"
     elif earlier := earlier_handoff(memory):
         ours = memory.layout_files[FileKind.HANDOFF]
         told[earlier.document.path] = f"briefs Claude until your first wrap-up writes {ours}"

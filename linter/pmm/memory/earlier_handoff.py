@@ -3,13 +3,19 @@
 import os
 import posixpath
 import time
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from pmm.memory.formats.handoff import says_something
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.names import day_of_note
-from pmm.memory.formats.next_steps import has_a_list_of_work, has_next_steps
+from pmm.memory.formats.next_steps import (
+    has_a_list_of_work,
+    has_next_steps,
+    is_a_log,
+    is_a_task_list,
+    our_wrap_up,
+)
 from pmm.memory.memory import Memory
 from pmm.memory.their_files import is_a_spec, is_in_a_memory_folder, is_named_for_work
 from pmm.text.document import Document
@@ -17,6 +23,9 @@ from pmm.wording import count
 
 _MOST_FILES = 6  # each costs two questions to git
 _FEW_NOTES = 12  # among more, next steps are those of one subject
+# A file is left behind by another that is this much newer, or by this many commits in over a week.
+_MUCH_NEWER = timedelta(days=30)
+_MANY_COMMITS_BACK = "--skip=100"
 
 
 class EarlierHandoff(NamedTuple):
@@ -40,18 +49,65 @@ def earlier_handoff(memory: Memory) -> EarlierHandoff | None:
     return next(iter(files_of_work_in_hand(memory.with_others())), None)
 
 
-def briefed_files(memory: Memory) -> list[EarlierHandoff]:
-    """In the layout `own`. The whole repository is searched only if there is nothing nearer."""
-    return files_of_work_in_hand(memory) or files_of_work_in_hand(memory.with_others())
+def quoted_and_named(memory: Memory) -> tuple[list[EarlierHandoff], list[EarlierHandoff]]:
+    """In the layout `own`: a handoff, a task list and a day's note to quote, and all the others.
+
+    A wrong line costs more than a missing one, so a file in doubt is among the others.
+    """
+    found = files_of_work_in_hand(memory)
+    if not found:  # the whole repository is searched only if there is nothing nearer
+        memory = memory.with_others()
+        found = files_of_work_in_hand(memory)
+    likely = [each for each in found if _is_about_work(memory, each.document)]
+    # A wrap-up is no sign that the rest of the memory has been kept up, or dropped.
+    changes = [each.changed for each in likely if not our_wrap_up(each.document)]
+    since = max(changes, default=date.min + _MUCH_NEWER) - _MUCH_NEWER
+    if likely and (long_ago := memory.git.text("log", "-1", _MANY_COMMITS_BACK, "--format=%ct")):
+        since = max(since, min(date.fromtimestamp(float(long_ago)), memory.today - timedelta(7)))
+    current = [each for each in likely if each.changed >= since]
+    # A handoff that `close` has started doesn't take the place of theirs.
+    first = 2 if current and _holds_only_a_wrap_up(current[0].document) else 1
+    lists = [each for each in current[first:] if is_a_task_list(each.document)]
+    days = [each for each in current[first:] if _day(memory, each.document.path)]
+    quoted = current[:first] + lists[:1] + days[:1]
+    return quoted, [each for each in found if each not in quoted]
+
+
+def _holds_only_a_wrap_up(document: Document) -> bool:
+    ours = our_wrap_up(document)
+    return all(number in ours or line[:1] in "#" for number, line in document.loaded)
+
+
+def _is_about_work(memory: Memory, document: Document) -> bool:
+    """A note by another name may list the next steps of one subject, long since taken."""
+    path = document.path
+    if (
+        path == memory.layout_files.get(FileKind.HANDOFF)
+        or _day(memory, path)
+        or is_a_task_list(document)
+    ):
+        return True
+    if memory.kinds.get(path) is FileKind.NOTE:
+        return is_named_for_work(path)
+    file = memory.their_files.get(path)
+    return (
+        bool(file and (file.mentions or file.is_imported))
+        or has_next_steps(document)
+        or is_a_log(document)
+    )
 
 
 def files_of_work_in_hand(memory: Memory) -> list[EarlierHandoff]:
     """Handoffs, task lists, logs and the latest day's note. Those that are named come first."""
     theirs = [p for p in memory.paths(FileKind.HANDOFF, FileKind.LOG) if not memory.is_ours(p)]
-    days = {path: day for path in memory.paths(FileKind.NOTE) if (day := day_of_note(path))}
+    days = {path: day for path in memory.paths(FileKind.NOTE) if (day := _day(memory, path))}
     theirs += sorted(days, key=lambda path: (days[path], path))[-1:]
+    main = memory.layout_files.get(FileKind.HANDOFF, "")
     if memory.layout.is_own:
-        theirs += [path for path in _notes_on_open_work(memory) if path not in theirs]
+        theirs += _notes_on_open_work(memory)
+        if memory.document(main):  # whatever its name and headings
+            theirs.append(main)
+    theirs = list(dict.fromkeys(theirs))
     if not theirs:
         return []
     named = {path for path, file in memory.their_files.items() if file.is_ordered}
@@ -61,9 +117,8 @@ def files_of_work_in_hand(memory: Memory) -> list[EarlierHandoff]:
         theirs = [
             path
             for path in theirs
-            if posixpath.dirname(path) in folders or path in memory.their_files
+            if posixpath.dirname(path) in folders or path in memory.their_files or path == main
         ]
-    main = memory.layout_files.get(FileKind.HANDOFF)
     theirs.sort(key=lambda path: (path != main, path not in named, path.count("/")))
     documents = [d for d in memory.documents_in(theirs[:_MOST_FILES]) if says_something(d)]
     times = {each.path: _last_change(memory, each.path) for each in documents}
@@ -72,6 +127,13 @@ def files_of_work_in_hand(memory: Memory) -> list[EarlierHandoff]:
         key=lambda d: (d.path != main, d.path not in named, -times[d.path], d.path.count("/"))
     )
     return [EarlierHandoff(each, date.fromtimestamp(times[each.path])) for each in documents]
+
+
+def _day(memory: Memory, path: str) -> date | None:
+    """In any folder, if the instructions say to keep a file there for each day."""
+    file = memory.their_files.get(path) if memory.layout.is_own else None
+    is_daily = file and any("/YYYY-MM-DD.md" in m.text for m in file.mentions)
+    return day_of_note(posixpath.basename(path) if is_daily else path)
 
 
 def _notes_on_open_work(memory: Memory) -> list[str]:

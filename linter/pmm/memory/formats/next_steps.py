@@ -1,12 +1,12 @@
 """What is still to do, in a handoff, a task list or a log that somebody keeps in their own way."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from pmm.memory.formats.log import Entry, latest_first, read_entries
+from pmm.text.blocks import headings_above
 from pmm.text.dates import read_date
 from pmm.text.document import Document, Heading
 
@@ -42,8 +42,9 @@ _A_SESSION = r"(?i)session|\d{4}"
 _STATUS = r"(?i)\W*status\W"
 _LABEL = r"(?:[-*+] )?(?:\*\*([^*]{1,40})\*\*|([^:：]{1,30})[:：])"
 _OPEN_TASK, _DONE_TASK = r"\s*(?:[-*+]|\d+\.) \[ \] +\S", r"\s*(?:[-*+]|\d+\.) (?:\[[xX]\]|~~|✅)"
+_A_TASK_LIST = r"(?i)(?:^|/)(?:to-?dos?|tasks|plan|roadmap|next[-_](?:steps|actions))\.md$"
 _LONGEST_SECTION = 15  # lines
-_LEAD = 600  # characters of the latest news, before the next steps get their turn
+_LEAD = 600  # characters of the next steps, and then of the news, before the rest of either
 _OPENING = 6  # lines
 _LONG_RUN = 5  # entries
 
@@ -56,6 +57,10 @@ def has_a_list_of_work(document: Document) -> bool:
     """Stricter: a line that starts with `Next time:` is not enough."""
     lines = map(document.line, next_steps(document))
     return any(line.startswith("#") or re.match(_OPEN_TASK, line) for line in lines)
+
+
+def is_a_task_list(document: Document) -> bool:
+    return bool(re.search(_A_TASK_LIST, document.path))
 
 
 def next_steps(document: Document) -> list[int]:
@@ -112,18 +117,39 @@ def _unfinished(document: Document, lines: range) -> list[int]:
     for heading in document.headings:
         if heading.level == 1 or heading.line <= lines.start or heading.line not in lines:
             continue
-        if _says_finished(heading.title) or is_marked_finished(document, heading):
+        if (
+            _says_finished(heading.title)
+            or is_marked_finished(document, heading)
+            or _is_ticked_off(document, heading)
+        ):
             finished.update(range(heading.line, heading.end + 1))
     return [number for number in _unticked(document, lines) if number not in finished]
 
 
+def _is_ticked_off(document: Document, heading: Heading) -> bool:
+    """In a task list the ticks count, whatever a heading still says."""
+    lines = document.prose_lines[heading.line : heading.end] if is_a_task_list(document) else []
+    boxes = {box[1] for line in lines if (box := re.match(r"\s*[-*+] \[(.)\]", line))}
+    return bool(boxes) and boxes <= {"x", "X"}
+
+
 def is_a_log(document: Document) -> bool:
     """Whether it is mostly a run of dated entries, to which one adds."""
-    undated = (entry.heading for entry in document.cached(read_entries) if not entry.found)
-    if any(map(_says_open, undated)):
-        return False
     entries = latest_first(document)
+    older = _older(document, entries)
+    undated = (e for e in document.cached(read_entries) if not e.found and e.line not in older)
+    if any(_says_open(entry.heading) for entry in undated):
+        return False
     return len(entries) > 1 and sum(len(e.text) for e in entries) > 0.7 * len(document.text)
+
+
+def _older(document: Document, entries: list[Entry]) -> set[int]:
+    """The lines of all entries but the newest, and whatever a long run of them has buried."""
+    older = {n for entry in entries[1:] for n in range(entry.line, entry.end + 1)}
+    if len(entries) >= _LONG_RUN and not is_a_task_list(document):
+        starts = [entry.line for entry in entries]
+        older.update(range(min(starts), max(starts)))
+    return older.difference(*(range(entry.line, entry.end + 1) for entry in entries[:1]))
 
 
 def our_wrap_up(document: Document) -> range:
@@ -138,34 +164,52 @@ def our_wrap_up(document: Document) -> range:
 
 def most_pressing_first(document: Document) -> list[int]:
     """The numbers of its lines, for a reader who may stop at any one. Of a log, the last entry."""
+    if ours := our_wrap_up(document):  # it would pass for their newest entry, and hide the rest
+        theirs = ("" if n in ours else line for n, line in enumerate(document.lines, 1))
+        return [*ours, *most_pressing_first(Document(document.path, "\n".join(theirs)))]
     whole = range(1, len(document.lines) + 1)
-    entries = latest_first(document, oldest_on_top=True)
+    is_added_to = is_a_log(document)
+    entries = _newest_first(document, oldest_on_top=is_added_to)
+    if is_a_task_list(document) and any(re.match(_OPEN_TASK, n) for n in document.prose_lines):
+        is_added_to, entries = False, []  # its ticks say what is over, and its dates don't
     latest = _latest_news(document, entries)
     news = unfinished_news = _unfinished(document, latest)
     if not re.search(_NEXT, title := document.line(latest.start)) and re.search(_A_SESSION, title):
         news = _unticked(document, latest)  # what a session got done is its news
-    sizes = accumulate((len(document.line(number)) for number in news), initial=0)
-    lead = [number for number, size in zip(news, sizes, strict=False) if size < _LEAD]
-    first = [*our_wrap_up(document), *lead, *_pressing(document, unfinished_news)]
-    if is_a_log(document):
-        return list(dict.fromkeys([*first, *news]))
-    older = {n for entry in entries[1:] for n in range(entry.line, entry.end + 1)}
-    if grows_downwards(document):  # what was next between two entries is as old as they are
-        older.update(range(min(entry.line for entry in entries), entries[0].line))
-    unfinished = _unfinished(document, whole)
-    standing = [number for number in unfinished if number not in older]
-    pressing = [*_pressing(document, standing)]
-    if not pressing and not any(_pressing(document, news)):
-        # Better an older next step, or one that trails a finished section, than none.
-        finished = sorted(set(_unticked(document, whole)) - set(unfinished))
-        pressing = [*_pressing(document, unfinished)] or [*_pressing(document, finished)]
-    return list(dict.fromkeys([*first, *pressing, *news, *standing])) or list(whole)
+    older = _older(document, entries)
+    standing = [number for number in _unfinished(document, whole) if number not in older]
+    pressing = [*_pressing(document, unfinished_news), *_pressing(document, standing)]
+    if not pressing:  # a next step may trail a finished section
+        pressing += _pressing(document, sorted(set(_unticked(document, whole)) - older))
+    pressing = list(dict.fromkeys(pressing))
+    rest = [] if is_added_to else standing
+    first = [*_lead(document, pressing), *_lead(document, news)]
+    return list(dict.fromkeys([*first, *pressing, *news, *rest])) or list(whole)
+
+
+def _lead(document: Document, numbers: list[int]) -> list[int]:
+    sizes = accumulate((len(document.line(number)) for number in numbers), initial=0)
+    return [number for number, size in zip(numbers, sizes, strict=False) if size < _LEAD]
+
+
+def _newest_first(document: Document, oldest_on_top: bool) -> list[Entry]:
+    """If the file doesn't end with its latest day, that day's entries run newest on top."""
+    entries = latest_first(document, oldest_on_top)
+    if not entries or max(entries, key=lambda entry: entry.line).day == entries[0].day:
+        return entries
+
+    def recency(entry: Entry) -> tuple[date | None, list[int], int]:
+        # A dated list of decisions may stand above the list of sessions.
+        sections = [h.line for h in headings_above(document, entry.line) if h.line < entry.line]
+        return entry.day, sections if document.line(entry.line)[0] != "#" else [], -entry.line
+
+    return sorted(entries, key=recency, reverse=True)
 
 
 def _latest_news(document: Document, entries: list[Entry]) -> range:
     """The top section if it says that it is current, or else the newest entry, or else the top."""
-    ours = our_wrap_up(document)
-    top = next((h for h in document.headings if h.level > 1 and h.line not in ours), None)
+    sections = (h for h in document.headings if h.level > 1 and not _is_ticked_off(document, h))
+    top = next(sections, None)
     is_current = top and _says_open(top.title) and not grows_downwards(document)
     if entries and not is_current and (len(entries) > 1 or not top or top.line == entries[0].line):
         days = [(entries[0].day, entries[0].line, entries[0].end)]
@@ -179,39 +223,23 @@ def _latest_news(document: Document, entries: list[Entry]) -> range:
     return range(0)
 
 
-def under_their_headings(document: Document, numbers: list[int]) -> Iterator[int]:
-    """Out of order, a line would seem to belong to whichever heading was shown last."""
-    starts = [heading.line for heading in document.headings]
-    shown = 0
-    for number, following in pairwise([*numbers, 0]):
-        own = starts[at - 1] if (at := bisect_right(starts, number)) else 0
-        is_followed = at and number < following <= document.headings[at - 1].end
-        is_a_late_title = shown and at == 1 and document.headings[0].level == 1
-        if own == number and (own == shown or is_a_late_title or not is_followed):
-            continue  # all that it heads was left out, or has been shown
-        if own not in (0, shown, number):
-            yield own
-        shown = own
-        yield number
-
-
 def _pressing(document: Document, lines: list[int]) -> Iterator[int]:
     """Of these lines, the next steps, then whatever else is headed as open, then the open tasks."""
     among = set(lines)
     headings = [heading for heading in document.headings if heading.line in among]
+    tasks = [number for number in lines if re.match(_OPEN_TASK, document.prose_lines[number - 1])]
     for pattern in (_NEXT, _OPEN):
         for heading in headings:
             if heading.level > 1 and re.search(pattern, heading.title):
                 section = [n for n in range(heading.line, heading.end + 1) if n in among]
                 if len(section) > 1:
                     yield from section[:_LONGEST_SECTION]
-        for number in lines:
+        for number in () if tasks and is_a_task_list(document) else lines:
             label = re.match(_LABEL, document.prose_lines[number - 1])
             if label and label[0][0] not in "#| " and re.search(pattern, label[1] or label[2]):
                 yield from filter(among.__contains__, _with_its_list(document, number))
-    for number in lines:
-        if re.match(_OPEN_TASK, document.prose_lines[number - 1]):
-            yield from filter(among.__contains__, _with_its_list(document, number))
+    for number in tasks:
+        yield from filter(among.__contains__, _with_its_list(document, number))
 
 
 def _with_its_list(document: Document, number: int) -> Iterator[int]:

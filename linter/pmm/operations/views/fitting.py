@@ -1,5 +1,6 @@
 """Fits the parts of a briefing into a fixed number of characters, and says what didn't fit."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pmm.wording import shorten
@@ -12,6 +13,8 @@ class BriefingPart(NamedTuple):
     title: str
     lines: list[str]
     rest: str  # how to see what was left out
+    # Indexes of lines that stay or go together, those to keep first. By default, from the top.
+    picks: Sequence[Sequence[int]] = ()
 
     @property
     def whole(self) -> str:
@@ -28,15 +31,17 @@ class BriefingPart(NamedTuple):
         if len(self.whole) <= max(room, len(self.least())):
             return self.whole
         room -= len(self.title) + len(self.rest) + _FOR_THE_LAST_LINE
-        kept = []
-        for line in self.lines:
-            if len(line) >= room:
+        picks = self.picks or [[index] for index in range(len(self.lines))]
+        kept: set[int] = set()
+        for pick in picks:
+            size = sum(len(self.lines[index]) + 1 for index in pick if index not in kept)
+            if size > room:
                 break
-            kept.append(line)
-            room -= len(line) + 1
+            kept.update(pick)
+            room -= size
         if not kept and room > _WORTH_SHOWING:
-            return self._cut([shorten(self.lines[0], room)])
-        return self._cut(kept, len(kept))
+            return self._cut([shorten("\n".join(self.lines[index] for index in picks[0]), room)])
+        return self._cut([self.lines[index] for index in sorted(kept)], len(kept))
 
 
 def fitted(parts: list[BriefingPart], limit: int) -> str:

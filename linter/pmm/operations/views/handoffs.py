@@ -75,9 +75,9 @@ def _lines(document: Document) -> list[str]:
 def _part(title: str, document: Document, rest: str) -> BriefingPart:
     if document.size <= DEFAULT_BUDGETS["now_characters"] or read_handoff(document.text).written:
         return BriefingPart(title, _lines(document), rest)
-    from pmm.operations.views.their_work import briefed_lines
+    from pmm.operations.views.their_work import excerpt
 
-    return BriefingPart(title, briefed_lines(document), rest)
+    return excerpt(title, document, rest)
 
 
 def _earlier(memory: Memory, hook: bool) -> Iterator[BriefingPart]:

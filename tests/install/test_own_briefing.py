@@ -1,0 +1,94 @@
+"""What the briefing quotes from a project's own files, and what it only names."""
+
+import os
+import time
+
+import pytest
+
+from pmm.operations.views.their_work import excerpt
+from pmm.text.document import Document
+
+STATE = "# Where things stand\n\n## Next\n\n- Order cobalt\n"
+FILLER = "".join(f"- Glazed batch {n} and stacked it on the north shelf\n" for n in range(30))
+
+
+def quoted(text, room=4_000, path="STATE.md"):
+    return excerpt("", Document(path, text), "").within(room)
+
+
+@pytest.mark.parametrize("room", range(300, 1_500, 150))
+def test_blocks_stay_whole_and_in_order(room):
+    step = "Mix the glaze\n" + "and stir it\n" * 16 + "until smooth."
+    table = "| Pot | Cone |\n|---|---|\n| Mug | 6 |\n| Jug | 9 |"
+    text = f"## Shelf\n\n{FILLER}\n## Next\n\n{step}\n\n## Kiln\n\n{table}\n"
+    shown = quoted(text, room)
+    assert step in shown and len(shown) <= room
+    lines = iter(text.split("\n"))
+    assert all(line in lines for line in shown.split("\n")[:-1])
+
+
+def test_a_row_keeps_its_header():
+    table = "| Pot | Cone |\n|---|---|\n| Mug | 6 |"
+    assert table in quoted(f"## Shelf\n\n{FILLER}\n## Next\n\n{table}\n", 200)
+
+
+def test_the_newest_entry_of_a_day_comes_with_their_next_step(empty):
+    days = [(3, "Newest"), (3, "Earlier"), (3, "Earliest"), (2, "Old"), (1, "Oldest")]
+    entries = "".join(f"- 2020-01-0{day} {what} {'pot ' * 70}\n" for day, what in days)
+    text = f"# State\n\n## Agreed\n\n- 2020-01-01 Clay\n\n## Checkpoints\n\n{entries}\n"
+    empty.write("HANDOFF.md", f"{text}## Next action\n\n- Order cobalt\n").ok("init", ".")
+    before = empty.ok("wake")
+    empty.close("Mugs", "Next: handles")
+    after = empty.ok("wake")
+    assert "Newest" in before and "cobalt" in before and "Earl" not in before
+    assert "handles" in after and "cobalt" in after and "Earl" not in after
+
+
+def test_a_list_among_old_sessions_is_as_old_as_they_are():
+    days = [f"## 2020-01-0{n}\n\n{FILLER[:300]}\n\n" for n in range(6, 0, -1)]
+    days.insert(-1, "## To-do\n\n- [ ] Sweep\n\n")
+    shown = quoted("".join(days))
+    assert "2020-01-06" in shown and "Sweep" not in shown
+
+
+def test_a_task_list_goes_by_its_ticks():
+    text = (
+        "# To do\n\n## Mugs (in progress)\n\nUrgent\n\n- [x] Handles\n\n"
+        f"## Jugs\n\n- [x] Throw\n  - [ ] Spouts\n\n## Shelf\n\n{FILLER}"
+    )
+    shown = quoted(text, path="todo.md")
+    assert "## Jugs\n- [ ] Spouts" in shown and "Urgent" not in shown
+
+
+def test_the_handoff_is_quoted_by_any_name_and_other_notes_are_named(empty):
+    empty.write("HANDOFF.md", STATE).write("memory/kiln.md", "## Next\n\n- Reline it\n")
+    empty.write("memory/active.md", "The wheel is mended").ok("init", ".")
+    empty.replace("pmm.toml", '"HANDOFF.md"', '"memory/active.md"')
+    briefing = empty.ok("wake")
+    assert "mended" in briefing and "memory/kiln.md (changed" in briefing
+    assert "Reline" not in briefing
+
+
+def test_the_latest_day_is_quoted_from_the_folder_that_the_instructions_name(empty):
+    empty.write("CLAUDE.md", "Write each day's findings to `memory/research/YYYY-MM-DD.md`.")
+    empty.write("memory/research/2020-01-01.md", "Iron")
+    empty.write("memory/research/2020-01-02.md", "Cobalt").ok("init", ".", "layout=own")
+    assert "Cobalt" in empty.ok("wake") and "Iron" not in empty.ok("wake")
+
+
+def test_a_file_that_another_has_left_behind_is_only_named(empty):
+    empty.write("HANDOFF.md", STATE).write("TODO.md", "- [ ] Sweep\n").ok("init", ".")
+    assert "Sweep" in empty.ok("wake")
+    os.utime(empty.path / "TODO.md", (time.time() - 40 * 86_400,) * 2)
+    assert "Sweep" not in empty.ok("wake") and "TODO.md (changed" in empty.ok("wake")
+
+
+def test_so_is_one_that_the_commits_have_left_behind(empty, monkeypatch):
+    with monkeypatch.context() as then:
+        then.setenv("GIT_COMMITTER_DATE", "2020-01-01T12:00:00")
+        empty.write("HANDOFF.md", STATE).commit()
+    assert "is in the briefing" in empty.refused("init", ".", "--dry-run", code=0)
+    for _ in range(101):
+        empty.git("commit", "--allow-empty", "-m", "Glaze")
+    assert "only names it" in empty.ok("init", ".")
+    assert "cobalt" not in empty.ok("wake") and "HANDOFF.md (changed" in empty.ok("wake")
