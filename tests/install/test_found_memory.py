@@ -195,3 +195,21 @@ def test_a_routes_file_is_unfilled_until_it_says_something(project):
     project.append("memory/sales/contacts.md", "| Buyer | Globex | | | |\n")
     project.replace("memory/sales/terms.md", "## Prices\n", "## Prices\n\n900 a day\n")
     assert unfilled()[0] == "memory/marketing/audience.md" and len(unfilled()) == 3
+
+
+@pytest.mark.parametrize("title", ["", "# Handoff\n\n"])
+@pytest.mark.parametrize(
+    ("name", "rest", "stays"),
+    [
+        ("HANDOFF.md", "", False),
+        ("HANDOFF.md", "\n## Kiln\n\nCone 6\n", True),
+        ("HANDOFF.md", "Cone 6\n" * 20, True),
+        ("STATE.md", "", True),
+    ],
+)
+def test_a_file_that_is_only_a_handoff_is_archived_and_replaced(empty, title, name, rest, stays):
+    empty.write("CLAUDE.md", f"Update `{name}`.").write(name, f"{title}Next: order cobalt\n{rest}")
+    empty.ok("init", "."), empty.close("Mugs", "Next: handles")
+    text = empty.read(name)
+    assert text.startswith(title) and "handles" in text and ("cobalt" in text) == stays
+    assert "cobalt" in empty.all_text() and empty.rules() == []

@@ -1,14 +1,15 @@
-"""A wrap-up in a file that the user keeps in their own way. All of their text stays."""
+"""A wrap-up in a file that the user keeps in their own way. None of their text is lost."""
 
 from collections.abc import Iterator
 from textwrap import indent
 
 from pmm.edit.archiving import archive_handoff
 from pmm.edit.editor import Editor, append, free_text, if_ignored, refuse_open_fence
+from pmm.memory.budgets import Budget
 from pmm.memory.formats.handoff import Handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.log import oldest_first
-from pmm.memory.formats.names import day_of_note
+from pmm.memory.formats.names import day_of_note, usual_kind
 from pmm.memory.formats.next_steps import END_OF_WRAP_UP, grows_downwards, is_a_log, our_wrap_up
 from pmm.memory.their_files import plain_purpose
 from pmm.text.document import Document, Splice
@@ -29,6 +30,13 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
     if old:
         archive_handoff(editor, document.between(old[0], old[-1] - 1), parallel=False)
         editor.splice(document, Splice(old[0], len(old), [section]))
+    elif _is_only_a_handoff(editor, document):
+        kept_in = archive_handoff(editor, document.text, parallel=False)
+        first = _end_of_opening(document) + 1
+        lines = [""] * (first > 1) + [section]
+        editor.splice(document, Splice(first, len(document.lines) + 1 - first, lines))
+        yield f"Replaced {document.path}. What it said is in {kept_in}"
+        return
     else:
         editor.splice(document, document.paragraph_after(_end_of_opening(document), section))
     yield f"Put the wrap-up at the top of {where}. If it outdates a line below, edit that"
@@ -37,6 +45,17 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
 def _takes_entries(document: Document) -> bool:
     is_named_so = plain_purpose(document.path) is FileKind.LOG or day_of_note(document.path)
     return bool(is_named_so) or is_a_log(document) or grows_downwards(document)
+
+
+def _is_only_a_handoff(editor: Editor, document: Document) -> bool:
+    """A short note by a handoff's name, with at most a title. The next one outdates all of it."""
+    budgets = editor.config.budgets
+    return (
+        usual_kind(document.path) is FileKind.HANDOFF
+        and Budget(budgets["now_lines"], budgets["now_characters"]).fits(document)
+        and all(h.level == 1 and h.line == document.loaded[0][0] for h in document.headings)
+        and len(document.loaded) > len(document.headings)
+    )
 
 
 def _end_of_opening(document: Document) -> int:
