@@ -124,7 +124,7 @@ def test_a_log_with_a_task_list_keeps_every_entry(empty):
 
 
 @pytest.mark.parametrize(
-    ("days", "order"), [("345", "05: Fired.*Mugs.*## Next"), ("543", "## Log.*Mugs.*05: Fired")]
+    ("days", "order"), [("2345", "05: Fired.*Mugs.*## Next"), ("5432", "## Log.*Mugs.*05: Fired")]
 )
 def test_an_entry_goes_beside_the_newest_one(empty, days, order):
     entries = "".join(f"- 2020-01-0{n}: Fired {'a pot, ' * 30}\n" for n in days)

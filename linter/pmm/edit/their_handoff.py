@@ -8,13 +8,20 @@ from pmm.edit.editor import Editor, append, free_text, if_ignored, refuse_open_f
 from pmm.memory.budgets import Budget
 from pmm.memory.formats.handoff import Handoff
 from pmm.memory.formats.layout import FileKind
-from pmm.memory.formats.log import oldest_first
+from pmm.memory.formats.log import latest_first, oldest_first
 from pmm.memory.formats.names import day_of_note, usual_kind
-from pmm.memory.formats.next_steps import END_OF_WRAP_UP, grows_downwards, is_a_log, our_wrap_up
+from pmm.memory.formats.next_steps import (
+    END_OF_WRAP_UP,
+    grows_downwards,
+    is_a_log,
+    is_a_task_list,
+    our_wrap_up,
+)
 from pmm.memory.their_files import plain_purpose
 from pmm.text.document import Document, Splice
 
 _OPENING = 15  # lines
+_LONG_RUN = 5  # entries
 
 
 def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[str]:
@@ -44,7 +51,12 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
 
 def _takes_entries(document: Document) -> bool:
     is_named_so = plain_purpose(document.path) is FileKind.LOG or day_of_note(document.path)
-    return bool(is_named_so) or is_a_log(document) or grows_downwards(document)
+    if is_named_so or is_a_log(document) or grows_downwards(document):
+        return True
+    # A file of state may hold a log as its largest part.
+    sizes = [len(entry.text) for entry in latest_first(document)]
+    is_mostly_entries = len(sizes) >= _LONG_RUN and sum(sizes) > len(document.text) / 2
+    return is_mostly_entries and not is_a_task_list(document)
 
 
 def _is_only_a_handoff(editor: Editor, document: Document) -> bool:
