@@ -368,3 +368,10 @@ def test_a_path_in_history_is_not_stale(pottery, path, text, rules):
     pottery.write(path, text.format("the timer is `src/kiln.py`.")).write("src/kiln.py", "a = 1")
     pottery.write("src/wheel.py", "b = 2").commit().git("rm", "src/kiln.py")
     assert pottery.commit().rules() == rules
+
+
+@pytest.mark.parametrize("instructions", ["Update `docs/api.md` too.", "## Next steps\n\n- Ship"])
+def test_with_no_place_for_notes_claude_is_told_to_save(empty, instructions):
+    empty.write("CLAUDE.md", instructions).write("docs/api.md", "# API\n").ok("init", ".")
+    assert 'layout = "own"' in empty.read("pmm.toml")
+    assert "Capture Protocol" in empty.read("CLAUDE.md")

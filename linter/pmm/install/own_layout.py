@@ -41,7 +41,7 @@ class Places(NamedTuple):
 
     handoff: str
     lessons: str
-    protocols: str = "theirs"  # until they ask for "ours": any wording may be a rule of theirs
+    protocols: str  # "theirs" or "ours"
 
 
 def is_a_page(document: Document) -> bool:
@@ -50,23 +50,30 @@ def is_a_page(document: Document) -> bool:
 
 
 def has_its_own_memory(found: Memory) -> bool:
-    """A NOW.md or a MEMORY.md that no order names may be anything. Our layouts take those in."""
-    return any(map(_holds_or_points_to_memory, _instructions(found))) or any(
-        (_is_kept_up(found, path) or _is_to_be_updated(found, path)) and found.tree.exists(path)
-        for path in _candidates(found, *_KEPT_UP, FileKind.NOTE)
-        if _is_ordered(found, path) or path.lower() not in ("now.md", "memory.md")
+    headings = (heading for each in _instructions(found) for heading in each.headings)
+    return (
+        _has_a_place_for_notes(found)
+        or any(re.search(_WORK_IN_HAND, heading.title) for heading in headings)
+        or any(_is_to_be_updated(found, path) for path in _present_files(found))
     )
+
+
+def _has_a_place_for_notes(found: Memory) -> bool:
+    outside = (path for each in _instructions(found) for path in paths_outside(each))
+    if any("/memory" in path.lower() or plain_purpose(path) for path in outside):
+        return True
+    return any(_is_kept_up(found, path) for path in _present_files(found))
+
+
+def _present_files(found: Memory) -> list[str]:
+    """A NOW.md or a MEMORY.md that no order names may be anything. Our layouts take those in."""
+    paths = filter(found.tree.exists, _candidates(found, *_KEPT_UP, FileKind.NOTE))
+    return [p for p in paths if _is_ordered(found, p) or p.lower() not in ("now.md", "memory.md")]
 
 
 def _instructions(found: Memory) -> list[Document]:
     documents = found.documents(FileKind.INSTRUCTIONS)
     return [each for each in documents if speaks_for_the_project(each.path, FileKind.INSTRUCTIONS)]
-
-
-def _holds_or_points_to_memory(instructions: Document) -> bool:
-    return any(re.search(_WORK_IN_HAND, heading.title) for heading in instructions.headings) or any(
-        "/memory" in path.lower() or plain_purpose(path) for path in paths_outside(instructions)
-    )
 
 
 def _is_to_be_updated(found: Memory, path: str) -> bool:
@@ -98,7 +105,9 @@ def orders_to_keep_up(memory: Memory, among: Callable[[str], bool] = bool) -> li
 
 
 def choose_places(found: Memory) -> Places:
-    return Places(_handoff(found), _lessons(found))
+    """Beside notes of theirs, any wording may be a rule. Without any, nothing would be saved."""
+    has_a_way = _has_a_place_for_notes(found) or orders_to_keep_up(found)
+    return Places(_handoff(found), _lessons(found), "theirs" if has_a_way else "ours")
 
 
 def _to_start(found: Memory, kind: FileKind, name: str) -> str:

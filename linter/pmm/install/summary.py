@@ -35,7 +35,7 @@ _AS_OURS = {
 }
 _AS_THEIRS = {
     FileKind.INSTRUCTIONS: _AS_OURS[FileKind.INSTRUCTIONS],
-    FileKind.HANDOFF: "keeps its text, and is in the briefing. `close` saves here",
+    FileKind.HANDOFF: "is in the briefing, and `close` saves here",
     FileKind.LESSONS: "keeps its text, and is recalled when it fits. `remember` adds to it",
 }
 
