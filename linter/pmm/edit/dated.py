@@ -112,8 +112,7 @@ def _neighbours(item: Item) -> tuple[Item | None, Item | None]:
     """The line that hands over to this one, and the one to which this hands over."""
     if not any(item.holding):
         return None, None
-    lines = item.parent.parts if item.parent else item.file.items
-    pairs = [pair for pair in pairwise(lines) if item in pair and _hands_over(*pair)]
+    pairs = [pair for pair in pairwise(item.siblings) if item in pair and _hands_over(*pair)]
     before = next((one for one, other in pairs if other is item), None)
     return before, next((other for one, other in pairs if one is item), None)
 

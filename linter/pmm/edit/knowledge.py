@@ -97,10 +97,11 @@ def save_item(editor: Editor, new: NewItem, together: Sequence[NewItem] = ()) ->
         path = fact_file(editor, new.file)
     if new.replaces and not any(new.holding) and new.kind is not ItemKind.DECISION:
         new = new._replace(holding=read_holding(new.title))  # as a hint's command has them
-    if any(is_an_interlude(twin, new.replaces) for twin in _dated_twins(editor, new)):
+    twins = _dated_twins(editor, new)
+    if any(is_an_interlude(twin, new.replaces) for twin in twins):
         return
     old = _replaced(editor, new, path, together)
-    if not old and _dated_twins(editor, new):
+    if not old and twins:
         return
     if new.is_any_kind and (home := _home_of_the_fact(old)):
         new, path = new._replace(kind=ItemKind.FACT), home
@@ -297,10 +298,7 @@ def _stands_beside(new: NewItem, old: Named) -> Item | None:
     """A hint's command names a line that has just been saved, which needs no second copy."""
     if old.is_a_part and not new.later_start:
         return None
-    items = old.item.file.items
-    if old.item.parent:
-        items = old.item.parent.parts
-    neighbours = (item for item in items if item.context == old.item.context)
+    neighbours = (item for item in old.item.siblings if item.context == old.item.context)
     twins = (item for item in neighbours if is_the_text(Named(item), new.whole))
     return next((item for item in twins if not item.ending), None)
 

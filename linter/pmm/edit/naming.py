@@ -14,7 +14,7 @@ from pmm.memory.formats.layout import HISTORY
 from pmm.memory.formats.lessons import split_reason
 from pmm.memory.items import KNOWLEDGE, File, Item, ItemKind
 from pmm.memory.memory import Memory
-from pmm.memory.startup import all_routes, route_documents
+from pmm.memory.startup import central_paths
 from pmm.text.compare import bare, has_words, same_letters, same_words, words_of
 from pmm.text.document import Document
 from pmm.wording import shorten
@@ -230,8 +230,7 @@ def _refuse_to_drop_the_rest(old: Named, request: Request) -> None:
 def files_about(memory: Memory, text: str) -> list[File]:
     """The files with most of the text's words, since parsing thousands would take seconds."""
     starts, paths = word_starts(text), memory.paths_holding(*KNOWLEDGE)
-    central = {document.path for document in route_documents(memory, all_routes(memory))}
-    central.update(path for path in paths if memory.contents_of(path) is not ItemKind.FACT)
+    central = central_paths(memory, paths)
 
     def relevance(path: str) -> tuple[bool, int]:
         folded = memory.text_of(path).lower()

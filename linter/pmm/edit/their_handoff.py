@@ -12,6 +12,7 @@ from pmm.memory.formats.log import latest_first, oldest_first
 from pmm.memory.formats.names import day_of_note, usual_kind
 from pmm.memory.formats.next_steps import (
     END_OF_WRAP_UP,
+    LONG_RUN,
     grows_downwards,
     is_a_log,
     is_a_task_list,
@@ -21,7 +22,6 @@ from pmm.memory.their_files import plain_purpose
 from pmm.text.document import Document, Splice
 
 _OPENING = 15  # lines
-_LONG_RUN = 5  # entries
 
 
 def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[str]:
@@ -55,7 +55,7 @@ def _takes_entries(document: Document) -> bool:
         return True
     # A file of state may hold a log as its largest part.
     sizes = [len(entry.text) for entry in latest_first(document)]
-    is_mostly_entries = len(sizes) >= _LONG_RUN and sum(sizes) > len(document.text) / 2
+    is_mostly_entries = len(sizes) >= LONG_RUN and sum(sizes) > len(document.text) / 2
     return is_mostly_entries and not is_a_task_list(document)
 
 

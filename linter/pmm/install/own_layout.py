@@ -11,6 +11,7 @@ from pmm.memory.formats.names import day_of_note, usual_kind
 from pmm.memory.formats.orders import Mention, paths_outside
 from pmm.memory.memory import Memory
 from pmm.memory.their_files import (
+    KEPT_UP,
     is_a_spec,
     is_in_a_memory_folder,
     plain_purpose,
@@ -18,7 +19,6 @@ from pmm.memory.their_files import (
 )
 from pmm.text.document import Document
 
-_KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 # Front matter that only a site generator reads.
 _PAGE_KEYS = r"(?m)^(?:permalink|layout|slug|url|sidebar\w*|nav_order|draft) *[:=]"
 _LIST_OF_TASKS = r"(?i)todo|tasks|backlog|pend"
@@ -67,7 +67,7 @@ def _has_a_place_for_notes(found: Memory) -> bool:
 
 def _present_files(found: Memory) -> list[str]:
     """A NOW.md or a MEMORY.md that no order names may be anything. Our layouts take those in."""
-    paths = filter(found.tree.exists, _candidates(found, *_KEPT_UP, FileKind.NOTE))
+    paths = filter(found.tree.exists, _candidates(found, *KEPT_UP, FileKind.NOTE))
     return [p for p in paths if _is_ordered(found, p) or p.lower() not in ("now.md", "memory.md")]
 
 
@@ -85,7 +85,7 @@ def _is_kept_up(memory: Memory, path: str) -> bool:
     """Unlike a manual or a specification, which the instructions may also name."""
     file = memory.their_files.get(path)
     kind = file.kind if file else memory.kind_of(path)
-    if kind in _KEPT_UP or is_in_a_memory_folder(path):
+    if kind in KEPT_UP or is_in_a_memory_folder(path):
         return True
     said = file.mentions if file else []
     is_written = any(mention.says_write for mention in said)
@@ -112,7 +112,7 @@ def choose_places(found: Memory) -> Places:
 
 def _to_start(found: Memory, kind: FileKind, name: str) -> str:
     """A file that they lack goes beside those that they have."""
-    paths = _candidates(found, *_KEPT_UP, FileKind.NOTE)
+    paths = _candidates(found, *KEPT_UP, FileKind.NOTE)
     folders = [posixpath.dirname(path) for path in paths if _is_kept_up(found, path)]
     folder = max(filter(None, folders), key=folders.count, default="")
     folder = re.sub(r"(?i)(memor[^/]*)/.*", r"\1", folder)  # not among one subject's notes

@@ -83,9 +83,10 @@ def stale_paths(memory: Memory, commits: str = "HEAD") -> list[StalePath]:
 def _suspects(memory: Memory, removed: dict[str, str]) -> Iterator[StalePath]:
     gone = _PathList(removed)
     for document in memory.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
-        if _is_history(memory, document):
+        found = named_paths(document, gone.by_name)
+        if not found or _is_history(memory, document):
             continue
-        for named in named_paths(document, gone.by_name):
+        for named in found:
             path, is_loose = _meant_path(memory, document.path, named, gone)
             if is_loose and not named.parents and _is_in_a_code_block(document, named):
                 continue  # as likely an example, in which any short path will do

@@ -292,6 +292,13 @@ class Item:
             return True
         return reading.is_form(self.file.document, self.blocks)
 
+    @property
+    def siblings(self) -> list["Item"]:
+        """The items at its level, itself among them."""
+        if self.parent:
+            return self.parent.parts
+        return self.file.items
+
     @cached_property
     def parts(self) -> list["Item"]:
         if self.kind in RECORDS and not self.parent and not self.file.is_state:
@@ -442,10 +449,7 @@ class Item:
         if not until or until >= date.today():
             return None
         day = until + timedelta(1)
-        siblings = self.file.items
-        if self.parent:
-            siblings = self.parent.parts
-        below = next((item for item in siblings if item.line > self.line), None)
+        below = next((item for item in self.siblings if item.line > self.line), None)
         if below and below.holding.start == day:
             return Ending(day, without_holding(below.title))
         return Ending(day)

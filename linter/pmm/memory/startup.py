@@ -51,6 +51,12 @@ def task_routes(memory: Memory) -> list[Route]:
     return [route for route in all_routes(memory) if not route.is_universal]
 
 
+def central_paths(memory: Memory, paths: Iterable[str]) -> set[str]:
+    """Those to read first where not all can be: what a route names, and all but facts."""
+    routed = {document.path for document in route_documents(memory, all_routes(memory))}
+    return {p for p in paths if p in routed or memory.contents_of(p) is not ItemKind.FACT}
+
+
 def route_documents(memory: Memory, routes: Iterable[Route]) -> list[Document]:
     paths = dict.fromkeys(
         next((place for place in route.places(path) if memory.tree.exists(place)), "")

@@ -37,7 +37,7 @@ _A_SPEC = r"(?i)(?<![a-z])(?:design|spec|architecture|requirements|prd|guide|rep
 _AT_THE_ROOT = ("todo.md", "todos.md", "tasks.md", "lessons.md", "learnings.md", "plan.md")
 _STAND_IN = r"YYYY|[<*{]"  # as in memory/YYYY-MM-DD.md, which names a folder of notes
 _ABOUT_LESSONS = r"(?i)\b(?:lessons|learnings|mistakes|corrections?)\b|教[訓训]|교훈|урок"
-_KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
+KEPT_UP = (FileKind.HANDOFF, FileKind.LESSONS, FileKind.LOG)
 
 
 class TheirFile(NamedTuple):
@@ -70,7 +70,7 @@ def their_files(
     sources = (each for each in loaded if each.path in starts or not _purpose(each.path))
     said = [mention for source in sources for mention in source.cached(mentions)]
     folders = {posixpath.dirname(p) for mention in said for p in mention.paths} | {"memory"}
-    folders |= {posixpath.dirname(path) for path, kind in found.items() if kind in _KEPT_UP}
+    folders |= {posixpath.dirname(path) for path, kind in found.items() if kind in KEPT_UP}
     named: dict[str, list[Mention]] = {path: [] for path in imported if path not in starts}
     for mention in said:
         for written in mention.paths:
@@ -131,7 +131,7 @@ def _may_be_memory(path: str) -> bool:
     is_markdown = path.lower().endswith(".md") and not leaves_project(path)
     if not is_markdown or re.search(_FOR_PEOPLE, path) or re.search(_NOT_IN_USE, path):
         return False
-    return is_open_to_memory(path) and usual_kind(path) is not FileKind.INSTRUCTIONS
+    return is_open_to_memory(path)
 
 
 def _kind(path: str, said: list[Mention], is_imported: bool, load: Load) -> FileKind | None:
@@ -194,7 +194,7 @@ def _beside_an_index(
 def _at_the_root(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, TheirFile]]:
     """Any repository may have a TODO.md. It is memory in one that has other memory."""
     others = (path for path in known if path.lower() not in ("now.md", "memory.md"))
-    if any(known[path] in _KEPT_UP or is_in_a_memory_folder(path) for path in others):
+    if any(known[path] in KEPT_UP or is_in_a_memory_folder(path) for path in others):
         for name in tree.listing(""):
             if name.lower() in _AT_THE_ROOT and name not in known:
                 yield name, TheirFile(_purpose(name) or FileKind.NOTE, [])
@@ -202,7 +202,7 @@ def _at_the_root(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, 
 
 def _companions(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, TheirFile]]:
     """`todo.md` is memory beside `lessons.md`, even if only the user's global rules name it."""
-    kept_up = {posixpath.dirname(path) for path, kind in known.items() if kind in _KEPT_UP}
+    kept_up = {posixpath.dirname(path) for path, kind in known.items() if kind in KEPT_UP}
     for folder in sorted(kept_up | {"", ".claude", "memory"}):
         for name in tree.listing(folder):
             path = posixpath.join(folder, name)

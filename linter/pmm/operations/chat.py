@@ -18,7 +18,7 @@ from pmm.memory.startup import loaded_at_start, route_documents, task_routes
 from pmm.memory.waiting import news_for
 from pmm.operations.call import Call, Result
 from pmm.operations.recall import recall_changes, recall_for_prompt
-from pmm.operations.views.waiting import news_at_start, news_part, note_as_told
+from pmm.operations.views.waiting import news_at_start, note_as_told, tell_news
 from pmm.operations.wake import wake
 from pmm.system.cache import short_hash
 from pmm.system.loaded import Loaded
@@ -31,7 +31,6 @@ from pmm.text.secrets.scan import mask
 
 _CHATS_KEPT = 30  # nothing says that one has ended; an older one is briefed afresh
 _ROOM = 60_000  # characters of files in one answer
-_ROOM_FOR_NEWS = 4_000
 _BRIEFED = (FileKind.HANDOFF, FileKind.THREADS, FileKind.LOG)
 
 
@@ -149,9 +148,7 @@ def _waiting_for(memory: Memory, notes: SessionNotes, path: str) -> str:
     if not (news := news_for(memory, [path])):
         return ""
     title = f"Also part of {path}, and waiting in {BRANCH_NOTES}/:"
-    text = news_part(title, news).within(_ROOM_FOR_NEWS)
-    note_as_told(notes, news, text)
-    return text
+    return tell_news(notes, title, news)
 
 
 def _as_loaded(document: Document, left_out: Container[int] = ()) -> str:

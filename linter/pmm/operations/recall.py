@@ -26,7 +26,7 @@ from pmm.memory.recall.for_prompt import not_in_context, open_thread_for, recall
 from pmm.memory.replaced import warning
 from pmm.memory.waiting import news_for
 from pmm.operations.call import Call, Result
-from pmm.operations.views.waiting import news_part, note_as_told
+from pmm.operations.views.waiting import tell_news
 from pmm.system.cache import short_hash
 from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
@@ -39,7 +39,6 @@ OPENING = "From project memory:"
 AT_A_TIME, BETWEEN_COMPACTIONS = 1_400, 6_000  # characters
 _MOST_LINES, _MOST_CHANGES = 3, 5
 _WIDTH = 320
-_FOR_NEWS = 4_000  # characters
 
 
 class _Line(NamedTuple):
@@ -77,9 +76,7 @@ def _tell_news(notes: SessionNotes, file: str, news: list[Item]) -> list[str]:
     if not news:
         return []
     title = f"{OPENING} these are part of {file} too, and wait in {BRANCH_NOTES}/:"
-    text = news_part(title, news).within(_FOR_NEWS)
-    note_as_told(notes, news, text)
-    return [text]
+    return [tell_news(notes, title, news)]
 
 
 def recall_changes(call: Call) -> Result:

@@ -46,7 +46,7 @@ _A_TASK_LIST = r"(?i)(?:^|/)(?:to-?dos?|tasks|plan|roadmap|next[-_](?:steps|acti
 _LONGEST_SECTION = 15  # lines
 _LEAD = 600  # characters of the next steps, and then of the news, before the rest of either
 _OPENING = 6  # lines
-_LONG_RUN = 5  # entries
+LONG_RUN = 5  # entries
 
 
 def has_next_steps(document: Document) -> bool:
@@ -72,7 +72,7 @@ def grows_downwards(document: Document) -> bool:
     """Whether sessions add to its end, whatever stands above their entries."""
     entries = latest_first(document)
     last = max(entries, key=lambda entry: entry.line, default=None)
-    if not last or len(entries) < _LONG_RUN or last.day != entries[0].day:
+    if not last or len(entries) < LONG_RUN or last.day != entries[0].day:
         return False
     return last.day != entries[-1].day and last.line > 0.7 * len(document.lines)
 
@@ -146,7 +146,7 @@ def is_a_log(document: Document) -> bool:
 def _older(document: Document, entries: list[Entry]) -> set[int]:
     """The lines of all entries but the newest, and whatever a long run of them has buried."""
     older = {n for entry in entries[1:] for n in range(entry.line, entry.end + 1)}
-    if len(entries) >= _LONG_RUN and not is_a_task_list(document):
+    if len(entries) >= LONG_RUN and not is_a_task_list(document):
         starts = [entry.line for entry in entries]
         older.update(range(min(starts), max(starts)))
     return older.difference(*(range(entry.line, entry.end + 1) for entry in entries[:1]))

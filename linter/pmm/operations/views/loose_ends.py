@@ -18,7 +18,7 @@ from pmm.memory.formats.layout import FileKind
 from pmm.memory.history import diary_days, live_entries, session_number
 from pmm.memory.items import KNOWLEDGE, Item, ItemKind
 from pmm.memory.memory import Memory
-from pmm.memory.startup import all_routes, loaded_at_start, route_documents, workspaces
+from pmm.memory.startup import central_paths, loaded_at_start, workspaces
 from pmm.operations.views.threads import (
     QUIET_DAYS,
     age_in_days,
@@ -61,11 +61,10 @@ def _live_items(memory: Memory) -> list[Item]:
     """Oldest first. Parsing thousands of notes would take a minute, so only the latest count."""
 
     def relevance(path: str) -> tuple[bool, int]:
-        is_central = path in routed or memory.contents_of(path) is not ItemKind.FACT
-        return is_central, modified(memory.tree.on_disk(path))
+        return path in central, modified(memory.tree.on_disk(path))
 
-    routed = {document.path for document in route_documents(memory, all_routes(memory))}
     paths = [path for path in memory.paths_holding(*KNOWLEDGE) if path in memory.named_files]
+    central = central_paths(memory, paths)
     files = filter(None, map(memory.file, sorted(nlargest(MOST_FILES, paths, key=relevance))))
     items = (item for file in files for item in file.items_of(*KNOWLEDGE) if not item.ending)
     return sorted(items, key=lambda item: item.saved or date.min)

@@ -17,6 +17,7 @@ from pmm.system.loaded import Loaded
 from pmm.system.notes import SessionNotes
 
 _MANY_NOTES = 10
+_ROOM_FOR_NEWS = 4_000  # characters
 
 
 def news_at_start(memory: Memory) -> list[Item]:
@@ -28,7 +29,7 @@ def news_at_start(memory: Memory) -> list[Item]:
 
 
 def waiting_parts(memory: Memory) -> Iterator[BriefingPart]:
-    yield news_part(
+    yield _news_part(
         f"Also in memory, and waiting in {BRANCH_NOTES}/:", memory.cached(news_at_start)
     )
     if (number := len(memory.branch_notes())) >= _MANY_NOTES:
@@ -36,7 +37,13 @@ def waiting_parts(memory: Memory) -> Iterator[BriefingPart]:
         yield BriefingPart("", [f"{number:,} branch notes are waiting. {advice}"], "")
 
 
-def news_part(title: str, news: list[Item]) -> BriefingPart:
+def tell_news(notes: SessionNotes, title: str, news: list[Item]) -> str:
+    text = _news_part(title, news).within(_ROOM_FOR_NEWS)
+    note_as_told(notes, news, text)
+    return text
+
+
+def _news_part(title: str, news: list[Item]) -> BriefingPart:
     return BriefingPart(title, list(dict.fromkeys(map(_line, news))), f"read {BRANCH_NOTES}/")
 
 
