@@ -45,6 +45,7 @@ TOOLS = {
     "restore --discard": ("set_up", "discard"),
     "erase": ("set_up", "erase"),
 }
+ADOPT = f"{COMMAND} adopt --dry-run"  # which has no tool
 _WITHOUT_A_FLAG = ("id", "text", "words", "name", "resolution")
 
 

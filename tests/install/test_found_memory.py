@@ -174,7 +174,7 @@ def test_the_newest_handoff_stands_in_until_the_first_wrap_up(empty):
     found = earlier(empty)
     assert (found.document.path, found.changed) == (next(iter(BANK)), date(2020, 2, 1))
     found = earlier(empty.write("HANDOFF.md", "Edited just now"))
-    assert (found.document.path, found.age) == ("HANDOFF.md", "today")
+    assert (found.document.path, found.changed) == ("HANDOFF.md", date.today())
     empty.close()
     assert earlier(empty) is None
 
@@ -183,7 +183,7 @@ def test_without_git_the_disk_tells_a_handoffs_age(empty):
     empty.write("docs/HANDOFF.md", "Old").write("SESSION_HANDOFF.md", "<!-- empty -->")
     os.utime(empty.path / "docs/HANDOFF.md", (time.time() - 3 * 86_400,) * 2)
     empty.ok("init", ".", "layout=full")
-    assert earlier(empty).age == "3 days ago"
+    assert "docs/HANDOFF.md (changed 3 days ago" in empty.ok("wake")
 
 
 def test_a_routes_file_is_unfilled_until_it_says_something(project):

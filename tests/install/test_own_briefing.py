@@ -7,7 +7,7 @@ import time
 import pytest
 
 from pmm.memory.formats.latest import Background
-from pmm.operations.views.their_work import excerpt
+from pmm.operations.views.excerpt import excerpt
 from pmm.text.document import Document
 
 STATE = "# Where things stand\n\n## Next\n\n- Order cobalt\n"

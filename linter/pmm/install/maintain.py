@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pmm import CONFIG, INBOX, __version__
 from pmm.edit.editor import Editor, open_editor
 from pmm.errors import CannotRunError, RefusedError
+from pmm.install.choices import Choices, record_choices
 from pmm.install.inherited import keep_green, narrow_secret_warnings
 from pmm.install.instructions import (
     add_instructions,
@@ -55,6 +56,11 @@ def replace_protocols(root: str) -> Outcome:
     with _maintaining(root) as editor:
         outcome = replace_rivals(editor)
     return outcome | upgrade(root)
+
+
+def choose(root: str, choices: Choices) -> None:
+    with _maintaining(root) as editor:
+        record_choices(editor, choices)
 
 
 def uninstall(root: str) -> Outcome:

@@ -1,15 +1,14 @@
 """The user's own protocol lines, which ours would replace. They become comments in place."""
 
-import json
 import posixpath
 import re
 
-from pmm import CONFIG
 from pmm.edit.editor import Editor, editable
+from pmm.install.choices import record_choices
 from pmm.install.inherited import is_kept_by_pmm
 from pmm.install.manifest import Outcome
 from pmm.install.own_layout import orders_to_keep_up
-from pmm.install.own_places import Places, places_for_our_protocols
+from pmm.install.own_places import places_for_our_protocols
 from pmm.memory.formats.layout import TODAY, FileKind
 from pmm.memory.formats.orders import Mention
 from pmm.memory.memory import Memory
@@ -39,7 +38,8 @@ def replace_rivals(editor: Editor) -> Outcome:
     outcome = Outcome()
     orders = rival_orders(editor)
     if editor.layout.is_own:
-        _record(editor, editor.cached(places_for_our_protocols))
+        places = editor.cached(places_for_our_protocols)._asdict()
+        record_choices(editor, {key: path for key, path in places.items() if path})
     for order in orders:
         document = editable(editor, order.source)
         count = order.text.count("\n") + 1
@@ -54,18 +54,6 @@ def replace_rivals(editor: Editor) -> Outcome:
         editor.write(document.path, text if document.raw.endswith("\n") else text.rstrip("\r\n"))
         outcome[order.source] = "updated"
     return outcome
-
-
-def _record(editor: Editor, places: Places) -> None:
-    for key, value in places._asdict().items():
-        config = editable(editor, CONFIG)
-        if not value or editor.config.own.get(key) == value:
-            continue
-        table = next(n for n, line in enumerate(config.lines, 1) if line.startswith("[own]"))
-        below = range(table, len(config.lines) + 1)
-        old = [n for n in below if re.match(f"(# )?{key} *=", config.line(n))][:1]
-        line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        editor.splice(config, Splice([*old, table + 1][0], len(old), [line]))
 
 
 def bring_rivals_back(editor: Editor) -> Outcome:

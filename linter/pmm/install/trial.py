@@ -34,7 +34,7 @@ from pmm.text.document import Document, Splice
 
 _ALL_SETTINGS = (SETTINGS, *OTHER_SETTINGS)
 _ORIGINALS = "before-init"  # in the state folder
-_A_CHOICE = r"(?:# )?(?:handoff|log|lessons|protocols) = "  # in [own]
+_A_CHOICE = r"(?:# )?(?:briefing|handoff|log|lessons|protocols) = "  # in [own]
 
 
 def record_additions(editor: Editor, paths: list[str]) -> None:

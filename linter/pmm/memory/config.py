@@ -10,6 +10,7 @@ from pmm import CONFIG, FORMAT_VERSION
 from pmm.errors import CannotRunError
 from pmm.memory.formats.layout import FULL, LAYOUTS, OWN, TODAY, FileKind, Layout
 from pmm.memory.formats.names import is_for_an_agent_to_follow
+from pmm.memory.formats.quotes import Quote, read_quote
 from pmm.memory.formats.toml_input import Data, InvalidInputError, parse_toml, schema_text, validate
 from pmm.system.cache import project_cache, short_hash
 from pmm.system.tree import Tree, UnreadableError
@@ -35,7 +36,9 @@ class Config:
     def __init__(self, data: Data) -> None:
         self.present = bool(data)
         self.answers: Data = data.get("answers", {})
-        self.own: Data = {k: path.removeprefix("./") for k, path in data.get("own", {}).items()}
+        own = dict(data.get("own", {}))
+        self.quotes = _quotes(own.pop("briefing", None))  # None where nobody has chosen
+        self.own: Data = {key: path.removeprefix("./") for key, path in own.items()}
         self.layout = layout_named(self.answers.get("layout", FULL.name), self.own)
         self.private = self.answers.get("sharing") == "private"
         self.budgets = {k: int(v) for k, v in (DEFAULT_BUDGETS | data.get("budgets", {})).items()}
@@ -49,6 +52,12 @@ class Config:
         self.secret_patterns: list[str] = data.get("secrets", {}).get("patterns", [])
         self.inherited_secrets: list[str] = data.get("inherited", {}).get("secrets", [])
         self.series: list[Data] = data.get("series", [])
+
+
+def _quotes(listed: list[str] | None) -> list[Quote] | None:
+    if listed is None:
+        return None
+    return list(map(read_quote, listed))
 
 
 def layout_named(name: str, own: Data) -> Layout:

@@ -113,9 +113,12 @@ class Memory:
     @cached_property
     def their_files(self) -> "dict[str, TheirFile]":
         """What the instructions name as memory. Our layouts start a session without asking."""
-        from pmm.memory.their_files import their_files
+        from pmm.memory.their_files import TheirFile, files_like, their_files
 
         named = their_files(self.tree, self._found_by_name, self.document, self.is_in_our_layout)
+        for quote in self.config.quotes or ():
+            for path in set(files_like(self.tree, quote.pattern)) - self._found_by_name.keys():
+                named.setdefault(path, TheirFile(FileKind.NOTE, []))
         if self.others and not self.is_in_our_layout:  # a hook has no time to ask git
             return self.kept_up | named
         return named

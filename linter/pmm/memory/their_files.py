@@ -8,6 +8,7 @@ commits show that it is kept up.
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
+from fnmatch import fnmatch
 from typing import NamedTuple
 
 from pmm.memory import signs
@@ -38,6 +39,7 @@ Load = Callable[[str], Document | None]
 # Any repository keeps these up, for its readers.
 _FOR_PEOPLE = r"(?i)(?:^|/)(?:readme|change_?log|contributing|licen[sc]e|security|skill)\b[^/]*$"
 _NOT_IN_USE = r"(?i)template|archive[sd]?(?:/|\.md$)"
+_NO_NOTE = r"(?i)^(?:readme|_?index)\.|template"
 # Unlike `frontend/STATUS.md`, which is one part's own.
 _FOR_THE_WHOLE_PROJECT = r"""(?x)
     (?: (?: [._][\w-]+ | docs? | tasks | state | notes | plans | progress | wiki ) / ){0,2} [^/]+"""
@@ -102,6 +104,18 @@ def their_files(
     if not is_our_layout:
         unnamed |= dict(_at_the_root(tree, known))
     return unnamed | files
+
+
+def files_like(tree: Tree, pattern: str) -> list[str]:
+    """`*` and YYYY-MM-DD stand for any text within one name. No README or template is meant."""
+    pattern = pattern.replace(TODAY, "????-??-??")
+    if not re.search("[*?]", pattern):
+        return list(filter(None, [tree.existing_path(pattern)]))
+    paths = [""]
+    for name in pattern.lower().replace("[", "[[]").split("/"):
+        inside = ((path, each) for path in paths for each in tree.listing(path))
+        paths = [posixpath.join(path, each) for path, each in inside if fnmatch(each.lower(), name)]
+    return sorted(path for path in paths if not re.search(_NO_NOTE, posixpath.basename(path)))
 
 
 def kept_up(activity: Activity, found: Mapping[str, FileKind], load: Load) -> dict[str, TheirFile]:

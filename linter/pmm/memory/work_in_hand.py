@@ -17,18 +17,17 @@ from pmm.memory.formats.next_steps import (
     has_next_steps,
     is_a_task_list,
     is_generated,
-    our_wrap_up,
     says_finished,
     says_it_is_obsolete,
     says_next,
     sections,
     sections_of_work,
+    without_our_wrap_up,
 )
 from pmm.memory.formats.purposes import is_a_spec, is_in_a_memory_folder, plain_purpose, purpose
 from pmm.memory.memory import Memory
 from pmm.system.activity import day_of
 from pmm.text.document import Document
-from pmm.wording import count
 
 _MOST_FILES = 12
 _A_LITTLE_NEWER = timedelta(days=3)
@@ -56,7 +55,6 @@ class Work(NamedTuple):
     document: Document
     role: Role
     time: float  # of its last change
-    may_be_older: bool
     points: float
     is_left_behind: bool = False
 
@@ -72,13 +70,6 @@ class Work(NamedTuple):
     @property
     def changed(self) -> date:
         return day_of(self.time)
-
-    @property
-    def age(self) -> str:
-        """Such as `today` or `12 days ago`."""
-        days = (date.today() - self.changed).days
-        age = f"{count(days, 'day')} ago" if days > 0 else "today"
-        return age + ", or long before" * self.may_be_older
 
 
 def earlier_handoff(memory: Memory) -> Work | None:
@@ -116,7 +107,7 @@ def work_in_hand(memory: Memory) -> list[Work]:
     """Best first. What the settings name comes before all else, while it is in use."""
     candidates = _candidates(memory)
     whole = list(filter(None, map(memory.document, candidates)))
-    documents = [each for each in map(_without_our_wrap_up, whole) if not is_unfilled(each)]
+    documents = [each for each in map(without_our_wrap_up, whole) if not is_unfilled(each)]
     activity = memory.activity
     times = activity.last_changes([each.path for each in documents])
     found = []
@@ -127,7 +118,7 @@ def work_in_hand(memory: Memory) -> list[Work]:
             time = max((lines[n] for n, text in each.loaded if text and n in lines), default=time)
         points = candidates[each.path] + signs.for_its_upkeep(activity, each.path, time)
         points += signs.for_its_text(each, time)
-        work = Work(each, _role(memory, each), time, activity.may_be_older(time), points)
+        work = Work(each, _role(memory, each), time, points)
         if _tells_of_work(memory, work):
             found.append(work)
     stories = (each for each in found if each.role <= Role.DAY and not is_on_one_subject(each))
@@ -254,14 +245,6 @@ def _has_a_later_number(memory: Memory, work: Work) -> bool:
     others = (found for path in changes if (found := re.match(_A_NUMBERED_FOLDER, path)))
     later = (each for each in others if each[1] == own[1] and int(each[2]) > int(own[2]))
     return any(max(changes[each.string]) > work.time for each in later)
-
-
-def _without_our_wrap_up(document: Document) -> Document:
-    """It would pass for their newest entry, and hide the rest. The lines keep their numbers."""
-    if not (ours := our_wrap_up(document)):
-        return document
-    lines = ("" if number in ours else line for number, line in enumerate(document.lines, 1))
-    return Document(document.path, "\n".join(lines))
 
 
 def _folder_of_days(memory: Memory) -> str:

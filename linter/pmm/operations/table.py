@@ -35,6 +35,7 @@ OPERATIONS = {
     "resolve": "resolve",
     "erase": "erase",
     "restore": "maintenance",
+    "adopt": "adoption",
     "upgrade": "maintenance",
     "uninstall": "maintenance",
     # What only the tools of a chat ask for.

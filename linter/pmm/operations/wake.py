@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from pmm import COMMAND
-from pmm.commands import how_to
+from pmm.commands import ADOPT, how_to, names_tools
 from pmm.memory.history import session_number
 from pmm.memory.items import KNOWLEDGE
 from pmm.memory.memory import Memory, open_memory
@@ -21,6 +21,7 @@ from pmm.system.tree import Tree
 from pmm.wording import count
 
 _UNFILED_SHOWN, _ROOM_FOR_EACH = 2, 550
+_TIMES_ASKED = 3  # sessions
 
 
 def wake(call: Call, task: str = "") -> Result:
@@ -48,9 +49,8 @@ def start_session(call: Call) -> Result:
 def _briefing(memory: Memory, notes: SessionNotes, task: str = "", hook: bool = False) -> str:
     note_waking(memory, notes)
     _mend_run_bit(memory.tree.root)
-    text = briefing(
-        memory, task, [*_left_over(memory, notes), *_offer_to_fill(memory, notes)], hook
-    )
+    offers = [*_offer_to_fill(memory, notes), *_offer_to_choose(memory, notes)]
+    text = briefing(memory, task, [*_left_over(memory, notes), *offers], hook)
     if hook:
         note_as_told(notes, memory.cached(news_at_start), text)
     return text
@@ -88,3 +88,14 @@ def _offer_to_fill(memory: Memory, notes: SessionNotes) -> Iterator[str]:
     if are_routes_empty(memory):
         notes.offered.write([notes.session])
         yield "The routes' files are empty. Offer once to fill them, by asking or from the project."
+
+
+def _offer_to_choose(memory: Memory, notes: SessionNotes) -> Iterator[str]:
+    """A program can only guess which of someone's notes matter. The model can read them."""
+    is_a_guess = memory.config.own.get("protocols") == "theirs" and memory.config.quotes is None
+    if is_a_guess and not names_tools.get() and len(notes.offered.everyones()) < _TIMES_ASKED:
+        notes.offered.write([notes.session])
+        yield (
+            "Set-up has one step left: the notes below were picked by a program, and may be the "
+            f"wrong ones. Run `{ADOPT}` and do as it says, before or after the user's request."
+        )

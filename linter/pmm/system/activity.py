@@ -64,10 +64,15 @@ class Activity:
         """Newest first, whatever they changed."""
         return [commit for commit in self._commits if commit.time > when]
 
-    def may_be_older(self, when: float) -> bool:
-        """In a shallow clone, the oldest commit seems to have written every file."""
+    def age(self, when: float) -> str:
+        """Such as `today` or `12 days ago`."""
+        days = max((date.today() - day_of(when)).days, 0)
+        age = {0: "today", 1: "1 day ago"}.get(days, f"{days:,} days ago")
+        # In a shallow clone, the oldest commit seems to have written every file.
         is_oldest = bool(self._commits) and when == self._commits[-1].time
-        return is_oldest and self._git.text("rev-parse", "--is-shallow-repository") == "true"
+        if is_oldest and self._git.text("rev-parse", "--is-shallow-repository") == "true":
+            return f"{age}, or long before"
+        return age
 
     def day_of_commit(self, back: int) -> date:
         """That many commits before the newest, if there are so many."""

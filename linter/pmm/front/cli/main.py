@@ -16,7 +16,7 @@ from pmm.system.tree import UnreadableError, decode
 from pmm.text.document import Document
 
 _BY_PURPOSE = {
-    "Start": "init route",
+    "Start": "init adopt route",
     "Each session": "wake remember forget thread undo close",
     "Look things up": "search view status log reflect",
     "Keep it sound": "tidy lint explain",
@@ -114,6 +114,21 @@ def init(arguments: tuple[str, ...], no_input: bool, **options: bool) -> None:
     from pmm.front.cli.init import run_init
 
     run_init(arguments, asks=not no_input and can_ask(), **options)
+
+
+@cli.command()
+@click.argument("quotes", metavar="[QUOTE]...", nargs=-1)
+@click.option("--log", metavar="FILE", help="Where `close` adds an entry; or `none`.")
+@click.option("--handoff", metavar="FILE", help="Where it writes if there is no log; or `none`.")
+@click.option("--lessons", metavar="FILE", help="Where `remember` writes; or `none`.")
+@click.option("--dry-run", is_flag=True, help="Show the briefing, and change nothing.")
+def adopt(quotes: tuple[str, ...], dry_run: bool, **places: str | None) -> None:
+    """Say which of a project's own notes brief Claude, and which take saves.
+
+    With no arguments it lists the notes, and how to write a QUOTE such as 'STATE.md#Next'.
+    """
+    given = {key: path for key, path in places.items() if path is not None}
+    run("adopt", quotes=quotes, places=given, dry_run=dry_run)
 
 
 @cli.command()

@@ -88,6 +88,12 @@ def latest_in(document: Document, background: Background) -> Latest:
     )
 
 
+def in_turns(document: Document, passages: list[list[int]]) -> list[int]:
+    """The start of each, and only then the rest of any."""
+    starts = [number for lines in passages for number in _share(document, lines)]
+    return list(dict.fromkeys([*starts, *(number for lines in passages for number in lines)]))
+
+
 def _share(document: Document, lines: list[int]) -> list[int]:
     size = 0
     for index, number in enumerate(lines):

@@ -183,6 +183,14 @@ def our_wrap_up(document: Document) -> range:
     return range([*stamps[-len(ends) :], ends[0]][0], ends[-1] + 1)
 
 
+def without_our_wrap_up(document: Document) -> Document:
+    """It would pass for their newest entry, and hide the rest. The lines keep their numbers."""
+    if not (ours := our_wrap_up(document)):
+        return document
+    lines = ("" if number in ours else line for number, line in enumerate(document.lines, 1))
+    return Document(document.path, "\n".join(lines))
+
+
 def open_lines(document: Document) -> set[int]:
     """The open tasks, and the lines with a label such as `Next:`, each with what carries it on."""
     starts = []

@@ -78,7 +78,7 @@ def _part(
     if document.size <= DEFAULT_BUDGETS["now_characters"] or read_handoff(document.text).written:
         return BriefingPart(f"{title}:", _lines(document), rest)
     from pmm.memory.formats.latest import Background
-    from pmm.operations.views.their_work import excerpt
+    from pmm.operations.views.excerpt import excerpt
 
     return excerpt(title, document, rest, Background(written or {}))
 
@@ -91,7 +91,8 @@ def _earlier(memory: Memory, hook: bool) -> Iterator[BriefingPart]:
     earlier = earlier_handoff(memory)
     if earlier and not (hook and earlier.document.path in memory.imports.reached):
         path = earlier.document.path
-        title = f"Where we are, from {path} (changed {earlier.age}; nothing is wrapped up here yet)"
+        age = memory.activity.age(earlier.time)
+        title = f"Where we are, from {path} (changed {age}; nothing is wrapped up here yet)"
         yield _part(title, earlier.document, f"read {path}", memory.activity.of_lines(path))
 
 

@@ -12,7 +12,8 @@ Judge = Callable[[str], bool]
 _SPACE = r"(?: \  | \r?\n [ \t]{0,8} (?!-\ ) )"
 _LABEL = re.compile(
     rf"""(?ix)
-    (?P<word> pass (?: word | wd | wort | phrase | code | e )? | pwd | secret | token | key )
+    (?P<word> pass (?: word | wd | wort | phrase | code | e )? | pwd | secret | token | key
+            | (?<![a-z]) pw (?= [*_]{{0,2}} \ ? [:=：] ) )
     (?: [_-] (?: base | prod | production | staging | dev | live | \d ) )?
     [*_`"'\]\\]{{0,4}}                                              # what closes the label
     (?: {_SPACE} (?: for | of | to | on | at ) (?: {_SPACE} [^\s:=|,;]{{1,30}} ){{1,6}}?

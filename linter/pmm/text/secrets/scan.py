@@ -25,7 +25,7 @@ MASK = "[secret]"
 _LINKING_WORD = rb"(?:for|of|to|on|at|is|was|ist|est)\b"
 _VALUE_MAY_FOLLOW = rb"(?![.,s]|\n(?! *[`\"])| (?!%b)[a-z][^\s\d]{0,20}\s)" % _LINKING_WORD
 # Every label holds one of these stems, as `DB_PASSWORD` and "API key" do.
-_STEMS_OF_PASSWORDS = (b"p(?:ass|wd)", b"secret")
+_STEMS_OF_PASSWORDS = (rb"p(?:ass|wd|w\b)", b"secret")
 _STEMS_OF_KEYS = (b"token", b"key")
 
 # Whatever runs many commands gives each a context of its own, so these stay with their project.

@@ -1,0 +1,96 @@
+"""The files that the settings list for the briefing, as they are today."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from heapq import nlargest
+from typing import NamedTuple
+
+from pmm.memory.config import place_for
+from pmm.memory.formats.entries import entries_in, latest_texts
+from pmm.memory.formats.handoff import STAMP_OPENING
+from pmm.memory.formats.layout import TODAY, FileKind
+from pmm.memory.formats.next_steps import without_our_wrap_up
+from pmm.memory.formats.quoted_lines import section_for
+from pmm.memory.formats.quotes import Quote
+from pmm.memory.memory import Memory
+from pmm.memory.their_files import files_like
+from pmm.system.notes import modified
+from pmm.text.dates import read_date
+from pmm.text.document import Document
+
+_COMPARED = 5  # files, since the time of each may take a question to git
+
+
+class Chosen(NamedTuple):
+    document: Document
+    quotes: list[Quote]  # none if it is only to be named
+    time: float  # of its last change
+    written: Mapping[int, float]  # that of each line, where it could matter
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+    @property
+    def lost_headings(self) -> list[str]:
+        headings = (quote.heading for quote in self.quotes if quote.heading)
+        return [each for each in headings if not section_for(self.document, each, {})]
+
+
+def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
+    """In the settings' order, and then what the settings name in vain."""
+    by_file: dict[Document, list[Quote]] = {}
+    faults = []
+    for quote in memory.config.quotes or ():
+        if document := _latest(memory, quote.pattern):
+            by_file.setdefault(document, []).append(quote)
+        elif memory.missing([quote.pattern.replace("*", "x")]):  # git ignores some notes
+            faults.append(f"there is no {quote.pattern}")
+    if log := _log_with_a_wrap_up(memory):
+        by_file.setdefault(log, [Quote("newest", log.path, "")])
+    times = memory.activity.last_changes([document.path for document in by_file])
+    chosen = []
+    for document, listed in by_file.items():
+        quotes = [quote for quote in listed if quote.part != "name"]
+        written = {}
+        if any(quote.heading or quote.part == "newest" for quote in quotes):
+            written = memory.activity.of_lines(document.path)
+        chosen.append(Chosen(without_our_wrap_up(document), quotes, times[document.path], written))
+        faults += (f"{document.path} has no heading '{each}'" for each in chosen[-1].lost_headings)
+    return chosen, faults
+
+
+def _latest(memory: Memory, pattern: str) -> Document | None:
+    """By the day in its path, then by its last change, then by the numbers in its path."""
+    paths = files_like(memory.tree, pattern)
+    if len(paths) > 1:
+        days = {path: _day_in(path) for path in paths}
+        last_day = max(days.values())
+        paths = sorted((path for path in paths if days[path] == last_day), key=_numbers)[::-1]
+        changes, tree = memory.activity.changes, memory.tree
+        # A checkout gives every file the same time, and git knows of no edit until its commit.
+        likely = nlargest(_COMPARED, paths, key=lambda path: changes.get(path, [0])[0])
+        likely += nlargest(_COMPARED, paths, key=lambda path: modified(tree.real_path(path)))
+        times = memory.activity.last_changes(likely)
+        paths = [max(likely, key=lambda path: (times[path], _numbers(path)))]
+    return next(map(memory.document, paths), None)
+
+
+def _day_in(path: str) -> date:
+    return read_date(re.sub(r"(20\d\d)_?(\d\d)_?(\d\d)", r"\1-\2-\3", path)) or date.min
+
+
+def _numbers(path: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", path)]
+
+
+def _log_with_a_wrap_up(memory: Memory) -> Document | None:
+    """What `close` saved last must reach the next session, listed or not."""
+    place = place_for(FileKind.HANDOFF, memory.config.own)
+    if not place or not (log := _latest(memory, place)) or STAMP_OPENING not in log.text:
+        return None
+    newest = latest_texts(log, entries_in(log, {}))[-1:]
+    if TODAY in place or STAMP_OPENING in "".join(newest):
+        return log
+    return None

@@ -1,0 +1,106 @@
+"""The lines of a file that a quote stands for.
+
+A reader has chosen the file and the section, so nothing here weighs what a heading means.
+"""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+
+from pmm.memory.formats.entries import entries_in, in_order, number_of
+from pmm.memory.formats.latest import Latest, in_turns
+from pmm.memory.formats.next_steps import open_lines, says_open, sections, unfinished, unticked
+from pmm.memory.formats.quotes import Quote
+from pmm.text.blocks import headings_above
+from pmm.text.compare import words_of
+from pmm.text.dates import read_date
+from pmm.text.document import Document
+
+_A_BOX = r"\s*(?:[-*+]|\d+\.) \[[ xX]\]"
+_A_LABEL = r"[>\s]*(?:#+ |\*\*)"  # no heading to Markdown, but meant as one
+_AT_THE_END = 1_500  # characters
+
+Written = Mapping[int, float]  # when each line was, if git knows
+
+
+def lines_of_quotes(document: Document, quotes: list[Quote], written: Written) -> Latest:
+    return Latest(in_turns(document, [_lines(document, q, written) for q in quotes]), [], {})
+
+
+def section_for(document: Document, heading: str, written: Written) -> range:
+    """Empty if there is none. Headings gain dates and are repeated, so the newest one counts."""
+    if not heading:
+        return range(1, len(document.lines) + 1)
+    titles = {range(h.line, h.end + 1): words_of(h.title) for h in document.headings}
+    wanted = words_of(heading)
+    found = [span for span, title in titles.items() if title == wanted]
+    found = found or [span for span, title in titles.items() if wanted in title]
+
+    def age(span: range) -> tuple[date, int, float]:
+        above = [h.title for h in headings_above(document, span.start) if h.level > 1]
+        nearest_first = [document.line(span.start).lstrip("#"), *reversed(above)]
+        day = next(filter(None, map(read_date, nearest_first)), date.min)
+        time = max(written.get(number, 0) for number in span if document.line(number).strip())
+        return day, number_of(nearest_first[0].strip()), time
+
+    return max(found or _labelled(document, wanted), key=age, default=range(0))
+
+
+def _labelled(document: Document, wanted: str) -> list[range]:
+    """From each line such as `**Next:**` to the next label or heading."""
+    numbered = enumerate(document.prose_lines, 1)
+    starts = [number for number, line in numbered if re.match(_A_LABEL, line)]
+    spans = map(range, starts, [*starts[1:], len(document.lines) + 1])
+    return [span for span in spans if words_of(document.line(span.start)).startswith(wanted)]
+
+
+def _lines(document: Document, quote: Quote, written: Written) -> list[int]:
+    """Those to keep longest come first."""
+    span = section_for(document, quote.heading, written)
+    if not span:
+        return []
+    if quote.part == "top":
+        below = (heading.line for heading in sections(document) if heading.line in span[1:])
+        return list(range(span.start, next(below, span.stop)))
+    if quote.part == "open":
+        return _open(document, span)
+    if quote.part == "end":
+        return _end(document, span)
+    if quote.part == "newest":
+        span = _newest(document, span, written)
+    # Where not all of it fits, the next steps must be among what does.
+    ahead = document.cached(open_lines).copy()
+    for heading in document.headings:
+        if heading.line in span[1:] and says_open(heading.title):
+            ahead.update(range(heading.line, heading.end + 1))
+    return sorted(span, key=lambda number: number not in ahead)
+
+
+def _open(document: Document, span: range) -> list[int]:
+    if not any(re.match(_A_BOX, document.line(number)) for number in span):
+        return unfinished(document, span)
+    return [number for number in unticked(document, span) if number in document.cached(open_lines)]
+
+
+def _end(document: Document, span: range) -> list[int]:
+    lines, size = [], 0
+    for number in reversed(span):
+        if size < _AT_THE_END:
+            lines.append(number)
+        size += len(document.line(number))
+    return lines
+
+
+def _newest(document: Document, span: range, written: Written) -> range:
+    """Entries with no date and no number are the subsections."""
+    lines = (line if number in span[1:] else "" for number, line in enumerate(document.lines, 1))
+    inside = document
+    if len(span) < len(document.lines):
+        inside = Document(document.path, "\n".join(lines))
+    entries = entries_in(inside, written, label="").spans
+    if len(entries) < 2 and (headings := sections(inside)):
+        level = min(heading.level for heading in headings)
+        spans = [range(h.line, h.end + 1) for h in headings if h.level == level]
+        entries = entries or in_order(inside, spans, written).spans
+    newest = [span, *entries][-1]
+    return range(newest.start, min(newest.stop, span.stop))

@@ -1,0 +1,66 @@
+"""`adopt`: a reader settles which of a project's own notes brief a session, and take saves."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from pmm import CONFIG
+from pmm.edit.editor import Editor, open_editor
+from pmm.errors import CannotRunError, RefusedError
+from pmm.install import maintain
+from pmm.install.choices import Choices, record_choices
+from pmm.memory.chosen import chosen_files
+from pmm.memory.formats.layout import TODAY
+from pmm.memory.memory import Memory
+from pmm.operations.call import Call, Result
+from pmm.operations.views.briefing import briefing
+from pmm.operations.views.survey import survey, where_saves_go
+from pmm.wording import some_of
+
+NONE = "none"
+
+
+def adopt(call: Call, quotes: Sequence[str], places: Mapping[str, str], dry_run: bool) -> Result:
+    editor = open_editor(call.root)
+    if not editor.layout.is_own:
+        raise RefusedError(
+            f"this project has the layout {editor.layout.name}, whose files are known. "
+            "`adopt` is for the layout own. Nothing was changed"
+        )
+    if not quotes and not places:
+        return Result(survey(editor), asides=editor.left_out())
+    choices: Choices = {key: _place(editor, path) for key, path in places.items()}
+    if quotes:
+        choices["briefing"] = [quote for quote in quotes if quote != NONE]
+    memory = _tried_out(editor, choices)
+    said = ["Beside its instructions and their imports, a session starts with this:"]
+    said += [briefing(memory, hook=True), "---", where_saves_go(memory)]
+    if dry_run:
+        said.append("Nothing was changed: run it without --dry-run to record this.")
+    else:
+        maintain.choose(call.root, choices)
+        said.append(f"Recorded in {CONFIG}.")
+    return Result("\n\n".join(said))
+
+
+def _tried_out(editor: Editor, choices: Choices) -> Memory:
+    """The memory as it would be. Whatever doesn't lead anywhere is refused."""
+    record_choices(editor, choices)
+    try:
+        memory = Memory(editor.tree, base=None, others=False)
+    except CannotRunError as error:
+        raise RefusedError(f"{error}. Nothing was changed") from None
+    if "briefing" in choices and (faults := chosen_files(memory)[1]):
+        raise RefusedError(f"{some_of(faults)}. Nothing was changed")
+    return memory
+
+
+def _place(editor: Editor, typed: str) -> str:
+    """A typo must not start a second file beside theirs, unless git keeps that from us."""
+    path = editor.tree.in_disk_case(typed.strip().replace("\\", "/").removeprefix("./"))
+    if typed == NONE:
+        return ""
+    needed = re.sub(f"[^/]*{TODAY}.*", "", path).rstrip("/")  # for a note a day, its folder
+    is_named = path in editor.their_files or path in editor.config.own.values()
+    if needed and not is_named and editor.missing([needed]):
+        raise RefusedError(f"there is no {needed}. Nothing was changed")
+    return path

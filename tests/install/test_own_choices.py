@@ -1,0 +1,153 @@
+"""`adopt`: once a reader has chosen, the briefing quotes that and nothing else."""
+
+import json
+
+import pytest
+
+from support import PMM, run
+
+FILLER = "".join(f"- Lasitettu erä {n} ja nostettu pohjoiselle hyllylle\n" for n in range(120))
+# In Finnish, so that no list of words can have helped.
+STATE = f"# Paja\n\nUuni on kuuma\n\n## Tehty\n\n{FILLER}\n## Seuraavaksi\n\n- Tilaa kobolttia\n"
+
+
+@pytest.fixture
+def paja(empty):
+    empty.write("CLAUDE.md", "Update `HANDOFF.md` before you stop.\n")
+    empty.write("HANDOFF.md", "# Handoff\n\n## Next\n\n- Long forgotten\n").write("tila.md", STATE)
+    empty.commit().ok("init", ".")
+    return empty
+
+
+def start(folder, session):
+    event = {"hook_event_name": "SessionStart", "session_id": session, "cwd": str(folder.path)}
+    return run(*PMM, "hook", cwd=folder.path, input=json.dumps(event)).stdout
+
+
+def briefed(folder, text, quote):
+    folder.write("muistio.md", text).ok("adopt", quote.replace("FILE", "muistio.md"))
+    return folder.ok("wake")
+
+
+def test_three_sessions_are_asked_to_choose_and_no_more(paja):
+    assert ["adopt --dry-run" in start(paja, name) for name in "abcd"] == [True] * 3 + [False]
+
+
+def test_a_choice_ends_the_asking_and_the_guessing(paja):
+    assert "Long forgotten" in start(paja, "a")
+    assert "Tilaa kobolttia" in paja.ok("adopt", "tila.md#seuraavaksi")
+    briefing = start(paja, "b")
+    assert "Tilaa kobolttia" in briefing
+    assert not any(words in briefing for words in ("adopt", "forgotten", "Lasitettu"))
+    assert "tila.md" in paja.ok("search", "kobolttia")
+
+
+def test_only_looking_is_allowed_without_asking_and_changes_nothing(paja):
+    before = paja.snapshot()
+    survey = paja.ok("adopt", "--dry-run")
+    assert "HANDOFF.md (5 lines" in survey and "tila.md (" in survey
+    assert "Uuni on kuuma" in paja.ok("adopt", "--dry-run", "top:tila.md", "--log", "tila.md")
+    assert paja.snapshot() == before
+    allowed = json.loads(paja.read(".claude/settings.json"))["permissions"]["allow"]
+    assert {rule.partition(" adopt ")[2] for rule in allowed} == {"", "--dry-run *)"}
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        ("top:FILE", "# Paja\n\nUUSI\n\n## Muut\n\nVANHA\n"),
+        ("FILE#Työ", "## Työ (2020-01-01)\n\nVANHA\n\n## TYÖ (2020-02-01)\n\nUUSI\n"),
+        ("FILE#Työ", "## Työkalut\n\nVANHA\n\n## 🔥 Työ\n\nUUSI\n"),
+        ("FILE#Työ", "## 1.1.2020\n\n### Työ\n\nVANHA\n\n## 2.1.2020\n\n### Työ\n\nUUSI\n"),
+        ("FILE#Työ", "**Tehty:** VANHA\n\n**Työ:**\n- UUSI\n\n**Muut:** VANHA\n"),
+        ("FILE#Työ", "> ## Työ\n> UUSI\n\n## Muut\n\nVANHA\n"),
+        ("newest:FILE", "# Loki\n\n## 2020-01-02\n\nUUSI\n\n## 2020-01-01\n\nVANHA\n"),
+        ("newest:FILE", "# Loki\n\n## Kerta 9\n\nVANHA\n\n## Kerta 10\n\nUUSI\n"),
+        ("newest:FILE", "# Loki\n\n## Savi\n\nVANHA\n\n## Uuni\n\nUUSI\n"),
+        (
+            "newest:FILE#Loki",
+            "## Loki\n\n- 2020-01-01 VANHA\n- 2020-01-02 UUSI\n\n## Muut\n\nVANHA",
+        ),
+        ("end:FILE#Loki", f"## Loki\n\n- VANHA\n{FILLER}- UUSI\n\n## Muut\n\nVANHA\n"),
+        ("open:FILE", "## Savi\n\n- [x] VANHA\n- [ ] UUSI\n\nVANHA\n"),
+        ("open:FILE", "- ~~VANHA~~\n- UUSI\n"),
+        ("FILE", f"## Tehty\n\n{FILLER}- VANHA\n\n## Next steps\n\n- UUSI\n"),
+    ],
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_each_kind_of_quote(paja, quote, text, ending):
+    briefing = briefed(paja, text.replace("\n", ending).encode(), quote)
+    assert "UUSI" in briefing and "VANHA" not in briefing
+
+
+def test_a_long_section_leaves_room_for_the_next_one(paja):
+    briefing = paja.ok("adopt", "tila.md#Tehty", "tila.md#Seuraavaksi", "name:HANDOFF.md")
+    assert "erä 0" in briefing and "Tilaa kobolttia" in briefing
+    assert "Also in use: HANDOFF.md" in briefing and "forgotten" not in briefing
+
+
+@pytest.mark.parametrize(
+    ("pattern", "older", "newer"),
+    [
+        ("loki/YYYY-MM-DD.md", "loki/2020-01-09.md", "loki/2020-01-10.md"),
+        ("loki/*.md", "loki/20200109-z.md", "loki/20200110-a.md"),
+        ("loki/*/tila.md", "loki/9/tila.md", "loki/10/tila.md"),
+    ],
+)
+def test_a_pattern_follows_the_latest_file(paja, pattern, older, newer):
+    assert "VANHA" in paja.write(older, "VANHA").write("loki/README.md", "x").ok("adopt", pattern)
+    briefing = paja.write(newer, "UUSI").commit().ok("wake")
+    assert "UUSI" in briefing and "VANHA" not in briefing
+
+
+def test_what_has_gone_is_said_and_the_file_still_speaks(paja):
+    paja.ok("adopt", "tila.md#Seuraavaksi", "HANDOFF.md")
+    briefing = paja.replace("tila.md", "Seuraavaksi", "Next").remove("HANDOFF.md").ok("wake")
+    assert "there is no HANDOFF.md" in briefing and "no heading 'Seuraavaksi'" in briefing
+    assert "Tilaa kobolttia" in briefing
+
+
+def test_a_wrap_up_reaches_the_next_session_though_its_log_is_not_listed(paja):
+    paja.write("loki.md", "## 2020-01-01\n\nSavi\n\n## 2020-01-02\n\nUuni\n")
+    assert "Uuni" not in paja.ok("adopt", "tila.md#Seuraavaksi", "--log", "loki.md")
+    paja.close("Mugs", "Next: handles")
+    assert "handles" in paja.read("loki.md") and "handles" in paja.ok("wake")
+    paja.ok("adopt", "--log", "none")
+    assert "in its own way" in paja.refused("close", "--title", "Jugs", "--now", "Spouts")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tlia.md"], "there is no tlia.md"),
+        (["tila.md#Huomenna"], "no heading 'Huomenna'"),
+        (["first:tila.md"], "can only start with"),
+        (["../tila.md"], "in the project"),
+        (["/etc/tila.md"], "in the project"),
+        ([".env"], "Markdown file"),
+        (["--lessons", "opit.md"], "there is no opit.md"),
+        (["--lessons", "CLAUDE.md"], "must be a file of notes"),
+    ],
+)
+def test_a_choice_that_leads_nowhere_is_refused(paja, arguments, cause):
+    assert cause in paja.refused("adopt", *arguments)
+
+
+def test_a_list_that_was_typed_on_several_lines_is_replaced_whole(paja):
+    typed = 'briefing = [\n  "HANDOFF.md",  # ]\n]'
+    paja.replace("pmm.toml", '# briefing = ["FILE.md#Heading"]', typed).ok("adopt", "none")
+    assert "\nbriefing = []\n" in paja.read("pmm.toml") and "forgotten" not in paja.ok("wake")
+
+
+def test_a_secret_in_a_quote_is_masked(paja):
+    assert "Kx7pQ2vLm9" not in briefed(paja, "## Työ\n\nZoom PW: Kx7pQ2vLm9\n", "FILE#Työ")
+
+
+def test_a_trial_still_leaves_no_trace(paja):
+    paja.ok("adopt", "tila.md#Seuraavaksi", "--lessons", "tila.md")
+    paja.ok("uninstall")
+    assert not paja.git("status", "--short", "--ignored").stdout
+
+
+def test_our_own_layouts_have_nothing_to_choose(project):
+    assert "layout full" in project.refused("adopt", "NOW.md")
