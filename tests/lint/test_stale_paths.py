@@ -255,3 +255,21 @@ def test_the_note_of_one_day_and_another_programs_block_are_left_alone(empty, fo
 def test_a_backup_takes_no_files_place(empty, new, is_followed):
     [message] = stale(move(start(empty, "Firing is in `src/kiln.py`."), "src/kiln.py", new))
     assert ("has moved" in message) == is_followed
+
+
+@pytest.mark.parametrize(
+    ("order", "name", "is_reported"),
+    [
+        ("Read `{}` first.", "docs/kiln.md", True),
+        ("Update `{}` as you go.", "docs/kiln.md", False),
+        ("Read `{}` first.", "docs/kiln-spec.md", False),
+        ("Update `{}`.", "notes/handoff.md", True),
+        ("Update `{}`.", "notes/handoff-20200102.md", False),
+        ("", "src/oven/door/LEARNINGS.md", True),
+        ("", "packages/shop/till/LEARNINGS.md", False),
+    ],
+)
+def test_only_what_steers_a_session_must_name_todays_paths(empty, order, name, is_reported):
+    empty.write("CLAUDE.md", order.format(name))
+    move(start(empty, "- Retries are in `src/kiln.py`", name), "src/kiln.py", "src/oven.py")
+    assert bool(stale(empty)) == is_reported

@@ -14,12 +14,12 @@ from pmm.text.blocks import BlockKind
 from pmm.text.dates import find_date, read_date
 from pmm.text.document import Document
 
+_A_DAY = r"20\d\d[-_]?[01]\d[-_]?[0-3]\d"
 _RECORD_FILE = r"""(?ix)
     (?<![a-z]) (?: (?:change|work|dev)?logs? | journals? | history | progress | sessions?
                  | decisions? | adrs? | plans? | tasks? | todos? | roadmap
                  | reviews? | audits? | reports? | (?:phase|sprint)[-_]?\d+ )
     (?![a-z])
-  | 20\d\d [-_]? [01]\d [-_]? [0-3]\d
 """
 _RECORD_HEADING = r"""(?ix)
     \b (?: change\s?log | history | recent(?:ly)? | previous | earlier
@@ -72,7 +72,11 @@ _MANY_SESSIONS = 5
 
 def is_a_record(path: str) -> bool:
     """Whether a note's name, or a folder's, says that it tells of the past or of a plan."""
-    return bool(re.search(_RECORD_FILE, path))
+    return bool(re.search(_RECORD_FILE, path)) or is_named_for_a_day(path)
+
+
+def is_named_for_a_day(path: str) -> bool:
+    return bool(re.search(_A_DAY, path))
 
 
 def is_of_one_day(document: Document) -> bool:

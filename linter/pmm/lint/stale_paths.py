@@ -11,6 +11,7 @@ from pmm.lint.handoff_age import has_a_successor
 from pmm.lint.named_paths import NamedPath, last_name, named_paths
 from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.purposes import is_a_spec, is_in_a_memory_folder
 from pmm.memory.memory import Memory, documents_at
 from pmm.memory.startup import every_routing_table
 from pmm.system.removals import new_places, removed_paths
@@ -86,12 +87,14 @@ def _suspects(memory: Memory, removed: dict[str, str]) -> Iterator[StalePath]:
     gone = _PathList(removed)
     for document in memory.documents(FileKind.NOTE, FileKind.INDEX, *_STATES_THE_PRESENT):
         found = named_paths(document, gone.by_name)
-        if not found or _is_history(memory, document):
+        if not found or _is_history(memory, document) or _is_only_a_document(memory, document.path):
             continue
         for named in found:
             path, is_loose = _meant_path(memory, document.path, named, gone)
             if is_loose and not named.parents and _is_in_a_code_block(document, named):
                 continue  # as likely an example, in which any short path will do
+            if _is_outside_its_package(memory, document.path, path):
+                continue
             if path in removed and _reads_as_current(memory, document, named, removed[path]):
                 line = document.line_at(named.start)
                 yield StalePath(document.path, line, named, path, removed[path], is_loose)
@@ -103,9 +106,28 @@ def _is_history(memory: Memory, document: Document) -> bool:
         return True  # it names what is to be made or removed
     if has_a_successor(memory, document.path):
         return True
+    if memory.kinds[document.path] is FileKind.HANDOFF:
+        return past_or_present.is_named_for_a_day(document.path)
     is_a_note = memory.kinds[document.path] is FileKind.NOTE or "/rules/" in document.path
     is_past = past_or_present.is_finished(document) or past_or_present.is_of_one_day(document)
     return is_a_note and is_past
+
+
+def _is_only_a_document(memory: Memory, path: str) -> bool:
+    """A specification or a manual describes what was meant, or what its reader will have."""
+    file = memory.their_files.get(path)
+    if not file or memory.kinds[path] is not FileKind.NOTE or is_in_a_memory_folder(path):
+        return False
+    is_read_first = any(mention.says_read_first for mention in file.mentions)
+    return not file.is_imported and (is_a_spec(path) or not is_read_first)
+
+
+def _is_outside_its_package(memory: Memory, source: str, path: str) -> bool:
+    """Lessons that lie beside the code speak of the folders that it works on, too."""
+    top = source.partition("/")[0]
+    is_beside_code = source.count("/") > 2 and top[0] != "." and not is_in_a_memory_folder(source)
+    is_lessons = memory.kinds[source] is FileKind.LESSONS
+    return is_lessons and is_beside_code and not path.startswith(f"{top}/")
 
 
 def _meant_path(memory: Memory, source: str, named: NamedPath, gone: _PathList) -> tuple[str, bool]:

@@ -214,7 +214,8 @@ def stale_path(memory: Memory) -> Iterator[Problem]:
 
     Claude goes looking for the file, or makes it again in the old place. Paths are read in
     sentences, backticks, lists and tree diagrams. Logs, decisions, plans, dated sections and
-    sentences about the past are left alone, as is a path that git has never seen.
+    sentences about the past are left alone, as are specifications, documents outside a memory
+    folder that no session starts with, and a path that git has never seen.
 
     Example: "The retry logic is in `src/kiln.py`" after `git mv src/kiln.py src/oven.py`.
 
