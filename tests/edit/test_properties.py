@@ -387,4 +387,4 @@ def test_no_mix_of_operations_leaks_or_loses_text(generated, tmp_path, seed):
         take(walk)
         walk.nothing_is_lost()
     walk.share_a_page()
-    assert not has_git or set(cli.list_commands(None)) - walk.commands <= {"init", "mcp"}
+    assert not has_git or set(cli.list_commands(None)) - walk.commands <= {"init", "adopt", "mcp"}

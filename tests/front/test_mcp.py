@@ -62,7 +62,8 @@ def test_the_definitions_are_short(projects):
 
 
 def test_each_daily_command_has_a_tool_with_all_its_options():
-    commands = set(cli.list_commands(None)) - {"explain", "upgrade", "uninstall", "mcp", "hook"}
+    others = {"adopt", "explain", "upgrade", "uninstall", "mcp", "hook"}
+    commands = set(cli.list_commands(None)) - others
     assert commands <= {command.split()[0] for command in [*USES, "close"]}
     assert set(TOOLS) == {*USES, "close"}  # or a hint could name an action that is refused
     offered = {tool["name"]: tool["inputSchema"]["properties"] for tool in definitions(["one"])}

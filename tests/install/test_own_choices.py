@@ -70,6 +70,9 @@ def test_only_looking_is_allowed_without_asking_and_changes_nothing(paja):
         ),
         ("end:FILE#Loki", f"## Loki\n\n- VANHA\n{FILLER}- UUSI\n\n## Muut\n\nVANHA\n"),
         ("open:FILE", "## Savi\n\n- [x] VANHA\n- [ ] UUSI\n\nVANHA\n"),
+        ("open:FILE", "- [x] VANHA\n- [-] UUSI\n"),
+        ("open:FILE", "## A\n\n**Status:** Fixed\n\nVANHA\n\n## B\n\nUUSI\n"),
+        ("FILE#Työ", "## Työ\n\nVANHA\n\n## 2020-01-02 työ\n\nUUSI\n"),
         ("open:FILE", "- ~~VANHA~~\n- UUSI\n"),
         ("FILE", f"## Tehty\n\n{FILLER}- VANHA\n\n## Next steps\n\n- UUSI\n"),
     ],
@@ -83,7 +86,7 @@ def test_each_kind_of_quote(paja, quote, text, ending):
 def test_a_long_section_leaves_room_for_the_next_one(paja):
     briefing = paja.ok("adopt", "tila.md#Tehty", "tila.md#Seuraavaksi", "name:HANDOFF.md")
     assert "erä 0" in briefing and "Tilaa kobolttia" in briefing
-    assert "Also in use: HANDOFF.md" in briefing and "forgotten" not in briefing
+    assert "needed: HANDOFF.md" in briefing and "forgotten" not in briefing
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,7 @@ def test_what_has_gone_is_said_and_the_file_still_speaks(paja):
 
 def test_a_wrap_up_reaches_the_next_session_though_its_log_is_not_listed(paja):
     paja.write("loki.md", "## 2020-01-01\n\nSavi\n\n## 2020-01-02\n\nUuni\n")
+    paja.append("tila.md", "- Lakaise\n").commit()
     assert "Uuni" not in paja.ok("adopt", "tila.md#Seuraavaksi", "--log", "loki.md")
     paja.close("Mugs", "Next: handles")
     assert "handles" in paja.read("loki.md") and "handles" in paja.ok("wake")
@@ -120,7 +124,8 @@ def test_a_wrap_up_reaches_the_next_session_though_its_log_is_not_listed(paja):
     ("arguments", "cause"),
     [
         (["tlia.md"], "there is no tlia.md"),
-        (["tila.md#Huomenna"], "no heading 'Huomenna'"),
+        (["tila.md#Huomenna"], "tila.md has 'Tehty', 'Seuraavaksi'"),
+        (["--log", "tila.md#Tehty"], "a whole Markdown file"),
         (["first:tila.md"], "can only start with"),
         (["../tila.md"], "in the project"),
         (["/etc/tila.md"], "in the project"),
@@ -151,3 +156,30 @@ def test_a_trial_still_leaves_no_trace(paja):
 
 def test_our_own_layouts_have_nothing_to_choose(project):
     assert "layout full" in project.refused("adopt", "NOW.md")
+
+
+def test_a_file_that_is_not_to_be_edited_takes_no_saves(paja):
+    paja.write("loki.md", "Do not edit: use /session-end\n")
+    assert "isn't to be edited" in paja.refused("adopt", "--log", "loki.md")
+
+
+def test_a_section_that_the_file_has_left_behind_says_so(paja, monkeypatch):
+    for day, text in (("01", "## Työ\n\nSavi\n\n"), ("09", "## Työ\n\nSavi\n\n## Muut\n\nUuni\n")):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-{day}T12:00")
+        paja.write("työ.md", text).commit()
+    assert "## Työ (older: not changed since 2020-01-01)" in paja.ok("adopt", "työ.md#Työ")
+
+
+def test_what_loads_anyway_is_not_repeated_and_the_reader_is_told(paja):
+    said = paja.append("CLAUDE.md", "\n@tila.md\n").ok("adopt", "tila.md#Seuraavaksi")
+    assert "kobolttia" not in said and "loads it whole: tila.md" in said
+
+
+def test_a_log_without_dates_grows_where_its_commits_show(paja, monkeypatch):
+    text = ""
+    for day, title in enumerate(["Savi", "Uuni", "Lasite"], 1):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-0{day}T12:00")
+        paja.write("loki.md", text := f"## {title}\n\nTehty {day}\n\n{text}").commit()
+    assert "Tehty 3" in paja.ok("adopt", "newest:loki.md", "--log", "loki.md")
+    paja.close("## Mukit", "Kahvat")
+    assert paja.read("loki.md") == f"## Mukit\n\nKahvat\n\n{text}"

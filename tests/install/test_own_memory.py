@@ -612,3 +612,22 @@ def test_the_manifest_has_short_lists_on_one_line_as_prettier_does(pottery):
     pottery.ok("init", ".")
     manifest = pottery.read(".pmm/manifest.json")
     assert '\n    ["permissions.allow[]", "Bash(.pmm/run wake *)"],\n' in manifest
+
+
+@pytest.mark.parametrize(
+    ("instructions", "path"),
+    [
+        ("# Pottery\n\n## Next steps\n\n- Order cobalt\n", "README.md"),
+        (
+            "Add each session to `.claude/rules/memory-sessions.md`.",
+            ".claude/rules/memory-sessions.md",
+        ),
+        ("# Pottery\n", ".claude/ESTADO.md"),
+        ("# Pottery\n", "docs/CLAUDE_MEMORY.md"),
+    ],
+)
+def test_no_second_memory_starts_beside_notes_in_these_places(empty, instructions, path):
+    for draft in ("# Pots", "# Pottery", instructions):
+        empty.write("CLAUDE.md", draft).commit()
+    empty.write(path, "- The kiln is hot\n").ok("init", ".")
+    assert places(empty)[-1] == "theirs" and empty.read("CLAUDE.md") == instructions

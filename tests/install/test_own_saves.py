@@ -8,6 +8,7 @@ import pytest
 from pmm.text.document import Document
 
 TODAY = str(date.today())
+IN_WORDS = "{0:%B} {0.day}, {0.year}".format(date.today())
 LESSON = "Wedge the clay: air cracks a pot"
 
 
@@ -69,7 +70,8 @@ def test_a_memory_of_dated_lines_gains_one(empty):
 @pytest.mark.parametrize(
     ("titles", "added"),
     [
-        (("Session 9 — May 2, 2020", "Session 8 — May 1, 2020"), f"Session 10 — {TODAY}"),
+        (("Session 9 — May 2, 2020", "Session 8 — May 1, 2020"), f"Session 10 — {IN_WORDS}"),
+        (("02.05.2020", "01.05.2020"), f"{date.today():%d.%m.%Y}"),
         (("Sesión 9b: 2 de mayo", "Sesión 8: 1 de mayo"), f"Sesión 10: Mugs ({TODAY})"),
         (("P2 Kiln (2020-05-02)", "P2 Wheel (2020-05-01)"), f"Mugs ({TODAY})"),
         (("Review: 2020-05-02, A", "Review: 2020-05-01, B"), f"Review: {TODAY} — Mugs"),
@@ -391,7 +393,7 @@ def test_fields_may_stand_along_one_line(empty):
 def test_a_tag_in_their_headings_is_asked_for(empty):
     entries = "".join(f"## [0.{n}.0] The glaze runs\n\nSieve it\n\n" for n in (1, 2))
     with_lessons(empty.write("session-log.md", entries.replace("] ", "] 2020-01-01 ")), entries)
-    assert "`[0.2.0] The glaze runs`" in empty.refused("remember", LESSON)
+    assert "`## [0.2.0] The glaze runs`" in empty.refused("remember", LESSON)
     assert "[0.2.0]" in empty.refused("close", "--title=Mugs", "--now=Handles")
     empty.ok("remember", "[0.3.0] Clay\nWedge it"), empty.close(f"[0.3.0] {TODAY} Mugs", "Handles")
     assert f"## [0.3.0] Clay ({TODAY})\n\nWedge it" in empty.read("lessons.md")
@@ -409,7 +411,7 @@ def test_no_wrap_up_goes_around_their_own_command(empty, text, ends):
 
 
 def test_a_label_that_comes_and_goes_is_no_part_of_the_form(empty):
-    bodies = ["Fired"] * 3 + [filled_in(FORMS[0], "Air", "Wedge")] * 3
+    bodies = ["Fired", filled_in(FORMS[0], "Air", "Wedge")] * 3
     entries = "".join(f"## 2020-01-0{n}\n\n{body}\n\n" for n, body in enumerate(bodies, 1))
     empty.write("session-log.md", entries).ok("init", ".")
     assert "Added an entry" in empty.close("Mugs", "Next: handles")
@@ -594,3 +596,37 @@ def test_a_backlog_with_dated_entries_is_no_log(empty):
     entries = "".join(f"## 2020-01-0{n}: Audit\n\n- [ ] Mend shelf {n}\n\n" for n in (1, 2, 3))
     empty.write("CLAUDE.md", "Update `BACKLOG.md`.").write("BACKLOG.md", entries).ok("init", ".")
     assert "BACKLOG" not in empty.read("pmm.toml")
+
+
+@pytest.mark.parametrize("is_daily", [False, True])
+def test_an_entry_that_is_typed_with_its_heading_is_saved_as_it_is_and_once(empty, is_daily):
+    empty.write("CLAUDE.md", "Write to `days/YYYY-MM-DD.md`." * is_daily)
+    for day in (1, 2):
+        path = f"days/2020-01-0{day}.md" if is_daily else "session-log.md"
+        empty.write(path, two_entries(FORMS[0]))
+    empty.ok("init", ".")
+    assert "as a heading" in empty.refused("close", "--title=Mugs", "--now=Handles")
+    for title in (f"## {TODAY} · east", f"## {TODAY} · west"):
+        empty.close(title, "Handles")
+        assert "saved already" in empty.close(title, "Handles")
+    text = empty.read(f"days/{TODAY}.md" if is_daily else "session-log.md").strip() + "\n"
+    assert text.endswith(f"## {TODAY} · east\n\nHandles\n\n## {TODAY} · west\n\nHandles\n")
+    assert "<!--" not in text
+
+
+def test_the_same_words_on_a_later_day_are_another_session(empty):
+    entries = "".join(f"## 2020-01-0{n}: Mugs\n\nHandles\n\n" for n in (1, 2))
+    empty.write("session-log.md", entries).ok("init", ".")
+    assert "Added an entry" in empty.close("Mugs", "Handles")
+
+
+@pytest.mark.parametrize("text", [two_entries(FORMS[0]), "## Glaze\n\n" + "Sieve it.\n\n" * 5])
+def test_so_is_a_lesson(empty, text):
+    entry = "## Clay, 3rd batch\n\nWedge it."
+    with_lessons(empty, text).ok("remember", entry)
+    assert empty.read("lessons.md").strip().endswith(entry)
+
+
+def test_a_section_is_found_without_its_aside_in_any_brackets(empty):
+    empty.write("memory/shop.md", "## 粘土（赤）\n\n- Red\n\n## Kiln\n\n- Gas\n").ok("init", ".")
+    assert "new heading" not in empty.ok("remember", "Soft", "--in", "shop", "--section", "粘土")

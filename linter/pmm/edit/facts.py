@@ -204,14 +204,14 @@ def heading_named(document: Document, section: str) -> Heading | None:
     if not found:
         found = [h for h in document.headings if _subject(h.title) == _subject(section)]
         # `Prices (Spain)` is not `Prices (Italy)`.
-        if len(found) != 1 or "(" in section or found[0].level == 1:
+        if len(found) != 1 or re.search("[(（]", section) or found[0].level == 1:
             return None
     return min(found, key=lambda heading: heading.level == 1)
 
 
 def _subject(title: str) -> list[str]:
     """A heading's words, in the singular and without an aside in brackets."""
-    return [word.removesuffix("s") for word in words_of(re.sub(r"\(.*\)", "", title)).split()]
+    return [word.removesuffix("s") for word in words_of(re.sub(r"[(（].*[)）]", "", title)).split()]
 
 
 def _is_in(heading: Heading | None, line: int) -> bool:

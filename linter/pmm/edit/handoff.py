@@ -19,11 +19,15 @@ from pmm.wording import count, shorten
 _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
 
 
-def is_recorded(editor: Editor, fingerprint: str) -> bool:
+def is_recorded(editor: Editor, fingerprint: str, title: str, now: str) -> bool:
     """Whether the wrap-up with this fingerprint has replaced the handoff before."""
-    texts = [editable_layout_file(editor, FileKind.HANDOFF).text]
-    if editor.layout.is_own and f"({fingerprint})" in texts[0]:  # a log has many stamps
-        return True
+    document = editable_layout_file(editor, FileKind.HANDOFF)
+    if editor.layout.is_own:
+        from pmm.edit.their_handoff import has_that_entry
+
+        if has_that_entry(editor, document, title, handoff_body(editor, now, None)):
+            return True
+    texts = [document.text]
     texts += [archived.text for archived in recent_handoffs(editor)]
     return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
 

@@ -11,14 +11,14 @@ from pmm.memory.formats.entries import (
     NUMBERED,
     Entries,
     in_order,
+    is_a_heading,
     is_titled_alike,
     label_of,
     number_of,
-    title_at,
     without_number,
 )
 from pmm.text.blocks import headings_above
-from pmm.text.dates import find_date, read_date
+from pmm.text.dates import find_date, read_date, spelled_like
 from pmm.text.document import Document, Heading, Splice
 from pmm.text.tables import Table, format_row, split_row
 from pmm.wording import shorten
@@ -32,20 +32,32 @@ _LONGEST_TITLE = 70
 def add_entry(
     editor: Editor, document: Document, entries: Entries, title: str, body: str = ""
 ) -> None:
-    """At the end where the newest is. `title` is plain text, and `body` is Markdown."""
+    """`title` is plain text, unless it is typed as a heading. `body` is Markdown."""
     refuse_open_fence(document)
-    title = free_text(editor, document.path).inline(title)
+    title, is_given = free_text(editor, document.path).inline(title), is_a_heading(title)
     if not entries.spans:
-        append(editor, document, f"## {editor.today} — {title}\n\n{body}".rstrip())
+        heading = title if is_given else f"## {editor.today} — {title}"
+        append(editor, document, f"{heading}\n\n{body}".rstrip())
         return
     newest = entries.spans[-1]
-    text = titled_like(editor, document.path, [title_at(document, s) for s in entries.spans], title)
-    if without_number(title) not in text + body:  # their headings are dates alone
-        body = f"{title}\n\n{body}".rstrip()
+    if is_given:
+        text = title.lstrip("# ")
+    else:
+        text = titled_like(
+            editor, document.path, [document.line(s.start) for s in entries.spans], title
+        )
+        if without_number(title) not in text + body:  # their headings are dates alone
+            body = f"{title}\n\n{body}".rstrip()
     if level := next((h.level for h in document.headings if h.line == newest.start), 0):
         text = f"{'#' * level} {text}\n\n{body}".rstrip()
     elif body:  # a heading would take in the entries below it, which have none
         text = f"- {text.removeprefix('- ')}\n{indent(body, '  ')}"
+    _place(editor, document, entries, text)
+
+
+def _place(editor: Editor, document: Document, entries: Entries, text: str) -> None:
+    """At the end where the newest is."""
+    newest = entries.spans[-1]
     above = _parents(document, newest)
     is_below_a_day = above and above[-1].level > 1 and read_date(above[-1].title.partition("(")[0])
     if is_below_a_day and read_date(above[-1].title) != editor.today:
@@ -105,12 +117,13 @@ def _next_number(titles: list[str]) -> str:
     return f"{label}{max(taken) + 1:0{len(number)}}{gap}"
 
 
-def titled_like(editor: Editor, path: str, titles: list[str], title: str) -> str:
+def titled_like(editor: Editor, path: str, first_lines: list[str], title: str) -> str:
+    titles = [line.lstrip("#").strip() for line in first_lines]
     text = title  # which the caller may have made like the others
     if read_date(title) != editor.today:
         text = _numbered_and_dated(titles, title, editor.today)
     if not is_titled_alike(titles, text):
-        ask_for_their_form(editor, path, titles[-1], {})
+        ask_for_their_form(editor, path, first_lines[-1], {})
     return text
 
 
@@ -130,7 +143,9 @@ def _numbered_and_dated(titles: list[str], title: str, today: date) -> str:
     rest, gap = others[-1][found.end :], " — "
     if after := re.match(_AFTER_A_DATE, rest):
         gap = after[1]
-    when = f"{today} {datetime.now():%H:%M}" if re.match(r" \d\d:\d\d", rest) else today
+    when = spelled_like(others[-1][found.start : found.end], today)
+    if re.match(r" \d\d:\d\d", rest):
+        when += f" {datetime.now():%H:%M}"
     if not any(re.search(r"[^\W\d]", each[found.end :]) for each in others):
         gap = title = ""
     return f"{number}{opening}{when}{closing}{gap}{title}"

@@ -8,13 +8,24 @@ from pmm.edit.archiving import archive_handoff
 from pmm.edit.editor import Editor, append, free_text, if_new
 from pmm.edit.their_entries import add_entry, titled_like
 from pmm.edit.their_places import ask_for_their_form, require_their_fields, what_else_they_do
-from pmm.memory.formats.entries import LATEST, entries_in, is_titled_alike, latest_texts
+from pmm.memory.formats.entries import (
+    LATEST,
+    Entries,
+    entries_in,
+    entries_in_a_log,
+    is_a_heading,
+    is_titled_alike,
+    latest_texts,
+    without_number,
+)
 from pmm.memory.formats.handoff import Handoff
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.names import day_of_note
 from pmm.memory.formats.next_steps import END_OF_WRAP_UP, our_wrap_up
 from pmm.memory.formats.purposes import plain_purpose
 from pmm.memory.work_in_hand import is_only_a_handoff
+from pmm.text.compare import has_words
+from pmm.text.dates import read_date
 from pmm.text.document import Document, Splice
 from pmm.text.links import beside
 
@@ -23,24 +34,14 @@ _OPENING = 15  # lines
 
 def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[str]:
     """A log or a day's note gains an entry. Any other file has one section of ours, at its top."""
-    title = free_text(editor, document.path).inline(new.title)
     old = our_wrap_up(document)
     where = f"{document.path}{if_new(editor, document.path)}"
-    entries = entries_in(document, editor.activity.of_lines(document.path))
-    is_named_a_log = plain_purpose(document.path) is FileKind.LOG or day_of_note(document.path)
-    if not old and (is_named_a_log or entries.fill_the_file or "log" in editor.config.own):
-        days = _earlier_days(editor, document.path)
-        earlier = latest_texts(document, entries) or [day.text for day in days]
-        require_their_fields(editor, document.path, earlier, new.body)
-        body = new._replace(body=f"\n{new.body}").format()  # a formatter wants that blank line
-        if day_of_note(document.path) and not document.text.strip():
-            top = _top_of_a_day(editor, days, title, new.body)
-            append(editor, document, f"{top}\n\n{body}".rstrip())
-        else:
-            add_entry(editor, document, entries, new.title, body.rstrip("\n"))
+    if entries := _as_a_log(editor, document):
+        _add_to_log(editor, document, entries, new.title, new.body)
         yield f"Added an entry to {where}"
         yield from what_else_they_do(editor)
         return
+    title = free_text(editor, document.path).inline(new.title.lstrip("# "))
     body = f"\n## {editor.today} — {title}\n\n{new.body}\n\n{END_OF_WRAP_UP}"
     section = new._replace(body=body).format().rstrip()
     if old:
@@ -61,6 +62,49 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
         yield f"Put the wrap-up at the top of {where}. If it outdates a line below, edit that"
 
 
+def _as_a_log(editor: Editor, document: Document) -> Entries | None:
+    if our_wrap_up(document):
+        return None
+    written = editor.activity.of_lines(document.path)
+    if document.path == editor.config.own.get("log"):
+        return entries_in_a_log(document, written)
+    entries = entries_in(document, written)
+    is_named_a_log = plain_purpose(document.path) is FileKind.LOG or day_of_note(document.path)
+    if is_named_a_log or entries.fill_the_file or "log" in editor.config.own:
+        return entries
+    return None
+
+
+def _add_to_log(
+    editor: Editor, document: Document, entries: Entries, title: str, body: str
+) -> None:
+    days = _earlier_days(editor, document.path)
+    if not is_a_heading(title):
+        earlier = latest_texts(document, entries) or [day.loaded_text for day in days]
+        require_their_fields(editor, document.path, earlier, body)
+    if day_of_note(document.path) and not document.text.strip():
+        top = free_text(editor, document.path).inline(title)
+        if not is_a_heading(title):
+            top = _top_of_a_day(editor, days, top, body)
+        append(editor, document, f"{top}\n\n{body}".rstrip())
+    else:
+        add_entry(editor, document, entries, title, body)
+
+
+def has_that_entry(editor: Editor, document: Document, title: str, body: str) -> bool:
+    """Their log gets no stamp of ours, so a wrap-up that is sent twice is known by its text."""
+    if not (entries := _as_a_log(editor, document)):
+        return False
+    title, texts = free_text(editor, document.path).inline(title), [document.text]
+    if not (is_a_heading(title) or day_of_note(document.path)) and entries.spans:
+        title = without_number(title)
+        latest = entries.spans[-LATEST:]
+        spans = [s for s in latest if read_date(document.line(s.start)) == editor.today]
+        spans += [s for s in latest[-1:] if not read_date(document.line(s.start))]
+        texts = [document.between(span.start, span[-1]) for span in spans]
+    return any(has_words(text, title.lstrip("# ")) and has_words(text, body) for text in texts)
+
+
 def _earlier_days(editor: Editor, path: str) -> list[Document]:
     """If this is a day's note, the latest of those before it."""
     days = (beside(path, name) for name in editor.tree.listing(posixpath.dirname(path)))
@@ -77,7 +121,7 @@ def _top_of_a_day(editor: Editor, days: list[Document], title: str, body: str) -
     if level == 1 and len(firsts) > 1 and len(alike) == 1 and top in min(alike):
         top = min(alike)
     elif firsts:
-        top = titled_like(editor, path, [heading.title for heading in firsts], title)
+        top = titled_like(editor, path, [f"{'#' * h.level} {h.title}" for h in firsts], title)
     top = f"{'#' * level} {top}"
     if title in top:
         return top
@@ -85,7 +129,7 @@ def _top_of_a_day(editor: Editor, days: list[Document], title: str, body: str) -
         return f"{top}\n\n{title}"
     sessions = [heading.title for day in days for heading in day.headings if heading.level == 2]
     if not is_titled_alike(sessions, title):
-        ask_for_their_form(editor, path, sessions[-1], {})
+        ask_for_their_form(editor, path, f"## {sessions[-1]}", {})
     return f"{top}\n\n## {title}"
 
 

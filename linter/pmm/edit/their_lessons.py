@@ -16,6 +16,7 @@ from pmm.memory.formats.entries import (
     entries_in,
     fields_in,
     in_order,
+    is_a_heading,
     latest_texts,
     share_of,
     usual_fields,
@@ -89,6 +90,8 @@ def _leave_to_a_bullet(editor: Editor, document: Document, text: str) -> str:
     path, titles = document.path, [each.title for each in document.headings if each.level == 2]
     if not is_a_list:
         instead = "Read it, and add this there like the others"
+        if document.headings[1:]:
+            instead += ", or give it again with its heading as the first line, # marks and all"
         leave_to_the_caller(editor, f"{path} has a form of its own", instead)
     if titles and not section_in_use(document):
         options = f"{option('file')} {path} and {option('section')}"
@@ -104,19 +107,22 @@ def add_in_their_form(editor: Editor, document: Document, typed: str, cues: str)
     earlier = latest_texts(document, entries) if entries else []
     fields = usual_fields(earlier).keys()
     first, _, rest = dedent(typed).strip().partition("\n")
+    title, body, labels = first.lstrip("# "), rest.strip("\n"), fields_in(first)
     is_a_title = re.match(r"[#\[]|.* \| ", first) or read_date(first) == editor.today
-    if not entries or not (fields or is_a_title or len(fields_in(rest)) > 1):
+    if is_a_heading(first) and body and fields.isdisjoint(labels):
+        title, entries = first, entries or Entries([], newest_on_top=False, share=0)
+    elif not entries or not (fields or is_a_title or len(fields_in(rest)) > 1):
         return ""
-    title, body = first.lstrip("# "), rest.strip("\n")
-    if (labels := fields_in(first)) and (first[0] in "-*" or not fields.isdisjoint(labels)):
-        said = f"{first.removeprefix(next(iter(labels.values())))} {rest}"
-        title, body = title_for(said.strip()), f"{first}\n{rest}".rstrip()
-    require_their_fields(editor, document.path, earlier, typed)
-    if not body or not earlier[-1].startswith("#"):
+    else:
+        if labels and (first[0] in "-*" or not fields.isdisjoint(labels)):
+            said = f"{first.removeprefix(next(iter(labels.values())))} {rest}"
+            title, body = title_for(said.strip()), f"{first}\n{rest}".rstrip()
+        require_their_fields(editor, document.path, earlier, typed)
+    if not body or (earlier and not earlier[-1].startswith("#")):
         return ""
     body = free_text(editor, document.path).block(body)
     texts = (document.between(span.start, span[-1]) for span in entries.spans)
-    if any(body in text and has_words(text, without_number(title)) for text in texts):
+    if any(body in text and has_words(text, without_number(title.lstrip("# "))) for text in texts):
         return f"{document.path} has that already"
     if cues.strip():  # its fields may be items of their own, which no title would find
         body += f"\n{format_cues(cues)}"

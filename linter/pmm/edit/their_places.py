@@ -4,17 +4,18 @@ Under their protocols we start no other file, and guess no form. The model that 
 and can follow rules that a program can't.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 
-from pmm import CONFIG
-from pmm.commands import option
+from pmm import COMMAND
+from pmm.commands import names_tools, option
 from pmm.errors import RefusedError, suggestion
 from pmm.memory.config import place_for
-from pmm.memory.formats.entries import fills_in, usual_fields
+from pmm.memory.formats.entries import fills_in, is_a_heading, usual_fields
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.names import plain_name
-from pmm.memory.formats.purposes import is_in_a_memory_folder
+from pmm.memory.formats.purposes import is_in_a_memory_folder, plain_purpose
 from pmm.memory.memory import Memory
 from pmm.memory.routines import routines
 from pmm.memory.their_files import sign_of_a_copy
@@ -33,7 +34,9 @@ def their_notes(memory: Memory) -> list[str]:
         file = memory.their_files.get(path)
         if file and any(mention.says_write for mention in file.mentions):
             return True
-        return memory.kinds[path] is not FileKind.NOTE or is_in_a_memory_folder(path)
+        is_among_lessons = FileKind.LESSONS in map(plain_purpose, path.split("/")[:-1])
+        is_a_note = memory.kinds[path] is FileKind.NOTE
+        return not is_a_note or is_in_a_memory_folder(path) or is_among_lessons
 
     return [p for p in memory.paths(*_WRITTEN_TO) if is_kept_up(p) and not memory.tree.is_link(p)]
 
@@ -74,10 +77,10 @@ def refuse_a_second_place(memory: Memory, kind: FileKind) -> None:
     else:
         what, key = "keeps what it learns", "lessons"
         how = f"save this where its instructions say{_notes_for_lessons(memory)}"
-    raise RefusedError(
-        f"this project {what} in its own way, so nothing was written. Instead, {how}. "
-        f"To have pmm add to a file, name it as `{key}` under [own] in {CONFIG}"
-    )
+    said = f"this project {what} in its own way, so nothing was written. Instead, {how}"
+    if not names_tools.get():
+        said += f". To have pmm add to a file from now on: `{COMMAND} adopt --{key} FILE`"
+    raise RefusedError(said)
 
 
 def what_else_they_do(memory: Memory) -> Iterator[str]:
@@ -115,24 +118,30 @@ def require_their_fields(memory: Memory, path: str, entries: list[str], text: st
     """`entries` are the latest of theirs, oldest first."""
     fields = usual_fields(entries)
     if not fills_in(fields, text):
-        title = "".join(re.findall(r"\A#+ (.*)", entries[-1]))
-        ask_for_their_form(memory, path, title, fields)
+        ask_for_their_form(memory, path, entries[-1].partition("\n")[0], fields)
 
 
-def ask_for_their_form(memory: Memory, path: str, title: str, fields: dict[str, str]) -> None:
-    name, text = "first line", "other lines"
+def ask_for_their_form(memory: Memory, path: str, first_line: str, fields: dict[str, str]) -> None:
+    name = "first line"
     if path == memory.layout_files[FileKind.HANDOFF]:
-        name, text = "`title`", "`now`"
-    asked = ["Read the latest one, and give this again."]
-    if title:
-        asked.append(f"Make its {name} like `{shorten(title.strip(), 100)}`.")
-    if read_date(title):
-        asked.append(f"Date it {memory.today}.")
+        name = "`title`"
+    if not memory.tree.was_saved(path):  # as today's note isn't yet
+        path = f"{posixpath.dirname(path)}/"
+    asked = "Read the latest one, and give this again like it."
+    if is_a_heading(first_line):
+        asked += (
+            f" Type the {name} as a heading, with its # marks, and all is saved as you give it: "
+            f"the latest is `{shorten(first_line.strip(), 100)}`."
+        )
+    else:
+        asked += f" It opens with `{shorten(first_line.strip(), 100)}`."
+    if read_date(first_line):
+        asked += f" Date it {memory.today}."
     if fields:
-        asked.append(f"Give its {text} parts like these:")
+        asked += " It has these parts; use those that fit:"
     labels = [re.sub(r" \([^*]*(?=\*\*)", ":", label) for label in fields.values()]  # no asides
     parts = "".join(f"\n  {label} …" for label in labels[:_PARTS])
-    leave_to_the_caller(memory, f"the entries in {path} have a form", " ".join(asked) + parts)
+    leave_to_the_caller(memory, f"the entries in {path} have a form", asked + parts)
 
 
 def leave_to_the_caller(memory: Memory, cause: str, instead: str) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pmm.memory.formats.layout import TODAY, FileKind
 from pmm.memory.formats.names import AGENT_TOOLS, day_of_note
 from pmm.memory.formats.next_steps import sections_of_work
-from pmm.memory.formats.orders import Mention, mentions, paths_outside
-from pmm.memory.formats.purposes import is_in_a_memory_folder, plain_purpose
+from pmm.memory.formats.orders import Mention, mentions, orders_to_write, paths_outside
+from pmm.memory.formats.purposes import is_in_a_memory_folder, plain_purpose, purpose
 from pmm.memory.memory import Memory
 from pmm.memory.routines import routines
 from pmm.memory.their_files import KEPT_UP, speaks_for_the_project
@@ -47,13 +47,23 @@ def has_a_place_for_notes(found: Memory) -> bool:
         return True  # git may well ignore what is in it
     if any(not found.document(path) for path in found.paths(*KEPT_UP)):
         return True  # we can't read it, but they can
-    if has_a_closing_command(found) or _parts_keep_notes(found):
+    if _instructions_hold_notes(found) or has_a_closing_command(found) or _parts_keep_notes(found):
         return True
     return any(_is_kept_up(found, path) for path in _present_files(found))
 
 
 def has_a_closing_command(found: Memory) -> bool:
     return any(routine.ends_a_session for routine in routines(found.tree, found.document))
+
+
+def _instructions_hold_notes(found: Memory) -> bool:
+    """In a section of open work that is kept up, or in rules that the agent is told to add to."""
+    rewritten = (d for d in instructions(found) if len(found.activity.changes.get(d.path, ())) > 2)
+    if any(map(sections_of_work, rewritten)):
+        return True
+    said = (order for each in instructions(found) for order in each.cached(orders_to_write))
+    rules = (path for order in said for path in order.paths if "/rules/" in path)
+    return any("memor" in path.lower() or purpose(path) for path in rules)
 
 
 def _parts_keep_notes(found: Memory) -> bool:

@@ -142,7 +142,10 @@ def next_steps(memory: Memory) -> str:
         commands = [f"cd {_quoted(folder)}", "claude"]
     habit = 'Say what you want to work on. When you are done, say "let\'s wrap up".'
     if memory.config.own.get("protocols") == "theirs":
-        habit = f"Work as you always do. `{COMMAND} wake` shows the briefing that Claude now gets."
+        habit = (
+            "Work as you always do. Claude will first check these guesses against your "
+            f"instructions,\nand ask to record its choice. `{COMMAND} adopt` lets you choose yourself."
+        )
     opening = "\n  ".join(["Next, open the folder in Claude's desktop app, or run:", *commands])
     return f"{opening}\n\n{habit}"
 
@@ -236,10 +239,7 @@ def _notes(adoption: Adoption) -> Iterator[str]:
     if not memory.layout.is_own:
         yield from _notes_on_our_layout(memory)
     elif memory.config.own["protocols"] == "theirs" and not any(quoted_and_named(memory)):
-        yield (
-            "No file was found that says where things stand, so the briefing quotes none. "
-            f"If you keep one, name it as `handoff` in {CONFIG}."
-        )
+        yield "No file was found that says where things stand, so the briefing quotes none yet."
     if adoption.outcome.get(CODEX_HOOKS) in ("created", "extended"):
         yield "Codex skips the memory's hooks, in silence, until you trust them: type /hooks there."
     for path, what in adoption.outcome.items():

@@ -6,10 +6,6 @@ from datetime import date
 from heapq import nlargest
 from typing import NamedTuple
 
-from pmm.memory.config import place_for
-from pmm.memory.formats.entries import entries_in, latest_texts
-from pmm.memory.formats.handoff import STAMP_OPENING
-from pmm.memory.formats.layout import TODAY, FileKind
 from pmm.memory.formats.next_steps import without_our_wrap_up
 from pmm.memory.formats.quoted_lines import section_for
 from pmm.memory.formats.quotes import Quote
@@ -47,9 +43,10 @@ def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
             by_file.setdefault(document, []).append(quote)
         elif memory.missing([quote.pattern.replace("*", "x")]):  # git ignores some notes
             faults.append(f"there is no {quote.pattern}")
-    if log := _log_with_a_wrap_up(memory):
-        by_file.setdefault(log, [Quote("newest", log.path, "")])
-    times = memory.activity.last_changes([document.path for document in by_file])
+    log = _latest(memory, memory.config.own.get("log", ""))
+    times = memory.activity.last_changes([each.path for each in [*by_file, log] if each])
+    if log and _is_missed(log, by_file, times):
+        by_file.setdefault(log, []).append(Quote("newest", log.path, ""))
     chosen = []
     for document, listed in by_file.items():
         quotes = [quote for quote in listed if quote.part != "name"]
@@ -63,7 +60,7 @@ def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
 
 def _latest(memory: Memory, pattern: str) -> Document | None:
     """By the day in its path, then by its last change, then by the numbers in its path."""
-    paths = files_like(memory.tree, pattern)
+    paths = files_like(memory.tree, pattern) if pattern else []
     if len(paths) > 1:
         days = {path: _day_in(path) for path in paths}
         last_day = max(days.values())
@@ -85,12 +82,11 @@ def _numbers(path: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", path)]
 
 
-def _log_with_a_wrap_up(memory: Memory) -> Document | None:
-    """What `close` saved last must reach the next session, listed or not."""
-    place = place_for(FileKind.HANDOFF, memory.config.own)
-    if not place or not (log := _latest(memory, place)) or STAMP_OPENING not in log.text:
-        return None
-    newest = latest_texts(log, entries_in(log, {}))[-1:]
-    if TODAY in place or STAMP_OPENING in "".join(newest):
-        return log
-    return None
+def _is_missed(
+    log: Document, by_file: dict[Document, list[Quote]], times: dict[str, float]
+) -> bool:
+    """Whether the last wrap-up is later than all that is quoted, and no part of it."""
+    parts = {quote.part or quote.heading for quote in by_file.get(log, ())}
+    quoted = (each for each, quotes in by_file.items() if any(q.part != "name" for q in quotes))
+    is_latest = all(times[each.path] < times[log.path] for each in quoted if each is not log)
+    return is_latest and parts.isdisjoint({"", "newest", "end"})

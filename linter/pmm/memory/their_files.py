@@ -262,11 +262,11 @@ def _companions(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, T
     """`todo.md` is memory beside `lessons.md`, even if only the user's global rules name it."""
     kept_up = {posixpath.dirname(path) for path, kind in known.items() if kind in KEPT_UP}
     kept_up |= set(filter(plain_purpose, set(map(posixpath.dirname, known))))
-    for folder in sorted(kept_up | {"", ".claude", "memory"}):
+    for folder in sorted(kept_up | {"", "docs", ".claude", "memory"}):
         for name in tree.listing(folder):
             path = posixpath.join(folder, name)
             is_telling = re.search(f"(?i)session|memory|{HANDOFF_IN_ASIA}", name)
-            is_likely = folder in kept_up - {""} or folder == "memory" or is_telling
+            is_likely = folder in kept_up - {""} or folder in (".claude", "memory") or is_telling
             if not is_likely or not name.lower().endswith(".md") or name[0].isdigit():
                 continue
             kind = known.get(path) in (None, FileKind.NOTE) and plain_purpose(path)

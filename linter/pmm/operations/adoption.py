@@ -1,20 +1,25 @@
 """`adopt`: a reader settles which of a project's own notes brief a session, and take saves."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pmm import CONFIG
 from pmm.edit.editor import Editor, open_editor
-from pmm.errors import CannotRunError, RefusedError
+from pmm.errors import RefusedError
 from pmm.install import maintain
 from pmm.install.choices import Choices, record_choices
 from pmm.memory.chosen import chosen_files
-from pmm.memory.formats.layout import TODAY
+from pmm.memory.config import layout_named
+from pmm.memory.formats.layout import OWN, TODAY
+from pmm.memory.formats.next_steps import is_generated, sections
+from pmm.memory.formats.quotes import read_quote
+from pmm.memory.formats.toml_input import InvalidInputError
 from pmm.memory.memory import Memory
+from pmm.memory.startup import loaded_at_start
 from pmm.operations.call import Call, Result
 from pmm.operations.views.briefing import briefing
 from pmm.operations.views.survey import survey, where_saves_go
-from pmm.wording import some_of
+from pmm.wording import shorten, some_of
 
 NONE = "none"
 
@@ -33,7 +38,7 @@ def adopt(call: Call, quotes: Sequence[str], places: Mapping[str, str], dry_run:
         choices["briefing"] = [quote for quote in quotes if quote != NONE]
     memory = _tried_out(editor, choices)
     said = ["Beside its instructions and their imports, a session starts with this:"]
-    said += [briefing(memory, hook=True), "---", where_saves_go(memory)]
+    said += [briefing(memory, hook=True), "---", *_left_out(memory), where_saves_go(memory)]
     if dry_run:
         said.append("Nothing was changed: run it without --dry-run to record this.")
     else:
@@ -44,14 +49,27 @@ def adopt(call: Call, quotes: Sequence[str], places: Mapping[str, str], dry_run:
 
 def _tried_out(editor: Editor, choices: Choices) -> Memory:
     """The memory as it would be. Whatever doesn't lead anywhere is refused."""
-    record_choices(editor, choices)
     try:
-        memory = Memory(editor.tree, base=None, others=False)
-    except CannotRunError as error:
+        for quote in choices.get("briefing", ()):
+            read_quote(quote)
+        layout_named(OWN.name, {key: path for key, path in choices.items() if key != "briefing"})
+    except InvalidInputError as error:
         raise RefusedError(f"{error}. Nothing was changed") from None
-    if "briefing" in choices and (faults := chosen_files(memory)[1]):
-        raise RefusedError(f"{some_of(faults)}. Nothing was changed")
+    record_choices(editor, choices)
+    memory = Memory(editor.tree, base=None, others=False)
+    chosen, faults = chosen_files(memory)
+    if faults and "briefing" in choices:
+        for each in (each for each in chosen if each.lost_headings):
+            titles = [f"'{shorten(heading.title, 50)}'" for heading in sections(each.document)]
+            faults.append(f"{each.path} has {some_of(list(dict.fromkeys(titles)), 25) or 'none'}")
+        raise RefusedError(f"{'; '.join(faults)}. Nothing was changed")
     return memory
+
+
+def _left_out(memory: Memory) -> Iterator[str]:
+    loaded = {document.path for document in memory.cached(loaded_at_start)}
+    if paths := [each.path for each in chosen_files(memory)[0] if each.path in loaded]:
+        yield f"Not repeated, since every session loads it whole: {some_of(paths)}."
 
 
 def _place(editor: Editor, typed: str) -> str:
@@ -59,6 +77,10 @@ def _place(editor: Editor, typed: str) -> str:
     path = editor.tree.in_disk_case(typed.strip().replace("\\", "/").removeprefix("./"))
     if typed == NONE:
         return ""
+    if not path.lower().endswith(".md"):
+        raise RefusedError(f"'{typed}' must be a whole Markdown file. Nothing was changed")
+    if (document := editor.document(path)) and is_generated(document):
+        raise RefusedError(f"{path} says that it isn't to be edited. Nothing was changed")
     needed = re.sub(f"[^/]*{TODAY}.*", "", path).rstrip("/")  # for a note a day, its folder
     is_named = path in editor.their_files or path in editor.config.own.values()
     if needed and not is_named and editor.missing([needed]):

@@ -20,6 +20,11 @@ _OTHER_SPELLINGS = (
     r"(?<![\d.])(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})\b",
 )
 _EITHER_ORDER = r"\b(\d\d?)[/-](\d\d?)[/-](\d{4})\b"
+_FORMS = (
+    *("{0:%Y-%m-%d}", "{0:%Y/%m/%d}", "{0:%Y.%m.%d}", "{0:%d.%m.%Y}", "{0.day}.{0.month}.{0.year}"),
+    *("{0:%B} {0.day}, {0.year}", "{0:%b} {0.day}, {0.year}", "{0.day} {0:%B %Y}"),
+    *("{0.day} {0:%b %Y}", "{0.year}年{0.month}月{0.day}日"),
+)
 
 
 class FoundDate(NamedTuple):
@@ -71,6 +76,13 @@ def read_date(text: str) -> date | None:
     if not found:
         return None
     return found.day
+
+
+def spelled_like(model: str, day: date) -> str:
+    """`day`, in the spelling that the date `model` has. For any other, ISO."""
+    theirs = read_date(model) or day
+    alike = (form for form in _FORMS if form.format(theirs) == model)
+    return next(alike, _FORMS[0]).format(day)
 
 
 def find_dates(text: str) -> Iterator[FoundDate]:

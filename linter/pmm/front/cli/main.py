@@ -123,7 +123,7 @@ def init(arguments: tuple[str, ...], no_input: bool, **options: bool) -> None:
 @click.option("--lessons", metavar="FILE", help="Where `remember` writes; or `none`.")
 @click.option("--dry-run", is_flag=True, help="Show the briefing, and change nothing.")
 def adopt(quotes: tuple[str, ...], dry_run: bool, **places: str | None) -> None:
-    """Say which of a project's own notes brief Claude, and which take saves.
+    """Say which of a project's own notes Claude starts from.
 
     With no arguments it lists the notes, and how to write a QUOTE such as 'STATE.md#Next'.
     """

@@ -23,7 +23,6 @@ _SESSION = r"""(?ix) \b(?: ses+i[oó]n[ei]? | sess[aã]o | séance | sitzung | r
 _LONGEST_OUTLINE = 20  # sections
 LONG_RUN = 5  # entries
 LATEST = 6  # entries, which show the form of the next
-_MOST = 0.7  # of those
 _A_LOG = r"(?i)(?:^|/)(?:(?:work|dev|session)[-_]?log|journal)\.md$"
 _A_TIME = r"\W*[012]\d:[0-5]\d"
 _A_STAMP = r"(?i)\W*(?:last )?(?:updated|verified)\b"
@@ -76,6 +75,14 @@ def entries_in(document: Document, written: Mapping[int, float], label: str = _S
             spans = [*spans, span]
             inside.update(span)
     return in_order(document, sorted(spans, key=lambda span: span.start), written)
+
+
+def entries_in_a_log(document: Document, written: Mapping[int, float]) -> Entries:
+    """For a text that someone has named as a log. Where no date or number tells, its sections."""
+    entries = entries_in(document, written)
+    if not entries.spans and len(outermost := _outermost(document)) > 1:
+        return in_order(document, outermost, written)
+    return entries
 
 
 def _outermost(document: Document) -> list[range]:
@@ -171,18 +178,20 @@ def fields_in(text: str) -> dict[str, str]:
 
 
 def usual_fields(entries: list[str]) -> dict[str, str]:
-    """Those that the newest has, and nearly all of the others. One label twice is no form."""
-    each = [fields_in(re.sub(_OPENING, "", text)) for text in entries]
+    """Those of the newest that the one before has too. One label twice is no form."""
+    each = [fields_in(re.sub(_OPENING, "", text)) for text in entries[-3:]]
     if len(each) < 2:
         return {}
-    times = Counter(words for fields in each for words in fields)
-    usual = {words: label for words, label in each[-1].items() if times[words] > len(each) * _MOST}
+    before, newest = each[-2:]
+    usual = newest.keys() & before.keys()
     # Their sections may differ from one entry to the next, and still there always are some.
-    has_labels = len(usual) - len(_sections_among(usual)) > 1  # which then are the form
-    if not has_labels and sum(map(bool, map(_sections_among, each))) > len(each) * _MOST:
-        kept = usual | _sections_among(each[-1])
-        return {words: label for words, label in each[-1].items() if words in kept}
-    return usual if len(usual) > 1 or len(each) > 2 else {}
+    has_labels = len(usual - _sections_among(newest).keys()) > 1  # which then are the form
+    if not has_labels and _sections_among(before):
+        usual |= _sections_among(newest).keys()
+    is_a_habit = (
+        len(usual) > 1 or (len(each) > 2 and usual <= each[0].keys()) or _sections_among(before)
+    )
+    return {words: label for words, label in newest.items() if words in usual and is_a_habit}
 
 
 def _sections_among(fields: dict[str, str]) -> dict[str, str]:
@@ -194,6 +203,11 @@ def fills_in(fields: dict[str, str], text: str) -> bool:
     given = fields_in(text)
     has_sections = len(_sections_among(fields)) > 1 and len(_sections_among(given)) > 1
     return has_sections or len(fields.keys() & given.keys()) >= len(fields) / 2
+
+
+def is_a_heading(typed: str) -> bool:
+    """Whoever types an entry with its heading has given it their form, so none is asked for."""
+    return bool(re.match(r"\s*#{1,6} \S", typed))
 
 
 def is_titled_alike(titles: list[str], title: str) -> bool:

@@ -13,7 +13,6 @@ from math import log2
 from typing import NamedTuple
 
 from pmm.memory.formats.entries import LONG_RUN, entries_in
-from pmm.memory.formats.handoff import STAMP_OPENING
 from pmm.memory.formats.names import day_of_note
 from pmm.memory.formats.next_steps import (
     has_next_steps,
@@ -43,6 +42,7 @@ class Background(NamedTuple):
     written: Mapping[int, float] = {}  # when each line was, if git knows
     overtaken: date = date.min  # the work has moved on from next steps that are older
     is_read_anyway: bool = False  # on the instructions' orders, so only its open work is repeated
+    is_the_log: bool = False  # that `close` adds to, however few entries it has
 
 
 class Latest(NamedTuple):
@@ -64,8 +64,10 @@ class _Passage(NamedTuple):
 
 
 def latest_in(document: Document, background: Background) -> Latest:
-    written, overtaken, is_read_anyway = background
-    passages = sorted(_Reader(document, written).passages(), key=lambda each: -each.points)
+    written, overtaken, is_read_anyway, is_the_log = background
+    passages = sorted(
+        _Reader(document, written, is_the_log).passages(), key=lambda each: -each.points
+    )
     quoted = [each for each in passages if each.points > 0 and not each.is_only_recent]
     if not (is_read_anyway and quoted):
         # After a rewrite everything is recent, the list of tools too.
@@ -104,7 +106,7 @@ def _share(document: Document, lines: list[int]) -> list[int]:
 
 
 class _Reader:
-    def __init__(self, document: Document, written: Mapping[int, float]) -> None:
+    def __init__(self, document: Document, written: Mapping[int, float], is_the_log: bool) -> None:
         self._document = document
         self._times = {n: written.get(n, 0) for n, text in document.loaded if text.strip("-*_ \t")}
         self._changes = sorted(set(self._times.values()))
@@ -112,8 +114,7 @@ class _Reader:
         self._sections = set(sections(document))
         self._open = document.cached(open_lines)
         entries = entries_in(document, written)
-        is_wrapped_up = STAMP_OPENING in document.text  # which `close` adds as an entry
-        is_a_run = entries.fill_the_file or len(entries.spans) >= LONG_RUN or is_wrapped_up
+        is_a_run = entries.fill_the_file or len(entries.spans) >= LONG_RUN or is_the_log
         self._entries = entries.spans * is_a_run
         self._newest = {number for span in self._entries[-1:] for number in span}
         self._earlier = {number for span in self._entries[:-1] for number in span}

@@ -66,7 +66,7 @@ _OBSOLETE = r"""(?ix) [>*⚠] \W*
     (?: obsol[eè]t | deprecated | superseded | outdated | veraltet | устарел | застарі )"""
 _STATUS = r"(?i)\W*status\W"
 _LABEL = r"(?:[-*+] )?(?:\*\*([^*]{1,40})\*\*|([^:：]{1,30})[:：])"
-_OPEN_TASK = r"\s*(?:[-*+]|\d+\.) \[ \] +(?!~~|_[^_]*_$)\S"  # not struck out, or a blank to fill
+_OPEN_TASK = r"\s*(?:[-*+]|\d+\.) \[[ ~/>-]\] +(?!~~|_[^_]*_$)\S"  # not struck out, or a blank
 _DONE_TASK = r"~~|\s*(?:[-*+]|\d+\.) (?:\[[xX]\]|(?:\[ \] )?~~|✅)|\|(?:[^|]*\|)? *~~"
 _A_TASK_LIST = r"(?i)(?:^|/)(?:to-?dos?|tasks|checklist|next[-_](?:steps|actions)|pend[^\W_]*)\.md$"
 _OPENING = 6  # lines
@@ -107,7 +107,7 @@ def is_marked_finished(document: Document, heading: Heading) -> bool:
     for number in range(heading.line + 1, min(heading.line + _OPENING, heading.end) + 1):
         line = document.line(number)
         if line.startswith("#") or re.match(_STATUS, line):
-            return not line.startswith("#") and says_finished(line)
+            return not line.startswith("#") and says_finished(re.sub(r"(?i)\bfixed", "done", line))
     return False
 
 

@@ -5,12 +5,13 @@ A reader has chosen the file and the section, so nothing here weighs what a head
 
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 
-from pmm.memory.formats.entries import entries_in, in_order, number_of
+from pmm.memory.formats.entries import entries_in_a_log, number_of
 from pmm.memory.formats.latest import Latest, in_turns
 from pmm.memory.formats.next_steps import open_lines, says_open, sections, unfinished, unticked
 from pmm.memory.formats.quotes import Quote
+from pmm.system.activity import day_of
 from pmm.text.blocks import headings_above
 from pmm.text.compare import words_of
 from pmm.text.dates import read_date
@@ -18,32 +19,40 @@ from pmm.text.document import Document
 
 _A_BOX = r"\s*(?:[-*+]|\d+\.) \[[ xX]\]"
 _A_LABEL = r"[>\s]*(?:#+ |\*\*)"  # no heading to Markdown, but meant as one
+_LATELY = timedelta(days=2)
 _AT_THE_END = 1_500  # characters
 
 Written = Mapping[int, float]  # when each line was, if git knows
 
 
 def lines_of_quotes(document: Document, quotes: list[Quote], written: Written) -> Latest:
-    return Latest(in_turns(document, [_lines(document, q, written) for q in quotes]), [], {})
+    passages = [_lines(document, quote, written) for quote in quotes]
+    last_day, older = day_of(max(written.values(), default=0)), {}
+    for span in (section_for(document, quote.heading, written) for quote in quotes):
+        day = day_of(max((written.get(number, 0) for number in span), default=0))
+        if span and last_day - day > _LATELY:  # the file's own age would mislead
+            older[span.start] = day
+    return Latest(in_turns(document, passages), [], older)
 
 
 def section_for(document: Document, heading: str, written: Written) -> range:
     """Empty if there is none. Headings gain dates and are repeated, so the newest one counts."""
     if not heading:
         return range(1, len(document.lines) + 1)
-    titles = {range(h.line, h.end + 1): words_of(h.title) for h in document.headings}
     wanted = words_of(heading)
-    found = [span for span, title in titles.items() if title == wanted]
-    found = found or [span for span, title in titles.items() if wanted in title]
+    found = [range(h.line, h.end + 1) for h in document.headings if wanted in words_of(h.title)]
 
-    def age(span: range) -> tuple[date, int, float]:
+    def rank(span: range) -> tuple[date, bool, int, float]:
+        title = document.line(span.start).strip("# ")
         above = [h.title for h in headings_above(document, span.start) if h.level > 1]
-        nearest_first = [document.line(span.start).lstrip("#"), *reversed(above)]
-        day = next(filter(None, map(read_date, nearest_first)), date.min)
+        day = next(filter(None, map(read_date, [title, *reversed(above)])), date.min)
         time = max(written.get(number, 0) for number in span if document.line(number).strip())
-        return day, number_of(nearest_first[0].strip()), time
+        is_exact = wanted in (words_of(title), words_of(re.sub(r"[(（].*", "", title)))
+        return day, is_exact, number_of(title), time
 
-    return max(found or _labelled(document, wanted), key=age, default=range(0))
+    # A title that has the words stands for the whole file, which would have needed none.
+    found = [span for span in found if len(span) < len(document.lines)] or found
+    return max(found or _labelled(document, wanted), key=rank, default=range(0))
 
 
 def _labelled(document: Document, wanted: str) -> list[range]:
@@ -63,7 +72,7 @@ def _lines(document: Document, quote: Quote, written: Written) -> list[int]:
         below = (heading.line for heading in sections(document) if heading.line in span[1:])
         return list(range(span.start, next(below, span.stop)))
     if quote.part == "open":
-        return _open(document, span)
+        return _open(document, span if quote.heading else range(span.stop))
     if quote.part == "end":
         return _end(document, span)
     if quote.part == "newest":
@@ -92,15 +101,10 @@ def _end(document: Document, span: range) -> list[int]:
 
 
 def _newest(document: Document, span: range, written: Written) -> range:
-    """Entries with no date and no number are the subsections."""
     lines = (line if number in span[1:] else "" for number, line in enumerate(document.lines, 1))
     inside = document
     if len(span) < len(document.lines):
         inside = Document(document.path, "\n".join(lines))
-    entries = entries_in(inside, written, label="").spans
-    if len(entries) < 2 and (headings := sections(inside)):
-        level = min(heading.level for heading in headings)
-        spans = [range(h.line, h.end + 1) for h in headings if h.level == level]
-        entries = entries or in_order(inside, spans, written).spans
+    entries = entries_in_a_log(inside, written).spans
     newest = [span, *entries][-1]
     return range(newest.start, min(newest.stop, span.stop))

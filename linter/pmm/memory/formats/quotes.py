@@ -26,5 +26,5 @@ def read_quote(typed: str) -> Quote:
     if part and part not in PARTS:
         raise InvalidInputError(f"'{typed}' can only start with one of {':, '.join(PARTS)}:")
     if not path.lower().endswith(".md") or {"", ".", ".."} & set(path.split("/")):
-        raise InvalidInputError(f"'{typed}' must name a Markdown file in the project")
+        raise InvalidInputError(f"'{typed}' must name a Markdown file in the project, from its top")
     return Quote(part, path, heading.strip("# "))

@@ -38,8 +38,8 @@ def quotation(title: str, masked: Document, rest: str, latest: Latest) -> Briefi
     """Whole blocks in the file's own order."""
     loaded = {n: line for n, line in masked.loaded if line.strip("-*_ \t")}
     numbers, elsewhere, older = latest
-    for number, day in older.items():
-        loaded[number] += f" (older: not changed since {day})"
+    for number in older.keys() & loaded.keys():
+        loaded[number] += f" (older: not changed since {older[number]})"
     blocks = read_blocks(masked)
     index_at = {number: index for index, block in enumerate(blocks) for number in block.lines}
     in_turn = dict.fromkeys(index_at[number] for number in numbers if number in loaded)

@@ -34,9 +34,9 @@ if several headings have them, the newest counts. In FILE, * or {TODAY} stands f
 """
 
 _SAVES = f"""\
-Give --log FILE if each session adds an entry to one file (or to FOLDER/{TODAY}.md), and
---lessons FILE if one file takes every lesson. Give `none` for a place that is wrong, or has rules
-that a new entry like the others wouldn't meet: the commands then send you to the instructions."""
+Those are guesses too. Give --log FILE if each session adds a whole entry to one file (or to
+FOLDER/{TODAY}.md), and --lessons FILE if one file is there for every lesson. Otherwise, or if a
+command of the project's own does the saving, give `none`."""
 
 
 def survey(memory: Memory) -> str:
@@ -54,7 +54,10 @@ def where_saves_go(memory: Memory) -> str:
             place = place or memory.layout_files[kind]
         if place and kind is FileKind.HANDOFF and "log" not in memory.config.own:
             place += " (--handoff)"
-        said.append(f"`{command}` writes to {place or 'no file'}")
+        if place:
+            said.append(f"`{command}` writes to {place}")
+        else:
+            said.append(f"`{command}` leaves saving to the project's instructions")
     return f"{all_of(said)}."
 
 

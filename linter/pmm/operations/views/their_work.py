@@ -1,5 +1,6 @@
 """Where things stand, from files that the user keeps in their own way and that may be long."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from pmm import CONFIG
@@ -66,7 +67,9 @@ def _chosen(memory: Memory, skipped: set[str]) -> Iterator[BriefingPart]:
             yield excerpt(title, masked, rest, Background(each.written))
         else:
             yield BriefingPart("", [f"{title}: nothing is open."], "")
-    lines = list(_naming(memory, "Also in use", [each for each in chosen if not each.quotes], 8))
+    lines = list(
+        _naming(memory, "To read when needed", [each for each in chosen if not each.quotes], 8)
+    )
     if faults:
         lines.append(f"{CONFIG} is out of date: {some_of(faults, 3)}. `{ADOPT}` shows the choices.")
     yield BriefingPart("", lines, "")
@@ -111,13 +114,16 @@ def _background(memory: Memory, work: Work, is_the_best: bool) -> Background:
     overtaken = work.changed
     if is_the_best:
         overtaken = min(overtaken, activity.day_of_commit(SOME_COMMITS))
-    return Background(activity.of_lines(work.path), overtaken, is_read_anyway)
+    is_the_log = work.path == memory.config.own.get("log")
+    return Background(activity.of_lines(work.path), overtaken, is_read_anyway, is_the_log)
 
 
 def _commits_since(memory: Memory, file: Work | Chosen) -> BriefingPart:
     """They may have done what the notes still list."""
     later = memory.activity.commits_after(file.time)
     subjects = list(dict.fromkeys(f"'{shorten(commit.subject, 60)}'" for commit in later))
+    if len(later) > 2 and len({re.sub(r"\d", "", subject) for subject in subjects}) == 1:
+        return BriefingPart("", [], "")  # a nightly backup says nothing
     said = some_of(subjects, _COMMITS_NAMED)
     line = f"Committed since {file.path} changed, so some of it may be done: {said}."
     return BriefingPart("", [line] if later else [], "")
