@@ -144,7 +144,8 @@ def next_steps(memory: Memory) -> str:
     if memory.config.own.get("protocols") == "theirs":
         habit = (
             "Work as you always do. Claude will first check these guesses against your "
-            f"instructions,\nand ask to record its choice. `{COMMAND} adopt` lets you choose yourself."
+            "instructions,\n"
+            f"and ask to record its choice. `{COMMAND} adopt` lets you choose yourself."
         )
     opening = "\n  ".join(["Next, open the folder in Claude's desktop app, or run:", *commands])
     return f"{opening}\n\n{habit}"
