@@ -26,7 +26,7 @@ def test_blocks_stay_whole_and_in_order(room):
     shown = quoted(text, room)
     assert step in shown and len(shown) <= room
     lines = iter(text.split("\n"))
-    assert all(line in lines for line in shown.split("\n")[1:-1])
+    assert all(line in lines for line in shown.split("\n")[1:-1] if line != "(…)")
 
 
 def test_a_row_keeps_its_header():

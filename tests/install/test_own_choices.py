@@ -73,6 +73,7 @@ def test_only_looking_is_allowed_without_asking_and_changes_nothing(paja):
         ("open:FILE", "- [x] VANHA\n- [-] UUSI\n"),
         ("open:FILE", "## A\n\n**Status:** Fixed\n\nVANHA\n\n## B\n\nUUSI\n"),
         ("FILE#Työ", "## Työ\n\nVANHA\n\n## 2020-01-02 työ\n\nUUSI\n"),
+        ("open:FILE", "- [x] VANHA\n\n| Työ |\n|---|\n| ~~VANHA~~ |\n| UUSI |\n"),
         ("open:FILE", "- ~~VANHA~~\n- UUSI\n"),
         ("FILE", f"## Tehty\n\n{FILLER}- VANHA\n\n## Next steps\n\n- UUSI\n"),
     ],
@@ -183,3 +184,19 @@ def test_a_log_without_dates_grows_where_its_commits_show(paja, monkeypatch):
     assert "Tehty 3" in paja.ok("adopt", "newest:loki.md", "--log", "loki.md")
     paja.close("## Mukit", "Kahvat")
     assert paja.read("loki.md") == f"## Mukit\n\nKahvat\n\n{text}"
+
+
+def test_a_days_note_may_lack_the_usual_heading(paja):
+    paja.write("loki/2020-01-01.md", "## Työ\n\nSavi\n").ok("adopt", "loki/YYYY-MM-DD.md#Työ")
+    briefing = paja.write("loki/2020-01-02.md", "Uuni\n").ok("wake")
+    assert "Uuni" in briefing and "out of date" not in briefing
+
+
+def test_what_does_not_fit_leaves_a_mark_where_it_stood(paja):
+    assert "\n(…)\n## Next\n" in briefed(paja, f"{FILLER}\n## Next\n\n- Lakaise\n", "FILE")
+
+
+def test_a_refusal_names_the_chosen_notes_and_offers_no_way_round_the_choice(paja):
+    paja.write("memory/savi.md", "Savi").ok("adopt", "tila.md", "--handoff=none", "--lessons=none")
+    assert "include tila.md" in paja.refused("close", "--title=A", "--now=B")
+    assert "--in" not in paja.refused("remember", "Sieve the glaze")

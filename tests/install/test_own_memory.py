@@ -624,6 +624,7 @@ def test_the_manifest_has_short_lists_on_one_line_as_prettier_does(pottery):
         ),
         ("# Pottery\n", ".claude/ESTADO.md"),
         ("# Pottery\n", "docs/CLAUDE_MEMORY.md"),
+        ("# Pottery\n", "MEMORIA.md"),
     ],
 )
 def test_no_second_memory_starts_beside_notes_in_these_places(empty, instructions, path):
@@ -631,3 +632,18 @@ def test_no_second_memory_starts_beside_notes_in_these_places(empty, instruction
         empty.write("CLAUDE.md", draft).commit()
     empty.write(path, "- The kiln is hot\n").ok("init", ".")
     assert places(empty)[-1] == "theirs" and empty.read("CLAUDE.md") == instructions
+
+
+def test_nor_beside_a_file_that_may_be_notes(empty):
+    empty.write("CLAUDE.md", "## Next steps\n\n- Ship").write("docs/journal.md", "A").commit()
+    empty.write("docs/journal.md", "B").commit().ok("init", ".")
+    assert places(empty)[-1] == "theirs"
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_memory"), [("Project memory", True), ("Memory use", False)]
+)
+def test_what_is_listed_as_memory_is_searched(pottery, heading, is_memory):
+    pottery.append("CLAUDE.md", f"\n## {heading}\n\n- `docs/bugs.md`\n")
+    pottery.write("docs/bugs.md", "- Ochre runs\n").ok("init", ".")
+    assert ("bugs.md" in pottery.pmm("search", "ochre").stdout) == is_memory

@@ -630,3 +630,11 @@ def test_so_is_a_lesson(empty, text):
 def test_a_section_is_found_without_its_aside_in_any_brackets(empty):
     empty.write("memory/shop.md", "## 粘土（赤）\n\n- Red\n\n## Kiln\n\n- Gas\n").ok("init", ".")
     assert "new heading" not in empty.ok("remember", "Soft", "--in", "shop", "--section", "粘土")
+
+
+def test_an_entry_goes_above_a_newer_one_of_another_sort(empty):
+    text = "".join(f"## Session {n}\n\nFired\n\n" for n in range(7, 0, -1))
+    empty.write("session-log.md", f"## Hotfix 8\n\nMended\n\n{text}").ok("init", ".")
+    assert "Mended" in empty.ok("wake")
+    empty.close("## Session 9", "Handles")
+    assert empty.read("session-log.md").startswith("## Session 9\n")

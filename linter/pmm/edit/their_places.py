@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pmm import COMMAND
 from pmm.commands import names_tools, option
 from pmm.errors import RefusedError, suggestion
+from pmm.memory.chosen import chosen_files
 from pmm.memory.config import place_for
 from pmm.memory.formats.entries import fills_in, is_a_heading, usual_fields
 from pmm.memory.formats.layout import FileKind
@@ -97,8 +98,11 @@ def _how_they_wrap_up(memory: Memory) -> str:
 
 def _notes_in_use(memory: Memory) -> str:
     """Which of them a wrap-up should touch, only their instructions can say."""
-    works = work_in_hand(memory) or work_in_hand(memory.with_others())
-    paths = [each.path for each in works if not each.is_left_behind]
+    if memory.config.quotes:
+        paths = [each.path for each in chosen_files(memory)[0]]
+    else:
+        works = work_in_hand(memory) or work_in_hand(memory.with_others())
+        paths = [each.path for each in works if not each.is_left_behind]
     if others := [path for path in paths if path != memory.layout_files[FileKind.HANDOFF]]:
         return f"Its notes include {some_of(others, _NAMED)}"
     return ""
@@ -109,9 +113,11 @@ def _notes_for_lessons(memory: Memory) -> str:
     notes = [path for path in notes if plain_name(path) not in ("memory", "index", "readme")]
     lessons = [path for path in notes if memory.kinds[path] is FileKind.LESSONS]
     subjects = (p for p in notes if memory.kinds[p] is FileKind.NOTE and is_in_a_memory_folder(p))
-    if notes := lessons or list(subjects):
-        return f". {option('file')} FILE adds to one of its notes: {some_of(notes, _NAMED)}"
-    return ""
+    if not (notes := lessons or list(subjects)):
+        return ""
+    if memory.config.quotes is not None:  # a reader has found no place for a plain lesson
+        return f". Its notes include {some_of(notes, _NAMED)}"
+    return f". {option('file')} FILE adds to one of its notes: {some_of(notes, _NAMED)}"
 
 
 def require_their_fields(memory: Memory, path: str, entries: list[str], text: str) -> None:

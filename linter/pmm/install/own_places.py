@@ -49,7 +49,8 @@ class Places(NamedTuple):
 
 def choose_places(found: Memory) -> Places:
     """Beside notes of theirs, any wording may be a rule. Without any, nothing would be saved."""
-    if not (has_a_place_for_notes(found) or orders_to_keep_up(found) or found.kept_up):
+    has_notes = has_a_place_for_notes(found) or orders_to_keep_up(found) or found.kept_up
+    if not has_notes and not _may_have_notes(found):
         return places_for_our_protocols(found)
     # A file of state is kept up section by section, by rules that only a reader can follow.
     handoff, log, lessons = _handoff(found), _log(found), _lessons(found)
@@ -62,6 +63,13 @@ def choose_places(found: Memory) -> Places:
     paths = {"handoff": handoff, "log": log, "lessons": lessons}
     copies = {key: "" for key, p in paths.items() if sign_of_a_copy(found.git, p, found.document)}
     return Places(**paths | copies, protocols="theirs")
+
+
+def _may_have_notes(found: Memory) -> bool:
+    """In doubt, ours are left out: a reader can add them, but can't undo a second memory."""
+    rewritten = (path for path, times in found.activity.changes.items() if len(times) > 1)
+    near = (path for path in rewritten if path.count("/") < 2 and found.tree.exists(path))
+    return any(map(plain_purpose, near))
 
 
 def places_for_our_protocols(found: Memory) -> Places:

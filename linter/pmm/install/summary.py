@@ -67,6 +67,7 @@ def fates(adoption: Adoption) -> dict[str, str]:
 def _fates_of_their_own(memory: Memory) -> dict[str, str]:
     quoted, named = quoted_and_named(memory)
     told = dict.fromkeys((each.path for each in quoted), "is in the briefing")
+    told |= {d.path: "loads in every session" for d in loaded_at_start(memory) if d.path in told}
     told |= dict.fromkeys(shown_at_start(memory.tree, list(told)), _IN_THEIR_HOOK)
     own = memory.config.own
     for kind, command in ((FileKind.HANDOFF, "close"), (FileKind.LESSONS, "remember")):

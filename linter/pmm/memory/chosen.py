@@ -6,6 +6,7 @@ from datetime import date
 from heapq import nlargest
 from typing import NamedTuple
 
+from pmm.memory.formats.layout import TODAY
 from pmm.memory.formats.next_steps import without_our_wrap_up
 from pmm.memory.formats.quoted_lines import section_for
 from pmm.memory.formats.quotes import Quote
@@ -54,7 +55,8 @@ def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
         if any(quote.heading or quote.part == "newest" for quote in quotes):
             written = memory.activity.of_lines(document.path)
         chosen.append(Chosen(without_our_wrap_up(document), quotes, times[document.path], written))
-        faults += (f"{document.path} has no heading '{each}'" for each in chosen[-1].lost_headings)
+        if not any(re.search(rf"\*|{TODAY}", q.pattern) for q in quotes):  # one day's may lack it
+            faults += (f"{document.path} has no heading '{h}'" for h in chosen[-1].lost_headings)
     return chosen, faults
 
 

@@ -68,7 +68,10 @@ def layout_named(name: str, own: Data) -> Layout:
     for path in paths.values():
         # Commands write to these without asking.
         if is_for_an_agent_to_follow(path) or {"", ".", ".."} & set(path.split("/")):
-            raise InvalidInputError(f"'{path}' in [own] must be a file of notes in the project")
+            raise InvalidInputError(
+                f"'{path}' must be a file of notes in the project, and no rule or instruction, "
+                "since commands write there without asking"
+            )
         if "YYYY" in path.replace(TODAY, ""):
             raise InvalidInputError(f"in '{path}' in [own], today's date must be spelled {TODAY}")
     files = dict(OWN.files)

@@ -219,6 +219,8 @@ def _kind(path: str, said: list[Mention], is_imported: bool, load: Load) -> File
     if (day_of_note(path) or is_deep_inside) and not is_by_name:
         return FileKind.NOTE
     is_told = bool(orders) or is_read_first
+    if not is_told and is_by_name and not plain_purpose(path) and any(m.is_of_memory for m in said):
+        return FileKind.NOTE
     if (is_told or path.count("/") < 3) and (kind := plain_purpose(path)):
         return kind
     if not is_told and not (plain_purpose(folder) and path.count("/") < 3):
@@ -265,7 +267,7 @@ def _companions(tree: Tree, known: dict[str, FileKind]) -> Iterator[tuple[str, T
     for folder in sorted(kept_up | {"", "docs", ".claude", "memory"}):
         for name in tree.listing(folder):
             path = posixpath.join(folder, name)
-            is_telling = re.search(f"(?i)session|memory|{HANDOFF_IN_ASIA}", name)
+            is_telling = re.search(f"(?i)session|m[eé]mo[ri]|{HANDOFF_IN_ASIA}", name)
             is_likely = folder in kept_up - {""} or folder in (".claude", "memory") or is_telling
             if not is_likely or not name.lower().endswith(".md") or name[0].isdigit():
                 continue

@@ -67,7 +67,7 @@ def entries_in(document: Document, written: Mapping[int, float], label: str = _S
         spans = outermost  # they have no dates, so only the commits can order them
     else:
         spans = max(runs, key=lambda run: (len(run) > 1, share_of(document, run)))
-    spans = _with_their_sequels(document, spans)
+    spans = _with_their_sequels(document, _with_their_kin(document, spans))
     inside = {number for span in spans for number in span}
     # People mix levels.
     for span in (span for run in by_level.values() for span in run if len(spans) > 1):
@@ -92,6 +92,17 @@ def _outermost(document: Document) -> list[range]:
     if any(heading.level == level for heading in sections_of_work(document)):
         return []
     return [range(h.line, h.end + 1) for h in headings if h.level == level]
+
+
+def _with_their_kin(document: Document, spans: list[range]) -> list[range]:
+    """Among `Session 23` and `Session 24`, `Hotfix 26` is an entry too."""
+    starts = {span.start for span in spans}
+    levels = {heading.level for heading in document.headings if heading.line in starts}
+    others = (h for h in sections(document) if h.level in levels and h.line not in starts)
+    kin = [h for h in others if label_of(h.title) and not lies_ahead(h.title)]
+    if len(spans) < LONG_RUN:
+        return spans
+    return spans + [range(heading.line, heading.end + 1) for heading in kin]
 
 
 def _with_their_sequels(document: Document, spans: list[range]) -> list[range]:

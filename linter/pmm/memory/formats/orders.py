@@ -43,6 +43,7 @@ _PATH = r"(?a)`@?([^`]+\.md)`|([\w./<>*{}-]+)"
 _OUTSIDE = r"(?<![\w./])(?:~|\$HOME|/root|/home|/Users|[A-Z]:)[/\\][^\s`]*(?:\.md|[/\\](?!\w))"
 _SENTENCE_END = r"(?<=[.!?])\s+(?=[A-Z])|(?<=。)"
 _LIST_ITEM = r"\s*(?:[-*+]|\d+[.)])\s"
+_OF_MEMORY = r"(?i)(?:\bm[eé]m[oó](?:ry|ria|ire)(?: system| files| bank)?|память|[記记][憶忆])\W*$"
 _ANY_PATH = r"(?i)\.md|/|memory bank"
 
 
@@ -56,6 +57,11 @@ class Mention:
         self.source, self.line, self.text = source, line, text
         self._sentence, self._heading, self._lead_in = " ".join(text.split()), heading, lead_in
         self.paths = _paths(self._sentence)
+
+    @property
+    def is_of_memory(self) -> bool:
+        """Whether it stands under a heading such as `Project memory`."""
+        return bool(re.search(_OF_MEMORY, self._heading))
 
     @cached_property
     def says_write(self) -> bool:

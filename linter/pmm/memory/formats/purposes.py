@@ -16,7 +16,7 @@ _PURPOSES = {
         | bit[aá]cora | di[aá]rio | sesiones | sessioni | sess[oõ]es
         | .*(?:日[志誌]|作業ログ|일지).*""",
     FileKind.HANDOFF: rf"""(?x) hand(?:off|over)s? | state | status | todos? | tasks | progress
-        | continuity | checkpoint | hot | stand | session
+        | continuity | continuar | reprise | checkpoint | hot | stand | session
         | next | now | pending | backlog | focus | tracker | estado | stato | durum | статус
         | [eé]tat | pendientes | pend[eê]ncias | progres+o | traspaso | [uü]e?bergabe
         | .*(?:{HANDOFF_IN_ASIA}|[进進]度|進捗|待[办辦]|[状狀][态態況]|현황).*""",
@@ -25,7 +25,7 @@ _FILLERS = r"""(?x) project | current | last | latest | active | open | steps | 
     | notes | claude | agent | ai | work | pro(?:yecto|jeto?|getto) | ac?tual | del? | do
     | courant | research | lab"""
 _THE_WORK_IN_HAND = r"""(?ix) (?: memory/(?:current|active) | (?:current|active)[-_](?:work|task)
-    | (?:claude|agent|ai|project|session)[-_]memory ) \.md$"""
+    | (?:claude|agent|ai|project|session)[-_]memory | ^ m[eé]mo(?:ria|ire) ) \.md$"""
 _A_SPEC = r"(?i)(?<![a-z])(?:design|spec|architecture|requirements|prd|guide|report)"
 
 

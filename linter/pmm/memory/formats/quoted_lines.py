@@ -16,6 +16,7 @@ from pmm.text.blocks import headings_above
 from pmm.text.compare import words_of
 from pmm.text.dates import read_date
 from pmm.text.document import Document
+from pmm.text.tables import read_tables
 
 _A_BOX = r"\s*(?:[-*+]|\d+\.) \[[ xX]\]"
 _A_LABEL = r"[>\s]*(?:#+ |\*\*)"  # no heading to Markdown, but meant as one
@@ -88,7 +89,9 @@ def _lines(document: Document, quote: Quote, written: Written) -> list[int]:
 def _open(document: Document, span: range) -> list[int]:
     if not any(re.match(_A_BOX, document.line(number)) for number in span):
         return unfinished(document, span)
-    return [number for number in unticked(document, span) if number in document.cached(open_lines)]
+    rows = {number for table in document.cached(read_tables) for number in table.lines}
+    tasks = document.cached(open_lines) | rows.intersection(unfinished(document, span))
+    return [number for number in unticked(document, span) if number in tasks]
 
 
 def _end(document: Document, span: range) -> list[int]:

@@ -9,7 +9,7 @@ PARTS = {
     "newest": "the newest entry, by its date, its number or its commit",
     "end": "the last lines, of something that grows downwards",
     "open": "what isn't ticked, struck out or under a heading like Done",
-    "name": "no text, only the file's name and age",
+    "name": "only its name and age. This also makes a file known to `search`",
 }
 
 

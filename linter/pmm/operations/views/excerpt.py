@@ -8,7 +8,7 @@ from textwrap import dedent
 from pmm.memory.formats.entries import is_a_log
 from pmm.memory.formats.latest import Background, Latest, latest_in
 from pmm.memory.formats.next_steps import is_a_task_list, is_ticked, says_next
-from pmm.operations.views.fitting import BriefingPart
+from pmm.operations.views.fitting import GAP, BriefingPart
 from pmm.text.blocks import Block, BlockKind, headings_above, read_blocks, sentences
 from pmm.text.document import Document
 from pmm.text.secrets.scan import mask
@@ -58,7 +58,7 @@ def quotation(title: str, masked: Document, rest: str, latest: Latest) -> Briefi
             texts[index] = dedent(texts[index])  # or it would seem part of the item above
     for index in texts.keys() & wanted.keys():
         if _goes_on(blocks, index, wanted) and not is_a_task_list(masked):
-            texts[index] += "\n(…)"
+            texts[index] += f"\n{GAP}"
     place = {index: at for at, index in enumerate(sorted(texts))}
     lines = [_shortened(texts[index], rest) for index in place]
     picks = [[place[index] for index in pick] for pick in picks]
@@ -71,7 +71,7 @@ def quotation(title: str, masked: Document, rest: str, latest: Latest) -> Briefi
 
 
 def _goes_on(blocks: list[Block], index: int, quoted: Collection[int]) -> bool:
-    """Whether more is said under the same heading. Half a list must not seem the whole."""
+    """Whether more is said under the same heading."""
     pair = blocks[index : index + 2]
     is_text = len(pair) > 1 and all(block.kind not in _NO_TEXT for block in pair)
     return is_text and index + 1 not in quoted and not is_ticked(pair[1].text)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pmm.wording import shorten
 
+GAP = "(…)"  # half a list must not seem the whole
 _FOR_THE_LAST_LINE = 40
 _WORTH_SHOWING = 80
 
@@ -35,13 +36,20 @@ class BriefingPart(NamedTuple):
         kept: set[int] = set()
         for pick in picks:
             size = sum(len(self.lines[index]) + 1 for index in pick if index not in kept)
+            if self.picks and pick[-1] - 1 not in kept:
+                size += len(GAP) + 1
             if size > room:
                 break
             kept.update(pick)
             room -= size
         if not kept and room > _WORTH_SHOWING:
             return self._cut([shorten("\n".join(self.lines[index] for index in picks[0]), room)])
-        return self._cut([self.lines[index] for index in sorted(kept)], len(kept))
+        shown: list[str] = []
+        for index in sorted(kept):
+            if shown and index - 1 not in kept and not shown[-1].endswith(GAP):
+                shown.append(GAP)
+            shown.append(self.lines[index])
+        return self._cut(shown, len(kept))
 
 
 def fitted(parts: list[BriefingPart], limit: int) -> str:

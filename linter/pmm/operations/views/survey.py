@@ -34,16 +34,17 @@ if several headings have them, the newest counts. In FILE, * or {TODAY} stands f
 """
 
 _SAVES = f"""\
-Those are guesses too. Give --log FILE if each session adds a whole entry to one file (or to
-FOLDER/{TODAY}.md), and --lessons FILE if one file is there for every lesson. Otherwise, or if a
-command of the project's own does the saving, give `none`."""
+The commands `close` and `remember` can save a session's wrap-up and a lesson. Give --log FILE if
+each session adds a whole entry to one file (or to FOLDER/{TODAY}.md), and --lessons FILE if one
+file is there for every lesson. Otherwise, or if the project has a command of its own for that,
+give `none`."""
 
 
 def survey(memory: Memory) -> str:
     parts = "\n".join(f"  {part + ':':<8} {meaning}" for part, meaning in PARTS.items())
     found = "\n".join(_files(memory)) or "  none"
     paragraphs = [_TASK, f"Notes, the likeliest first:\n{found}", *_other_signs(memory)]
-    return "\n\n".join([*paragraphs, _HOW + parts, f"{where_saves_go(memory)}\n{_SAVES}"])
+    return "\n\n".join([*paragraphs, _HOW + parts, f"{_SAVES} So far:\n{where_saves_go(memory)}"])
 
 
 def where_saves_go(memory: Memory) -> str:
@@ -57,7 +58,7 @@ def where_saves_go(memory: Memory) -> str:
         if place:
             said.append(f"`{command}` writes to {place}")
         else:
-            said.append(f"`{command}` leaves saving to the project's instructions")
+            said.append(f"`{command}` writes nothing")
     return f"{all_of(said)}."
 
 
