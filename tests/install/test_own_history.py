@@ -302,3 +302,11 @@ def test_a_title_may_say_what_the_name_does_not(empty, title, is_quoted):
         on(f"01-0{day}", empty, "tasks/uuni.md", f"# {title}\n\n- [ ] Sweep {day}\n")
     empty.ok("init", ".")
     assert ("Sweep 3" in empty.ok("wake")) == is_quoted
+
+
+@pytest.mark.parametrize(("path", "layout"), [("docs/作業ログ.md", "own"), ("TODO.md", "full")])
+def test_a_log_with_next_steps_is_memory_from_its_second_commit(empty, path, layout):
+    for step in ("Savi", "Uuni"):
+        on("01-01", empty, path, f"## Next\n\n- {step}\n")
+    empty.ok("init", ".")
+    assert f'layout = "{layout}"' in empty.read("pmm.toml")

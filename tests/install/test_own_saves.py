@@ -410,8 +410,8 @@ def test_no_wrap_up_goes_around_their_own_command(empty, text, ends):
         assert "Added an entry" in empty.close("Mugs", "Next: handles")
 
 
-def test_a_label_that_comes_and_goes_is_no_part_of_the_form(empty):
-    bodies = ["Fired", filled_in(FORMS[0], "Air", "Wedge")] * 3
+def test_labels_that_the_newest_entry_has_dropped_are_no_form(empty):
+    bodies = [filled_in(FORMS[0], "Air", "Wedge"), "Fired"] * 3
     entries = "".join(f"## 2020-01-0{n}\n\n{body}\n\n" for n, body in enumerate(bodies, 1))
     empty.write("session-log.md", entries).ok("init", ".")
     assert "Added an entry" in empty.close("Mugs", "Next: handles")
@@ -638,3 +638,13 @@ def test_an_entry_goes_above_a_newer_one_of_another_sort(empty):
     assert "Mended" in empty.ok("wake")
     empty.close("## Session 9", "Handles")
     assert empty.read("session-log.md").startswith("## Session 9\n")
+
+
+def test_no_bullet_joins_the_details_of_another_lesson(empty):
+    with_lessons(empty, "".join(f"{n}. Glaze {n}\n- Sieve\n- Checked twice\n\n" for n in (1, 2)))
+    assert "a form of its own" in empty.refused("remember", LESSON) and empty.rules() == []
+
+
+def test_their_date_of_the_last_change_is_pointed_out(empty):
+    with_lessons(empty, "Last updated: 2020-01-01 (1 lesson)\n\n- Sieve\n")
+    assert "bring lessons.md:3 up to date" in empty.ok("remember", LESSON)

@@ -467,3 +467,11 @@ def test_text_appended_as_utf_16_is_found_by_its_line(empty):
 def test_a_gap_in_our_decisions_is_an_error(project):
     project.write("memory/sales/decisions.md", "## ADR-001\n## ADR-003\n")
     assert [f["severity"] for f in project.findings() if f["rule"] == "id-gap"] == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("line", "rules"),
+    [("@docs/kiln.md", ["broken-import"]), ("- @docs/kiln.md: how to fire it", [])],
+)
+def test_an_import_from_the_root_passes_only_as_a_pointer(empty, line, rules):
+    assert empty.write(".claude/CLAUDE.md", line).write("docs/kiln.md", "Hot").rules() == rules

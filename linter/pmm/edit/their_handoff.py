@@ -80,7 +80,7 @@ def _add_to_log(
 ) -> None:
     days = _earlier_days(editor, document.path)
     if not is_a_heading(title):
-        earlier = latest_texts(document, entries) or [day.loaded_text for day in days]
+        earlier = latest_texts(document, entries) or _sessions_of(days)
         require_their_fields(editor, document.path, earlier, body)
     if day_of_note(document.path) and not document.text.strip():
         top = free_text(editor, document.path).inline(title)
@@ -110,6 +110,14 @@ def _earlier_days(editor: Editor, path: str) -> list[Document]:
     days = (beside(path, name) for name in editor.tree.listing(posixpath.dirname(path)))
     earlier = sorted(day for day in days if day_of_note(path) and day_of_note(day) and day < path)
     return list(filter(None, map(editor.document, earlier[-LATEST:])))
+
+
+def _sessions_of(days: list[Document]) -> list[str]:
+    """A day is one session, unless the latest has an entry for each of several."""
+    for day in days[-1:]:
+        if len(texts := latest_texts(day, entries_in(day, {}))) > 1:
+            return texts
+    return [day.loaded_text for day in days]
 
 
 def _top_of_a_day(editor: Editor, days: list[Document], title: str, body: str) -> str:

@@ -87,6 +87,7 @@ def _leave_to_a_bullet(editor: Editor, document: Document, text: str) -> str:
     texts = [b.text for b in read_blocks(document) if b.kind in _TEXT and not b.depth]
     bullets = sum(text.startswith(("- ", "* ", "+ ")) for text in texts)
     is_a_list = bullets >= len(texts) - bullets - _INTRODUCTION
+    is_a_list = is_a_list and not _has_headlines(document)
     path, titles = document.path, [each.title for each in document.headings if each.level == 2]
     if not is_a_list:
         instead = "Read it, and add this there like the others"
@@ -99,6 +100,15 @@ def _leave_to_a_bullet(editor: Editor, document: Document, text: str) -> str:
         leave_to_the_caller(editor, f"{path} has sections, and none for any lesson", instead)
     require_their_opening(editor, document, "", text)
     return ""
+
+
+def _has_headlines(document: Document) -> bool:
+    """Whether the last bullets belong to a line above them, of which a new one would seem part."""
+    heading = section_in_use(document)
+    lines = range(heading.line, heading.end + 1) if heading else None
+    blocks = [b for b in read_blocks(document, lines) if b.kind in _TEXT and not b.depth]
+    shape = "".join("-" if re.match(r"[-*+] ", block.text) else "p" for block in blocks)
+    return bool(re.search(r"-p+-+$", shape))
 
 
 def add_in_their_form(editor: Editor, document: Document, typed: str, cues: str) -> str:

@@ -15,6 +15,7 @@ from pmm.memory.chosen import chosen_files
 from pmm.memory.config import place_for
 from pmm.memory.formats.entries import fills_in, is_a_heading, usual_fields
 from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.log import last_updated
 from pmm.memory.formats.names import plain_name
 from pmm.memory.formats.purposes import is_in_a_memory_folder, plain_purpose
 from pmm.memory.memory import Memory
@@ -88,6 +89,14 @@ def what_else_they_do(memory: Memory) -> Iterator[str]:
     """Our entry may be only one step of their wrap-up."""
     if notes := _notes_in_use(memory):
         yield f"If this project's instructions ask for more at a wrap-up, do that. {notes}"
+
+
+def dates_to_mend(memory: Memory) -> Iterator[str]:
+    """Such a line may count the entries too, so it is left to the caller."""
+    for document in filter(None, map(memory.document, memory.tree.changes)):
+        number, found = last_updated(document) or (0, None)
+        if found and found.day != memory.today:
+            yield f"Now bring {document.path}:{number} up to date: it dates the last change."
 
 
 def _how_they_wrap_up(memory: Memory) -> str:

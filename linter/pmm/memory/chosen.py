@@ -44,7 +44,9 @@ def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
             by_file.setdefault(document, []).append(quote)
         elif memory.missing([quote.pattern.replace("*", "x")]):  # git ignores some notes
             faults.append(f"there is no {quote.pattern}")
-    log = _latest(memory, memory.config.own.get("log", ""))
+    log = None
+    if "log" in memory.config.own:
+        log = _latest(memory, memory.config.own["log"])
     times = memory.activity.last_changes([each.path for each in [*by_file, log] if each])
     if log and _is_missed(log, by_file, times):
         by_file.setdefault(log, []).append(Quote("newest", log.path, ""))
@@ -62,7 +64,7 @@ def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
 
 def _latest(memory: Memory, pattern: str) -> Document | None:
     """By the day in its path, then by its last change, then by the numbers in its path."""
-    paths = files_like(memory.tree, pattern) if pattern else []
+    paths = files_like(memory.tree, pattern)
     if len(paths) > 1:
         days = {path: _day_in(path) for path in paths}
         last_day = max(days.values())

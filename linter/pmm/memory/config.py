@@ -72,6 +72,8 @@ def layout_named(name: str, own: Data) -> Layout:
                 f"'{path}' must be a file of notes in the project, and no rule or instruction, "
                 "since commands write there without asking"
             )
+        if re.search(r'[*?<>|"{}]', path):
+            raise InvalidInputError(f"'{path}' must name one file; only {TODAY} can vary in it")
         if "YYYY" in path.replace(TODAY, ""):
             raise InvalidInputError(f"in '{path}' in [own], today's date must be spelled {TODAY}")
     files = dict(OWN.files)

@@ -15,7 +15,7 @@ from pmm.memory import signs
 from pmm.memory.discovery import is_open_to_memory
 from pmm.memory.formats.layout import TODAY, FileKind
 from pmm.memory.formats.names import day_of_note, usual_kind
-from pmm.memory.formats.next_steps import has_next_steps
+from pmm.memory.formats.next_steps import has_next_steps, is_a_task_list
 from pmm.memory.formats.orders import Mention, mentions
 from pmm.memory.formats.purposes import (
     HANDOFF_IN_ASIA,
@@ -127,7 +127,8 @@ def kept_up(activity: Activity, found: Mapping[str, FileKind], load: Load) -> di
         if re.fullmatch(_A_DAYS_NOTE, path) and load(path):
             files[path] = TheirFile(FileKind.NOTE, [])
         is_a_handoff = usual_kind(path) is FileKind.HANDOFF and is_in_a_memory_folder(path)
-        is_likely = (is_a_handoff or activity.is_kept_up(path)) and path.count("/") < 4
+        is_kept_up = activity.is_kept_up(path) or _hands_work_on(activity, path, load)
+        is_likely = (is_a_handoff or is_kept_up) and path.count("/") < 4
         if not is_likely or not _may_be_memory(path) or is_a_spec(path) or read_date(path):
             continue
         about_it = [each for each in said if {path, posixpath.basename(path)} & {*each.paths}]
@@ -137,6 +138,14 @@ def kept_up(activity: Activity, found: Mapping[str, FileKind], load: Load) -> di
         if is_known or _has_the_signs(activity, path, bool(about_it), load):
             files[path] = TheirFile(kind or FileKind.NOTE, about_it)
     return files
+
+
+def _hands_work_on(activity: Activity, path: str, load: Load) -> bool:
+    """A log or a status with next steps, rewritten at least once. Any repository has a TODO.md."""
+    if len(activity.changes[path]) < 2 or not plain_purpose(path):
+        return False
+    document = load(path)
+    return bool(document and not is_a_task_list(document) and has_next_steps(document))
 
 
 def _has_the_signs(activity: Activity, path: str, is_named: bool, load: Load) -> bool:

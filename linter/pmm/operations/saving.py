@@ -53,7 +53,16 @@ def close(call: Call, wrap_up: Data) -> Result:
     if editor.tree.changes:
         contacts = checked.get("contacts", [])
         done.append(hints(call.root, new_items(checked), contacts, notes.remembered.read()))
+    done += _left_to_do(editor)
     return result_of(editor, *done, *reverted_lessons(editor, commits), _to_commit(editor))
+
+
+def _left_to_do(editor: Editor) -> list[str]:
+    if not editor.layout.is_own:  # our own layouts spare the import
+        return []
+    from pmm.edit.their_places import dates_to_mend
+
+    return list(dates_to_mend(editor))
 
 
 def _to_commit(editor: Editor) -> str:
@@ -124,6 +133,7 @@ def remember(
         editor, (new, done) = save(call.root, change, partial(open_editor, others=bool(replaces)))
     if done:
         done.append(as_saved(text))
+    done += _left_to_do(editor)
     if editor.tree.changes and not replaces:
         done.append(hints(call.root, [new]))
     if call.session != TERMINAL:  # which has no end, after which this could be forgotten

@@ -96,6 +96,6 @@ def _offer_to_choose(memory: Memory, notes: SessionNotes) -> Iterator[str]:
     if is_a_guess and not names_tools.get() and len(notes.offered.everyones()) < _TIMES_ASKED:
         notes.offered.write([notes.session])
         yield (
-            "Set-up has one step left: the notes below were picked by a program, and may be the "
-            f"wrong ones. Run `{ADOPT}` and do as it says, before or after the user's request."
+            "Set-up has one step left: so far, a program guesses which notes belong in this "
+            f"briefing. Run `{ADOPT}` and do as it says, before or after the user's request."
         )

@@ -11,11 +11,12 @@ from pmm.memory.formats.names import plain_name
 from pmm.memory.items import File, Item, ItemKind
 from pmm.memory.memory import Memory
 from pmm.memory.startup import is_in_our_places, loaded_at_start
-from pmm.text.blocks import BlockKind, without_bullet
+from pmm.text.blocks import BlockKind, read_blocks, without_bullet
 from pmm.text.compare import words_of
 from pmm.text.document import Document
 
 _SHORTEST_SENTENCE = 21
+_IN_A_LIST = r"\s*(?:[-*+] |<!--)"
 _STAND_IN = r"(?:none|nothing|n a|tbd|todo|removed)(?: yet| so far)?|\W*|[a-z]"
 
 
@@ -37,15 +38,15 @@ def repeated_lesson(memory: Memory, focus: Focus) -> Iterator[Problem]:
 
 def _repeats(file: File, is_ours: bool) -> Iterator[Problem]:
     first_lines: dict[tuple[int, str], int] = {}
-    heading_lines = [heading.line for heading in file.document.headings]
+    # In other people's files each section may be a form, with the same bullets in each.
+    openings = []
+    if not is_ours:
+        blocks = (block for block in read_blocks(file.document) if not block.depth)
+        openings = [block.lines.start for block in blocks if not re.match(_IN_A_LIST, block.text)]
     for item in file.items_of(ItemKind.LESSON):
         if item.form is not BlockKind.BULLET:
             continue
-        # In other people's files each section may be a form, with the same bullets in each.
-        section = 0
-        if not is_ours:
-            section = bisect(heading_lines, item.line)
-        first = first_lines.setdefault((section, item.key), item.line)
+        first = first_lines.setdefault((bisect(openings, item.line), item.key), item.line)
         if first != item.line and _says_something(item):
             yield Problem(item.path, item.line, f"line {first} says this too", "remove one")
 

@@ -42,7 +42,8 @@ def broken_import(memory: Memory) -> Iterator[Problem]:
     Claude Code resolves an import from the importing file, follows four hops, and says nothing when
     one fails. It doesn't see `(@a.md)` or a path with a bare space in it. That it skips some kinds
     of file, such as `.pdf` and `.mdc`, is a warning. Mail addresses, handles, npm scopes and
-    anything in code are not imports.
+    anything in code are not imports. Outside our layouts, a mention within a sentence passes if
+    Claude can follow it from the root.
 
     Example: `.claude/CLAUDE.md` imports `@memory/a.md`, which is at the root.
 
@@ -66,9 +67,18 @@ def _absent_imports(memory: Memory) -> Iterator[Problem]:
             continue
         how = "correct the path, or put it in backticks if it is not meant as an import"
         if memory.tree.exists(from_root := beside("", written)):
+            if _only_points(memory, source, line, written):
+                continue
             how = f"imports start from the importing file: write @{seen_from(source, from_root)}"
         how = case_advice(memory, source, target) or how
         yield Problem(source, line, f"@{written} doesn't exist, so nothing loads", how)
+
+
+def _only_points(memory: Memory, source: str, line: int, written: str) -> bool:
+    """In someone's "See @docs/a.md for more", Claude can follow the path when it needs to."""
+    document = memory.document(source)
+    rest = document.line(line).replace(written, "") if document else ""
+    return len(re.findall(r"\w+", rest)) > 1 and not is_in_our_places(memory, source)
 
 
 def _unrecognised_imports(memory: Memory) -> Iterator[Problem]:

@@ -189,20 +189,18 @@ def fields_in(text: str) -> dict[str, str]:
 
 
 def usual_fields(entries: list[str]) -> dict[str, str]:
-    """Those of the newest that the one before has too. One label twice is no form."""
+    """Those of the newest. One alone is no form, unless the two before have it too."""
     each = [fields_in(re.sub(_OPENING, "", text)) for text in entries[-3:]]
-    if len(each) < 2:
+    if not each:
         return {}
-    before, newest = each[-2:]
-    usual = newest.keys() & before.keys()
-    # Their sections may differ from one entry to the next, and still there always are some.
-    has_labels = len(usual - _sections_among(newest).keys()) > 1  # which then are the form
-    if not has_labels and _sections_among(before):
-        usual |= _sections_among(newest).keys()
-    is_a_habit = (
-        len(usual) > 1 or (len(each) > 2 and usual <= each[0].keys()) or _sections_among(before)
-    )
-    return {words: label for words, label in newest.items() if words in usual and is_a_habit}
+    newest, sections = each[-1], _sections_among(each[-1])
+    labels = {words: label for words, label in newest.items() if words not in sections}
+    if len(labels) > 1:  # beside these, its headings are only its own subjects
+        return labels
+    is_a_habit = len(each) > 2 and all(newest.keys() <= other.keys() for other in each)
+    if len(sections) > 1 or is_a_habit or all(map(_sections_among, each[-2:])):
+        return newest
+    return {}
 
 
 def _sections_among(fields: dict[str, str]) -> dict[str, str]:

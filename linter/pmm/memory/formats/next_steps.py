@@ -66,8 +66,8 @@ _OBSOLETE = r"""(?ix) [>*⚠] \W*
     (?: obsol[eè]t | deprecated | superseded | outdated | veraltet | устарел | застарі )"""
 _STATUS = r"(?i)\W*status\W"
 _LABEL = r"(?:[-*+] )?(?:\*\*([^*]{1,40})\*\*|([^:：]{1,30})[:：])"
-_OPEN_TASK = r"\s*(?:[-*+]|\d+\.) \[[ ~/>-]\] +(?!~~|_[^_]*_$)\S"  # not struck out, or a blank
-_DONE_TASK = r"~~|\s*(?:[-*+]|\d+\.) (?:\[[xX]\]|(?:\[ \] )?~~|✅)|\|(?:[^|]*\|)? *~~"
+_OPEN_TASK = r"\s*(?:[-*+]|\d+\.)\s\[[\s~/>-]\]\s+(?!~~|_[^_]*_$)\S"  # not struck out, or a blank
+_DONE_TASK = r"~~|\s*(?:[-*+]|\d+\.)\s(?:\[[xX]\]|(?:\[ \] )?~~|✅)|\|(?:[^|]*\|)? *~~"
 _A_TASK_LIST = r"(?i)(?:^|/)(?:to-?dos?|tasks|checklist|next[-_](?:steps|actions)|pend[^\W_]*)\.md$"
 _OPENING = 6  # lines
 

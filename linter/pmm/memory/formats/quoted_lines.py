@@ -18,7 +18,7 @@ from pmm.text.dates import read_date
 from pmm.text.document import Document
 from pmm.text.tables import read_tables
 
-_A_BOX = r"\s*(?:[-*+]|\d+\.) \[[ xX]\]"
+_A_BOX = r"\s*(?:[-*+]|\d+\.)\s\[[\sxX]\]"
 _A_LABEL = r"[>\s]*(?:#+ |\*\*)"  # no heading to Markdown, but meant as one
 _LATELY = timedelta(days=2)
 _AT_THE_END = 1_500  # characters
@@ -48,7 +48,7 @@ def section_for(document: Document, heading: str, written: Written) -> range:
         above = [h.title for h in headings_above(document, span.start) if h.level > 1]
         day = next(filter(None, map(read_date, [title, *reversed(above)])), date.min)
         time = max(written.get(number, 0) for number in span if document.line(number).strip())
-        is_exact = wanted in (words_of(title), words_of(re.sub(r"[(（].*", "", title)))
+        is_exact = bool(found) and wanted == words_of(re.sub(r"[(（].*", "", title))
         return day, is_exact, number_of(title), time
 
     # A title that has the words stands for the whole file, which would have needed none.
@@ -87,11 +87,17 @@ def _lines(document: Document, quote: Quote, written: Written) -> list[int]:
 
 
 def _open(document: Document, span: range) -> list[int]:
-    if not any(re.match(_A_BOX, document.line(number)) for number in span):
-        return unfinished(document, span)
-    rows = {number for table in document.cached(read_tables) for number in table.lines}
-    tasks = document.cached(open_lines) | rows.intersection(unfinished(document, span))
-    return [number for number in unticked(document, span) if number in tasks]
+    """Where a section has boxes to tick, its other text only explains them."""
+    standing, tasks = set(unfinished(document, span)), document.cached(open_lines)
+    tasks = tasks | {number for table in document.cached(read_tables) for number in table.lines}
+    starts = [span.start, *(h.line for h in document.headings if h.line in span[1:])]
+    lines: list[int] = []
+    for passage in map(range, starts, [*starts[1:], span.stop]):
+        if any(re.match(_A_BOX, document.line(number)) for number in passage):
+            lines += (number for number in unticked(document, passage) if number in tasks)
+        else:
+            lines += filter(standing.__contains__, passage)
+    return lines
 
 
 def _end(document: Document, span: range) -> list[int]:

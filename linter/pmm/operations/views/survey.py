@@ -1,6 +1,7 @@
 """What `adopt` tells a reader: the notes that a program can find, and how to choose among them."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from pmm import COMMAND
@@ -28,9 +29,10 @@ the user in a sentence. Change none of their files.
 
   {COMMAND} adopt --dry-run 'QUOTE' 'QUOTE' [--log FILE] [--lessons FILE]
 
-A QUOTE is FILE.md, or FILE.md#Words from a heading. Give the words that stay when it is rewritten;
-if several headings have them, the newest counts. In FILE, * or {TODAY} stands for the latest file.
-`none` quotes nothing. To narrow a QUOTE, start it with one of these, as in 'newest:notes.md#Log':
+A QUOTE is FILE.md, or FILE.md#Words from a heading; put the most important first. Give the words
+that stay when the heading is rewritten; if several have them, the newest counts. In FILE, * stands
+for any text and {TODAY} for a date alone, and the latest such file is quoted. `none` quotes
+nothing. To narrow a QUOTE, start it with one of these. For a log, use 'newest:log.md', no heading.
 """
 
 _SAVES = f"""\
@@ -95,6 +97,8 @@ def _files(memory: Memory) -> Iterator[str]:
 def _other_signs(memory: Memory) -> Iterator[str]:
     if paths := [each.document.path for each in routines(memory.tree, memory.document)]:
         yield f"Its own commands to start or end a session: {all_of(paths)}"
-    if commits := memory.activity.commits_after(0)[:_LATEST_COMMITS]:
+    # Of a job that commits each night, the latest is enough.
+    alike = {re.sub(r"\d", "", c.subject): c for c in reversed(memory.activity.commits_after(0))}
+    if commits := sorted(alike.values(), reverse=True)[:_LATEST_COMMITS]:
         lines = (f"  {memory.activity.age(time)}: {shorten(said, 100)}" for time, said in commits)
         yield "\n".join(["The latest commits:", *lines])

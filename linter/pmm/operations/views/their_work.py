@@ -54,7 +54,7 @@ def _chosen(memory: Memory, skipped: set[str]) -> Iterator[BriefingPart]:
     chosen, faults = chosen_files(memory)
     quoted = [each for each in chosen if each.quotes]
     if quoted:
-        yield _commits_since(memory, max(quoted, key=lambda each: each.time))
+        yield _commits_since(memory, quoted[0])
     for each in (each for each in quoted if each.path not in skipped):
         title, rest = _title(memory, each), f"read {each.path}"
         masked = Document(each.path, mask(each.document.text))
