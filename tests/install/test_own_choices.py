@@ -73,7 +73,7 @@ def test_only_looking_is_allowed_without_asking_and_changes_nothing(paja):
         ("open:FILE", "- [x] VANHA\n- [-] UUSI\n"),
         ("open:FILE", "## A\n\n**Status:** Fixed\n\nVANHA\n\n## B\n\nUUSI\n"),
         ("FILE#Työ", "## Työ\n\nVANHA\n\n## 2020-01-02 työ\n\nUUSI\n"),
-        ("open:FILE", "- [x] VANHA\n\n| Työ |\n|---|\n| ~~VANHA~~ |\n| UUSI |\n"),
+        ("open:FILE", "- [x] VANHA\n\n| Työ |\n|---|\n| ~~VANHA~~ |\n| ✅ VANHA |\n| UUSI |\n"),
         ("open:FILE", "## Savi\n\n- [x] VANHA\n- [ ] Uuni\n\n## Lasite\n\nUUSI\n"),
         ("open:FILE", "- [x] VANHA\n-\xa0[\xa0]\xa0UUSI\n"),
         ("open:FILE", "- ~~VANHA~~\n- UUSI\n"),
@@ -203,3 +203,32 @@ def test_a_refusal_names_the_chosen_notes_and_offers_no_way_round_the_choice(paj
     paja.write("memory/savi.md", "Savi").ok("adopt", "tila.md", "--handoff=none", "--lessons=none")
     assert "include tila.md" in paja.refused("close", "--title=A", "--now=B")
     assert "--in" not in paja.refused("remember", "Sieve the glaze")
+
+
+@pytest.mark.parametrize("quotes", [["none"], ["tila.md#Seuraavaksi", "name:loki.md"]])
+def test_a_log_can_take_wrap_ups_without_being_quoted(paja, quotes):
+    paja.write("loki.md", "## 2020-01-01\n\nSavi\n").ok("adopt", *quotes, "--log", "loki.md")
+    paja.close("Mugs", "Next: handles")
+    assert "handles" in paja.read("loki.md") and "handles" not in paja.ok("wake")
+
+
+def test_notes_that_init_missed_can_still_be_the_only_memory(empty):
+    instructions = "## Next steps\n\n- Ship"
+    empty.write("CLAUDE.md", instructions).write("tila.md", "Savi").commit()
+    before = empty.write("tila.md", STATE).commit().snapshot()
+    empty.ok("init", ".")
+    assert "adopt" in start(empty, "a") and "--protocols theirs" in empty.ok("adopt")
+    assert "pmm upgrade" in empty.ok("adopt", "tila.md#Seuraavaksi", "--protocols", "theirs")
+    empty.ok("upgrade")
+    assert empty.read("CLAUDE.md") == instructions and "kobolttia" in empty.ok("wake")
+    assert not any("skills" in path for path in empty.snapshot())
+    assert "its own way" in empty.refused("close", "--title=A", "--now=B")
+    empty.ok("init", ".", "--replace-protocols")
+    assert "Capture Protocol" in empty.read("CLAUDE.md")
+    empty.ok("uninstall")
+    assert empty.snapshot() == before
+
+
+def test_where_there_is_nothing_to_choose_nobody_is_asked(empty):
+    empty.write("CLAUDE.md", "## Next steps\n\n- Ship").commit().ok("init", ".")
+    assert "adopt" not in start(empty, "a")

@@ -648,3 +648,10 @@ def test_no_bullet_joins_the_details_of_another_lesson(empty):
 def test_their_date_of_the_last_change_is_pointed_out(empty):
     with_lessons(empty, "Last updated: 2020-01-01 (1 lesson)\n\n- Sieve\n")
     assert "bring lessons.md:3 up to date" in empty.ok("remember", LESSON)
+
+
+@pytest.mark.parametrize("text", ["- Sieve\n", "## 2020-01-01: A\n\nB\n\n## 2020-01-02: C\n\nD\n"])
+def test_a_footer_stays_at_the_foot(empty, text):
+    footer = "\n---\n\n**Version:** 2\n_Changed on 2020-01-02_\n"
+    with_lessons(empty, text + footer).ok("remember", LESSON)
+    assert empty.read("lessons.md").endswith(footer) and LESSON in empty.read("lessons.md")

@@ -273,3 +273,10 @@ def test_only_what_steers_a_session_must_name_todays_paths(empty, order, name, i
     empty.write("CLAUDE.md", order.format(name))
     move(start(empty, "- Retries are in `src/kiln.py`", name), "src/kiln.py", "src/oven.py")
     assert bool(stale(empty)) == is_reported
+
+
+def test_in_someones_notes_one_removal_is_one_finding(empty):
+    start(empty, "- Retries are in `src/kiln.py`\n- The rest is in `src/keep.py`\n")
+    empty.remove("src/kiln.py").remove("src/keep.py").commit()
+    [message] = stale(empty)
+    assert message.startswith("src/kiln.py is gone") and message.endswith("(line 2)")

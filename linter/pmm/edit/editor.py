@@ -1,5 +1,7 @@
 """The editor, and how a file is opened in it: by refusing, where an edit could do harm."""
 
+import re
+
 from pmm.commands import how_to, in_short
 from pmm.errors import RefusedError
 from pmm.memory.formats.free_text import FreeText
@@ -10,7 +12,11 @@ from pmm.memory.series import other_series, thread_series
 from pmm.system.gitignore import pattern_for
 from pmm.system.tree import Tree
 from pmm.text.damage import conflict_lines
+from pmm.text.dates import read_date
 from pmm.text.document import Document, Splice
+
+_LONGEST_FOOTER = 10  # lines
+_FOOTER = r"\n\n---\n+(?:(?:\*\S|[_>]).{0,100}(?:\n+|\Z)){1,5}\Z"
 
 
 class Editor(Memory):
@@ -114,11 +120,22 @@ def foreign_format(document: Document, cause: str) -> RefusedError:
 def append(editor: Editor, document: Document, text: str, after: int | None = None) -> None:
     """Adds a block at the end, or below line `after`. An item joins the list that it follows."""
     line = document.last_filled_line(0, len(document.lines) if after is None else after)
+    if editor.layout.is_own and not "".join(document.lines[line:]).strip():
+        line = _above_the_footer(document, line)
     has_cues = document.line(line).startswith("<!-- when:")
     if text.startswith("- ") and document.line(line - has_cues).startswith("- "):
         editor.splice(document, Splice(line + 1, 0, [text]))
     else:
         editor.splice(document, document.paragraph_after(line, text))
+
+
+def _above_the_footer(document: Document, last: int) -> int:
+    """Some people end a file with a rule, and its version or the day of its last change."""
+    start = max(last - _LONGEST_FOOTER, 1)
+    footer = re.search(_FOOTER, document.between(start, last))
+    if footer and read_date(footer[0]):
+        return document.last_filled_line(0, last - footer[0].count("\n"))
+    return last
 
 
 def holds(document: Document, block: str) -> bool:

@@ -20,7 +20,13 @@ from pmm.install.owned import read_manifest, update_owned
 from pmm.install.questions import Questions
 from pmm.install.rivals import bring_rivals_back, replace_rivals
 from pmm.install.template import as_spelled_here, render
-from pmm.install.trial import give_settings_back, leave_no_trace, record_additions, take_back
+from pmm.install.trial import (
+    give_settings_back,
+    leave_no_trace,
+    record_additions,
+    take_back,
+    take_back_instructions,
+)
 from pmm.memory.safekeeping import back_up, set_aside_same_names
 from pmm.system.lock import locked
 from pmm.system.store import save_tree
@@ -37,7 +43,11 @@ def upgrade(root: str) -> Outcome:
         generated, switched_on = _as_if_new(editor), Outcome()
         if editor.layout.is_own and "CLAUDE.md" in generated:  # `init` may have had no need to
             switched_on = add_instructions(editor, generated["CLAUDE.md"])
-        first_written = [path for path, what in switched_on.items() if what != "kept"]
+        elif editor.layout.is_own:  # or has no more need
+            switched_on = take_back_instructions(editor)
+        first_written = [
+            path for path, what in switched_on.items() if what in ("created", "extended")
+        ]
         switched_on |= add_switched_on(editor, generated)
         outcome = {path: what for path, what in switched_on.items() if what != "kept"}
         if ".gitignore" in outcome:

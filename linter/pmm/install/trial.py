@@ -24,7 +24,7 @@ from pmm.install.manifest import (
 from pmm.install.other_agents import OTHER_SETTINGS
 from pmm.install.owned import read_manifest
 from pmm.memory.discovery import our_folders
-from pmm.memory.formats.layout import PLANS
+from pmm.memory.formats.layout import PLANS, FileKind
 from pmm.memory.memory import Memory
 from pmm.memory.private import DIARY_LIST
 from pmm.memory.safekeeping import drop_excludes
@@ -113,6 +113,13 @@ def take_back(editor: Editor, added: Additions, our_protocols: str) -> Outcome:
     if CONFIG in unused and editor.tree.exists(DIARY_LIST):
         editor.remove(DIARY_LIST)
     return outcome
+
+
+def take_back_instructions(editor: Editor) -> Outcome:
+    """Our block in their CLAUDE.md, unless the user has edited it."""
+    manifest, path = read_manifest(editor.tree), editor.layout_files[FileKind.INSTRUCTIONS]
+    added = {how: {path: marks[path]} for how, marks in manifest.added.items() if path in marks}
+    return take_back(editor, added, manifest.protocols)
 
 
 def _is_plain(memory: Memory, path: str) -> bool:

@@ -13,7 +13,7 @@ from pmm.memory.formats.branch_notes import may_be_a_note
 from pmm.memory.formats.layout import FileKind
 from pmm.memory.formats.purposes import is_a_spec, is_in_a_memory_folder
 from pmm.memory.memory import Memory, documents_at
-from pmm.memory.startup import every_routing_table
+from pmm.memory.startup import every_routing_table, is_in_our_places
 from pmm.system.removals import new_places, removed_paths
 from pmm.text.blocks import BlockKind
 from pmm.text.document import Document
@@ -276,6 +276,17 @@ def _without_cascades(found: list[StalePath]) -> list[StalePath]:
         return any((stale.source, folder) in reported for folder in folders)
 
     return [stale for stale in found if not (stale.named.parents and is_spoken_for(stale))]
+
+
+def by_cause(memory: Memory, found: list[StalePath]) -> list[tuple[StalePath, list[StalePath]]]:
+    """In someone's notes, the first path that a commit deleted speaks for its others."""
+    groups: dict[object, list[StalePath]] = {}
+    for stale in sorted(found, key=lambda each: each.line):
+        cause: object = (stale.source, stale.commit)
+        if stale.moved_to or is_in_our_places(memory, stale.source):
+            cause = stale
+        groups.setdefault(cause, []).append(stale)
+    return [(first, others) for first, *others in groups.values()]
 
 
 def is_only_a_mention(memory: Memory, stale: StalePath) -> bool:

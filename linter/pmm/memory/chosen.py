@@ -45,7 +45,7 @@ def chosen_files(memory: Memory) -> tuple[list[Chosen], list[str]]:
         elif memory.missing([quote.pattern.replace("*", "x")]):  # git ignores some notes
             faults.append(f"there is no {quote.pattern}")
     log = None
-    if "log" in memory.config.own:
+    if "log" in memory.config.own and memory.config.quotes:
         log = _latest(memory, memory.config.own["log"])
     times = memory.activity.last_changes([each.path for each in [*by_file, log] if each])
     if log and _is_missed(log, by_file, times):
@@ -93,4 +93,4 @@ def _is_missed(
     parts = {quote.part or quote.heading for quote in by_file.get(log, ())}
     quoted = (each for each, quotes in by_file.items() if any(q.part != "name" for q in quotes))
     is_latest = all(times[each.path] < times[log.path] for each in quoted if each is not log)
-    return is_latest and parts.isdisjoint({"", "newest", "end"})
+    return is_latest and parts.isdisjoint({"", "newest", "end", "name"})

@@ -33,7 +33,12 @@ def adopt(call: Call, quotes: Sequence[str], places: Mapping[str, str], dry_run:
         )
     if not quotes and not places:
         return Result(survey(editor), asides=editor.left_out())
-    choices: Choices = {key: _place(editor, path) for key, path in places.items()}
+    choices: Choices = {}
+    if "log" in places and places.get("protocols", editor.config.own.get("protocols")) == "theirs":
+        choices["handoff"] = ""  # or `close` would fall back on a guess
+    if "protocols" in places:
+        choices |= {"handoff": "", "lessons": "", "protocols": places["protocols"]}
+    choices |= {key: _place(editor, path) for key, path in places.items() if key != "protocols"}
     if quotes:
         choices["briefing"] = [quote for quote in quotes if quote != NONE]
     memory = _tried_out(editor, choices)
@@ -44,6 +49,10 @@ def adopt(call: Call, quotes: Sequence[str], places: Mapping[str, str], dry_run:
     else:
         maintain.choose(call.root, choices)
         said.append(f"Recorded in {CONFIG}.")
+        if "protocols" in choices:
+            said.append(
+                "Now run the installed `pmm upgrade`, to take our protocols and skills out."
+            )
     return Result("\n\n".join(said))
 
 

@@ -1,6 +1,7 @@
 """Wakes a session: the briefing, with the notices that depend on what earlier sessions did."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from pmm import COMMAND
@@ -92,10 +93,20 @@ def _offer_to_fill(memory: Memory, notes: SessionNotes) -> Iterator[str]:
 
 def _offer_to_choose(memory: Memory, notes: SessionNotes) -> Iterator[str]:
     """A program can only guess which of someone's notes matter. The model can read them."""
-    is_a_guess = memory.config.own.get("protocols") == "theirs" and memory.config.quotes is None
-    if is_a_guess and not names_tools.get() and len(notes.offered.everyones()) < _TIMES_ASKED:
+    if not memory.layout.is_own or memory.config.quotes is not None or names_tools.get():
+        return
+    if len(notes.offered.everyones()) < _TIMES_ASKED and _has_a_choice(memory):
         notes.offered.write([notes.session])
         yield (
             "Set-up has one step left: so far, a program guesses which notes belong in this "
             f"briefing. Run `{ADOPT}` and do as it says, before or after the user's request."
         )
+
+
+def _has_a_choice(memory: Memory) -> bool:
+    """Where `init` found no notes, any file that is rewritten may be some all the same."""
+    if memory.config.own.get("protocols") == "theirs":
+        return True
+    changes = memory.activity.changes
+    others = (path for path in changes if len(changes[path]) > 1 and path not in memory.kinds)
+    return any(not re.search("(?i)readme|changelog", path) for path in others)

@@ -121,6 +121,11 @@ def init(arguments: tuple[str, ...], no_input: bool, **options: bool) -> None:
 @click.option("--log", metavar="FILE", help="Where `close` adds an entry; or `none`.")
 @click.option("--handoff", metavar="FILE", help="Where it writes if there is no log; or `none`.")
 @click.option("--lessons", metavar="FILE", help="Where `remember` writes; or `none`.")
+@click.option(
+    "--protocols",
+    type=click.Choice(["theirs"]),
+    help="Leave saving to the project's own instructions, and take ours out.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the briefing, and change nothing.")
 def adopt(quotes: tuple[str, ...], dry_run: bool, **places: str | None) -> None:
     """Say which of a project's own notes Claude starts from.

@@ -225,7 +225,8 @@ def stale_path(memory: Memory) -> Iterator[Problem]:
     Claude goes looking for the file, or makes it again in the old place. Paths are read in
     sentences, backticks, lists and tree diagrams. Logs, decisions, plans, dated sections and
     sentences about the past are left alone, as are specifications, documents outside a memory
-    folder that no session starts with, and a path that git has never seen.
+    folder that no session starts with, and a path that git has never seen. Outside our layouts, the
+    paths that one commit deleted are one finding for each file.
 
     Example: "The retry logic is in `src/kiln.py`" after `git mv src/kiln.py src/oven.py`.
 
@@ -234,12 +235,14 @@ def stale_path(memory: Memory) -> Iterator[Problem]:
     if not memory.base:
         return
     # Imported here, since hooks load every rule and never run this one.
-    from pmm.lint.stale_paths import is_only_a_mention, new_spelling, stale_paths
+    from pmm.lint.stale_paths import by_cause, is_only_a_mention, new_spelling, stale_paths
 
-    for stale in stale_paths(memory):
-        if not is_only_a_mention(memory, stale):
-            continue
+    found = [stale for stale in stale_paths(memory) if is_only_a_mention(memory, stale)]
+    for stale, others in by_cause(memory, found):
         message = f"{stale.path} is gone since commit {stale.commit[:7]}"
+        if others:
+            lines = dict.fromkeys(str(each.line) for each in others)
+            message += f", with more that this file names (line {some_of(list(lines), 8)})"
         how = "name what took its place, or remove this"
         if stale.moved_to:
             message = f"{stale.path} has moved to {stale.moved_to}"

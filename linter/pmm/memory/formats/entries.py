@@ -189,11 +189,14 @@ def fields_in(text: str) -> dict[str, str]:
 
 
 def usual_fields(entries: list[str]) -> dict[str, str]:
-    """Those of the newest. One alone is no form, unless the two before have it too."""
+    """Those that recur, or else those of the newest. One alone is no form, unless three have it."""
     each = [fields_in(re.sub(_OPENING, "", text)) for text in entries[-3:]]
     if not each:
         return {}
     newest, sections = each[-1], _sections_among(each[-1])
+    shared = {words: label for words, label in newest.items() if words in each[-2:][0]}
+    if len(each) > 1 and len(shared) > 1:
+        return shared
     labels = {words: label for words, label in newest.items() if words not in sections}
     if len(labels) > 1:  # beside these, its headings are only its own subjects
         return labels

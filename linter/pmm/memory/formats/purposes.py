@@ -25,6 +25,7 @@ _FILLERS = r"""(?x) project | current | last | latest | active | open | steps | 
     | notes | claude | agent | ai | work | pro(?:yecto|jeto?|getto) | ac?tual | del? | do
     | courant | research | lab"""
 _THE_WORK_IN_HAND = r"""(?ix) (?: memory/(?:current|active) | (?:current|active)[-_](?:work|task)
+    | active[-_]?context
     | (?:claude|agent|ai|project|session)[-_]memory | ^ m[eé]mo(?:ria|ire) ) \.md$"""
 _A_SPEC = r"(?i)(?<![a-z])(?:design|spec|architecture|requirements|prd|guide|report)"
 

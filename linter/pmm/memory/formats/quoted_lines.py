@@ -19,6 +19,7 @@ from pmm.text.document import Document
 from pmm.text.tables import read_tables
 
 _A_BOX = r"\s*(?:[-*+]|\d+\.)\s\[[\sxX]\]"
+_A_TICKED_ROW = r"\|(?:.*\|)? *✅"
 _A_LABEL = r"[>\s]*(?:#+ |\*\*)"  # no heading to Markdown, but meant as one
 _LATELY = timedelta(days=2)
 _AT_THE_END = 1_500  # characters
@@ -97,7 +98,7 @@ def _open(document: Document, span: range) -> list[int]:
             lines += (number for number in unticked(document, passage) if number in tasks)
         else:
             lines += filter(standing.__contains__, passage)
-    return lines
+    return [number for number in lines if not re.match(_A_TICKED_ROW, document.line(number))]
 
 
 def _end(document: Document, span: range) -> list[int]:

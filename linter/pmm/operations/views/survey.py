@@ -39,14 +39,20 @@ _SAVES = f"""\
 The commands `close` and `remember` can save a session's wrap-up and a lesson. Give --log FILE if
 each session adds a whole entry to one file (or to FOLDER/{TODAY}.md), and --lessons FILE if one
 file is there for every lesson. Otherwise, or if the project has a command of its own for that,
-give `none`."""
+give `none`. A log is quoted too while it is the latest file, unless it is listed with `name:`."""
+
+_OUR_SAVES = """\
+Our protocols are in CLAUDE.md, and have you save a wrap-up and lessons to files of ours. If the
+user didn't ask for them, and the project has its own file for where things stand, that would be a
+second memory: add `--protocols theirs`. If it has none, `none` is the whole choice."""
 
 
 def survey(memory: Memory) -> str:
     parts = "\n".join(f"  {part + ':':<8} {meaning}" for part, meaning in PARTS.items())
     found = "\n".join(_files(memory)) or "  none"
     paragraphs = [_TASK, f"Notes, the likeliest first:\n{found}", *_other_signs(memory)]
-    return "\n\n".join([*paragraphs, _HOW + parts, f"{_SAVES} So far:\n{where_saves_go(memory)}"])
+    saves = _SAVES if memory.config.own.get("protocols") == "theirs" else _OUR_SAVES
+    return "\n\n".join([*paragraphs, _HOW + parts, f"{saves} So far:\n{where_saves_go(memory)}"])
 
 
 def where_saves_go(memory: Memory) -> str:
