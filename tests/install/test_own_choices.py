@@ -1,6 +1,7 @@
 """`adopt`: once a reader has chosen, the briefing quotes that and nothing else."""
 
 import json
+from datetime import date
 
 import pytest
 
@@ -73,7 +74,11 @@ def test_only_looking_is_allowed_without_asking_and_changes_nothing(paja):
         ("open:FILE", "- [x] VANHA\n- [-] UUSI\n"),
         ("open:FILE", "## A\n\n**Status:** Fixed\n\nVANHA\n\n## B\n\nUUSI\n"),
         ("FILE#Työ", "## Työ\n\nVANHA\n\n## 2020-01-02 työ\n\nUUSI\n"),
-        ("open:FILE", "- [x] VANHA\n\n| Työ |\n|---|\n| ~~VANHA~~ |\n| ✅ VANHA |\n| UUSI |\n"),
+        (
+            "open:FILE",
+            "- [x] VANHA\n\n| Työ |\n|---|\n| ~~VANHA~~ |\n| UUSI |\n",
+        ),
+        ("open:FILE", "| Työ | Tila |\n|-|-|\n| VANHA | ✅ |\n| VANHA | **Done** |\n| UUSI | |\n"),
         ("open:FILE", "## Savi\n\n- [x] VANHA\n- [ ] Uuni\n\n## Lasite\n\nUUSI\n"),
         ("open:FILE", "- [x] VANHA\n-\xa0[\xa0]\xa0UUSI\n"),
         ("open:FILE", "- ~~VANHA~~\n- UUSI\n"),
@@ -218,8 +223,8 @@ def test_notes_that_init_missed_can_still_be_the_only_memory(empty):
     before = empty.write("tila.md", STATE).commit().snapshot()
     empty.ok("init", ".")
     assert "adopt" in start(empty, "a") and "--protocols theirs" in empty.ok("adopt")
-    assert "pmm upgrade" in empty.ok("adopt", "tila.md#Seuraavaksi", "--protocols", "theirs")
-    empty.ok("upgrade")
+    empty.ok("adopt", "tila.md#Seuraavaksi", "--protocols", "theirs")
+    assert "up to date" in empty.ok("upgrade")
     assert empty.read("CLAUDE.md") == instructions and "kobolttia" in empty.ok("wake")
     assert not any("skills" in path for path in empty.snapshot())
     assert "its own way" in empty.refused("close", "--title=A", "--now=B")
@@ -232,3 +237,26 @@ def test_notes_that_init_missed_can_still_be_the_only_memory(empty):
 def test_where_there_is_nothing_to_choose_nobody_is_asked(empty):
     empty.write("CLAUDE.md", "## Next steps\n\n- Ship").commit().ok("init", ".")
     assert "adopt" not in start(empty, "a")
+
+
+def test_their_protocols_come_back_when_ours_go(paja):
+    before = paja.read("CLAUDE.md")
+    paja.ok("init", ".", "--replace-protocols"), paja.ok("adopt", "--protocols", "theirs")
+    assert paja.read("CLAUDE.md") == before
+
+
+def test_a_folder_a_day_has_a_form_too(paja):
+    for day in ("2020-01-01", "2020-01-02"):
+        paja.write(f"loki/{day}/työ.md", f"# Työ {day}\n\n## Savi\n\nA\n\n## Uuni\n\nB\n")
+    paja.ok("adopt", "--log", "loki/YYYY-MM-DD/työ.md")
+    assert "in loki/ have a form" in paja.refused("close", "--title=Mugs", "--now=Handles")
+    paja.close("Mugs", "## Savi\n\nC\n\n## Uuni\n\nD")
+    assert paja.read(f"loki/{date.today()}/työ.md").startswith(f"# Työ {date.today()}\n")
+
+
+def test_other_peoples_files_are_not_offered(paja):
+    assert "node_modules" not in paja.write("node_modules/a/NOTES.md", "A").commit().ok("adopt")
+
+
+def test_a_key_that_is_cut_short_is_no_secret(paja):
+    assert "Kx7pQ2vLm9Zt" in briefed(paja, "Our `API_KEY` (Kx7pQ2vLm9Zt4...). It works\n", "FILE")

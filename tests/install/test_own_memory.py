@@ -625,6 +625,8 @@ def test_the_manifest_has_short_lists_on_one_line_as_prettier_does(pottery):
         ("# Pottery\n", ".claude/ESTADO.md"),
         ("# Pottery\n", "docs/CLAUDE_MEMORY.md"),
         ("# Pottery\n", "MEMORIA.md"),
+        ("# Pottery\n", ".claude/napkin.md"),
+        ("# Pottery\n", ".claude/rules/memory-sessions.md"),
     ],
 )
 def test_no_second_memory_starts_beside_notes_in_these_places(empty, instructions, path):

@@ -655,3 +655,8 @@ def test_a_footer_stays_at_the_foot(empty, text):
     footer = "\n---\n\n**Version:** 2\n_Changed on 2020-01-02_\n"
     with_lessons(empty, text + footer).ok("remember", LESSON)
     assert empty.read("lessons.md").endswith(footer) and LESSON in empty.read("lessons.md")
+
+
+def test_a_heading_that_is_typed_starts_no_second_section_of_its_name(empty):
+    with_lessons(empty, "## Glaze\n\n- Sieve\n\n## Kiln\n\n- Slow\n")
+    assert "has a section 'Glaze'" in empty.refused("remember", "## Glaze\n- Stir")

@@ -1,6 +1,7 @@
 """The capture protocol: a wrap-up is checked, and then saved as one edit."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
@@ -134,7 +135,7 @@ def close_session(
     if not editor.tree.changes:
         return ["This wrap-up is saved already; nothing changed."]
     name = "Session" if editor.layout.is_own else f"Session {session}"
-    return [f"{name} saved: {title}", *(f"  {line}" for line in done)]
+    return [f"{name} saved: {re.sub('^#+ ', '', title)}", *(f"  {line}" for line in done)]
 
 
 def _open_files(editor: Editor) -> None:

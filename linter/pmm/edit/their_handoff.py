@@ -19,10 +19,11 @@ from pmm.memory.formats.entries import (
     without_number,
 )
 from pmm.memory.formats.handoff import Handoff
-from pmm.memory.formats.layout import FileKind
+from pmm.memory.formats.layout import TODAY, FileKind
 from pmm.memory.formats.names import day_of_note
 from pmm.memory.formats.next_steps import END_OF_WRAP_UP, our_wrap_up
 from pmm.memory.formats.purposes import plain_purpose
+from pmm.memory.their_files import files_like
 from pmm.memory.work_in_hand import is_only_a_handoff
 from pmm.text.compare import has_words
 from pmm.text.dates import read_date
@@ -82,7 +83,7 @@ def _add_to_log(
     if not is_a_heading(title):
         earlier = latest_texts(document, entries) or _sessions_of(days)
         require_their_fields(editor, document.path, earlier, body)
-    if day_of_note(document.path) and not document.text.strip():
+    if (days or day_of_note(document.path)) and not document.text.strip():
         top = free_text(editor, document.path).inline(title)
         if not is_a_heading(title):
             top = _top_of_a_day(editor, days, top, body)
@@ -106,9 +107,14 @@ def has_that_entry(editor: Editor, document: Document, title: str, body: str) ->
 
 
 def _earlier_days(editor: Editor, path: str) -> list[Document]:
-    """If this is a day's note, the latest of those before it."""
-    days = (beside(path, name) for name in editor.tree.listing(posixpath.dirname(path)))
-    earlier = sorted(day for day in days if day_of_note(path) and day_of_note(day) and day < path)
+    """If this is a day's note, the latest of those before it. The day may name its folder."""
+    days = []
+    if day_of_note(path):
+        names = editor.tree.listing(posixpath.dirname(path))
+        days = [day for name in names if day_of_note(day := beside(path, name))]
+    elif TODAY in (log := editor.config.own.get("log", "")):
+        days = files_like(editor.tree, log)
+    earlier = sorted(day for day in days if day < path)
     return list(filter(None, map(editor.document, earlier[-LATEST:])))
 
 

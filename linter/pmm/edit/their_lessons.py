@@ -120,6 +120,8 @@ def add_in_their_form(editor: Editor, document: Document, typed: str, cues: str)
     title, body, labels = first.lstrip("# "), rest.strip("\n"), fields_in(first)
     is_a_title = re.match(r"[#\[]|.* \| ", first) or read_date(first) == editor.today
     if is_a_heading(first) and body and fields.isdisjoint(labels):
+        if not fields and (taken := heading_named(document, title)) and not read_date(title):
+            _refuse_a_second_section(editor, document, taken, body)
         title, entries = first, entries or Entries([], newest_on_top=False, share=0)
     elif not entries or not (fields or is_a_title or len(fields_in(rest)) > 1):
         return ""
@@ -138,6 +140,13 @@ def add_in_their_form(editor: Editor, document: Document, typed: str, cues: str)
         body += f"\n{format_cues(cues)}"
     add_entry(editor, document, entries, title, body)
     return f"Added an entry to {document.path}"
+
+
+def _refuse_a_second_section(editor: Editor, document: Document, taken: Heading, body: str) -> None:
+    if not has_words(document.between(taken.line, taken.end), body):  # or it is only sent twice
+        options = f"{option('file')} {document.path} and {option('section')}"
+        instead = f"To add to that, give the text alone, with {options}"
+        leave_to_the_caller(editor, f"{document.path} has a section '{taken.title}'", instead)
 
 
 def require_their_opening(editor: Editor, document: Document, section: str, text: str) -> None:

@@ -141,7 +141,7 @@ def ask_for_their_form(memory: Memory, path: str, first_line: str, fields: dict[
     if path == memory.layout_files[FileKind.HANDOFF]:
         name = "`title`"
     if not memory.tree.was_saved(path):  # as today's note isn't yet
-        path = f"{posixpath.dirname(path)}/"
+        path = f"{posixpath.dirname(path).removesuffix(f'/{memory.today}')}/"
     asked = "Read the latest one, and give this again like it."
     if is_a_heading(first_line):
         asked += (

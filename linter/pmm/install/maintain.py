@@ -16,7 +16,7 @@ from pmm.install.instructions import (
     stop_ignoring_sessions,
 )
 from pmm.install.manifest import MANIFEST, Outcome
-from pmm.install.owned import read_manifest, update_owned
+from pmm.install.owned import read_manifest, remove_our_protocols, update_owned
 from pmm.install.questions import Questions
 from pmm.install.rivals import bring_rivals_back, replace_rivals
 from pmm.install.template import as_spelled_here, render
@@ -43,11 +43,7 @@ def upgrade(root: str) -> Outcome:
         generated, switched_on = _as_if_new(editor), Outcome()
         if editor.layout.is_own and "CLAUDE.md" in generated:  # `init` may have had no need to
             switched_on = add_instructions(editor, generated["CLAUDE.md"])
-        elif editor.layout.is_own:  # or has no more need
-            switched_on = take_back_instructions(editor)
-        first_written = [
-            path for path, what in switched_on.items() if what in ("created", "extended")
-        ]
+        first_written = [path for path, what in switched_on.items() if what != "kept"]
         switched_on |= add_switched_on(editor, generated)
         outcome = {path: what for path, what in switched_on.items() if what != "kept"}
         if ".gitignore" in outcome:
@@ -70,6 +66,10 @@ def replace_protocols(root: str) -> Outcome:
 
 def choose(root: str, choices: Choices) -> None:
     with _maintaining(root) as editor:
+        if "protocols" in choices and editor.config.own.get("protocols") != "theirs":
+            bring_rivals_back(editor)
+            take_back_instructions(editor)
+            remove_our_protocols(editor)
         record_choices(editor, choices)
 
 

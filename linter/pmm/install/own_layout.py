@@ -61,6 +61,8 @@ def _instructions_hold_notes(found: Memory) -> bool:
     rewritten = (d for d in instructions(found) if len(found.activity.changes.get(d.path, ())) > 2)
     if any(map(sections_of_work, rewritten)):
         return True
+    if any("/rules/memory" in each.path and purpose(each.path) for each in instructions(found)):
+        return True
     said = (order for each in instructions(found) for order in each.cached(orders_to_write))
     rules = (path for order in said for path in order.paths if "/rules/" in path)
     return any("memor" in path.lower() or purpose(path) for path in rules)

@@ -64,6 +64,16 @@ def update_owned(editor: Editor, generated: Mapping[str, str]) -> Outcome:
     return {path: what for path, what in outcome.items() if what}
 
 
+def remove_our_protocols(editor: Editor) -> None:
+    """With the skills that serve them. This needs no template, so the bundled copy can do it."""
+    old = read_manifest(editor.tree)
+    skills = {path: mark for path, mark in old.files.items() if "/skills/" in path}
+    _remove_files(editor, skills, Outcome())
+    files = {path: mark for path, mark in old.files.items() if path not in skills}
+    protocols = update_protocols(editor, old.protocols, "", Outcome())
+    editor.write(MANIFEST, old._replace(files=files, protocols=protocols).dumps())
+
+
 def _update_other_settings(
     editor: Editor, old: Manifest, new: Manifest, generated: Mapping[str, str], outcome: Outcome
 ) -> dict[str, list[Entry]]:

@@ -44,15 +44,13 @@ def adopt(call: Call, quotes: Sequence[str], places: Mapping[str, str], dry_run:
     memory = _tried_out(editor, choices)
     said = ["Beside its instructions and their imports, a session starts with this:"]
     said += [briefing(memory, hook=True), "---", *_left_out(memory), where_saves_go(memory)]
+    if "protocols" in choices:
+        said.append("This takes our protocols out of CLAUDE.md, and removes our skills.")
     if dry_run:
         said.append("Nothing was changed: run it without --dry-run to record this.")
     else:
         maintain.choose(call.root, choices)
         said.append(f"Recorded in {CONFIG}.")
-        if "protocols" in choices:
-            said.append(
-                "Now run the installed `pmm upgrade`, to take our protocols and skills out."
-            )
     return Result("\n\n".join(said))
 
 
@@ -77,7 +75,9 @@ def _tried_out(editor: Editor, choices: Choices) -> Memory:
 
 def _left_out(memory: Memory) -> Iterator[str]:
     loaded = {document.path for document in memory.cached(loaded_at_start)}
-    if paths := [each.path for each in chosen_files(memory)[0] if each.path in loaded]:
+    if paths := [
+        each.path for each in chosen_files(memory)[0] if each.quotes and each.path in loaded
+    ]:
         yield f"Not repeated, since every session loads it whole: {some_of(paths)}."
 
 

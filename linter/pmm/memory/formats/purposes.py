@@ -9,7 +9,7 @@ from pmm.memory.formats.layout import FileKind
 HANDOFF_IN_ASIA = "引き?継ぎ?|交接|인수인계"
 _PURPOSES = {
     FileKind.LESSONS: r"""(?x) lessons? | learnings? | learned | pitfalls | gotchas | mistakes
-        | traps | rex | lecciones | li[cç][oõ]es | aprendiza\w+ | le[cç]ons | lezioni
+        | traps | napkin | rex | lecciones | li[cç][oõ]es | aprendiza\w+ | le[cç]ons | lezioni
         | .*(?:教[訓训]|교훈).*""",
     FileKind.LOG: r"""(?x) (?:session|work|dev)?log | journal | diary | history | sessions
         | notebook

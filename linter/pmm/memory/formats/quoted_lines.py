@@ -19,7 +19,7 @@ from pmm.text.document import Document
 from pmm.text.tables import read_tables
 
 _A_BOX = r"\s*(?:[-*+]|\d+\.)\s\[[\sxX]\]"
-_A_TICKED_ROW = r"\|(?:.*\|)? *✅"
+_A_TICKED_ROW = r"\|(?:.*\|)? *(?:✅|\**(?i:done)\** *\|)"
 _A_LABEL = r"[>\s]*(?:#+ |\*\*)"  # no heading to Markdown, but meant as one
 _LATELY = timedelta(days=2)
 _AT_THE_END = 1_500  # characters

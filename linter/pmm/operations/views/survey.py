@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from pmm import COMMAND
 from pmm.memory.config import place_for
+from pmm.memory.discovery import is_open_to_memory
 from pmm.memory.formats.layout import HISTORY, TODAY, FileKind
 from pmm.memory.formats.quotes import PARTS
 from pmm.memory.memory import Memory
@@ -29,7 +30,7 @@ the user in a sentence. Change none of their files.
 
   {COMMAND} adopt --dry-run 'QUOTE' 'QUOTE' [--log FILE] [--lessons FILE]
 
-A QUOTE is FILE.md, or FILE.md#Words from a heading; put the most important first. Give the words
+A QUOTE is FILE.md, or FILE.md#Words from a heading; later ones are cut first. Give the words
 that stay when the heading is rewritten; if several have them, the newest counts. In FILE, * stands
 for any text and {TODAY} for a date alone, and the latest such file is quoted. `none` quotes
 nothing. To narrow a QUOTE, start it with one of these. For a log, use 'newest:log.md', no heading.
@@ -79,8 +80,7 @@ def _files(memory: Memory) -> Iterator[str]:
     likely += sorted(known, key=lambda path: (activity.changes.get(path, [0])[0], path))[::-1]
     by_folder: dict[str, list[str]] = {}
     for path in dict.fromkeys([*likely, *latest_first]):
-        is_instructions = memory.kinds.get(path) is FileKind.INSTRUCTIONS
-        if not is_instructions and memory.tree.exists(path):
+        if is_open_to_memory(path) and memory.tree.exists(path):
             by_folder.setdefault(posixpath.dirname(path), []).append(path)
     most = {folder: _FROM_ONE_FOLDER if folder else _LISTED for folder in by_folder}
     room = {path for folder, paths in by_folder.items() for path in paths[: most[folder]]}

@@ -108,7 +108,8 @@ def _secret_at(text: str, position: int, label: re.Match[str]) -> Secret | None:
         return None
     start, end = found.span("quoted" if found["quoted"] else "bare")
     value = found["quoted"] or found["bare"].rstrip(".,;:)]}*\\|")
-    if len(value) < values.SHORTEST_PASSWORD or text.endswith("...", start, end):
+    is_cut_short = "..." in text[start + len(value) : end] or value.endswith("...")
+    if len(value) < values.SHORTEST_PASSWORD or is_cut_short:
         return None
     if found["bare"] and re.compile(_START_OF_A_REMARK).match(text, start):
         return None
