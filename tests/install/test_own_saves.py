@@ -660,3 +660,14 @@ def test_a_footer_stays_at_the_foot(empty, text):
 def test_a_heading_that_is_typed_starts_no_second_section_of_its_name(empty):
     with_lessons(empty, "## Glaze\n\n- Sieve\n\n## Kiln\n\n- Slow\n")
     assert "has a section 'Glaze'" in empty.refused("remember", "## Glaze\n- Stir")
+
+
+def test_a_repeated_entry_takes_no_new_lesson_or_other_words_with_it(empty):
+    empty.write("CLAUDE.md", "Write to `days/YYYY-MM-DD.md`. Record lessons in `lessons.md`.")
+    empty.write("days/2020-01-01.md", "Fired").ok("init", ".")
+    empty.close("Mugs", "Handles and spouts")
+    empty.close("Mugs", "Handles and spouts", lessons=[LESSON])
+    empty.close("Mugs", "Handles")
+    day = empty.read(f"days/{TODAY}.md")
+    assert day.count("spouts") == 1 and day.endswith("\nHandles\n")
+    assert LESSON in empty.read("lessons.md")

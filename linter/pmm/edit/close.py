@@ -117,7 +117,7 @@ def close_session(
     )  # before this wrap-up's decisions change it
     session, title = session_number(editor), one_line(wrap_up["title"])
     fingerprint = short_hash(f"{editor.today} {json.dumps(wrap_up, sort_keys=True)}")[:12]
-    repeated = is_recorded(editor, fingerprint, title, wrap_up["now"])
+    repeated = is_recorded(editor, fingerprint)
 
     said = _in_one_line_each(editor, wrap_up)
     done = list(_keep_threads(editor, wrap_up, said, repeated))

@@ -19,15 +19,9 @@ from pmm.wording import count, shorten
 _EARLIER = f"- [Earlier decisions]({GENERAL_DECISIONS})"
 
 
-def is_recorded(editor: Editor, fingerprint: str, title: str, now: str) -> bool:
+def is_recorded(editor: Editor, fingerprint: str) -> bool:
     """Whether the wrap-up with this fingerprint has replaced the handoff before."""
-    document = editable_layout_file(editor, FileKind.HANDOFF)
-    if editor.layout.is_own:
-        from pmm.edit.their_handoff import has_that_entry
-
-        if has_that_entry(editor, document, title, handoff_body(editor, now, None)):
-            return True
-    texts = [document.text]
+    texts = [editable_layout_file(editor, FileKind.HANDOFF).text]
     texts += [archived.text for archived in recent_handoffs(editor)]
     return any(read_handoff(t).fingerprint == fingerprint for t in texts if fingerprint in t)
 

@@ -25,7 +25,6 @@ from pmm.memory.formats.next_steps import END_OF_WRAP_UP, our_wrap_up
 from pmm.memory.formats.purposes import plain_purpose
 from pmm.memory.their_files import files_like
 from pmm.memory.work_in_hand import is_only_a_handoff
-from pmm.text.compare import has_words
 from pmm.text.dates import read_date
 from pmm.text.document import Document, Splice
 from pmm.text.links import beside
@@ -38,9 +37,10 @@ def add_wrap_up(editor: Editor, document: Document, new: Handoff) -> Iterator[st
     old = our_wrap_up(document)
     where = f"{document.path}{if_new(editor, document.path)}"
     if entries := _as_a_log(editor, document):
-        _add_to_log(editor, document, entries, new.title, new.body)
-        yield f"Added an entry to {where}"
-        yield from what_else_they_do(editor)
+        if not _has_that_entry(editor, document, entries, new):
+            _add_to_log(editor, document, entries, new.title, new.body)
+            yield f"Added an entry to {where}"
+            yield from what_else_they_do(editor)
         return
     title = free_text(editor, document.path).inline(new.title.lstrip("# "))
     body = f"\n## {editor.today} — {title}\n\n{new.body}\n\n{END_OF_WRAP_UP}"
@@ -92,18 +92,21 @@ def _add_to_log(
         add_entry(editor, document, entries, title, body)
 
 
-def has_that_entry(editor: Editor, document: Document, title: str, body: str) -> bool:
-    """Their log gets no stamp of ours, so a wrap-up that is sent twice is known by its text."""
-    if not (entries := _as_a_log(editor, document)):
-        return False
-    title, texts = free_text(editor, document.path).inline(title), [document.text]
+def _has_that_entry(editor: Editor, document: Document, entries: Entries, new: Handoff) -> bool:
+    """Their log gets no stamp of ours, so a wrap-up that is sent twice is known by its lines."""
+    title, texts = free_text(editor, document.path).inline(new.title), [document.text]
     if not (is_a_heading(title) or day_of_note(document.path)) and entries.spans:
         title = without_number(title)
         latest = entries.spans[-LATEST:]
         spans = [s for s in latest if read_date(document.line(s.start)) == editor.today]
         spans += [s for s in latest[-1:] if not read_date(document.line(s.start))]
         texts = [document.between(span.start, span[-1]) for span in spans]
-    return any(has_words(text, title.lstrip("# ")) and has_words(text, body) for text in texts)
+    return any(title.lstrip("# ") in text and _flush(new.body) in _flush(text) for text in texts)
+
+
+def _flush(text: str) -> str:
+    """Whole lines, without the indent that they get below a bullet."""
+    return "".join(f"\n{line.strip()}" for line in text.split("\n")) + "\n"
 
 
 def _earlier_days(editor: Editor, path: str) -> list[Document]:

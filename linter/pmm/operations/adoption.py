@@ -75,9 +75,8 @@ def _tried_out(editor: Editor, choices: Choices) -> Memory:
 
 def _left_out(memory: Memory) -> Iterator[str]:
     loaded = {document.path for document in memory.cached(loaded_at_start)}
-    if paths := [
-        each.path for each in chosen_files(memory)[0] if each.quotes and each.path in loaded
-    ]:
+    quoted = (each.path for each in chosen_files(memory)[0] if each.quotes)
+    if paths := [path for path in quoted if path in loaded]:
         yield f"Not repeated, since every session loads it whole: {some_of(paths)}."
 
 
